@@ -1,0 +1,1 @@
+//! The assembler and linker for both CPUs.

@@ -1,0 +1,246 @@
+//! A checked game. Every index in it is valid, and every name is in lower case.
+
+use std::collections::BTreeMap;
+
+use bitvec::prelude::{BitVec, Msb0};
+
+use crate::diagnostic::{FileId, Span};
+
+pub type RoomId = usize;
+pub type ObjectId = usize;
+/// An index into one object's states.
+pub type StateId = usize;
+pub type GraphicId = usize;
+pub type EventId = usize;
+pub type TextId = usize;
+pub type MindId = usize;
+
+/// The width of one section of a room, in pixels.
+pub const SECTION_WIDTH: i32 = 32;
+/// The y of the front wall. The back wall is at 0.
+pub const FRONT_Y: i32 = 47;
+/// The greatest height above the floor at which a thing can be placed.
+pub const MAX_HEIGHT: i32 = 79;
+/// A doorway's width in the back or front wall.
+pub const DOORWAY_WIDTH: i32 = 32;
+/// A doorway's depth in a side wall.
+pub const DOORWAY_DEPTH: i32 = 16;
+
+/// The player's own events, which open [`Game::events`].
+pub const TOUCH: EventId = 0;
+pub const PRESENCE: EventId = 1;
+pub const USE: EventId = 2;
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub title: Text,
+    pub reach: u8,
+    pub player: Player,
+    /// In table order.
+    pub objects: Vec<Object>,
+    /// In file order.
+    pub rooms: Vec<Room>,
+    /// Each door once, as it was written.
+    pub doors: Vec<Door>,
+    /// Only the graphics that the tables name, whether the game's own or stock.
+    pub graphics: Vec<Graphic>,
+    pub events: Vec<String>,
+    /// Each distinct text once.
+    pub texts: Vec<Text>,
+    /// The minds that the table names. Whether they exist is for the compiler to say.
+    pub minds: Vec<MindName>,
+    /// `minds/*.og`, sorted by name.
+    pub mind_files: Vec<FileId>,
+    /// 8x8 glyphs, rows from the top. Every character of every text is here.
+    pub font: BTreeMap<char, [u8; 8]>,
+}
+
+/// Words for the scroll. Runs of white space have become one space, or one `\n`.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub words: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct MindName {
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Player {
+    pub graphic: GraphicId,
+    pub room: RoomId,
+    pub at: Position,
+    pub carry: u8,
+}
+
+/// The middle of a thing's base.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub x: i32,
+    pub y: i32,
+    pub height: i32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub name: String,
+    pub span: Span,
+    /// Never empty. The object starts in the first.
+    pub states: Vec<State>,
+    /// For a door's object, the room that declares the door.
+    pub room: RoomId,
+    /// For a door's object, the middle of the doorway in that room.
+    pub at: Position,
+    /// The index in [`Game::doors`] of the door that it stands in.
+    pub door: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub name: String,
+    pub span: Span,
+    pub graphic: Option<GraphicId>,
+    pub text: Option<TextId>,
+    pub mind: Option<MindId>,
+    pub event: Option<EventId>,
+    pub flags: Flags,
+    /// The state's own trigger, if it has one, and then its `or` rows.
+    pub exits: Vec<Exit>,
+}
+
+/// One way out of a state.
+#[derive(Clone, Debug)]
+pub struct Exit {
+    pub trigger: Trigger,
+    pub next: StateId,
+    /// An `or` row's own text, which replaces the destination's.
+    pub text: Option<TextId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Event(EventId),
+    After(u8),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags {
+    pub take: bool,
+    pub push: bool,
+    pub gravity: bool,
+    pub solid: bool,
+    pub roomwide: bool,
+    pub worldwide: bool,
+    pub win: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Room {
+    pub name: String,
+    pub span: Span,
+    pub sections: u8,
+    pub colour: Colour,
+    pub features: Vec<Feature>,
+}
+
+impl Room {
+    /// The back wall's width, in pixels.
+    pub fn width(&self) -> i32 {
+        SECTION_WIDTH * i32::from(self.sections)
+    }
+
+    /// The middle of the doorway that is `along` a wall.
+    pub fn doorway(&self, wall: Wall, along: i32) -> Position {
+        let (x, y) = match wall {
+            Wall::Left => (-along, along),
+            Wall::Right => (self.width() + along, along),
+            Wall::Back => (along, 0),
+            Wall::Front => (along, FRONT_Y),
+        };
+        Position { x, y, height: 0 }
+    }
+}
+
+/// Numbered as the Spectrum numbers its inks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    Blue = 1,
+    Red,
+    Magenta,
+    Green,
+    Cyan,
+    Yellow,
+    White,
+}
+
+#[derive(Clone, Debug)]
+pub struct Feature {
+    pub graphic: GraphicId,
+    pub at: Position,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Wall {
+    Left,
+    Right,
+    Back,
+    Front,
+}
+
+impl Wall {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            Self::Back => Self::Front,
+            Self::Front => Self::Back,
+        }
+    }
+
+    pub fn is_side(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+}
+
+/// A door from `wall` of the room `from` to the opposite wall of the room `to`.
+#[derive(Clone, Debug)]
+pub struct Door {
+    pub from: RoomId,
+    pub to: RoomId,
+    pub wall: Wall,
+    pub at: i32,
+    pub arrive: i32,
+    pub oneway: bool,
+    pub object: Option<ObjectId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graphic {
+    pub name: String,
+    pub span: Span,
+    /// A multiple of 8.
+    pub width: usize,
+    pub height: usize,
+    /// Never empty, in sheet order, with mirrors already made.
+    pub frames: Vec<Frame>,
+}
+
+/// One bit a pixel, in rows from the top, each from the left.
+pub type Plane = BitVec<u8, Msb0>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// The compass point that the frame is named for: 0 is north, and they go clockwise to 7.
+    pub facing: Option<u8>,
+    pub ink: Plane,
+    /// What is opaque, which includes all the ink.
+    pub mask: Plane,
+    /// The ink that takes the second colour.
+    pub shade: Plane,
+}

@@ -1,0 +1,5 @@
+//! Files in, a checked [`Game`] or diagnostics out.
+
+mod game;
+
+pub use game::*;

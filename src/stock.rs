@@ -1,0 +1,31 @@
+//! The engine's sources and the stock art, embedded so that the binary needs nothing beside it.
+
+use include_dir::{Dir, include_dir};
+
+static FOLDERS: [(&str, Dir<'_>); 3] = [
+    ("asm", include_dir!("$CARGO_MANIFEST_DIR/asm")),
+    ("gfx", include_dir!("$CARGO_MANIFEST_DIR/gfx")),
+    ("lib", include_dir!("$CARGO_MANIFEST_DIR/lib")),
+];
+
+/// The text of a file such as `asm/nes/start.asm`.
+pub fn file(path: &str) -> Option<&'static str> {
+    let (top, rest) = path.split_once('/')?;
+    let (_, folder) = FOLDERS.iter().find(|(name, _)| *name == top)?;
+    folder.get_file(rest)?.contents_utf8()
+}
+
+/// The path and text of each file directly inside `asm`, `gfx` or `lib`, sorted by path.
+pub fn files(top: &str) -> Vec<(String, &'static str)> {
+    let mut found: Vec<_> = FOLDERS
+        .iter()
+        .filter(|(name, _)| *name == top)
+        .flat_map(|(_, folder)| folder.files())
+        .filter_map(|file| {
+            let path = format!("{top}/{}", file.path().display());
+            Some((path, file.contents_utf8()?))
+        })
+        .collect();
+    found.sort();
+    found
+}
