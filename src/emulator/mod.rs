@@ -1,1 +1,4 @@
 //! The bundled machines.
+
+pub mod bare;
+mod ricoh;

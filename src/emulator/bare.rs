@@ -1,0 +1,187 @@
+//! Each processor alone with 64K of RAM, for running one subroutine at a time.
+
+use mos6502::memory::Bus;
+use mos6502::registers::{StackPointer, Status};
+use rustzx_z80::{Regs, Z80, Z80Bus};
+
+use super::ricoh::{self, Cpu, Ricoh};
+
+/// The whole address space.
+pub type Memory = Box<[u8; 0x10000]>;
+
+/// Where a called subroutine returns to. Nothing is ever run there.
+const CALLER: u16 = 0xFFFF;
+
+/// A Z80 with no contention and no interrupts. Ports read as $FF.
+pub struct BareZ80 {
+    pub memory: Memory,
+    /// All zero at first, so the stack grows down from the top of memory.
+    pub regs: Regs,
+}
+
+impl BareZ80 {
+    pub fn new() -> Self {
+        Self {
+            memory: Box::new([0; _]),
+            regs: Regs::default(),
+        }
+    }
+
+    /// Runs a subroutine and counts its T-states, with the `ret` but without the `call`.
+    /// Gives `None` if it has not returned within `max_cycles`.
+    pub fn call(&mut self, address: u16, max_cycles: u64) -> Option<u64> {
+        let mut bus = Flat::new(&mut self.memory);
+        let mut cpu = Z80::default();
+        cpu.regs = std::mem::take(&mut self.regs);
+        let sp = cpu.regs.get_sp();
+        cpu.regs.set_pc(CALLER);
+        cpu.push_pc_to_stack(&mut bus);
+        cpu.regs.set_pc(address);
+
+        let returned = |cpu: &Z80| cpu.regs.get_pc() == CALLER && cpu.regs.get_sp() == sp;
+        while !returned(&cpu) && bus.cycles <= max_cycles {
+            cpu.emulate(&mut bus);
+        }
+        self.regs = cpu.regs;
+        (bus.cycles <= max_cycles).then_some(bus.cycles)
+    }
+}
+
+impl Default for BareZ80 {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The NES's 6502, which has no decimal mode.
+pub struct Bare6502 {
+    pub memory: Memory,
+    pub a: u8,
+    pub x: u8,
+    pub y: u8,
+    pub status: u8,
+    pub sp: u8,
+}
+
+impl Bare6502 {
+    pub fn new() -> Self {
+        Self {
+            memory: Box::new([0; _]),
+            a: 0,
+            x: 0,
+            y: 0,
+            status: Status::default().bits(),
+            sp: 0xFF,
+        }
+    }
+
+    /// Runs a subroutine and counts its cycles, with the `rts` but without the `jsr`.
+    /// Gives `None` if it meets an undecoded opcode or has not returned within `max_cycles`.
+    pub fn call(&mut self, address: u16, max_cycles: u64) -> Option<u64> {
+        let mut cpu = Cpu::new(Flat::new(&mut self.memory), Ricoh);
+        cpu.registers.accumulator = self.a;
+        cpu.registers.index_x = self.x;
+        cpu.registers.index_y = self.y;
+        cpu.registers.status = Status::from_bits_truncate(self.status);
+        cpu.registers.stack_pointer = StackPointer(self.sp);
+        cpu.registers.program_counter = address;
+        ricoh::push(&mut cpu, &(CALLER - 1).to_be_bytes());
+
+        let cycles = loop {
+            if cpu.cycles > max_cycles {
+                break None;
+            }
+            let registers = &cpu.registers;
+            if registers.program_counter == CALLER && registers.stack_pointer.0 == self.sp {
+                break Some(cpu.cycles);
+            }
+            match ricoh::fetch(&mut cpu) {
+                Some(instruction) => cpu.execute_instruction(instruction),
+                None => break None,
+            }
+        };
+        self.a = cpu.registers.accumulator;
+        self.x = cpu.registers.index_x;
+        self.y = cpu.registers.index_y;
+        self.status = cpu.registers.status.bits();
+        self.sp = cpu.registers.stack_pointer.0;
+        cycles
+    }
+}
+
+impl Default for Bare6502 {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+struct Flat<'a> {
+    memory: &'a mut [u8; 0x10000],
+    /// Only the Z80 leaves counting to its bus.
+    cycles: u64,
+}
+
+impl<'a> Flat<'a> {
+    fn new(memory: &'a mut Memory) -> Self {
+        Self { memory, cycles: 0 }
+    }
+}
+
+impl Bus for Flat<'_> {
+    fn get_byte(&mut self, address: u16) -> u8 {
+        self.memory[usize::from(address)]
+    }
+
+    fn set_byte(&mut self, address: u16, value: u8) {
+        self.memory[usize::from(address)] = value;
+    }
+}
+
+impl Z80Bus for Flat<'_> {
+    fn read_internal(&mut self, address: u16) -> u8 {
+        self.get_byte(address)
+    }
+
+    fn write_internal(&mut self, address: u16, value: u8) {
+        self.set_byte(address, value);
+    }
+
+    fn wait_mreq(&mut self, _address: u16, cycles: usize) {
+        self.wait_internal(cycles);
+    }
+
+    fn wait_no_mreq(&mut self, _address: u16, cycles: usize) {
+        self.wait_internal(cycles);
+    }
+
+    fn wait_internal(&mut self, cycles: usize) {
+        self.cycles += cycles as u64;
+    }
+
+    fn read_io(&mut self, _port: u16) -> u8 {
+        self.wait_internal(4);
+        0xFF
+    }
+
+    fn write_io(&mut self, _port: u16, _value: u8) {
+        self.wait_internal(4);
+    }
+
+    fn read_interrupt(&mut self) -> u8 {
+        0xFF
+    }
+
+    fn int_active(&self) -> bool {
+        false
+    }
+
+    fn nmi_active(&self) -> bool {
+        false
+    }
+
+    fn reti(&mut self) {}
+
+    fn halt(&mut self, _halted: bool) {}
+
+    fn pc_callback(&mut self, _address: u16) {}
+}
