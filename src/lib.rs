@@ -16,6 +16,9 @@ pub mod diagnostic;
 pub mod emulator;
 
 #[doc(hidden)]
+pub mod encoding;
+
+#[doc(hidden)]
 pub mod ogham;
 
 #[doc(hidden)]

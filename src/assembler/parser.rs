@@ -1,0 +1,442 @@
+//! Lines to items: labels, symbols and the choice between instruction, directive and macro.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Include;
+use super::directives::DIRECTIVES;
+use super::lexer::{self, Kind, NameId, Names, Token, mark};
+use super::macros::{Conditional, Macro};
+use super::unit::{Item, Meaning, Section, Symbol, SymbolId, Unit};
+use super::{mos6502, z80};
+use crate::cpu::Cpu;
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+
+pub type Parsed<T> = Result<T, Diagnostic>;
+
+/// Files and macros within each other.
+const MAX_DEPTH: usize = 40;
+const MAX_TOKENS: usize = 20_000_000;
+const MAX_ERRORS: usize = 200;
+
+pub struct Parser<'a> {
+    pub sources: &'a mut Sources,
+    pub include: Include<'a>,
+    pub cpu: Cpu,
+    pub unit: Unit,
+    pub names: Names,
+    pub errors: Vec<Diagnostic>,
+    pub section: usize,
+    /// Each region's and group's name, and the regions that it stands for.
+    pub groups: FxHashMap<NameId, Vec<usize>>,
+    pub macros: FxHashMap<NameId, Rc<Macro>>,
+    pub conditionals: Vec<Conditional>,
+    pub expansions: u32,
+    /// The file or macro body that is being read, and the place in it.
+    pub tokens: Rc<Vec<Token>>,
+    pub at: usize,
+    /// Keyed by the owning label (for a local one), the macro expansion and the name.
+    symbols: FxHashMap<(Option<NameId>, u32, NameId), SymbolId>,
+    owner: Option<NameId>,
+    unnamed_labels: usize,
+    depth: usize,
+    tokens_read: usize,
+    abandoned: bool,
+}
+
+pub fn parse(
+    sources: &mut Sources,
+    files: &[FileId],
+    cpu: Cpu,
+    include: Include<'_>,
+) -> Result<Unit, Vec<Diagnostic>> {
+    let mut parser = Parser {
+        sources,
+        include,
+        cpu,
+        unit: Unit::default(),
+        names: Names::default(),
+        errors: Vec::new(),
+        section: 0,
+        groups: FxHashMap::default(),
+        macros: FxHashMap::default(),
+        conditionals: Vec::new(),
+        expansions: 0,
+        tokens: Rc::default(),
+        at: 0,
+        symbols: FxHashMap::default(),
+        owner: None,
+        unnamed_labels: 0,
+        depth: 0,
+        tokens_read: 0,
+        abandoned: false,
+    };
+    for &file in files {
+        let start = Span::new(file, 0..0);
+        if parser.unit.sections.is_empty() {
+            parser.unit.sections.push(Section::new(start, Vec::new()));
+        }
+        parser.read_file(file, start);
+    }
+    parser.finish()
+}
+
+impl Parser<'_> {
+    pub fn read_file(&mut self, file: FileId, from: Span) {
+        let text = self.sources.text(file);
+        let tokens = lexer::lex(&text, file, self.cpu, &mut self.names, &mut self.errors);
+        self.read(tokens, from);
+    }
+
+    /// Reads whole lines, then carries on from where it was.
+    pub fn read(&mut self, tokens: Vec<Token>, from: Span) {
+        self.tokens_read += tokens.len() + 1;
+        if !self.abandoned && (self.depth == MAX_DEPTH || self.tokens_read > MAX_TOKENS) {
+            let message = "macros, repeats or includes go on without end";
+            self.errors.push(Diagnostic::error(message).at(from, ""));
+            self.abandoned = true;
+        }
+        let outer = std::mem::replace(&mut self.tokens, Rc::new(tokens));
+        let outer_at = std::mem::take(&mut self.at);
+        self.depth += 1;
+        while self.at < self.tokens.len() && !self.abandoned {
+            if let Err(error) = self.line() {
+                let unreadable = self.peek().kind == Kind::Invalid;
+                if !unreadable && self.errors.last() != Some(&error) {
+                    self.errors.push(error);
+                }
+                self.abandoned |= self.errors.len() >= MAX_ERRORS;
+            }
+            self.skip_line();
+            self.at += 1;
+        }
+        self.depth -= 1;
+        (self.tokens, self.at) = (outer, outer_at);
+    }
+
+    fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+        if self.abandoned {
+            return Err(self.errors);
+        }
+        for conditional in &self.conditionals {
+            let error = Diagnostic::error("this `if` has no `endif`");
+            self.errors.push(error.at(conditional.span, ""));
+        }
+        let symbols = self.unit.symbols.iter();
+        let (missing, known): (Vec<_>, Vec<_>) =
+            symbols.partition(|symbol| symbol.meaning == Meaning::Undefined);
+        for symbol in missing.into_iter().take(MAX_ERRORS) {
+            let error = Diagnostic::error(format!("`{}` is not defined", symbol.name));
+            let names = known.iter().map(|symbol| &*symbol.name);
+            self.errors.push(error.at(symbol.span, "").suggest(&symbol.name, names));
+        }
+        if self.errors.is_empty() {
+            return Ok(self.unit);
+        }
+        self.errors.sort_by_key(|error| error.labels[0].0);
+        Err(self.errors)
+    }
+
+    fn line(&mut self) -> Parsed<()> {
+        if self.conditional()? || self.is_skipping() {
+            return Ok(());
+        }
+        if self.eat(b':') {
+            let label = self.unnamed_label(true, 1, self.previous().span);
+            self.unnamed_labels += 1;
+            self.place_label(label);
+        }
+        while !self.at_end() {
+            let first = self.name("a label or an instruction")?;
+            if self.definition(first)? {
+                continue;
+            }
+            return self.statement(first).and_then(|()| self.expect_end());
+        }
+        Ok(())
+    }
+
+    /// Deals with `name:`, `name equ` or `name macro`, if that is what the name starts.
+    fn definition(&mut self, name: Token) -> Parsed<bool> {
+        let is_reference = matches!(self.peek_after().kind, Kind::Mark([b'+' | b'-', 0]));
+        let has_colon = !is_reference && self.eat(b':');
+        let next = self.keyword(self.peek());
+        if self.peek().kind == mark(b'=') || matches!(next, Some("equ" | "defl" | "set")) {
+            // `set` is a Z80 instruction too.
+            let is_variable = matches!(next, Some("defl" | "set"));
+            if next != Some("set") || self.cpu != Cpu::Z80 {
+                self.advance();
+                self.equate(name, is_variable)?;
+                return self.expect_end().map(|()| true);
+            }
+        } else if next == Some("macro") && !has_colon {
+            self.advance();
+            return self.define_macro(name).map(|()| true);
+        }
+        let is_label = has_colon || (name.in_first_column && !self.is_statement(name));
+        if is_label {
+            self.label(name)?;
+        }
+        Ok(is_label)
+    }
+
+    fn is_statement(&self, token: Token) -> bool {
+        let word = self.keyword(token).unwrap_or_default();
+        self.macros.contains_key(&name_of(token))
+            || DIRECTIVES.contains(&word)
+            || self.mnemonics().any(|mnemonic| mnemonic == word)
+    }
+
+    fn mnemonics(&self) -> Box<dyn Iterator<Item = &'static str>> {
+        match self.cpu {
+            Cpu::Z80 => Box::new(z80::mnemonics()),
+            Cpu::Mos6502 => Box::new(mos6502::mnemonics()),
+        }
+    }
+
+    fn statement(&mut self, first: Token) -> Parsed<()> {
+        if let Some(body) = self.macros.get(&name_of(first)).cloned() {
+            return self.expand(&body, first.span);
+        }
+        let word = Rc::clone(self.names.lower(name_of(first)));
+        let done = match self.cpu {
+            Cpu::Z80 => self.z80_instruction(&word, first.span)?,
+            Cpu::Mos6502 => self.mos6502_instruction(&word, first.span)?,
+        };
+        if done || self.directive(word.trim_start_matches('.'), first.span)? {
+            return Ok(());
+        }
+        let error = Diagnostic::error(format!("unknown instruction `{word}`"));
+        Err(error.at(first.span, "").suggest(&word, self.mnemonics().chain(DIRECTIVES)))
+    }
+
+    pub fn label(&mut self, name: Token) -> Parsed<()> {
+        if !self.names.is_local(name_of(name)) && name.expansion == 0 {
+            self.owner = Some(name_of(name));
+        }
+        let symbol = self.fresh_symbol(name)?;
+        self.place_label(symbol);
+        Ok(())
+    }
+
+    fn place_label(&mut self, symbol: SymbolId) {
+        self.unit.symbols[symbol].meaning = Meaning::Label {
+            section: self.section,
+            address: None,
+        };
+        self.push(Item::Label(symbol));
+    }
+
+    fn equate(&mut self, name: Token, is_variable: bool) -> Parsed<()> {
+        let uses = self.unit.sections[self.section].uses.len();
+        let expression = self.operand()?.expression;
+        // Naming a label here does not reach it; using the new name does.
+        self.unit.sections[self.section].uses.truncate(uses);
+        if is_variable {
+            self.symbols.remove(&self.key(name));
+        }
+        let symbol = self.fresh_symbol(name)?;
+        let value = self.unit.evaluate(expression);
+        self.unit.symbols[symbol].meaning = value.map_or(Meaning::Formula(expression), Meaning::Constant);
+        Ok(())
+    }
+
+    fn fresh_symbol(&mut self, name: Token) -> Parsed<SymbolId> {
+        let id = self.symbol(name);
+        let symbol = &mut self.unit.symbols[id];
+        if symbol.meaning != Meaning::Undefined {
+            return Err(Diagnostic::error(format!("`{}` is defined twice", symbol.name))
+                .at(name.span, "")
+                .at(symbol.span, "first defined here"));
+        }
+        symbol.span = name.span;
+        Ok(id)
+    }
+
+    fn key(&self, token: Token) -> (Option<NameId>, u32, NameId) {
+        let name = name_of(token);
+        let is_owned = self.names.is_local(name) && token.expansion == 0;
+        (self.owner.filter(|_| is_owned), token.expansion, name)
+    }
+
+    fn symbol(&mut self, token: Token) -> SymbolId {
+        let key = self.key(token);
+        *self.symbols.entry(key).or_insert_with(|| {
+            let name = self.names.text(key.2);
+            let name = match key {
+                (Some(owner), ..) => format!("{}{name}", self.names.text(owner)).into(),
+                (None, 0, _) => Rc::clone(name),
+                (None, expansion, _) => format!("{name}.{expansion}").into(),
+            };
+            new_symbol(&mut self.unit, name, token.span)
+        })
+    }
+
+    pub fn use_symbol(&mut self, token: Token) -> SymbolId {
+        let symbol = self.symbol(token);
+        self.unit.sections[self.section].uses.push(symbol);
+        symbol
+    }
+
+    pub fn is_defined(&self, token: Token) -> bool {
+        let symbol = self.symbols.get(&self.key(token));
+        symbol.is_some_and(|&symbol| self.unit.symbols[symbol].meaning != Meaning::Undefined)
+    }
+
+    /// The address of the current statement, whose items have not been pushed yet.
+    pub fn here(&mut self) -> SymbolId {
+        let span = self.peek().span;
+        let symbol = new_symbol(&mut self.unit, "".into(), span);
+        self.place_label(symbol);
+        symbol
+    }
+
+    /// The label that `:+`, `:--` and so on mean.
+    pub fn unnamed_label(&mut self, forward: bool, distance: usize, span: Span) -> SymbolId {
+        let number = match forward {
+            true => self.unnamed_labels + distance,
+            false => (self.unnamed_labels + 1).saturating_sub(distance),
+        };
+        let kind = Kind::Name(self.names.intern(&format!(":{number}")));
+        self.use_symbol(Token { kind, span, in_first_column: false, expansion: 0 })
+    }
+
+    pub fn push(&mut self, item: Item) {
+        self.unit.sections[self.section].items.push(item);
+    }
+
+    pub fn push_bytes(&mut self, bytes: &[u8]) {
+        let start = self.unit.bytes.len();
+        self.unit.bytes.extend_from_slice(bytes);
+        let end = self.unit.bytes.len();
+        match self.unit.sections[self.section].items.last_mut() {
+            Some(Item::Bytes(range)) if range.end == start => range.end = end,
+            _ => self.push(Item::Bytes(start..end)),
+        }
+    }
+}
+
+fn new_symbol(unit: &mut Unit, name: Rc<str>, span: Span) -> SymbolId {
+    let meaning = Meaning::Undefined;
+    unit.symbols.push(Symbol { name, span, meaning });
+    unit.symbols.len() - 1
+}
+
+/// For a token that [`Parser::name`] gave.
+pub fn name_of(token: Token) -> NameId {
+    match token.kind {
+        Kind::Name(name) => name,
+        _ => unreachable!("the token was checked to be a name"),
+    }
+}
+
+/// Moving through the tokens of a line. None of these passes its end.
+impl Parser<'_> {
+    pub fn peek(&self) -> Token {
+        self.tokens[self.at]
+    }
+
+    pub fn peek_after(&self) -> Token {
+        self.tokens[self.at + usize::from(!self.at_end())]
+    }
+
+    pub fn previous(&self) -> Token {
+        self.tokens[self.at.saturating_sub(1)]
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.peek().kind == Kind::EndOfLine
+    }
+
+    pub fn advance(&mut self) -> Token {
+        let token = self.peek();
+        self.at += usize::from(!self.at_end());
+        token
+    }
+
+    pub fn skip_line(&mut self) {
+        while !self.at_end() {
+            self.at += 1;
+        }
+    }
+
+    pub fn eat(&mut self, character: u8) -> bool {
+        let found = self.peek().kind == mark(character);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.word(self.peek()) == Some(word);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn expect(&mut self, character: u8) -> Parsed<()> {
+        match self.eat(character) {
+            true => Ok(()),
+            false => Err(self.expected(&format!("`{}`", character as char))),
+        }
+    }
+
+    pub fn expect_end(&self) -> Parsed<()> {
+        match self.at_end() {
+            true => Ok(()),
+            false => Err(self.expected("the end of the line")),
+        }
+    }
+
+    pub fn name(&mut self, what: &str) -> Parsed<Token> {
+        match self.peek().kind {
+            Kind::Name(_) => Ok(self.advance()),
+            _ => Err(self.expected(what)),
+        }
+    }
+
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        Diagnostic::error(format!("expected {what}")).at(self.peek().span, "")
+    }
+
+    /// A name in lower case.
+    pub fn word(&self, token: Token) -> Option<&str> {
+        match token.kind {
+            Kind::Name(name) => Some(self.names.lower(name)),
+            _ => None,
+        }
+    }
+
+    /// The same, without the dot that a directive may have.
+    pub fn keyword(&self, token: Token) -> Option<&str> {
+        self.word(token).map(|word| word.trim_start_matches('.'))
+    }
+
+    /// From `start` to the last token read, unless a macro has mixed two places.
+    pub fn span_from(&self, start: Span) -> Span {
+        let last = self.previous().span;
+        match last.file == start.file && (start.end..start.end + 200).contains(&last.end) {
+            true => Span { end: last.end, ..start },
+            false => start,
+        }
+    }
+
+    /// Whether the parenthesis at the cursor closes at the end of the operand.
+    pub fn is_wholly_bracketed(&self) -> bool {
+        if self.peek().kind != mark(b'(') {
+            return false;
+        }
+        let mut depth = 0;
+        for pair in self.tokens[self.at..].windows(2) {
+            match pair[0].kind {
+                Kind::Mark([b'(', 0]) => depth += 1,
+                Kind::Mark([b')', 0]) => depth -= 1,
+                Kind::EndOfLine => break,
+                _ => {}
+            }
+            if depth == 0 {
+                return pair[1].kind == Kind::EndOfLine || pair[1].kind == mark(b',');
+            }
+        }
+        true
+    }
+}
