@@ -1,4 +1,64 @@
-//! The bundled machines.
+//! The bundled machines. They read no files and know nothing of games.
 
 pub mod bare;
+mod buttons;
+mod nes;
+mod picture;
 mod ricoh;
+mod spectrum;
+
+pub use buttons::Buttons;
+pub use nes::{Nes, Television};
+pub use picture::{Palette, Picture};
+pub use spectrum::{Controller, Model, Spectrum};
+
+/// Why a machine stopped running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The Spectrum's interrupt, or the start of the NES's vblank.
+    FrameEnd,
+    /// The program wrote this to the watched address.
+    Watched(u8),
+}
+
+pub trait Machine {
+    /// Runs one instruction, unless there is still a stop to report.
+    fn step(&mut self) -> Option<Stop>;
+
+    fn run(&mut self) -> Stop {
+        loop {
+            if let Some(stop) = self.step() {
+                return stop;
+            }
+        }
+    }
+
+    fn run_frame(&mut self) {
+        while self.run() != Stop::FrameEnd {}
+    }
+
+    fn watch(&mut self, address: u16);
+    fn set_buttons(&mut self, buttons: Buttons);
+    /// Reads memory with no effect on the machine.
+    fn peek(&self, address: u16) -> u8;
+    /// What the beam drew. Only whole just after [`Stop::FrameEnd`].
+    fn picture(&self) -> Picture;
+    fn cycles(&self) -> u64;
+    /// The cycles in two frames, which is a whole number on every machine.
+    fn cycles_per_two_frames(&self) -> u64;
+    /// Each register by its name in assembly, with `pc` and `sp` first.
+    fn registers(&mut self) -> Vec<(&'static str, u16)>;
+    /// The first thing that the program did which real hardware would punish.
+    fn fault(&self) -> Option<&str>;
+}
+
+/// Fills memory with the same arbitrary bytes on every run, as no program may rely on it.
+fn junk<const N: usize>() -> Box<[u8; N]> {
+    let mut state = N as u32;
+    let mut memory = Box::new([0; N]);
+    memory.fill_with(|| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 24) as u8
+    });
+    memory
+}

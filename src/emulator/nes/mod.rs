@@ -1,0 +1,121 @@
+//! The NES, with an MMC3 cartridge that has CHR-RAM. The picture is drawn a line at a time.
+
+mod board;
+mod mmc3;
+mod ppu;
+mod scanline;
+
+use mos6502::registers::Status;
+
+use super::ricoh::{self, Cpu, Ricoh};
+use super::{Buttons, Machine, Palette, Picture, Stop};
+use board::Board;
+use mmc3::Mmc3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Television {
+    Ntsc,
+    Pal,
+}
+
+const NMI: u16 = 0xFFFA;
+const RESET: u16 = 0xFFFC;
+const IRQ: u16 = 0xFFFE;
+const INTERRUPT_CYCLES: u64 = 7;
+
+pub struct Nes {
+    cpu: Cpu<Board>,
+    television: Television,
+}
+
+impl Nes {
+    /// Switches on with an iNES image in the slot.
+    pub fn new(image: &[u8], television: Television) -> Result<Self, String> {
+        let cpu = Cpu::new(Board::new(Mmc3::from_ines(image)?, television), Ricoh);
+        let mut machine = Self { cpu, television };
+        machine.interrupt(RESET);
+        Ok(machine)
+    }
+
+    fn interrupt(&mut self, vector: u16) {
+        let cpu = &mut self.cpu;
+        let [high, low] = cpu.registers.program_counter.to_be_bytes();
+        let status = cpu.registers.status.bits() & !0x10 | 0x20;
+        ricoh::push(cpu, &[high, low, status]);
+        cpu.registers.status.insert(Status::PS_DISABLE_INTERRUPTS);
+        cpu.registers.program_counter = u16::from_le_bytes([vector, vector + 1].map(|at| cpu.memory.peek(at)));
+        cpu.cycles += INTERRUPT_CYCLES;
+    }
+}
+
+impl Machine for Nes {
+    #[inline]
+    fn step(&mut self) -> Option<Stop> {
+        let board = &mut self.cpu.memory;
+        if let Some(value) = board.watched_write.take() {
+            return Some(Stop::Watched(value));
+        }
+        if board.ppu.run_until(self.cpu.cycles, &mut board.cartridge) {
+            return Some(Stop::FrameEnd);
+        }
+        let masked = self.cpu.registers.status.contains(Status::PS_DISABLE_INTERRUPTS);
+        if std::mem::take(&mut board.ppu.nmi) {
+            self.interrupt(NMI);
+        } else if board.cartridge.irq && !masked {
+            self.interrupt(IRQ);
+        } else if let Some(instruction) = ricoh::fetch(&mut self.cpu) {
+            self.cpu.execute_instruction(instruction);
+            if std::mem::take(&mut self.cpu.memory.dma_started) {
+                self.cpu.cycles += 513 + self.cpu.cycles % 2;
+                self.cpu.memory.finish_dma(self.cpu.cycles);
+            }
+        } else {
+            let address = self.cpu.registers.program_counter;
+            self.cpu.memory.report(format!("the processor jammed at ${address:04X}"));
+            self.cpu.cycles += 2;
+        }
+        None
+    }
+
+    fn watch(&mut self, address: u16) {
+        self.cpu.memory.watched = Some(address);
+    }
+
+    fn set_buttons(&mut self, buttons: Buttons) {
+        self.cpu.memory.buttons = buttons;
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.cpu.memory.peek(address)
+    }
+
+    fn picture(&self) -> Picture {
+        Picture { palette: Palette::Nes, pixels: self.cpu.memory.ppu.pixels.clone() }
+    }
+
+    fn cycles(&self) -> u64 {
+        self.cpu.cycles
+    }
+
+    fn cycles_per_two_frames(&self) -> u64 {
+        match self.television {
+            Television::Ntsc => 59_561,
+            Television::Pal => 66_495,
+        }
+    }
+
+    fn registers(&mut self) -> Vec<(&'static str, u16)> {
+        let registers = &self.cpu.registers;
+        vec![
+            ("pc", registers.program_counter),
+            ("sp", registers.stack_pointer.to_u16()),
+            ("a", registers.accumulator.into()),
+            ("x", registers.index_x.into()),
+            ("y", registers.index_y.into()),
+        ]
+    }
+
+    fn fault(&self) -> Option<&str> {
+        self.cpu.memory.fault.as_deref()
+    }
+}

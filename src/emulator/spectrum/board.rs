@@ -1,0 +1,201 @@
+//! What the Z80 is wired to: memory, paging and ports.
+
+use rustzx_z80::Z80Bus;
+
+use super::controls::Controller;
+use super::ula::{Model, Ula};
+use crate::emulator::{Buttons, junk};
+
+const BANK: usize = 0x4000;
+const SCREEN_BYTES: usize = 6912;
+/// The ROM is kept after the eight banks of RAM.
+const ROM: usize = 8;
+
+pub struct Board {
+    model: Model,
+    memory: Box<[u8; 9 * BANK]>,
+    /// The bank in each quarter of the address space, and whether it is contended.
+    banks: [usize; 4],
+    contended: [bool; 4],
+    screen_bank: usize,
+    paging_locked: bool,
+    has_rom: bool,
+    pub ula: Ula,
+    pub controller: Controller,
+    pub buttons: Buttons,
+    pub watched: u16,
+    pub watched_write: Option<u8>,
+    pub fault: Option<String>,
+}
+
+impl Board {
+    pub fn new(model: Model, rom: &[u8]) -> Self {
+        let mut memory = junk();
+        let padded = rom.iter().chain(std::iter::repeat(&0xFF));
+        memory[ROM * BANK..].iter_mut().zip(padded).for_each(|(to, from)| *to = *from);
+        Self {
+            model,
+            memory,
+            banks: [ROM, 5, 2, 0],
+            contended: [false, true, false, false],
+            screen_bank: 5,
+            paging_locked: model == Model::K48,
+            has_rom: !rom.is_empty(),
+            ula: Ula::new(model),
+            controller: Controller::Keys,
+            buttons: Buttons::NONE,
+            watched: 0,
+            watched_write: None,
+            fault: None,
+        }
+    }
+
+    #[inline]
+    fn offset(&self, address: u16) -> usize {
+        self.banks[usize::from(address) / BANK] * BANK + usize::from(address) % BANK
+    }
+
+    #[inline]
+    pub fn peek(&self, address: u16) -> u8 {
+        self.memory[self.offset(address)]
+    }
+
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.memory[self.offset(address)] = value;
+    }
+
+    #[inline]
+    pub fn end_frame(&mut self) -> bool {
+        let is_over = self.ula.time >= self.ula.frame_length();
+        if is_over {
+            self.ula.end_frame(&self.memory[self.screen_bank * BANK..]);
+        }
+        is_over
+    }
+
+    fn catch_up(&mut self) {
+        self.ula.fetch(&self.memory[self.screen_bank * BANK..]);
+    }
+
+    #[inline]
+    fn is_contended(&self, address: u16) -> bool {
+        self.contended[usize::from(address) / BANK]
+    }
+
+    /// A port's address is contended like memory, and the ULA's own port once more.
+    fn wait_for_port(&mut self, port: u16) {
+        let contended_steps = match (self.is_contended(port), port & 1 == 0) {
+            _ if self.model == Model::Plus3 => [false; 4],
+            (true, false) => [true; 4],
+            (high, low) => [high, low, false, false],
+        };
+        for is_contended in contended_steps {
+            if is_contended {
+                self.ula.contend();
+            }
+            self.ula.time += 1;
+        }
+    }
+
+    fn page(&mut self, value: u8) {
+        self.catch_up();
+        let bank = usize::from(value & 7);
+        self.banks[3] = bank;
+        self.contended[3] = if self.model == Model::Plus3 { bank >= 4 } else { bank % 2 == 1 };
+        self.screen_bank = if value & 8 == 0 { 5 } else { 7 };
+        self.paging_locked = value & 0x20 != 0;
+    }
+
+    #[cold]
+    fn report(&mut self, what: &str, address: u16) {
+        self.fault.get_or_insert_with(|| format!("the program {what} the ROM, at ${address:04X}"));
+    }
+}
+
+impl Z80Bus for Board {
+    #[inline]
+    fn read_internal(&mut self, address: u16) -> u8 {
+        self.peek(address)
+    }
+
+    #[inline]
+    fn write_internal(&mut self, address: u16, value: u8) {
+        let offset = self.offset(address);
+        if offset >= ROM * BANK {
+            return self.report("wrote to", address);
+        }
+        if offset.wrapping_sub(self.screen_bank * BANK) < SCREEN_BYTES {
+            self.catch_up();
+        }
+        if address == self.watched {
+            self.watched_write = Some(value);
+        }
+        self.memory[offset] = value;
+    }
+
+    #[inline]
+    fn wait_mreq(&mut self, address: u16, cycles: usize) {
+        if self.is_contended(address) {
+            self.ula.contend();
+        }
+        self.ula.time += cycles;
+    }
+
+    #[inline]
+    fn wait_no_mreq(&mut self, address: u16, cycles: usize) {
+        match self.model {
+            Model::Plus3 => self.wait_internal(cycles),
+            _ => self.wait_mreq(address, cycles),
+        }
+    }
+
+    #[inline]
+    fn wait_internal(&mut self, cycles: usize) {
+        self.ula.time += cycles;
+    }
+
+    fn read_io(&mut self, port: u16) -> u8 {
+        self.wait_for_port(port);
+        if port & 1 == 0 {
+            0xA0 | self.controller.keyboard(self.buttons, (port >> 8) as u8)
+        } else if port & 0x20 == 0 && self.controller == Controller::Kempston {
+            self.buttons.0 & 0x1F
+        } else if self.model == Model::Plus3 {
+            0xFF
+        } else {
+            self.ula.floating_bus(&self.memory[self.screen_bank * BANK..])
+        }
+    }
+
+    fn write_io(&mut self, port: u16, value: u8) {
+        self.wait_for_port(port);
+        let pages = if self.model == Model::Plus3 { port & 0xC002 == 0x4000 } else { port & 0x8002 == 0 };
+        if pages && !self.paging_locked {
+            self.page(value);
+        }
+    }
+
+    fn read_interrupt(&mut self) -> u8 {
+        0xFF
+    }
+
+    #[inline]
+    fn int_active(&self) -> bool {
+        self.ula.is_interrupting()
+    }
+
+    fn nmi_active(&self) -> bool {
+        false
+    }
+
+    fn reti(&mut self) {}
+
+    fn halt(&mut self, _halted: bool) {}
+
+    #[inline]
+    fn pc_callback(&mut self, address: u16) {
+        if usize::from(address) < BANK && !self.has_rom {
+            self.report("jumped into", address);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The ZX Spectrum, with contention and without a system ROM.
+
+mod board;
+mod controls;
+mod ula;
+
+use rustzx_z80::Z80;
+
+use super::{Buttons, Machine, Picture, Stop};
+use board::Board;
+pub use controls::Controller;
+pub use ula::Model;
+
+pub struct Spectrum {
+    cpu: Z80,
+    board: Board,
+}
+
+impl Spectrum {
+    /// Switched on with a 16K cartridge in place.
+    pub fn with_cartridge(model: Model, rom: &[u8]) -> Self {
+        Self { cpu: Z80::default(), board: Board::new(model, rom) }
+    }
+
+    /// As if `bytes` had been loaded at `address` and called at `entry`. The rest of RAM is junk.
+    pub fn with_program(model: Model, address: u16, bytes: &[u8], entry: u16) -> Self {
+        let mut machine = Self::with_cartridge(model, &[]);
+        for (address, &byte) in (address..=u16::MAX).zip(bytes) {
+            machine.board.poke(address, byte);
+        }
+        machine.cpu.regs.set_pc(entry);
+        machine
+    }
+
+    /// Chooses what [`Machine::set_buttons`] presses.
+    pub fn plug_in(&mut self, controller: Controller) {
+        self.board.controller = controller;
+    }
+}
+
+impl Machine for Spectrum {
+    #[inline]
+    fn step(&mut self) -> Option<Stop> {
+        if let Some(value) = self.board.watched_write.take() {
+            return Some(Stop::Watched(value));
+        }
+        if self.board.end_frame() {
+            return Some(Stop::FrameEnd);
+        }
+        self.cpu.emulate(&mut self.board);
+        None
+    }
+
+    fn watch(&mut self, address: u16) {
+        self.board.watched = address;
+    }
+
+    fn set_buttons(&mut self, buttons: Buttons) {
+        self.board.buttons = buttons;
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.board.peek(address)
+    }
+
+    fn picture(&self) -> Picture {
+        self.board.ula.picture()
+    }
+
+    fn cycles(&self) -> u64 {
+        self.board.ula.cycles()
+    }
+
+    fn cycles_per_two_frames(&self) -> u64 {
+        2 * self.board.ula.frame_length() as u64
+    }
+
+    fn registers(&mut self) -> Vec<(&'static str, u16)> {
+        let regs = &mut self.cpu.regs;
+        let mut all = vec![("pc", regs.get_pc()), ("sp", regs.get_sp()), ("ix", regs.get_ix()), ("iy", regs.get_iy())];
+        for names in [["a", "f", "b", "c", "d", "e", "h", "l"], ["a'", "f'", "b'", "c'", "d'", "e'", "h'", "l'"]] {
+            let pairs = [regs.get_af(), regs.get_bc(), regs.get_de(), regs.get_hl()];
+            all.extend(names.into_iter().zip(pairs.into_iter().flat_map(u16::to_be_bytes).map(u16::from)));
+            // The core's own getters for H' and L' are wrong.
+            regs.exx();
+            regs.swap_af_alt();
+        }
+        all
+    }
+
+    fn fault(&self) -> Option<&str> {
+        self.board.fault.as_deref()
+    }
+}

@@ -1,0 +1,119 @@
+//! Time: the frame, the delays that the ULA imposes, and what its beam has fetched.
+
+use crate::emulator::{Palette, Picture};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    K48,
+    K128,
+    /// The +2A and the +3.
+    Plus3,
+}
+
+const LINES: usize = 192;
+const CELLS: usize = 32 * LINES;
+
+pub struct Ula {
+    /// T-states since the interrupt.
+    pub time: usize,
+    frames: u64,
+    line_length: usize,
+    frame_length: usize,
+    interrupt_length: usize,
+    first_fetch: usize,
+    /// How long a contended access waits at each T-state.
+    delays: Vec<u8>,
+    /// The pixels and the attribute of each byte of the screen, as the beam found them.
+    fetched: Box<[[u8; 2]; CELLS]>,
+    fetched_count: usize,
+}
+
+impl Ula {
+    pub fn new(model: Model) -> Self {
+        let (line_length, lines, interrupt_length, first_delay, pattern) = match model {
+            Model::K48 => (224, 312, 32, 14335, [6, 5, 4, 3, 2, 1, 0, 0]),
+            Model::K128 => (228, 311, 36, 14361, [6, 5, 4, 3, 2, 1, 0, 0]),
+            Model::Plus3 => (228, 311, 32, 14361, [1, 0, 7, 6, 5, 4, 3, 2]),
+        };
+        let mut delays = vec![0; first_delay + LINES * line_length];
+        for line in delays[first_delay..].chunks_mut(line_length) {
+            line[..128].copy_from_slice(&pattern.repeat(16));
+        }
+        Self {
+            time: 0,
+            frames: 0,
+            line_length,
+            frame_length: line_length * lines,
+            interrupt_length,
+            first_fetch: first_delay + 3,
+            delays,
+            fetched: Box::new([[0; 2]; CELLS]),
+            fetched_count: 0,
+        }
+    }
+
+    pub fn frame_length(&self) -> usize {
+        self.frame_length
+    }
+
+    pub fn cycles(&self) -> u64 {
+        self.frames * self.frame_length as u64 + self.time as u64
+    }
+
+    pub fn is_interrupting(&self) -> bool {
+        self.time < self.interrupt_length
+    }
+
+    #[inline]
+    pub fn contend(&mut self) {
+        self.time += self.delays.get(self.time).map_or(0, |&delay| delay.into());
+    }
+
+    /// Lets the beam catch up. It must, before the screen is changed.
+    pub fn fetch(&mut self, screen: &[u8]) {
+        let Some(elapsed) = self.time.checked_sub(self.first_fetch) else { return };
+        let columns = (elapsed % self.line_length / 4 + 1).min(32);
+        let due = (elapsed / self.line_length * 32 + columns).min(CELLS);
+        for cell in self.fetched_count..due {
+            self.fetched[cell] = addresses(cell / 32, cell % 32).map(|address| screen[address]);
+        }
+        self.fetched_count = due;
+    }
+
+    pub fn end_frame(&mut self, screen: &[u8]) {
+        self.fetch(screen);
+        self.fetched_count = 0;
+        self.time -= self.frame_length;
+        self.frames += 1;
+    }
+
+    /// What a port with nothing on it reads: whatever the ULA is fetching.
+    pub fn floating_bus(&self, screen: &[u8]) -> u8 {
+        let elapsed = self.time.wrapping_sub(self.first_fetch);
+        let (line, along) = (elapsed / self.line_length, elapsed % self.line_length);
+        if line >= LINES || along >= 128 || along % 8 >= 4 {
+            return 0xFF;
+        }
+        screen[addresses(line, along / 8 * 2 + along % 8 / 2)[along % 2]]
+    }
+
+    pub fn picture(&self) -> Picture {
+        let flashing = self.frames.wrapping_sub(1) & 16 != 0;
+        let mut pixels = vec![0; CELLS * 8];
+        for (out, &[bits, attribute]) in pixels.chunks_exact_mut(8).zip(self.fetched.iter()) {
+            let colour = |number: u8| if number == 0 { 0 } else { number | (attribute & 0x40) >> 3 };
+            let [paper, ink] = [attribute >> 3 & 7, attribute & 7].map(colour);
+            let bits = if flashing && attribute & 0x80 != 0 { !bits } else { bits };
+            for (bit, pixel) in out.iter_mut().enumerate() {
+                *pixel = if bits << bit & 0x80 == 0 { paper } else { ink };
+            }
+        }
+        Picture { palette: Palette::Spectrum, pixels }
+    }
+}
+
+/// The offsets of a byte's pixels and of its attribute.
+fn addresses(line: usize, column: usize) -> [usize; 2] {
+    let pixels = (line & 0xC0) << 5 | (line & 7) << 8 | (line & 0x38) << 2;
+    [pixels + column, CELLS + line / 8 * 32 + column]
+}
