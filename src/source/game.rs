@@ -1,10 +1,8 @@
 //! A checked game. Every index in it is valid, and every name is in lower case.
 
-use std::collections::BTreeMap;
-
 use bitvec::prelude::{BitVec, Msb0};
 
-use crate::diagnostic::{FileId, Span};
+use crate::diagnostic::Span;
 
 pub type RoomId = usize;
 pub type ObjectId = usize;
@@ -13,6 +11,7 @@ pub type StateId = usize;
 pub type GraphicId = usize;
 pub type EventId = usize;
 pub type TextId = usize;
+/// An index into the minds that the table names.
 pub type MindId = usize;
 
 /// The width of one section of a room, in pixels.
@@ -47,12 +46,6 @@ pub struct Game {
     pub events: Vec<String>,
     /// Each distinct text once.
     pub texts: Vec<Text>,
-    /// The minds that the table names. Whether they exist is for the compiler to say.
-    pub minds: Vec<MindName>,
-    /// `minds/*.og`, sorted by name.
-    pub mind_files: Vec<FileId>,
-    /// 8x8 glyphs, rows from the top. Every character of every text is here.
-    pub font: BTreeMap<char, [u8; 8]>,
 }
 
 /// Words for the scroll. Runs of white space have become one space, or one `\n`.
@@ -109,6 +102,16 @@ pub struct State {
     pub flags: Flags,
     /// The state's own trigger, if it has one, and then its `or` rows.
     pub exits: Vec<Exit>,
+}
+
+impl State {
+    /// Whether an object in this state is gone for good, and so takes no space in its room.
+    pub fn is_inert(&self) -> bool {
+        self.graphic.is_none()
+            && self.event.is_none()
+            && self.exits.is_empty()
+            && self.flags == Flags::default()
+    }
 }
 
 /// One way out of a state.
@@ -218,6 +221,29 @@ pub struct Door {
     pub oneway: bool,
     pub object: Option<ObjectId>,
     pub span: Span,
+}
+
+/// One side of a door.
+#[derive(Clone, Copy, Debug)]
+pub struct Doorway<'a> {
+    pub door: &'a Door,
+    pub wall: Wall,
+    pub along: i32,
+    /// Absent on the far side of a one-way door.
+    pub leads_to: Option<RoomId>,
+}
+
+/// Each room's doorways. The far side of a one-way door is one only if an object stands there.
+pub fn doorways(rooms: usize, doors: &[Door]) -> Vec<Vec<Doorway<'_>>> {
+    let mut sides = vec![Vec::new(); rooms];
+    for door in doors {
+        sides[door.from].push(Doorway { door, wall: door.wall, along: door.at, leads_to: Some(door.to) });
+        if !door.oneway || door.object.is_some() {
+            let leads_to = (!door.oneway).then_some(door.from);
+            sides[door.to].push(Doorway { door, wall: door.wall.opposite(), along: door.arrive, leads_to });
+        }
+    }
+    sides
 }
 
 #[derive(Clone, Debug)]

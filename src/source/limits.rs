@@ -1,0 +1,39 @@
+//! How large a game may be, whatever the machine.
+
+use crate::diagnostic::{Diagnostic, Span};
+
+pub struct Limit {
+    pub most: usize,
+    what: &'static str,
+}
+
+pub const ROOMS: Limit = Limit { most: 255, what: "rooms" };
+pub const DOORS: Limit = Limit { most: 2000, what: "doors" };
+pub const OBJECTS: Limit = Limit { most: 255, what: "objects" };
+pub const ROWS: Limit = Limit { most: 2048, what: "rows" };
+pub const EVENTS: Limit = Limit { most: 250, what: "events" };
+pub const GRAPHICS: Limit = Limit { most: 255, what: "graphics" };
+pub const TEXTS: Limit = Limit { most: 1000, what: "texts" };
+pub const MINDS: Limit = Limit { most: 100, what: "minds" };
+pub const FRAMES: Limit = Limit { most: 32, what: "frames in a sprite" };
+pub const TEXT_LENGTH: Limit = Limit { most: 2000, what: "characters in a text" };
+pub const TITLE_LENGTH: Limit = Limit { most: 80, what: "characters in the title" };
+pub const ROOM_OBJECTS: Limit = Limit { most: 24, what: "objects in one room" };
+pub const ROOM_FEATURES: Limit = Limit { most: 32, what: "features in one room" };
+pub const ROOM_DOORS: Limit = Limit { most: 40, what: "doors in one room" };
+
+pub const FILE_BYTES: u64 = 4 << 20;
+
+impl Limit {
+    /// An error at the first item that is over the limit, if there is one.
+    pub fn check(&self, spans: impl IntoIterator<Item = Span>) -> Option<Diagnostic> {
+        let mut over = spans.into_iter().skip(self.most);
+        let first = over.next()?;
+        self.check_count(self.most + 1 + over.count(), first)
+    }
+
+    pub fn check_count(&self, count: usize, span: Span) -> Option<Diagnostic> {
+        let message = || format!("the limit is {} {}, and there are {count}", self.most, self.what);
+        (count > self.most).then(|| Diagnostic::error(message()).at(span, "over the limit"))
+    }
+}

@@ -1,0 +1,113 @@
+//! Reads each file, joins what they say, and reports every fault that can be found.
+
+use super::art::Art;
+use super::files::Files;
+use super::game::{Game, Object};
+use super::names::OrReport;
+use super::objects::{self, Plot};
+use super::rooms::{self, Map};
+use super::settings::{self, Settings};
+use super::toml_tree::{self, Value};
+use super::{limits, wiring};
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+
+/// What could be read of a game.
+pub struct Loaded {
+    /// Absent if there was any error.
+    pub game: Option<Game>,
+    /// The minds that the table names, and the game's own files of them. These are given even
+    /// after an error, so that their faults can be reported in the same run.
+    pub minds: Vec<super::MindName>,
+    pub mind_files: Vec<FileId>,
+}
+
+pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) -> Loaded {
+    let [settings, table, map] = ["game.toml", "objects.csv", "rooms.toml"].map(|name| {
+        let missing = || {
+            let help = "a game is a folder with game.toml, objects.csv and rooms.toml in it";
+            Diagnostic::error(format!("the game has no {name}")).help(help)
+        };
+        files.open(name, sources).ok_or_else(missing).or_report(report)
+    });
+    let mut art = Art::new(&files.open_all("gfx/", sources), sources, report);
+    let mut plot = table.and_then(|file| objects::read(&sources.text(file), file, &mut art, report));
+    let faults = report.len();
+    let mut map = read_toml(map, sources, report, |root, report| rooms::read(root, &mut art, report));
+    let map_is_whole = report.len() == faults;
+    let settings = read_toml(settings, sources, report, |root, report| settings::read(root, map.as_ref(), &mut art, report));
+    let graphics = art.into_used(report);
+    if let (Some(plot), Some(file)) = (&plot, table) {
+        wiring::check_plot(plot, file, sources, report);
+    }
+    if let (Some(plot), Some(map)) = (&mut plot, &mut map) {
+        place_objects(plot, map, report);
+    }
+    if let Some(map) = &map {
+        wiring::check_doorways(map, report);
+        if let (Some(settings), true) = (&settings, map_is_whole) {
+            wiring::check_routes(map, settings.player.room, report);
+        }
+    }
+    let minds = plot.as_ref().map(|plot| plot.minds.clone()).unwrap_or_default();
+    let game = match (settings, plot, map) {
+        (Some(Settings { title, reach, player }), Some(plot), Some(map)) if !report.iter().any(Diagnostic::is_error) => Some(Game {
+            title,
+            reach,
+            player,
+            objects: plot.objects,
+            rooms: map.rooms,
+            doors: map.doors,
+            graphics,
+            events: plot.events.into_iter().map(|event| event.0).collect(),
+            texts: plot.texts,
+        }),
+        _ => None,
+    };
+    Loaded { game, minds, mind_files: files.open_all("minds/", sources) }
+}
+
+fn read_toml<T>(
+    file: Option<FileId>,
+    sources: &Sources,
+    report: &mut Vec<Diagnostic>,
+    read: impl FnOnce(Value<'_>, &mut Vec<Diagnostic>) -> Option<T>,
+) -> Option<T> {
+    let text = sources.text(file?);
+    let root = toml_tree::parse(&text, file?, report)?;
+    read(Value::new(&root, file?), report)
+}
+
+fn place_objects(plot: &mut Plot, map: &mut Map, report: &mut Vec<Diagnostic>) {
+    let mut placed: Vec<Option<Span>> = vec![None; plot.objects.len()];
+    let mut crowds = vec![Vec::new(); map.rooms.len()];
+    for placing in &map.placings {
+        let names = plot.objects.iter().map(|object| &*object.name);
+        let Some(id) = placing.object.find("object", names).or_report(report) else { continue };
+        let object = &mut plot.objects[id];
+        if let Some(first) = placed[id].replace(placing.object.span) {
+            report.push(placing.object.error(format!("`{}` is placed twice", object.name)).at(first, "it is already here"));
+        }
+        (object.room, object.at, object.door) = (placing.room, placing.at, placing.door);
+        if let Some(door) = placing.door {
+            map.doors[door].object = Some(id);
+            fix_in_doorway(object, report);
+        } else if !object.states[0].is_inert() {
+            crowds[placing.room].push(placing.object.span);
+        }
+    }
+    report.extend(crowds.into_iter().filter_map(|spans| limits::ROOM_OBJECTS.check(spans)));
+    for (object, _) in plot.objects.iter().zip(placed).filter(|(_, place)| place.is_none()) {
+        let error = Diagnostic::error(format!("`{}` is not placed in any room", object.name)).at(object.span, "");
+        report.push(error.help("list it in rooms.toml, under a room's `objects` or as a door's `object`"));
+    }
+}
+
+fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
+    for state in &mut object.states {
+        if state.flags.take || state.flags.push || state.mind.is_some() {
+            let message = format!("`{}` stands in a door, so it cannot be taken, pushed or moved", object.name);
+            report.push(Diagnostic::warning(message).at(state.span, "`take`, `push` and `movement` do nothing here"));
+        }
+        (state.flags.take, state.flags.push, state.flags.gravity, state.mind) = (false, false, false, None);
+    }
+}
