@@ -80,10 +80,7 @@ impl Diagnostic {
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(message)
-        }
+        Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
     /// Points at a place. The label may be empty.
@@ -125,11 +122,7 @@ impl Diagnostic {
         let group = Group::with_title(level.primary_title(&self.message))
             .elements(snippets)
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        let renderer = if colour {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        };
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
 
@@ -141,29 +134,23 @@ impl Diagnostic {
         let (name, text) = &sources.files[file.0 as usize];
         let labels = self.labels.iter().enumerate();
         let annotations =
-            labels
-                .filter(|(_, (span, _))| span.file == file)
-                .map(|(index, (span, label))| {
-                    let kind = match index {
-                        0 => AnnotationKind::Primary,
-                        _ => AnnotationKind::Context,
-                    };
-                    // The renderer panics on a range outside the text or inside a character.
-                    let start = text.floor_char_boundary(span.start);
-                    let end = text.ceil_char_boundary(span.end).max(start);
-                    kind.span(start..end)
-                        .label((!label.is_empty()).then_some(label.as_str()))
-                });
+            labels.filter(|(_, (span, _))| span.file == file).map(|(index, (span, label))| {
+                let kind = match index {
+                    0 => AnnotationKind::Primary,
+                    _ => AnnotationKind::Context,
+                };
+                // The renderer panics on a range outside the text or inside a character.
+                let start = text.floor_char_boundary(span.start);
+                let end = text.ceil_char_boundary(span.end).max(start);
+                kind.span(start..end).label((!label.is_empty()).then_some(label.as_str()))
+            });
         Snippet::source(&**text).path(name).annotations(annotations)
     }
 }
 
 /// Renders diagnostics with a blank line after each.
 pub fn render_all(diagnostics: &[Diagnostic], sources: &Sources, colour: bool) -> String {
-    diagnostics
-        .iter()
-        .map(|diagnostic| diagnostic.render(sources, colour) + "\n\n")
-        .collect()
+    diagnostics.iter().map(|diagnostic| diagnostic.render(sources, colour) + "\n\n").collect()
 }
 
 /// The known name that `typed` is most likely a slip for.

@@ -10,10 +10,43 @@ use super::unit::{Item, Region, Section, Slot};
 use crate::diagnostic::{Diagnostic, Span};
 
 pub const DIRECTIVES: [&str; 37] = [
-    "db", "defb", "defm", "dm", "byte", "byt", "asciiz", "dw", "defw", "word", "addr", "ds", "defs",
-    "res", "org", "align", "include", "incbin", "assert", "error", "macro", "rept", "repeat",
-    "region", "group", "section", "routine", "end", "setcpu", "segment", "export", "public",
-    "endm", "endmacro", "endr", "endrep", "endrepeat",
+    "db",
+    "defb",
+    "defm",
+    "dm",
+    "byte",
+    "byt",
+    "asciiz",
+    "dw",
+    "defw",
+    "word",
+    "addr",
+    "ds",
+    "defs",
+    "res",
+    "org",
+    "align",
+    "include",
+    "incbin",
+    "assert",
+    "error",
+    "macro",
+    "rept",
+    "repeat",
+    "region",
+    "group",
+    "section",
+    "routine",
+    "end",
+    "setcpu",
+    "segment",
+    "export",
+    "public",
+    "endm",
+    "endmacro",
+    "endr",
+    "endrep",
+    "endrepeat",
 ];
 
 impl Parser<'_> {
@@ -97,7 +130,9 @@ impl Parser<'_> {
             match piece {
                 Err(text) => self.push_bytes(text.as_bytes()),
                 Ok(operand) => match self.unit.expressions[operand.expression] {
-                    Expr::Number(value @ 0..256) if slot == Slot::Byte => self.push_bytes(&[value as u8]),
+                    Expr::Number(value @ 0..256) if slot == Slot::Byte => {
+                        self.push_bytes(&[value as u8])
+                    }
                     _ => self.push(Item::Value(slot, operand)),
                 },
             }
@@ -126,8 +161,9 @@ impl Parser<'_> {
     fn include_file(&mut self, as_bytes: bool) -> Parsed<()> {
         let span = self.peek().span;
         let path = self.string()?;
-        let (name, bytes) = (self.include)(self.sources.name(span.file), &path)
-            .map_err(|why| Diagnostic::error(format!("cannot read `{path}`: {why}")).at(span, ""))?;
+        let (name, bytes) = (self.include)(self.sources.name(span.file), &path).map_err(|why| {
+            Diagnostic::error(format!("cannot read `{path}`: {why}")).at(span, "")
+        })?;
         if as_bytes {
             self.push(Item::Line(span));
             self.push_bytes(&bytes);

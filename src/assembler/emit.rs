@@ -21,7 +21,8 @@ struct Emitter<'a> {
 }
 
 pub fn emit(unit: &Unit) -> Result<Program, Vec<Diagnostic>> {
-    let mut emitter = Emitter { unit, program: Program::default(), origins: Vec::new(), errors: Vec::new() };
+    let mut emitter =
+        Emitter { unit, program: Program::default(), origins: Vec::new(), errors: Vec::new() };
     for section in unit.sections.iter().filter(|section| section.reached) {
         emitter.section(section);
     }
@@ -117,7 +118,10 @@ impl Emitter<'_> {
         if range.contains(&value) {
             return value;
         }
-        self.fail(operand.span, format!("{what} is {} to {}, not {value}", range.start(), range.end()));
+        self.fail(
+            operand.span,
+            format!("{what} is {} to {}, not {value}", range.start(), range.end()),
+        );
         0
     }
 
@@ -127,8 +131,12 @@ impl Emitter<'_> {
             Slot::ZeroPage => self.within(operand, "a zero-page address", 0..=255),
             Slot::Word => self.within(operand, "a word", -32768..=65535),
             Slot::Displacement => self.within(operand, "an index offset", -128..=127),
-            Slot::Bit(opcode) => self.within(operand, "a bit number", 0..=7) << 3 | i64::from(opcode),
-            Slot::InterruptMode => [0x46, 0x56, 0x5E][self.within(operand, "a mode", 0..=2) as usize],
+            Slot::Bit(opcode) => {
+                self.within(operand, "a bit number", 0..=7) << 3 | i64::from(opcode)
+            }
+            Slot::InterruptMode => {
+                [0x46, 0x56, 0x5E][self.within(operand, "a mode", 0..=2) as usize]
+            }
             Slot::Restart => {
                 let address = self.within(operand, "a restart", 0..=0x38);
                 if address % 8 != 0 {
@@ -151,7 +159,9 @@ impl Emitter<'_> {
 
     fn choice(&mut self, form: Form, operand: Operand, is_long: bool, next: i64) {
         let (opcodes, slot): (&[u8], _) = match form {
-            Form::Address { long, .. } | Form::Jump { long, .. } if is_long => (&[long], Slot::Word),
+            Form::Address { long, .. } | Form::Jump { long, .. } if is_long => {
+                (&[long], Slot::Word)
+            }
             Form::Branch(opcode) if is_long => (&[opcode ^ BRANCH_SENSE, 3, JMP], Slot::Word),
             Form::Address { short, .. } => (&[short], Slot::ZeroPage),
             Form::Jump { short, .. } | Form::Branch(short) => (&[short], Slot::Relative),
@@ -178,7 +188,9 @@ impl Emitter<'_> {
             if let (Ok(value), false) = (self.unit.value(id), symbol.name.is_empty()) {
                 let is_label = matches!(symbol.meaning, Meaning::Label { .. });
                 let bank = self.unit.bank(id) as u8;
-                self.program.symbols.insert(symbol.name.to_string(), Symbol { value, bank, is_label });
+                self.program
+                    .symbols
+                    .insert(symbol.name.to_string(), Symbol { value, bank, is_label });
             }
         }
     }

@@ -136,10 +136,7 @@ impl Parser<'_> {
     pub fn operand(&mut self) -> Parsed<Operand> {
         let start = self.peek().span;
         let expression = self.expression(0, 0)?;
-        Ok(Operand {
-            expression,
-            span: self.span_from(start),
-        })
+        Ok(Operand { expression, span: self.span_from(start) })
     }
 
     /// An expression whose value is needed at once.

@@ -115,7 +115,8 @@ fn lengthen(unit: &mut Unit, item: &mut Item, here: i64) -> bool {
 fn place(unit: &mut Unit) -> Vec<usize> {
     let regions = &unit.regions;
     let mut free: Vec<_> = regions.iter().map(|region| vec![region.addresses.clone()]).collect();
-    let mut order: Vec<_> = (1..unit.sections.len()).filter(|&i| unit.sections[i].reached).collect();
+    let mut order: Vec<_> =
+        (1..unit.sections.len()).filter(|&i| unit.sections[i].reached).collect();
     order.sort_by_key(|&index| {
         let section = &unit.sections[index];
         let has_choice = section.regions.len() > 1;
@@ -124,7 +125,8 @@ fn place(unit: &mut Unit) -> Vec<usize> {
     order.retain(|&index| {
         let section = &mut unit.sections[index];
         let is_reserve = section.is_reserve();
-        let usable = section.regions.iter().filter(|&&region| is_reserve || !regions[region].reserve);
+        let usable =
+            section.regions.iter().filter(|&&region| is_reserve || !regions[region].reserve);
         section.place = usable.into_iter().find_map(|&region| {
             let from_top = is_reserve && !regions[region].reserve;
             Some((region, take(&mut free[region], section, from_top)?))

@@ -68,9 +68,7 @@ pub struct Token {
     pub expansion: u32,
 }
 
-const PAIRS: [&[u8; 2]; 9] = [
-    b"<<", b">>", b"<=", b">=", b"==", b"!=", b"<>", b"&&", b"||",
-];
+const PAIRS: [&[u8; 2]; 9] = [b"<<", b">>", b"<=", b">=", b"==", b"!=", b"<>", b"&&", b"||"];
 
 /// The result always ends with [`Kind::EndOfLine`].
 pub fn lex(

@@ -125,7 +125,9 @@ impl Parser<'_> {
                     found.labels.extend(names.map(|token| name_of(*token)));
                     continue;
                 }
-                (Some(_), _) if second.kind == mark(b':') && self.names.is_local(name_of(first)) => {
+                (Some(_), _)
+                    if second.kind == mark(b':') && self.names.is_local(name_of(first)) =>
+                {
                     found.labels.push(name_of(first));
                 }
                 _ => {}

@@ -32,10 +32,7 @@ pub struct Failure {
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self {
-            diagnostics,
-            unplaced: Vec::new(),
-        }
+        Self { diagnostics, unplaced: Vec::new() }
     }
 }
 

@@ -221,10 +221,7 @@ impl Parser<'_> {
     }
 
     fn place_label(&mut self, symbol: SymbolId) {
-        self.unit.symbols[symbol].meaning = Meaning::Label {
-            section: self.section,
-            address: None,
-        };
+        self.unit.symbols[symbol].meaning = Meaning::Label { section: self.section, address: None };
         self.push(Item::Label(symbol));
     }
 
@@ -238,7 +235,8 @@ impl Parser<'_> {
         }
         let symbol = self.fresh_symbol(name)?;
         let value = self.unit.evaluate(expression);
-        self.unit.symbols[symbol].meaning = value.map_or(Meaning::Formula(expression), Meaning::Constant);
+        self.unit.symbols[symbol].meaning =
+            value.map_or(Meaning::Formula(expression), Meaning::Constant);
         Ok(())
     }
 

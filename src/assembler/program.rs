@@ -66,7 +66,8 @@ impl Program {
     /// The lowest address loaded, and the bytes from there to the highest with 0 in any gaps.
     /// Each further bank follows in the same way.
     pub fn flat(&self) -> (u16, Vec<u8>) {
-        let mut chunks: Vec<_> = self.chunks.iter().filter(|chunk| !chunk.bytes.is_empty()).collect();
+        let mut chunks: Vec<_> =
+            self.chunks.iter().filter(|chunk| !chunk.bytes.is_empty()).collect();
         chunks.sort_by_key(|chunk| (chunk.bank, chunk.address));
         let mut image = Vec::new();
         for bank in chunks.chunk_by(|a, b| a.bank == b.bank) {
@@ -93,7 +94,8 @@ impl Program {
         for (index, line) in self.lines.iter().enumerate() {
             let chunk = &self.chunks[line.chunk];
             let next = self.lines.get(index + 1).filter(|next| next.chunk == line.chunk);
-            let bytes = &chunk.bytes[line.offset..next.map_or(chunk.bytes.len(), |next| next.offset)];
+            let bytes =
+                &chunk.bytes[line.offset..next.map_or(chunk.bytes.len(), |next| next.offset)];
             let hex: String = bytes.iter().take(5).map(|byte| format!("{byte:02X} ")).collect();
             let text = sources.text(line.span.file);
             let start = text[..line.span.start].rfind('\n').map_or(0, |newline| newline + 1);

@@ -62,10 +62,7 @@ impl Section {
     /// Whether it only reserves space, so that an image need not hold it.
     pub fn is_reserve(&self) -> bool {
         self.items.iter().all(|item| {
-            matches!(
-                item,
-                Item::Label(_) | Item::Assert { .. } | Item::Space { fill: None, .. }
-            )
+            matches!(item, Item::Label(_) | Item::Assert { .. } | Item::Space { fill: None, .. })
         })
     }
 }
@@ -91,11 +88,21 @@ pub enum Item {
     Bytes(Range<usize>),
     Value(Slot, Operand),
     /// An instruction that grows if its operand is out of the short form's range.
-    Choice { form: Form, operand: Operand, long: bool },
-    Space { count: Operand, fill: Option<Operand> },
+    Choice {
+        form: Form,
+        operand: Operand,
+        long: bool,
+    },
+    Space {
+        count: Operand,
+        fill: Option<Operand>,
+    },
     Align(i64),
     Org(Operand),
-    Assert { test: Operand, message: Rc<str> },
+    Assert {
+        test: Operand,
+        message: Rc<str>,
+    },
     /// The start of a source line that makes bytes, for the listing.
     Line(Span),
 }

@@ -30,9 +30,8 @@ const REGISTERS: [Shape; 8] = ["b", "c", "d", "e", "h", "l", "(hl)", "a"];
 const CONDITIONS: [Shape; 8] = ["nz", "z", "nc", "c", "po", "pe", "p", "m"];
 const ARITHMETIC: [Shape; 8] = ["add", "adc", "sub", "sbc", "and", "xor", "or", "cp"];
 const SHIFTS: [Shape; 8] = ["rlc", "rrc", "rl", "rr", "sla", "sra", "sll", "srl"];
-const OTHER_NAMES: [Shape; 14] = [
-    "bc", "de", "hl", "sp", "af", "af'", "ix", "iy", "i", "r", "ixh", "ixl", "iyh", "iyl",
-];
+const OTHER_NAMES: [Shape; 14] =
+    ["bc", "de", "hl", "sp", "af", "af'", "ix", "iy", "i", "r", "ixh", "ixl", "iyh", "iyl"];
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
@@ -70,10 +69,14 @@ impl Table {
         for (number, name) in numbered(["rlca", "rrca", "rla", "rra", "daa", "cpl", "scf", "ccf"]) {
             self.add(name, ["", ""], None, &[Op(7 | number << 3)]);
         }
-        for (name, opcode) in [("nop", 0), ("halt", 0x76), ("exx", 0xD9), ("di", 0xF3), ("ei", 0xFB)] {
+        for (name, opcode) in
+            [("nop", 0), ("halt", 0x76), ("exx", 0xD9), ("di", 0xF3), ("ei", 0xFB)]
+        {
             self.add(name, ["", ""], None, &[Op(opcode)]);
         }
-        for (name, opcode) in [("neg", 0x44), ("retn", 0x45), ("reti", 0x4D), ("rrd", 0x67), ("rld", 0x6F)] {
+        for (name, opcode) in
+            [("neg", 0x44), ("retn", 0x45), ("reti", 0x4D), ("rrd", 0x67), ("rld", 0x6F)]
+        {
             self.add(name, ["", ""], extended, &[Op(opcode)]);
         }
         for (number, name) in numbered([
@@ -136,7 +139,12 @@ impl Table {
             let others = if number == 6 { REGISTERS } else { registers };
             for (code, other) in numbered(others).filter(|(code, _)| *code != 6) {
                 self.add("ld", [register, other], prefix, &coded(0x40 | number << 3 | code, First));
-                self.add("ld", [other, register], prefix, &coded(0x40 | code << 3 | number, Second));
+                self.add(
+                    "ld",
+                    [other, register],
+                    prefix,
+                    &coded(0x40 | code << 3 | number, Second),
+                );
             }
             for (code, name) in numbered(ARITHMETIC) {
                 let opcode = 0x80 | code << 3 | number;
@@ -207,7 +215,8 @@ impl Parser<'_> {
         };
         self.push(Item::Line(span));
         if let ("jq", Some(relative)) = (word, TABLE.0["jr"].get(&shapes))
-            && let (Op(short), Op(long), Some(operand)) = (relative[0], parts[0], read[0].1.or(read[1].1))
+            && let (Op(short), Op(long), Some(operand)) =
+                (relative[0], parts[0], read[0].1.or(read[1].1))
         {
             self.push(Item::Choice { form: Form::Jump { short, long }, operand, long: false });
             return Ok(true);
@@ -222,7 +231,8 @@ impl Parser<'_> {
                 Second(slot) => (slot, read[1].1),
             };
             // Only the displacement of `(ix)` can be missing.
-            let operand = operand.unwrap_or_else(|| Operand { expression: self.node(Expr::Number(0)), span });
+            let operand =
+                operand.unwrap_or_else(|| Operand { expression: self.node(Expr::Number(0)), span });
             self.push(Item::Value(slot, operand));
         }
         Ok(true)
@@ -243,7 +253,9 @@ impl Parser<'_> {
         self.advance();
         let mut pointers = ["(hl)", "(de)", "(bc)", "(ix)", "(iy)", "(sp)", "(c)"].into_iter();
         let read = match pointers.find(|shape| self.eat_word(&shape[1..shape.len() - 1])) {
-            Some(shape @ ("(ix)" | "(iy)")) if self.peek().kind != mark(b')') => (shape, Some(self.operand()?)),
+            Some(shape @ ("(ix)" | "(iy)")) if self.peek().kind != mark(b')') => {
+                (shape, Some(self.operand()?))
+            }
             Some(shape) => (shape, None),
             None => ("(n)", Some(self.operand()?)),
         };
@@ -264,7 +276,8 @@ fn describe(word: &str, forms: &FxHashMap<[Shape; 2], Vec<Part>>, first: Shape) 
             format!("after `{word} {first}` comes: {}", choices.join(", "))
         }
         None => {
-            let firsts = seconds.keys().map(|first| if first.is_empty() { "nothing" } else { first });
+            let firsts =
+                seconds.keys().map(|first| if first.is_empty() { "nothing" } else { first });
             format!("after `{word}` comes: {}", firsts.collect::<Vec<_>>().join(", "))
         }
     }

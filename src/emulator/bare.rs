@@ -21,10 +21,7 @@ pub struct BareZ80 {
 
 impl BareZ80 {
     pub fn new() -> Self {
-        Self {
-            memory: Box::new([0; _]),
-            regs: Regs::default(),
-        }
+        Self { memory: Box::new([0; _]), regs: Regs::default() }
     }
 
     /// Runs a subroutine and counts its T-states, with the `ret` but without the `call`.

@@ -24,7 +24,9 @@ impl Picture {
     pub fn to_rgb(&self) -> RgbImage {
         let colours: [_; 64] = std::array::from_fn(|number| self.palette.rgb(number as u8));
         let (width, height) = (Self::WIDTH as u32, (self.pixels.len() / Self::WIDTH) as u32);
-        RgbImage::from_fn(width, height, |x, y| colours[usize::from(self.pixels[(y * width + x) as usize])])
+        RgbImage::from_fn(width, height, |x, y| {
+            colours[usize::from(self.pixels[(y * width + x) as usize])]
+        })
     }
 }
 

@@ -1,1 +1,70 @@
-//! The Ogham language.
+//! Ogham, the language of the engine's rules and of minds. It knows nothing of games.
+//!
+//! `lexer` and `parser` make an `ast`; `check` types it and lowers it to the `ir`; `invert` turns
+//! minds inside out. The `interpreter` runs the result, and `z80` and `mos6502` write assembly.
+
+mod ast;
+mod check;
+mod flow;
+mod interpreter;
+mod invert;
+pub mod ir;
+mod known;
+mod lexer;
+mod mos6502;
+mod parser;
+mod storage;
+mod tidy;
+mod z80;
+
+pub use interpreter::{Interpreter, Pause};
+pub use ir::Program;
+pub use storage::{Datum, read_datum};
+
+use crate::cpu::Cpu;
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+
+/// A module sees its own layer's names, and the `pub` names of the layers before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Engine,
+    Stock,
+    Game,
+}
+
+pub struct Options<'a> {
+    /// How many actors there are, each with one of every `field`.
+    pub actors: u8,
+    /// The minds to include, and where each is asked for. `start_mind(1)` starts the first.
+    pub minds: &'a [(String, Span)],
+}
+
+/// Compiles the modules into one program, of whatever the engine's `main` can reach.
+pub fn compile(
+    sources: &mut Sources,
+    modules: &[(FileId, Layer)],
+    options: &Options<'_>,
+) -> Result<Program, Vec<Diagnostic>> {
+    let prelude = (sources.add("(built in) prelude.og", include_str!("prelude.og")), Layer::Engine);
+    let mut errors = Vec::new();
+    let parse = |&(file, layer): &(FileId, Layer)| {
+        (parser::parse(&sources.text(file), file, &mut errors), layer)
+    };
+    let modules: Vec<_> = [prelude].iter().chain(modules).map(parse).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let (mut program, minds) = check::check(&modules, options)?;
+    invert::invert(&mut program, &minds)?;
+    tidy::tidy(&mut program);
+    Ok(program)
+}
+
+/// The program as assembly, for the groups `code`, `cold`, `tables`, `fast`, `vars` and
+/// `cold_vars`. Call `ogham_reset` and then `main`.
+pub fn generate(program: &Program, cpu: Cpu) -> String {
+    match cpu {
+        Cpu::Z80 => z80::generate(program),
+        Cpu::Mos6502 => mos6502::generate(program),
+    }
+}

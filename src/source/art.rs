@@ -22,7 +22,12 @@ impl Art {
             for graphic in sheet::read(&sources.text(file), file, report) {
                 report.extend(limits::FRAMES.check_count(graphic.frames.len(), graphic.span));
                 match known.get(&graphic.name) {
-                    Some(first) => report.push(defined_twice("sprite", &graphic.name, graphic.span, first.span)),
+                    Some(first) => report.push(defined_twice(
+                        "sprite",
+                        &graphic.name,
+                        graphic.span,
+                        first.span,
+                    )),
                     None => _ = known.insert(graphic.name.clone(), graphic),
                 }
             }
@@ -56,13 +61,18 @@ impl Art {
 static STAGE: LazyLock<Vec<Graphic>> = LazyLock::new(|| {
     let mut faults = Vec::new();
     let sheets = ["gfx/stage/walls.hex", "gfx/stage/panel.hex"].into_iter().filter_map(stock::file);
-    let graphics = sheets.flat_map(|text| sheet::read(text, Sources::default().add("", text), &mut faults)).collect();
+    let graphics = sheets
+        .flat_map(|text| sheet::read(text, Sources::default().add("", text), &mut faults))
+        .collect();
     assert_eq!(faults, [], "the stage's sheets are well formed");
     graphics
 });
 
 pub fn stage_graphic(name: &str) -> &'static Graphic {
-    STAGE.iter().find(|graphic| graphic.name == name).expect("the engine names only art that it has")
+    STAGE
+        .iter()
+        .find(|graphic| graphic.name == name)
+        .expect("the engine names only art that it has")
 }
 
 /// The glyph for a printable ASCII character, as rows from the top.

@@ -15,7 +15,8 @@ pub fn read(text: &str, file: FileId, separator: char) -> Result<Vec<Vec<Word>>,
         let cell = match text[start..].starts_with('"') {
             true => quoted(text, file, start)?,
             false => {
-                let plain = text[start..].split([separator, '\n']).next().unwrap_or_default().trim_end();
+                let plain =
+                    text[start..].split([separator, '\n']).next().unwrap_or_default().trim_end();
                 Word { text: plain.to_owned(), span: Span::new(file, start..start + plain.len()) }
             }
         };
@@ -42,7 +43,8 @@ fn quoted(text: &str, file: FileId, start: usize) -> Result<Word, Diagnostic> {
     let mut end = start + 1;
     loop {
         let Some(quote) = text[end..].find('"') else {
-            return Err(Diagnostic::error("this quote is never closed").at(Span::new(file, start..start + 1), ""));
+            return Err(Diagnostic::error("this quote is never closed")
+                .at(Span::new(file, start..start + 1), ""));
         };
         end += quote + 1;
         if !text[end..].starts_with('"') {

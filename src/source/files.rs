@@ -12,7 +12,8 @@ use crate::encoding::decode;
 #[derive(Clone, Debug, Default)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
-const FOLDERS: [(&str, &str); 4] = [("", ".toml"), ("", ".csv"), ("gfx/", ".hex"), ("minds/", ".og")];
+const FOLDERS: [(&str, &str); 4] =
+    [("", ".toml"), ("", ".csv"), ("gfx/", ".hex"), ("minds/", ".og")];
 
 impl Files {
     pub fn read(game: &Path) -> Result<Self, Diagnostic> {
@@ -24,8 +25,15 @@ impl Files {
     }
 
     /// Adds the files of one kind from a folder, which need not exist.
-    pub fn read_folder(&mut self, game: &Path, folder: &str, ending: &str) -> Result<(), Diagnostic> {
-        let failed = |name: &str, error| Diagnostic::error(format!("cannot read {}: {error}", game.join(name).display()));
+    pub fn read_folder(
+        &mut self,
+        game: &Path,
+        folder: &str,
+        ending: &str,
+    ) -> Result<(), Diagnostic> {
+        let failed = |name: &str, error| {
+            Diagnostic::error(format!("cannot read {}: {error}", game.join(name).display()))
+        };
         let entries = match std::fs::read_dir(game.join(folder)) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             entries => entries.map_err(|error| failed(folder, error))?,
@@ -43,7 +51,9 @@ impl Files {
                 let name = if folder.is_empty() { lower } else { format!("{folder}{name}") };
                 let bytes = read_file(&path).map_err(|error| failed(&name, error))?;
                 if self.0.insert(name.clone(), bytes).is_some() {
-                    let message = format!("there are two files named {name}, which differ only in letter case");
+                    let message = format!(
+                        "there are two files named {name}, which differ only in letter case"
+                    );
                     return Err(Diagnostic::error(message));
                 }
             }

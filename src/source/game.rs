@@ -237,10 +237,20 @@ pub struct Doorway<'a> {
 pub fn doorways(rooms: usize, doors: &[Door]) -> Vec<Vec<Doorway<'_>>> {
     let mut sides = vec![Vec::new(); rooms];
     for door in doors {
-        sides[door.from].push(Doorway { door, wall: door.wall, along: door.at, leads_to: Some(door.to) });
+        sides[door.from].push(Doorway {
+            door,
+            wall: door.wall,
+            along: door.at,
+            leads_to: Some(door.to),
+        });
         if !door.oneway || door.object.is_some() {
             let leads_to = (!door.oneway).then_some(door.from);
-            sides[door.to].push(Doorway { door, wall: door.wall.opposite(), along: door.arrive, leads_to });
+            sides[door.to].push(Doorway {
+                door,
+                wall: door.wall.opposite(),
+                along: door.arrive,
+                leads_to,
+            });
         }
     }
     sides

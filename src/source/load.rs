@@ -30,11 +30,15 @@ pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) 
         files.open(name, sources).ok_or_else(missing).or_report(report)
     });
     let mut art = Art::new(&files.open_all("gfx/", sources), sources, report);
-    let mut plot = table.and_then(|file| objects::read(&sources.text(file), file, &mut art, report));
+    let mut plot =
+        table.and_then(|file| objects::read(&sources.text(file), file, &mut art, report));
     let faults = report.len();
-    let mut map = read_toml(map, sources, report, |root, report| rooms::read(root, &mut art, report));
+    let mut map =
+        read_toml(map, sources, report, |root, report| rooms::read(root, &mut art, report));
     let map_is_whole = report.len() == faults;
-    let settings = read_toml(settings, sources, report, |root, report| settings::read(root, map.as_ref(), &mut art, report));
+    let settings = read_toml(settings, sources, report, |root, report| {
+        settings::read(root, map.as_ref(), &mut art, report)
+    });
     let graphics = art.into_used(report);
     if let (Some(plot), Some(file)) = (&plot, table) {
         wiring::check_plot(plot, file, sources, report);
@@ -50,17 +54,21 @@ pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) 
     }
     let minds = plot.as_ref().map(|plot| plot.minds.clone()).unwrap_or_default();
     let game = match (settings, plot, map) {
-        (Some(Settings { title, reach, player }), Some(plot), Some(map)) if !report.iter().any(Diagnostic::is_error) => Some(Game {
-            title,
-            reach,
-            player,
-            objects: plot.objects,
-            rooms: map.rooms,
-            doors: map.doors,
-            graphics,
-            events: plot.events.into_iter().map(|event| event.0).collect(),
-            texts: plot.texts,
-        }),
+        (Some(Settings { title, reach, player }), Some(plot), Some(map))
+            if !report.iter().any(Diagnostic::is_error) =>
+        {
+            Some(Game {
+                title,
+                reach,
+                player,
+                objects: plot.objects,
+                rooms: map.rooms,
+                doors: map.doors,
+                graphics,
+                events: plot.events.into_iter().map(|event| event.0).collect(),
+                texts: plot.texts,
+            })
+        }
         _ => None,
     };
     Loaded { game, minds, mind_files: files.open_all("minds/", sources) }
@@ -85,7 +93,12 @@ fn place_objects(plot: &mut Plot, map: &mut Map, report: &mut Vec<Diagnostic>) {
         let Some(id) = placing.object.find("object", names).or_report(report) else { continue };
         let object = &mut plot.objects[id];
         if let Some(first) = placed[id].replace(placing.object.span) {
-            report.push(placing.object.error(format!("`{}` is placed twice", object.name)).at(first, "it is already here"));
+            report.push(
+                placing
+                    .object
+                    .error(format!("`{}` is placed twice", object.name))
+                    .at(first, "it is already here"),
+            );
         }
         (object.room, object.at, object.door) = (placing.room, placing.at, placing.door);
         if let Some(door) = placing.door {
@@ -97,17 +110,27 @@ fn place_objects(plot: &mut Plot, map: &mut Map, report: &mut Vec<Diagnostic>) {
     }
     report.extend(crowds.into_iter().filter_map(|spans| limits::ROOM_OBJECTS.check(spans)));
     for (object, _) in plot.objects.iter().zip(placed).filter(|(_, place)| place.is_none()) {
-        let error = Diagnostic::error(format!("`{}` is not placed in any room", object.name)).at(object.span, "");
-        report.push(error.help("list it in rooms.toml, under a room's `objects` or as a door's `object`"));
+        let error = Diagnostic::error(format!("`{}` is not placed in any room", object.name))
+            .at(object.span, "");
+        report.push(
+            error.help("list it in rooms.toml, under a room's `objects` or as a door's `object`"),
+        );
     }
 }
 
 fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
     for state in &mut object.states {
         if state.flags.take || state.flags.push || state.mind.is_some() {
-            let message = format!("`{}` stands in a door, so it cannot be taken, pushed or moved", object.name);
-            report.push(Diagnostic::warning(message).at(state.span, "`take`, `push` and `movement` do nothing here"));
+            let message = format!(
+                "`{}` stands in a door, so it cannot be taken, pushed or moved",
+                object.name
+            );
+            report.push(
+                Diagnostic::warning(message)
+                    .at(state.span, "`take`, `push` and `movement` do nothing here"),
+            );
         }
-        (state.flags.take, state.flags.push, state.flags.gravity, state.mind) = (false, false, false, None);
+        (state.flags.take, state.flags.push, state.flags.gravity, state.mind) =
+            (false, false, false, None);
     }
 }

@@ -24,7 +24,9 @@ impl Word {
     /// whatever refers to it causes no more errors.
     pub fn name(&self, report: &mut Vec<Diagnostic>) -> String {
         let is_legal = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        if !self.text.starts_with(|c: char| c.is_ascii_alphabetic()) || !self.text.chars().all(is_legal) {
+        if !self.text.starts_with(|c: char| c.is_ascii_alphabetic())
+            || !self.text.chars().all(is_legal)
+        {
             let error = self.error(format!("`{}` is not a name", self.text.escape_debug()));
             report.push(error.help("names are letters, digits and `_`, and start with a letter"));
         }
@@ -42,13 +44,19 @@ impl Word {
     }
 
     /// Which of the known names this is.
-    pub fn find<'a>(&self, what: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Result<usize, Diagnostic> {
+    pub fn find<'a>(
+        &self,
+        what: &str,
+        known: impl IntoIterator<Item = &'a str> + Clone,
+    ) -> Result<usize, Diagnostic> {
         let name = self.lower();
         known.clone().into_iter().position(|known| known == name).ok_or_else(|| {
             let error = self.error(format!("there is no {what} `{}`", name.escape_debug()));
             let error = error.suggest(&name, known.clone());
             match known.clone().into_iter().count() {
-                1..=12 if error.help.is_empty() => error.help(format!("the choice is {}", list(known))),
+                1..=12 if error.help.is_empty() => {
+                    error.help(format!("the choice is {}", list(known)))
+                }
                 _ => error,
             }
         })
@@ -61,7 +69,11 @@ impl Word {
         let mut start = self.span.start;
         let pieces = self.text.split_inclusive(is_separator).map(|piece| {
             let text = piece.trim_end_matches(is_separator);
-            let span = if is_verbatim { Span { start, end: start + text.len(), ..self.span } } else { self.span };
+            let span = if is_verbatim {
+                Span { start, end: start + text.len(), ..self.span }
+            } else {
+                self.span
+            };
             start += piece.len();
             Self { text: text.to_owned(), span }
         });
@@ -83,7 +95,9 @@ pub fn lines(text: &str, file: crate::diagnostic::FileId, comment: char) -> Vec<
 }
 
 pub fn defined_twice(what: &str, name: &str, again: Span, first: Span) -> Diagnostic {
-    Diagnostic::error(format!("there are two {what}s named `{name}`")).at(again, "").at(first, "the first is here")
+    Diagnostic::error(format!("there are two {what}s named `{name}`"))
+        .at(again, "")
+        .at(first, "the first is here")
 }
 
 /// "`a`, `b` or `c`".

@@ -6,7 +6,9 @@ use super::names::{OrReport, Word, defined_twice};
 use super::{cells, limits, texts};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
-const COLUMNS: [&str; 10] = ["object", "state", "graphic", "text", "movement", "event", "trigger", "next", "flags", "notes"];
+const COLUMNS: [&str; 10] = [
+    "object", "state", "graphic", "text", "movement", "event", "trigger", "next", "flags", "notes",
+];
 const FLAGS: [&str; 7] = ["take", "push", "gravity", "solid", "roomwide", "worldwide", "win"];
 const PLAYER_EVENTS: [&str; 3] = ["touch", "presence", "use"];
 
@@ -65,7 +67,9 @@ pub fn read(text: &str, file: FileId, art: &mut Art, report: &mut Vec<Diagnostic
     }
     let plot = reader.plot;
     report.extend(limits::OBJECTS.check(plot.objects.iter().map(|object| object.span)));
-    report.extend(limits::EVENTS.check(plot.events[PLAYER_EVENTS.len()..].iter().map(|event| event.1)));
+    report.extend(
+        limits::EVENTS.check(plot.events[PLAYER_EVENTS.len()..].iter().map(|event| event.1)),
+    );
     report.extend(limits::TEXTS.check(plot.texts.iter().map(|text| text.span)));
     report.extend(limits::MINDS.check(plot.minds.iter().map(|mind| mind.span)));
     Some(plot)
@@ -74,24 +78,38 @@ pub fn read(text: &str, file: FileId, art: &mut Art, report: &mut Vec<Diagnostic
 fn rows(text: &str, file: FileId, report: &mut Vec<Diagnostic>) -> Option<Vec<Row>> {
     // The header, and with it the separator, is found by its column names: a title may come first.
     let score = |line: &str, separator: char| {
-        let names = line.split(separator).map(|cell| cell.trim().trim_matches('"').trim().to_lowercase());
+        let names =
+            line.split(separator).map(|cell| cell.trim().trim_matches('"').trim().to_lowercase());
         COLUMNS.iter().filter(|column| names.clone().any(|name| name == **column)).count()
     };
     let candidates = text.lines().filter(|line| !line.trim().is_empty()).take(20);
-    let mut candidates = candidates.flat_map(|line| [',', ';', '\t'].map(|separator| (line, separator)));
-    let first_with = |least| candidates.clone().find(|&(line, separator)| score(line, separator) >= least);
+    let mut candidates =
+        candidates.flat_map(|line| [',', ';', '\t'].map(|separator| (line, separator)));
+    let first_with =
+        |least| candidates.clone().find(|&(line, separator)| score(line, separator) >= least);
     let Some((line, separator)) = first_with(2).or_else(|| first_with(1)) else {
         let first = candidates.next().map_or(0, |(line, _)| line.len());
         let error = Diagnostic::error("the table has no header").at(Span::new(file, 0..first), "");
-        report.push(error.help(format!("start it with the names of its columns, from: {}", COLUMNS.join(","))));
+        report.push(
+            error.help(format!(
+                "start it with the names of its columns, from: {}",
+                COLUMNS.join(",")
+            )),
+        );
         return None;
     };
     let header_start = line.as_ptr().addr() - text.as_ptr().addr();
-    let mut rows = cells::read(text, file, separator).or_report(report)?.into_iter().skip_while(|row| row[0].span.start < header_start);
+    let mut rows = cells::read(text, file, separator)
+        .or_report(report)?
+        .into_iter()
+        .skip_while(|row| row[0].span.start < header_start);
     let header = rows.next()?;
     let columns = columns(&header, report)?;
     let rows = rows.map(|cells| {
-        let mut row = Row { cells: Default::default(), span: Span { end: cells[cells.len() - 1].span.end, ..cells[0].span } };
+        let mut row = Row {
+            cells: Default::default(),
+            span: Span { end: cells[cells.len() - 1].span.end, ..cells[0].span },
+        };
         for (at, cell) in cells.into_iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
             let Some(&Some(column)) = columns.get(at) else {
                 let help = format!("put quotes round a text that has a {separator:?} in it");
@@ -112,7 +130,8 @@ fn columns(header: &[Word], report: &mut Vec<Diagnostic>) -> Option<Vec<Option<u
     let mut columns = Vec::new();
     for cell in header {
         let column = (!cell.text.is_empty()).then(|| {
-            let meant = crate::diagnostic::nearest(&cell.text, COLUMNS).and_then(|name| COLUMNS.iter().position(|c| *c == name));
+            let meant = crate::diagnostic::nearest(&cell.text, COLUMNS)
+                .and_then(|name| COLUMNS.iter().position(|c| *c == name));
             cell.find("column", COLUMNS).or_report(report).or(meant).unwrap_or(notes)
         });
         if column.is_some_and(|column| column != notes) && columns.contains(&column) {
@@ -130,7 +149,9 @@ fn columns(header: &[Word], report: &mut Vec<Diagnostic>) -> Option<Vec<Option<u
 impl Reader<'_> {
     fn object(&mut self, rows: &[Row]) {
         let Some(word) = rows[0].get("object") else {
-            return self.report.push(Diagnostic::error("the first row must name an object").at(rows[0].span, ""));
+            return self
+                .report
+                .push(Diagnostic::error("the first row must name an object").at(rows[0].span, ""));
         };
         let name = word.unreserved_name(self.report);
         if let Some(first) = self.plot.objects.iter().find(|object| object.name == name) {
@@ -141,16 +162,26 @@ impl Reader<'_> {
         let mut states: Vec<State> = Vec::new();
         for group in &groups {
             let state = self.state(&group[0]);
-            if let Some(first) = states.iter().find(|other| other.name == state.name && !state.name.is_empty()) {
+            if let Some(first) =
+                states.iter().find(|other| other.name == state.name && !state.name.is_empty())
+            {
                 self.report.push(defined_twice("state", &state.name, state.span, first.span));
             }
             states.push(state);
         }
         for (index, group) in groups.iter().enumerate() {
-            let exits = group.iter().filter_map(|row| self.exit(row, &name, &states, index)).collect();
+            let exits =
+                group.iter().filter_map(|row| self.exit(row, &name, &states, index)).collect();
             states[index].exits = exits;
         }
-        self.plot.objects.push(Object { name, span: word.span, states, room: 0, at: Position::default(), door: None });
+        self.plot.objects.push(Object {
+            name,
+            span: word.span,
+            states,
+            room: 0,
+            at: Position::default(),
+            door: None,
+        });
     }
 
     fn state(&mut self, row: &Row) -> State {
@@ -162,7 +193,9 @@ impl Reader<'_> {
             Some(word) => (word.unreserved_name(self.report), word.span),
             None => {
                 let error = Diagnostic::error("this row has no state").at(row.span, "");
-                self.report.push(error.help("name it, or write `or` for another way out of the state above"));
+                self.report.push(
+                    error.help("name it, or write `or` for another way out of the state above"),
+                );
                 (String::new(), row.span)
             }
         };
@@ -183,7 +216,10 @@ impl Reader<'_> {
 
     fn exit(&mut self, row: &Row, object: &str, states: &[State], index: usize) -> Option<Exit> {
         if row.is_or() {
-            for word in ["graphic", "movement", "event", "flags"].into_iter().filter_map(|column| row.get(column)) {
+            for word in ["graphic", "movement", "event", "flags"]
+                .into_iter()
+                .filter_map(|column| row.get(column))
+            {
                 self.report.push(word.error("an `or` row fills only `trigger`, `next` and `text`"));
             }
         }
@@ -193,16 +229,20 @@ impl Reader<'_> {
         });
         let Some(word) = row.get("trigger") else {
             if row.is_or() {
-                self.report.push(Diagnostic::error("this `or` row has no trigger").at(row.span, ""));
+                self.report
+                    .push(Diagnostic::error("this `or` row has no trigger").at(row.span, ""));
             } else if let Some(next) = row.get("next") {
-                self.report.push(Diagnostic::warning("`next` does nothing without a trigger").at(next.span, ""));
+                self.report.push(
+                    Diagnostic::warning("`next` does nothing without a trigger").at(next.span, ""),
+                );
             }
             return None;
         };
         let trigger = self.trigger(word);
         if next.is_none() && index + 1 == states.len() {
             let state = &states[index].name;
-            let error = Diagnostic::error(format!("`{state}` has a trigger, but no state to go to"));
+            let error =
+                Diagnostic::error(format!("`{state}` has a trigger, but no state to go to"));
             let error = error.at(word.span, format!("this is the last state of `{object}`"));
             self.report.push(error.help("name a state in the `next` column, or add a row below"));
         }
@@ -216,8 +256,13 @@ impl Reader<'_> {
         let parts: Vec<_> = lower.split_whitespace().collect();
         if parts[0] != "after" {
             let faults = self.report.len();
-            let name = if PLAYER_EVENTS.contains(&&*lower) { lower } else { word.unreserved_name(self.report) };
-            return (self.report.len() == faults).then(|| Trigger::Event(self.event(name, word.span)));
+            let name = if PLAYER_EVENTS.contains(&&*lower) {
+                lower
+            } else {
+                word.unreserved_name(self.report)
+            };
+            return (self.report.len() == faults)
+                .then(|| Trigger::Event(self.event(name, word.span)));
         }
         let ticks = parts[1..].join(" ");
         let legal = ticks.parse().ok().filter(|ticks| *ticks > 0);
@@ -248,7 +293,9 @@ impl Reader<'_> {
     }
 
     fn mind(&mut self, word: &Word) -> usize {
-        intern(&mut self.plot.minds, MindName { name: word.lower(), span: word.span }, |mind| &mind.name)
+        intern(&mut self.plot.minds, MindName { name: word.lower(), span: word.span }, |mind| {
+            &mind.name
+        })
     }
 }
 

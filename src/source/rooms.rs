@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::art::Art;
 use super::game::{
-    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, FRONT_Y, Feature, MAX_HEIGHT, Position, Room, RoomId, Wall,
+    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, FRONT_Y, Feature, MAX_HEIGHT, Position, Room,
+    RoomId, Wall,
 };
 use super::limits;
 use super::names::{OrReport, Word, defined_twice};
@@ -20,7 +21,8 @@ const COLOURS: [(&str, Colour); 7] = [
     ("yellow", Colour::Yellow),
     ("white", Colour::White),
 ];
-const WALLS: [(&str, Wall); 4] = [("left", Wall::Left), ("right", Wall::Right), ("back", Wall::Back), ("front", Wall::Front)];
+const WALLS: [(&str, Wall); 4] =
+    [("left", Wall::Left), ("right", Wall::Right), ("back", Wall::Back), ("front", Wall::Front)];
 const MAX_SECTIONS: i32 = 16;
 
 #[derive(Default)]
@@ -51,27 +53,50 @@ pub fn read(root: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Opt
         if let Some(first) = map.rooms.iter().find(|room| room.name == name) {
             report.push(defined_twice("room", &name, word.span, first.span));
         }
-        let Some(table) = value.table(&["sections", "colour", "features", "objects", "doors"], report) else { continue };
+        let Some(table) =
+            value.table(&["sections", "colour", "features", "objects", "doors"], report)
+        else {
+            continue;
+        };
         // A bad width is taken as the greatest, so that no position is blamed for it.
         let default = if table.get("sections").is_some() { MAX_SECTIONS } else { 8 };
         let sections = table.number_or("sections", 4..=MAX_SECTIONS, default, report) as u8;
-        let colour = table.get("colour").and_then(|value| choose(value, "colour", COLOURS).or_report(report));
-        let mut room = Room { name, span: word.span, sections, colour: colour.unwrap_or(Colour::Cyan), features: Vec::new() };
+        let colour = table
+            .get("colour")
+            .and_then(|value| choose(value, "colour", COLOURS).or_report(report));
+        let mut room = Room {
+            name,
+            span: word.span,
+            sections,
+            colour: colour.unwrap_or(Colour::Cyan),
+            features: Vec::new(),
+        };
         for entry in table.tables("features", &["graphic", "at"], report) {
-            let graphic = entry.need_word("graphic", report).and_then(|word| art.find(&word).or_report(report));
+            let graphic = entry
+                .need_word("graphic", report)
+                .and_then(|word| art.find(&word).or_report(report));
             let at = position(&entry, Some(&room), report);
             room.features.extend(graphic.map(|graphic| Feature { graphic, at, span: entry.span }));
         }
-        report.extend(limits::ROOM_FEATURES.check(room.features.iter().map(|feature| feature.span)));
+        report
+            .extend(limits::ROOM_FEATURES.check(room.features.iter().map(|feature| feature.span)));
         for entry in table.tables("objects", &["name", "at"], report) {
-            let (object, at) = (entry.need_word("name", report), position(&entry, Some(&room), report));
-            map.placings.extend(object.map(|object| Placing { object, room: map.rooms.len(), at, door: None }));
+            let (object, at) =
+                (entry.need_word("name", report), position(&entry, Some(&room), report));
+            map.placings.extend(object.map(|object| Placing {
+                object,
+                room: map.rooms.len(),
+                at,
+                door: None,
+            }));
         }
         map.rooms.push(room);
         tables.push(table);
     }
     for (from, table) in tables.iter().enumerate() {
-        for entry in table.tables("doors", &["wall", "at", "to", "arrive", "object", "oneway"], report) {
+        for entry in
+            table.tables("doors", &["wall", "at", "to", "arrive", "object", "oneway"], report)
+        {
             map.add_door(from, &entry, report);
         }
     }
@@ -79,7 +104,11 @@ pub fn read(root: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Opt
     Some(map)
 }
 
-fn choose<T: Copy, const N: usize>(value: Value<'_>, what: &str, choices: [(&str, T); N]) -> Result<T, Diagnostic> {
+fn choose<T: Copy, const N: usize>(
+    value: Value<'_>,
+    what: &str,
+    choices: [(&str, T); N],
+) -> Result<T, Diagnostic> {
     Ok(choices[value.word()?.find(what, choices.map(|choice| choice.0))?].1)
 }
 
@@ -89,11 +118,15 @@ pub fn position(table: &Table<'_>, room: Option<&Room>, report: &mut Vec<Diagnos
         let value = table.need("at", report)?;
         let numbers = value.list().or_report(report)?;
         if !(2..=3).contains(&numbers.len()) {
-            report.push(Diagnostic::error("a position is [x, y] or [x, y, height]").at(value.span, ""));
+            report.push(
+                Diagnostic::error("a position is [x, y] or [x, y, height]").at(value.span, ""),
+            );
             return None;
         }
         let y = numbers[1].number("y", 0..=FRONT_Y).or_report(report).unwrap_or(FRONT_Y);
-        let height = numbers.get(2).and_then(|height| height.number("the height", 0..=MAX_HEIGHT).or_report(report));
+        let height = numbers
+            .get(2)
+            .and_then(|height| height.number("the height", 0..=MAX_HEIGHT).or_report(report));
         let room = room?;
         let what = format!("in `{}` at y = {y}, x", room.name);
         let x = numbers[0].number(&what, -y..=room.width() + y).or_report(report)?;
@@ -118,9 +151,12 @@ impl Map {
     }
 
     fn add_door(&mut self, from: RoomId, entry: &Table<'_>, report: &mut Vec<Diagnostic>) {
-        let wall = entry.need("wall", report).and_then(|value| choose(value, "wall", WALLS).or_report(report));
+        let wall = entry
+            .need("wall", report)
+            .and_then(|value| choose(value, "wall", WALLS).or_report(report));
         let to = entry.need_word("to", report).and_then(|word| self.find(&word).or_report(report));
-        let oneway = entry.get("oneway").and_then(|value| value.flag().or_report(report)).unwrap_or(false);
+        let oneway =
+            entry.get("oneway").and_then(|value| value.flag().or_report(report)).unwrap_or(false);
         let object = entry.get("object").and_then(|value| value.word().or_report(report));
         let mut along = |key, room: RoomId, wall| {
             let (range, middle) = extent(&self.rooms[room], wall);
@@ -131,11 +167,24 @@ impl Map {
         if let (Some(wall), Some(at), Some(to)) = (wall, at, to) {
             let arrive = along("arrive", to, wall.opposite());
             (middle, door) = (self.rooms[from].doorway(wall, at), Some(self.doors.len()));
-            self.doors.push(Door { from, to, wall, at, arrive, oneway, object: None, span: entry.span });
+            self.doors.push(Door {
+                from,
+                to,
+                wall,
+                at,
+                arrive,
+                oneway,
+                object: None,
+                span: entry.span,
+            });
         }
         if let Some(object) = object {
             if to == Some(from) {
-                report.push(object.error("an object cannot stand in a door that leads back into the same room"));
+                report.push(
+                    object.error(
+                        "an object cannot stand in a door that leads back into the same room",
+                    ),
+                );
             }
             self.placings.push(Placing { object, room: from, at: middle, door });
         }

@@ -14,7 +14,12 @@ pub struct Settings {
     pub player: Player,
 }
 
-pub fn read(root: Value<'_>, map: Option<&Map>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Option<Settings> {
+pub fn read(
+    root: Value<'_>,
+    map: Option<&Map>,
+    art: &mut Art,
+    report: &mut Vec<Diagnostic>,
+) -> Option<Settings> {
     let table = root.table(&["format", "title", "reach", "player"], report)?;
     if let Some(format) = table.need("format", report) {
         let help = "this version of Romancer reads format 1; a later format needs a later version";
@@ -26,9 +31,14 @@ pub fn read(root: Value<'_>, map: Option<&Map>, art: &mut Art, report: &mut Vec<
     }
     let reach = table.number_or("reach", 1..=255, 16, report) as u8;
     let player = table.need("player", report)?.table(&["sprite", "room", "at", "carry"], report)?;
-    let graphic = player.need_word("sprite", report).and_then(|word| art.find(&word).or_report(report));
+    let graphic =
+        player.need_word("sprite", report).and_then(|word| art.find(&word).or_report(report));
     let room = player.need_word("room", report).and_then(|word| map?.find(&word).or_report(report));
     let at = rooms::position(&player, room.and_then(|room| map?.rooms.get(room)), report);
     let carry = player.number_or("carry", 1..=8, 2, report) as u8;
-    Some(Settings { title: title?, reach, player: Player { graphic: graphic?, room: room?, at, carry } })
+    Some(Settings {
+        title: title?,
+        reach,
+        player: Player { graphic: graphic?, room: room?, at, carry },
+    })
 }

@@ -8,7 +8,11 @@ use toml::de::{DeTable, DeValue};
 use super::names::{OrReport, Word};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
-pub fn parse<'a>(text: &'a str, file: FileId, report: &mut Vec<Diagnostic>) -> Option<Spanned<DeValue<'a>>> {
+pub fn parse<'a>(
+    text: &'a str,
+    file: FileId,
+    report: &mut Vec<Diagnostic>,
+) -> Option<Spanned<DeValue<'a>>> {
     let (table, errors) = DeTable::parse_recoverable(text);
     let mut last_line = None;
     for error in &errors {
@@ -84,7 +88,10 @@ impl<'a> Value<'a> {
     pub fn entries(self) -> Result<Vec<(Word, Self)>, Diagnostic> {
         let table = self.value.as_table().ok_or_else(|| self.expected("a table"))?;
         let entries = table.iter().map(|(key, value)| {
-            let key = Word { text: key.get_ref().to_string(), span: Span::new(self.span.file, key.span()) };
+            let key = Word {
+                text: key.get_ref().to_string(),
+                span: Span::new(self.span.file, key.span()),
+            };
             (key, Self::new(value, self.span.file))
         });
         let mut entries: Vec<_> = entries.collect();
@@ -124,8 +131,16 @@ impl<'a> Table<'a> {
     }
 
     /// A number that has a default, which also stands in for a bad one.
-    pub fn number_or(&self, key: &str, range: RangeInclusive<i32>, default: i32, report: &mut Vec<Diagnostic>) -> i32 {
-        let given = self.get(key).and_then(|value| value.number(&format!("`{key}`"), range).or_report(report));
+    pub fn number_or(
+        &self,
+        key: &str,
+        range: RangeInclusive<i32>,
+        default: i32,
+        report: &mut Vec<Diagnostic>,
+    ) -> i32 {
+        let given = self
+            .get(key)
+            .and_then(|value| value.number(&format!("`{key}`"), range).or_report(report));
         given.unwrap_or(default)
     }
 

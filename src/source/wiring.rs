@@ -7,7 +7,11 @@ use super::rooms::Map;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span, nearest};
 
 pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Vec<Diagnostic>) {
-    let states = || plot.objects.iter().flat_map(|object| object.states.iter().map(move |state| (object, state)));
+    let states = || {
+        plot.objects
+            .iter()
+            .flat_map(|object| object.states.iter().map(move |state| (object, state)))
+    };
     let mut emitters: Vec<Vec<(&Object, &State)>> = vec![Vec::new(); plot.events.len()];
     for (object, state) in states() {
         if let Some(event) = state.event {
@@ -26,18 +30,30 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
                 _ => "this way out would never be taken".into(),
             };
             if !emitters[event].is_empty() {
-                let message = format!("only `{}` emits `{name}`, and an object never hears itself", object.name);
+                let message = format!(
+                    "only `{}` emits `{name}`, and an object never hears itself",
+                    object.name
+                );
                 report.push(Diagnostic::warning(message).at(exit.span, stuck));
                 continue;
             }
-            let error = Diagnostic::error(format!("nothing emits the trigger `{name}`")).at(exit.span, stuck);
-            let emitted = (0..emitters.len()).filter(|&other| other <= USE || !emitters[other].is_empty());
+            let error = Diagnostic::error(format!("nothing emits the trigger `{name}`"))
+                .at(exit.span, stuck);
+            let emitted =
+                (0..emitters.len()).filter(|&other| other <= USE || !emitters[other].is_empty());
             let meant = nearest(name, emitted.map(|other| &*plot.events[other].0));
-            let source = plot.events.iter().position(|event| Some(&*event.0) == meant).and_then(|other| emitters[other].first());
+            let source = plot
+                .events
+                .iter()
+                .position(|event| Some(&*event.0) == meant)
+                .and_then(|other| emitters[other].first());
             report.push(error.help(match (meant, source) {
                 (Some(meant), Some((object, state))) => {
                     let line = sources.line(state.span);
-                    format!("`{meant}` is emitted by {}, in state `{}` (line {line})", object.name, state.name)
+                    format!(
+                        "`{meant}` is emitted by {}, in state `{}` (line {line})",
+                        object.name, state.name
+                    )
                 }
                 (Some(meant), None) => format!("`{meant}` is emitted by the player"),
                 (None, _) => format!("put `{name}` in some state's `event` column"),
@@ -59,7 +75,11 @@ pub fn check_doorways(map: &Map, report: &mut Vec<Diagnostic>) {
         for (index, side) in sides.iter().enumerate() {
             let size = if side.wall.is_side() { DOORWAY_DEPTH } else { DOORWAY_WIDTH };
             let mut earlier = sides[..index].iter();
-            let Some(other) = earlier.find(|other| other.wall == side.wall && (other.along - side.along).abs() < size) else { continue };
+            let Some(other) = earlier
+                .find(|other| other.wall == side.wall && (other.along - side.along).abs() < size)
+            else {
+                continue;
+            };
             let error = Diagnostic::error(format!("two doorways overlap in `{}`", room.name));
             let error = error.at(side.door.span, format!("this one is at {}", side.along));
             let error = error.at(other.door.span, format!("this one is at {}", other.along));

@@ -57,7 +57,9 @@ impl Board {
 
     fn check_video_write(&mut self, address: u16) {
         if let Some(line) = self.ppu.line_being_rendered() {
-            self.report(format!("the program wrote to ${address:04X} during rendering, on line {line}"));
+            self.report(format!(
+                "the program wrote to ${address:04X} during rendering, on line {line}"
+            ));
         }
     }
 
@@ -71,7 +73,8 @@ impl Board {
     fn reload_pad(&mut self) {
         use Buttons as B;
         let order = [B::FIRE, B::SELECT, B::NONE, B::START, B::UP, B::DOWN, B::LEFT, B::RIGHT];
-        self.pad = order.iter().rfold(0, |bits, button| bits << 1 | u8::from(self.buttons.holds(*button)));
+        self.pad =
+            order.iter().rfold(0, |bits, button| bits << 1 | u8::from(self.buttons.holds(*button)));
     }
 }
 

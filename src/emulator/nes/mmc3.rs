@@ -79,7 +79,9 @@ impl Mmc3 {
 
     pub fn write(&mut self, address: u16, value: u8) {
         match address & 0xE001 {
-            0x6000 | 0x6001 if self.ram_control & 0xC0 == 0x80 => self.ram[usize::from(address) % BANK] = value,
+            0x6000 | 0x6001 if self.ram_control & 0xC0 == 0x80 => {
+                self.ram[usize::from(address) % BANK] = value
+            }
             0x8000 => {
                 self.select = value;
                 self.map();

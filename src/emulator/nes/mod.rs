@@ -43,7 +43,8 @@ impl Nes {
         let status = cpu.registers.status.bits() & !0x10 | 0x20;
         ricoh::push(cpu, &[high, low, status]);
         cpu.registers.status.insert(Status::PS_DISABLE_INTERRUPTS);
-        cpu.registers.program_counter = u16::from_le_bytes([vector, vector + 1].map(|at| cpu.memory.peek(at)));
+        cpu.registers.program_counter =
+            u16::from_le_bytes([vector, vector + 1].map(|at| cpu.memory.peek(at)));
         cpu.cycles += INTERRUPT_CYCLES;
     }
 }

@@ -34,9 +34,11 @@ impl Ppu {
         }
         // With rendering off, the screen shows any colour that the VRAM address points at.
         let address = usize::from(self.address & 0x3FFF);
-        let backdrop = if self.mask & 0x18 == 0 && address >= 0x3F00 { colour_index(address) } else { 0 };
+        let backdrop =
+            if self.mask & 0x18 == 0 && address >= 0x3F00 { colour_index(address) } else { 0 };
         let keep = if self.mask & 1 == 0 { 0x3F } else { 0x30 };
-        let colours: [u8; 32] = std::array::from_fn(|at| self.colours[if at % 4 == 0 { backdrop } else { at }] & keep);
+        let colours: [u8; 32] =
+            std::array::from_fn(|at| self.colours[if at % 4 == 0 { backdrop } else { at }] & keep);
         for (pixel, index) in self.pixels[self.line * 256..][..256].iter_mut().zip(line) {
             *pixel = colours[usize::from(*index & 31)];
         }
@@ -54,7 +56,8 @@ impl Ppu {
             let tile = usize::from(self.fetch(0x2000 | at & 0xFFF, cartridge));
             let row = self.pattern_row(patterns | tile << 4, cartridge);
             if row != 0 {
-                let attribute = self.fetch(0x23C0 | at & 0xC00 | at >> 4 & 0x38 | at >> 2 & 7, cartridge);
+                let attribute =
+                    self.fetch(0x23C0 | at & 0xC00 | at >> 4 & 0x38 | at >> 2 & 7, cartridge);
                 let palette = attribute >> (at >> 4 & 4 | at & 2) & 3;
                 out.copy_from_slice(&(row | u64::from_ne_bytes([palette << 2; 8])).to_le_bytes());
             }
@@ -77,7 +80,8 @@ impl Ppu {
                 self.status |= SPRITE_OVERFLOW;
                 break;
             }
-            let (row, tile) = (if flags & 0x80 == 0 { row } else { height - 1 - row }, usize::from(tile));
+            let (row, tile) =
+                (if flags & 0x80 == 0 { row } else { height - 1 - row }, usize::from(tile));
             let address = match height {
                 8 => usize::from(self.control & 8) << 9 | tile << 4 | row,
                 _ => (tile & 1) << 12 | (tile & !1) << 4 | (row & 8) << 1 | row & 7,
@@ -85,7 +89,10 @@ impl Ppu {
             let bits = self.pattern_row(address, cartridge);
             let pixels = if flags & 0x40 == 0 { bits.to_le_bytes() } else { bits.to_be_bytes() };
             for (column, value) in (usize::from(x)..256).zip(pixels) {
-                if value == 0 || column < first_column || std::mem::replace(&mut claimed[column], true) {
+                if value == 0
+                    || column < first_column
+                    || std::mem::replace(&mut claimed[column], true)
+                {
                     continue;
                 }
                 let covers_background = line[column] & 3 != 0;

@@ -169,7 +169,8 @@ impl Z80Bus for Board {
 
     fn write_io(&mut self, port: u16, value: u8) {
         self.wait_for_port(port);
-        let pages = if self.model == Model::Plus3 { port & 0xC002 == 0x4000 } else { port & 0x8002 == 0 };
+        let pages =
+            if self.model == Model::Plus3 { port & 0xC002 == 0x4000 } else { port & 0x8002 == 0 };
         if pages && !self.paging_locked {
             self.page(value);
         }

@@ -20,12 +20,25 @@ impl Controller {
     pub(super) fn keyboard(self, buttons: Buttons, rows: u8) -> u8 {
         use Buttons as B;
         let own: &[Key] = match self {
-            Self::Keys => &[(B::UP, 2, 0), (B::DOWN, 1, 0), (B::LEFT, 5, 1), (B::RIGHT, 5, 0), (B::FIRE, 7, 0)],
-            Self::Sinclair => &[(B::FIRE, 4, 0), (B::UP, 4, 1), (B::DOWN, 4, 2), (B::RIGHT, 4, 3), (B::LEFT, 4, 4)],
+            Self::Keys => &[
+                (B::UP, 2, 0),
+                (B::DOWN, 1, 0),
+                (B::LEFT, 5, 1),
+                (B::RIGHT, 5, 0),
+                (B::FIRE, 7, 0),
+            ],
+            Self::Sinclair => &[
+                (B::FIRE, 4, 0),
+                (B::UP, 4, 1),
+                (B::DOWN, 4, 2),
+                (B::RIGHT, 4, 3),
+                (B::LEFT, 4, 4),
+            ],
             Self::Kempston => &[],
         };
         let keys = own.iter().chain(&[(B::SELECT, 7, 2), (B::START, 6, 0)]);
-        let pressed = keys.filter(|(button, row, _)| buttons.holds(*button) && rows >> row & 1 == 0);
+        let pressed =
+            keys.filter(|(button, row, _)| buttons.holds(*button) && rows >> row & 1 == 0);
         pressed.fold(0x1F, |bits, (_, _, bit)| bits & !(1 << bit))
     }
 }

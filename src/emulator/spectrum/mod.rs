@@ -77,10 +77,20 @@ impl Machine for Spectrum {
 
     fn registers(&mut self) -> Vec<(&'static str, u16)> {
         let regs = &mut self.cpu.regs;
-        let mut all = vec![("pc", regs.get_pc()), ("sp", regs.get_sp()), ("ix", regs.get_ix()), ("iy", regs.get_iy())];
-        for names in [["a", "f", "b", "c", "d", "e", "h", "l"], ["a'", "f'", "b'", "c'", "d'", "e'", "h'", "l'"]] {
+        let mut all = vec![
+            ("pc", regs.get_pc()),
+            ("sp", regs.get_sp()),
+            ("ix", regs.get_ix()),
+            ("iy", regs.get_iy()),
+        ];
+        for names in [
+            ["a", "f", "b", "c", "d", "e", "h", "l"],
+            ["a'", "f'", "b'", "c'", "d'", "e'", "h'", "l'"],
+        ] {
             let pairs = [regs.get_af(), regs.get_bc(), regs.get_de(), regs.get_hl()];
-            all.extend(names.into_iter().zip(pairs.into_iter().flat_map(u16::to_be_bytes).map(u16::from)));
+            all.extend(
+                names.into_iter().zip(pairs.into_iter().flat_map(u16::to_be_bytes).map(u16::from)),
+            );
             // The core's own getters for H' and L' are wrong.
             regs.exx();
             regs.swap_af_alt();

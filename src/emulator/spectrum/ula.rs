@@ -101,7 +101,8 @@ impl Ula {
         let flashing = self.frames.wrapping_sub(1) & 16 != 0;
         let mut pixels = vec![0; CELLS * 8];
         for (out, &[bits, attribute]) in pixels.chunks_exact_mut(8).zip(self.fetched.iter()) {
-            let colour = |number: u8| if number == 0 { 0 } else { number | (attribute & 0x40) >> 3 };
+            let colour =
+                |number: u8| if number == 0 { 0 } else { number | (attribute & 0x40) >> 3 };
             let [paper, ink] = [attribute >> 3 & 7, attribute & 7].map(colour);
             let bits = if flashing && attribute & 0x80 != 0 { !bits } else { bits };
             for (bit, pixel) in out.iter_mut().enumerate() {

@@ -1,0 +1,128 @@
+//! Conditions, which become jumps.
+
+use super::types::{Type, Value};
+use super::{Checked, Checker};
+use crate::ogham::ast::{self, ExprKind, Operator};
+use crate::ogham::ir::{Binary, Expr, Kind, Label, Stmt, Test, Unary, Width};
+
+impl Checker {
+    /// Jumps to `target` if the condition is `when`.
+    pub fn branch(&mut self, condition: &ast::Expr, when: bool, target: Label) -> Checked<()> {
+        match &condition.kind {
+            ExprKind::Not(inner) => self.branch(inner, !when, target)?,
+            ExprKind::Binary(operator @ (Operator::Both | Operator::Either), sides) => {
+                let decisive = *operator == Operator::Either;
+                let past = self.program.label();
+                self.branch(&sides[0], decisive, if decisive == when { target } else { past })?;
+                self.branch(&sides[1], when, target)?;
+                self.emit(Stmt::Label(past));
+            }
+            ExprKind::Binary(operator, sides) if operator.is_test() => {
+                let is_ordering = !matches!(operator, Operator::Equal | Operator::NotEqual);
+                let read = if is_ordering { Self::number } else { Self::value };
+                let (left, right) = (read(self, &sides[0])?, read(self, &sides[1])?);
+                let (left, right) = self.unify(left, right, condition.span)?;
+                self.compare(*operator, left, right, when, target);
+            }
+            _ => {
+                let value = self.typed(condition, Type::Bool)?;
+                self.test(
+                    if when { Test::NotEqual } else { Test::Equal },
+                    value,
+                    Expr::constant(Width::Byte, 0),
+                    target,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The two values have one type.
+    pub fn compare(
+        &mut self,
+        operator: Operator,
+        left: Value,
+        right: Value,
+        when: bool,
+        target: Label,
+    ) {
+        let is_signed = left.ty.is_signed();
+        let (test, mut left, mut right) = match operator {
+            Operator::Equal => (Test::Equal, left.expr, right.expr),
+            Operator::NotEqual => (Test::NotEqual, left.expr, right.expr),
+            Operator::Less => (Test::Below, left.expr, right.expr),
+            Operator::GreaterOrEqual => (Test::NotBelow, left.expr, right.expr),
+            Operator::Greater => (Test::Below, right.expr, left.expr),
+            _ => (Test::NotBelow, right.expr, left.expr),
+        };
+        let mut test = if when { test } else { test.opposite() };
+        if is_signed && matches!(test, Test::Below | Test::NotBelow) {
+            let sign = Expr::constant(left.width, left.width.mask() / 2 + 1);
+            if right.value() == Some(0) {
+                (test, right) = (test.opposite(), sign);
+            } else {
+                // Flipping the sign bits puts signed numbers in unsigned order.
+                (left, right) =
+                    (left.binary(Binary::Xor, sign.clone()), right.binary(Binary::Xor, sign));
+            }
+        }
+        self.test(test, left, right, target);
+    }
+
+    /// Emits the cheapest branch that means the same.
+    fn test(&mut self, test: Test, left: Expr, right: Expr, target: Label) {
+        let (width, is_ordering) = (left.width, matches!(test, Test::Below | Test::NotBelow));
+        let constant = |value| Expr::constant(width, value);
+        let is_byte = |side: &Expr| {
+            side.extended_byte().is_some() || side.value().is_some_and(|value| value < 256)
+        };
+        let stmt = match (left.value(), right.value()) {
+            (Some(left), Some(right)) => test.holds(left, right).then_some(Stmt::Jump(target)),
+            (Some(_), None) if !is_ordering => return self.test(test, right, left, target),
+            (Some(value), None) if value < width.mask() => {
+                return self.test(test.opposite(), right, constant(value + 1), target);
+            }
+            (_, Some(1)) if is_ordering => {
+                return self.test(
+                    if test == Test::Below { Test::Equal } else { Test::NotEqual },
+                    left,
+                    constant(0),
+                    target,
+                );
+            }
+            _ if width == Width::Word && is_byte(&left) && is_byte(&right) => {
+                return self.test(test, left.unary(Unary::Low), right.unary(Unary::Low), target);
+            }
+            (_, Some(value))
+                if width == Width::Word
+                    && is_ordering
+                    && value & 255 == 0
+                    && left.kind != Kind::Result =>
+            {
+                return self.test(test, left.unary(Unary::High), right.unary(Unary::High), target);
+            }
+            _ => Some(Stmt::Branch(test, left, right, target)),
+        };
+        self.code.extend(stmt);
+    }
+
+    /// A condition as a value.
+    pub fn truth(&mut self, condition: &ast::Expr) -> Checked<Value> {
+        let (start, end) = (self.code.len(), self.program.label());
+        let var = self.store(Value::constant(Type::Bool, 0).expr);
+        self.branch(condition, false, end)?;
+        // Constants need to be able to use `<`, `&&` and the rest.
+        let tests = &self.code[start + 1..];
+        if tests.iter().all(|stmt| matches!(stmt, Stmt::Jump(_) | Stmt::Label(_))) {
+            let mut body = self.code.split_off(start);
+            body.extend([Stmt::Return(None), Stmt::Label(end)]);
+            return Ok(Value::constant(
+                Type::Bool,
+                (!crate::ogham::flow::reachable(&body)[body.len()]).into(),
+            ));
+        }
+        self.set(var, Value::constant(Type::Bool, 1).expr);
+        self.emit(Stmt::Label(end));
+        Ok(Value { ty: Type::Bool, expr: self.program.load(var) })
+    }
+}

@@ -1,0 +1,446 @@
+//! The one intermediate form: flat statements over pure, unsigned expression trees.
+//!
+//! Every variable has a fixed home. A caller sets its callee's parameters and then calls.
+
+use crate::diagnostic::Span;
+
+pub type VarId = usize;
+pub type FunctionId = usize;
+pub type Label = usize;
+
+/// The prelude declares these first.
+pub const ME: VarId = 0;
+pub const MIND_STAGE: VarId = 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub actors: u8,
+    pub vars: Vec<Var>,
+    pub functions: Vec<Function>,
+    pub labels: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Width {
+    Byte,
+    Word,
+    /// An address on the Z80, and a number on the 6502.
+    Actor,
+}
+
+#[derive(Clone, Debug)]
+pub struct Var {
+    /// As assembly knows it.
+    pub name: String,
+    pub width: Width,
+    pub shape: Shape,
+    pub speed: Speed,
+    /// Whether anything that `main` reaches mentions it.
+    pub is_used: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Local,
+    Global,
+    Array(usize),
+    Table(Vec<u16>),
+    /// With whether it belongs to a mind, and so is cleared when one starts.
+    Field(bool),
+}
+
+/// How much a thing's speed matters, and so which memory it gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speed {
+    Fast,
+    Normal,
+    Cold,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub span: Span,
+    pub parameters: Vec<VarId>,
+    pub result: Option<Width>,
+    /// Absent if it is written in assembly.
+    pub body: Option<Vec<Stmt>>,
+    pub speed: Speed,
+    pub is_used: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stmt {
+    Set(Place, Expr),
+    /// Its value is [`Expr::Result`] in the next statement only.
+    Call(FunctionId),
+    Label(Label),
+    Jump(Label),
+    Branch(Test, Expr, Expr, Label),
+    /// Goes to the label that a byte picks.
+    Dispatch(Expr, Vec<Label>),
+    Return(Option<Expr>),
+    /// Gone once minds have been inverted.
+    Yield,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    Equal,
+    NotEqual,
+    Below,
+    NotBelow,
+}
+
+/// A variable, with the index of an array's element or the actor whose field it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub var: VarId,
+    pub index: Option<Box<Expr>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expr {
+    pub width: Width,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Const(u16),
+    Load(Place),
+    /// Only ever the whole value that is set or returned, or the left side of a branch.
+    Result,
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    ZeroExtend,
+    SignExtend,
+    Low,
+    High,
+    /// Each count is at least 1 and less than the width.
+    ShiftLeft(u8),
+    ShiftRight(u8),
+    ShiftRightSigned(u8),
+    ActorAt,
+    NextActor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    And,
+    Or,
+    Xor,
+    /// A high byte and a low byte.
+    Join,
+}
+
+impl Width {
+    pub fn mask(self) -> u16 {
+        if self == Self::Word { 0xFFFF } else { 0xFF }
+    }
+}
+
+impl Test {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Below => Self::NotBelow,
+            Self::NotBelow => Self::Below,
+        }
+    }
+
+    pub fn holds(self, left: u16, right: u16) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Below => left < right,
+            Self::NotBelow => left >= right,
+        }
+    }
+}
+
+impl Unary {
+    /// The caller cuts the answer to its width.
+    pub fn apply(self, value: u16, from: Width) -> u16 {
+        let signed = if from == Width::Word { value as i16 } else { (value as i8).into() };
+        match self {
+            Self::ZeroExtend | Self::Low | Self::ActorAt => value,
+            Self::SignExtend => signed as u16,
+            Self::High => value >> 8,
+            Self::ShiftLeft(count) => value << count,
+            Self::ShiftRight(count) => value >> count,
+            Self::ShiftRightSigned(count) => (signed >> count) as u16,
+            Self::NextActor => value + 1,
+        }
+    }
+}
+
+impl Binary {
+    pub fn apply(self, left: u16, right: u16) -> u16 {
+        match self {
+            Self::Add => left.wrapping_add(right),
+            Self::Subtract => left.wrapping_sub(right),
+            Self::And => left & right,
+            Self::Or => left | right,
+            Self::Xor => left ^ right,
+            Self::Join => left << 8 | right,
+        }
+    }
+
+    pub fn commutes(self) -> bool {
+        !matches!(self, Self::Subtract | Self::Join)
+    }
+}
+
+impl Place {
+    pub fn of(var: VarId) -> Self {
+        Self { var, index: None }
+    }
+
+    pub fn indexed(var: VarId, index: Expr) -> Self {
+        Self { var, index: Some(Box::new(index)) }
+    }
+
+    pub fn my(field: VarId) -> Self {
+        Self::indexed(field, Expr::load(Width::Actor, Self::of(ME)))
+    }
+}
+
+/// The constructors fold constants.
+impl Expr {
+    pub fn constant(width: Width, value: u16) -> Self {
+        Self { width, kind: Kind::Const(value & width.mask()) }
+    }
+
+    pub fn load(width: Width, place: Place) -> Self {
+        Self { width, kind: Kind::Load(place) }
+    }
+
+    pub fn value(&self) -> Option<u16> {
+        if let Kind::Const(value) = self.kind { Some(value) } else { None }
+    }
+
+    pub fn place(&self) -> Option<&Place> {
+        if let Kind::Load(place) = &self.kind { Some(place) } else { None }
+    }
+
+    /// The byte that this is, with zeros above it.
+    pub fn extended_byte(&self) -> Option<&Self> {
+        if let Kind::Unary(Unary::ZeroExtend, byte) = &self.kind { Some(byte) } else { None }
+    }
+
+    pub fn unary(self, operator: Unary) -> Self {
+        let width = match operator {
+            Unary::ZeroExtend | Unary::SignExtend => Width::Word,
+            Unary::Low | Unary::High => Width::Byte,
+            Unary::ActorAt => Width::Actor,
+            _ => self.width,
+        };
+        match (operator, self.kind) {
+            (_, Kind::Const(value)) => Self::constant(width, operator.apply(value, self.width)),
+            (
+                Unary::Low,
+                Kind::Unary(Unary::ZeroExtend | Unary::SignExtend, byte)
+                | Kind::Binary(Binary::Join, _, byte),
+            )
+            | (Unary::High, Kind::Binary(Binary::Join, byte, _)) => *byte,
+            (Unary::High, Kind::Unary(Unary::ZeroExtend, _)) => Self::constant(width, 0),
+            (Unary::Low, Kind::Binary(inner, left, right)) => {
+                left.unary(operator).binary(inner, right.unary(operator))
+            }
+            (
+                Unary::High,
+                Kind::Binary(inner @ (Binary::And | Binary::Or | Binary::Xor), left, right),
+            ) => left.unary(operator).binary(inner, right.unary(operator)),
+            (Unary::ShiftRight(count @ 8..), kind) => {
+                let high = Self { width, kind }.unary(Unary::High);
+                if count == 8 { high } else { high.unary(Unary::ShiftRight(count - 8)) }
+                    .unary(Unary::ZeroExtend)
+            }
+            (Unary::ShiftLeft(count @ 8..), kind) => {
+                let low = Self { width, kind }.unary(Unary::Low);
+                let high = if count == 8 { low } else { low.unary(Unary::ShiftLeft(count - 8)) };
+                high.binary(Binary::Join, Self::constant(Width::Byte, 0))
+            }
+            (_, kind) => Self {
+                width,
+                kind: Kind::Unary(operator, Box::new(Self { width: self.width, kind })),
+            },
+        }
+    }
+
+    pub fn binary(self, operator: Binary, right: Self) -> Self {
+        let width = if operator == Binary::Join { Width::Word } else { self.width };
+        match (self.value(), operator, right.value()) {
+            (Some(left), _, Some(right)) => Self::constant(width, operator.apply(left, right)),
+            (Some(_), _, None) if operator.commutes() => right.binary(operator, self),
+            (Some(0), Binary::Join, _) => right.unary(Unary::ZeroExtend),
+            (_, Binary::And, Some(0)) => right,
+            (_, Binary::And, Some(all)) if all == width.mask() => self,
+            (_, Binary::Add | Binary::Or | Binary::Xor, Some(0)) => self,
+            (_, Binary::Subtract, Some(value)) => {
+                self.binary(Binary::Add, Self::constant(width, value.wrapping_neg()))
+            }
+            (_, _, value) => match (self.kind, value) {
+                (Kind::Binary(inner, left, earlier), Some(_))
+                    if inner == operator && earlier.value().is_some() =>
+                {
+                    left.binary(operator, earlier.binary(operator, right))
+                }
+                (kind, _) => Self {
+                    width,
+                    kind: Kind::Binary(operator, Box::new(Self { kind, ..self }), Box::new(right)),
+                },
+            },
+        }
+    }
+
+    /// Calls `visit` on each place that is read, innermost first.
+    pub fn visit(&self, visit: &mut impl FnMut(&Place)) {
+        match &self.kind {
+            Kind::Const(_) | Kind::Result => {}
+            Kind::Load(place) => {
+                place.index.iter().for_each(|index| index.visit(visit));
+                visit(place);
+            }
+            Kind::Unary(_, inner) => inner.visit(visit),
+            Kind::Binary(_, left, right) => {
+                [left, right].into_iter().for_each(|side| side.visit(visit))
+            }
+        }
+    }
+
+    pub fn reads(&self, var: VarId) -> bool {
+        let mut found = false;
+        self.visit(&mut |place| found |= place.var == var);
+        found
+    }
+
+    fn move_places(&mut self, change: &impl Fn(&mut Place)) {
+        match &mut self.kind {
+            Kind::Const(_) | Kind::Result => {}
+            Kind::Load(place) => place.move_places(change),
+            Kind::Unary(_, inner) => inner.move_places(change),
+            Kind::Binary(_, left, right) => {
+                [left, right].into_iter().for_each(|side| side.move_places(change))
+            }
+        }
+    }
+}
+
+impl Place {
+    fn move_places(&mut self, change: &impl Fn(&mut Self)) {
+        self.index.iter_mut().for_each(|index| index.move_places(change));
+        change(self);
+    }
+}
+
+impl Stmt {
+    /// The variables that it reads.
+    pub fn reads(&self) -> Vec<VarId> {
+        let expressions = match self {
+            Self::Set(place, value) => [place.index.as_deref(), Some(value)],
+            Self::Branch(_, left, right, _) => [Some(left), Some(right)],
+            Self::Dispatch(value, _) | Self::Return(Some(value)) => [Some(value), None],
+            _ => [None, None],
+        };
+        let mut vars = Vec::new();
+        expressions
+            .into_iter()
+            .flatten()
+            .for_each(|expression| expression.visit(&mut |place| vars.push(place.var)));
+        vars
+    }
+
+    pub fn writes(&self) -> Option<VarId> {
+        if let Self::Set(place, _) = self { Some(place.var) } else { None }
+    }
+
+    pub fn mentions(&self) -> impl Iterator<Item = VarId> + use<> {
+        self.reads().into_iter().chain(self.writes())
+    }
+
+    pub fn targets(&self) -> &[Label] {
+        match self {
+            Self::Jump(label) | Self::Branch(.., label) => std::slice::from_ref(label),
+            Self::Dispatch(_, labels) => labels,
+            _ => &[],
+        }
+    }
+
+    pub fn falls_through(&self) -> bool {
+        !matches!(self, Self::Jump(_) | Self::Dispatch(..) | Self::Return(_))
+    }
+
+    pub fn move_places(&mut self, change: &impl Fn(&mut Place)) {
+        match self {
+            Self::Set(place, value) => {
+                place.move_places(change);
+                value.move_places(change);
+            }
+            Self::Branch(_, left, right, _) => {
+                [left, right].into_iter().for_each(|side| side.move_places(change))
+            }
+            Self::Dispatch(value, _) | Self::Return(Some(value)) => value.move_places(change),
+            _ => {}
+        }
+    }
+}
+
+impl Function {
+    pub fn statements(&self) -> &[Stmt] {
+        self.body.as_deref().unwrap_or_default()
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.statements()
+            .iter()
+            .filter_map(|stmt| if let Stmt::Call(callee) = stmt { Some(*callee) } else { None })
+    }
+}
+
+impl Program {
+    pub fn label(&mut self) -> Label {
+        self.labels += 1;
+        self.labels - 1
+    }
+
+    pub fn add_var(&mut self, name: String, width: Width, shape: Shape) -> VarId {
+        self.vars.push(Var { name, width, shape, speed: Speed::Normal, is_used: false });
+        self.vars.len() - 1
+    }
+
+    /// A local with no name of its own.
+    pub fn temporary(&mut self, width: Width) -> VarId {
+        self.add_var(format!("local_{}", self.vars.len()), width, Shape::Local)
+    }
+
+    pub fn load(&self, var: VarId) -> Expr {
+        Expr::load(self.vars[var].width, Place::of(var))
+    }
+
+    pub fn function(&self, name: &str) -> Option<FunctionId> {
+        self.functions.iter().position(|function| function.name == name)
+    }
+
+    pub fn var(&self, name: &str) -> Option<VarId> {
+        self.vars.iter().position(|var| var.name == name)
+    }
+
+    /// How many values a variable holds.
+    pub fn length(&self, var: VarId) -> usize {
+        match &self.vars[var].shape {
+            Shape::Local | Shape::Global => 1,
+            Shape::Array(length) => *length,
+            Shape::Table(values) => values.len(),
+            Shape::Field(_) => self.actors.into(),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! The 6502 back end: statements.
+//!
+//! Everything goes through A a byte at a time. X indexes `me`'s fields and Y everything else. An
+//! array of words is its low bytes and then its high bytes. A result is in A, or in
+//! `ogham_result` if it is a word. A routine in assembly may change any register.
+
+mod expressions;
+
+use std::fmt::Write;
+
+use super::ir::{Binary, Expr, Function, Kind, Label, Place, Program, Speed, Stmt, Test, Width};
+use super::known::Known;
+use super::storage::{self, BLOCKS};
+use crate::cpu::Cpu;
+
+const A: usize = 0;
+const X: usize = 1;
+const Y: usize = 2;
+const ZERO_FLAG: usize = 3;
+
+/// A byte that one instruction can reach, once an index register has been loaded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Byte<'a> {
+    Immediate(u8),
+    At { name: &'a str, offset: usize, index: Option<Box<Byte<'a>>> },
+}
+
+impl<'a> Byte<'a> {
+    fn at(name: &'a str, offset: usize) -> Self {
+        Self::At { name, offset, index: None }
+    }
+
+    fn result() -> [Self; 2] {
+        [0, 1].map(|offset| Self::at("ogham_result", offset))
+    }
+
+    fn mentions(&self, other: &str) -> bool {
+        matches!(self, Self::At { name, index, .. } if *name == other || index.as_ref().is_some_and(|index| index.mentions(other)))
+    }
+
+    fn index(&self) -> Option<&Self> {
+        if let Self::At { index, .. } = self { index.as_deref() } else { None }
+    }
+
+    /// Whether it needs no index register but X.
+    fn leaves_y(&self) -> bool {
+        self.index().is_none_or(|index| *index == Self::at("me", 0))
+    }
+}
+
+struct Generator<'a> {
+    program: &'a Program,
+    known: Known<Byte<'a>>,
+    /// The scratch bytes that the current statement has taken, and the most that any has.
+    scratch: usize,
+    most_scratch: usize,
+    out: String,
+}
+
+pub fn generate(program: &Program) -> String {
+    let mut out = storage::declare(program, Cpu::Mos6502, |_| false);
+    out += " section cold\nogham_reset:\n";
+    for (block, _) in BLOCKS {
+        let _ = writeln!(
+            out,
+            " lda #<{block}\n ldx #>{block}\n sta ogham_pointer\n stx ogham_pointer+1"
+        );
+        let _ = writeln!(out, " lda #<{block}_end\n ldx #>{block}_end\n jsr .clear");
+    }
+    out += " jmp ogham_start\n.clear:\n sta ogham_result\n ldy #0\n.next:\n tya\n sta (ogham_pointer),y\n inc ogham_pointer\n";
+    out += " bne .same_page\n inc ogham_pointer+1\n.same_page:\n lda ogham_pointer\n cmp ogham_result\n bne .next\n";
+    out += " cpx ogham_pointer+1\n bne .next\n rts\n";
+    let mut generator =
+        Generator { program, known: Known::new(&[]), scratch: 0, most_scratch: 0, out };
+    for function in
+        program.functions.iter().filter(|function| function.is_used && function.body.is_some())
+    {
+        generator.function(function);
+    }
+    let Generator { out, most_scratch, .. } = generator;
+    out + &format!(
+        " section zero_page\nogham_pointer: ds 2\nogham_result: ds 2\nogham_scratch: ds {most_scratch}\n"
+    )
+}
+
+impl<'a> Generator<'a> {
+    /// Writes an instruction, and forgets whatever it may change.
+    fn op(&mut self, text: &str) {
+        let (register, changes_flags) = match &text[..3] {
+            "lda" | "adc" | "sbc" | "and" | "ora" | "eor" | "pla" | "asl" | "lsr" | "rol"
+            | "ror" => (Some(A), true),
+            "ldx" => (Some(X), true),
+            "ldy" | "tay" => (Some(Y), true),
+            other => (None, matches!(other, "cmp" | "inc" | "dec")),
+        };
+        for slot in register.into_iter().chain(changes_flags.then_some(ZERO_FLAG)) {
+            self.known.holds[slot] = None;
+        }
+        let _ = writeln!(self.out, " {text}");
+    }
+
+    /// Loads any index register, which leaves A and the carry alone, and writes the instruction.
+    fn apply(&mut self, mnemonic: &str, byte: &Byte<'a>) {
+        let Byte::At { name, offset, index } = byte else {
+            let Byte::Immediate(value) = byte else { return };
+            return self.op(&format!("{mnemonic} #{value}"));
+        };
+        let suffix = index.as_ref().map_or("", |index| {
+            let (register, load, suffix) =
+                if byte.leaves_y() { (X, "ldx", ",x") } else { (Y, "ldy", ",y") };
+            if !self.known.is(register, index) {
+                self.apply(load, index);
+                self.known.holds[register] = Some((**index).clone());
+            }
+            suffix
+        });
+        self.op(&format!("{mnemonic} {name}+{offset}{suffix}").replace("+0", ""));
+        if matches!(mnemonic, "sta" | "inc" | "dec" | "asl" | "lsr" | "rol" | "ror") {
+            self.known.forget(|held| held.mentions(name));
+        }
+    }
+
+    fn load(&mut self, byte: &Byte<'a>) {
+        if !self.known.is(A, byte) {
+            self.apply("lda", byte);
+            self.known.holds[A] = Some(byte.clone());
+            self.known.holds[ZERO_FLAG] = Some(byte.clone());
+        }
+    }
+
+    fn store(&mut self, byte: &Byte<'a>) {
+        let constant =
+            self.known.holds[A].clone().filter(|held| matches!(held, Byte::Immediate(_)));
+        self.apply("sta", byte);
+        let moves_itself =
+            matches!(byte, Byte::At { name, index: Some(index), .. } if index.mentions(name));
+        self.known.holds[A] = constant.or((!moves_itself).then(|| byte.clone()));
+    }
+
+    fn function(&mut self, function: &Function) {
+        let group = if function.speed == Speed::Cold { "cold" } else { "code" };
+        let _ = writeln!(self.out, " section {group}\n{}:", function.name);
+        let body = function.statements();
+        self.known = Known::new(body);
+        let is_tail_call = |at: usize| {
+            matches!(
+                body[at..],
+                [Stmt::Call(_), Stmt::Return(None | Some(Expr { kind: Kind::Result, .. })), ..]
+            )
+        };
+        for (at, stmt) in body.iter().enumerate() {
+            self.scratch = 0;
+            match stmt {
+                Stmt::Set(place, value) => self.set(place, value),
+                Stmt::Call(callee) => {
+                    let jump = if is_tail_call(at) { "jmp" } else { "jsr" };
+                    self.op(&format!("{jump} {}", self.program.functions[*callee].name));
+                }
+                Stmt::Label(label) => _ = writeln!(self.out, ".l{label}:"),
+                Stmt::Jump(label) => self.op(&format!("jmp .l{label}")),
+                Stmt::Branch(test, left, right, label) => self.branch(*test, left, right, *label),
+                Stmt::Dispatch(choice, labels) => self.dispatch(choice, labels, at),
+                Stmt::Return(_) if at > 0 && is_tail_call(at - 1) => {}
+                Stmt::Return(value) => {
+                    match value {
+                        Some(value) if value.width == Width::Word => {
+                            self.word_into(&Byte::result(), value)
+                        }
+                        Some(value) => self.byte(value),
+                        None => {}
+                    }
+                    self.op("rts");
+                }
+                Stmt::Yield => unreachable!("minds have been inverted"),
+            }
+            self.known.follow(stmt);
+        }
+    }
+
+    fn dispatch(&mut self, choice: &Expr, labels: &[Label], number: usize) {
+        self.byte(choice);
+        // `rts` goes to one past the address on the stack.
+        let _ =
+            writeln!(self.out, " tay\n lda .high{number},y\n pha\n lda .low{number},y\n pha\n rts");
+        for (table, half) in [("low", '<'), ("high", '>')] {
+            let _ = writeln!(self.out, ".{table}{number}:");
+            labels.iter().for_each(|label| _ = writeln!(self.out, " db {half}(.l{label}-1)"));
+        }
+    }
+
+    fn set(&mut self, place: &Place, value: &Expr) {
+        let Some(target) = self.reach(place) else {
+            let halves = if value.width == Width::Word {
+                self.word(value).to_vec()
+            } else {
+                vec![self.operand(value)]
+            };
+            for (half, byte) in halves.iter().enumerate() {
+                self.point_at(place, half);
+                // Loading through Y would lose the low byte of the address.
+                let byte =
+                    if byte.leaves_y() { byte.clone() } else { self.spill(byte, place, half) };
+                self.load(&byte);
+                self.op("sta (ogham_pointer),y");
+                self.known.forget(|held| held.mentions(&self.program.vars[place.var].name));
+            }
+            return;
+        };
+        let step = match &value.kind {
+            Kind::Binary(Binary::Add, old, step)
+                if old.place() == Some(place) && target[0].leaves_y() =>
+            {
+                step.value()
+            }
+            _ => None,
+        };
+        match (value.width, step) {
+            (Width::Byte, Some(step @ (1 | 255))) => {
+                self.apply(if step == 1 { "inc" } else { "dec" }, &target[0]);
+                self.known.holds[ZERO_FLAG] = Some(target[0].clone());
+            }
+            (Width::Word, Some(1)) => {
+                self.apply("inc", &target[0]);
+                self.op("bne :+");
+                self.apply("inc", &target[1]);
+                self.out += ":\n";
+            }
+            (Width::Word, _) if self.can_overwrite(place, value) => self.word_into(&target, value),
+            (Width::Word, _) => {
+                let copy = [self.take_scratch(), self.take_scratch()];
+                self.word_into(&copy, value);
+                self.copy(&target, &copy);
+            }
+            _ => {
+                self.byte(value);
+                self.store(&target[0]);
+            }
+        }
+    }
+
+    fn spill(&mut self, byte: &Byte<'a>, place: &Place, half: usize) -> Byte<'a> {
+        self.load(byte);
+        let copy = self.park();
+        self.point_at(place, half);
+        copy
+    }
+
+    /// Whether writing the place's low byte first can spoil nothing that is still to be read.
+    fn can_overwrite(&self, place: &Place, value: &Expr) -> bool {
+        let is_safe = |side: &Expr| !side.reads(place.var) || side.place() == Some(place);
+        match &value.kind {
+            Kind::Binary(Binary::Join, ..) => !value.reads(place.var),
+            Kind::Binary(_, left, right) => is_safe(left) && is_safe(right),
+            Kind::Unary(_, inner) => is_safe(inner),
+            _ => is_safe(value),
+        }
+    }
+
+    fn branch(&mut self, test: Test, left: &Expr, right: &Expr, label: Label) {
+        let is_equality = matches!(test, Test::Equal | Test::NotEqual);
+        if left.width != Width::Word {
+            self.compare_bytes(left, right, is_equality);
+        } else {
+            let ([left_low, left_high], [low, high]) = (self.word(left), self.word(right));
+            self.load(&left_low);
+            if is_equality && right.value() == Some(0) {
+                self.apply("ora", &left_high);
+            } else if is_equality {
+                self.apply("cmp", &low);
+                self.op("bne :+");
+                self.load(&left_high);
+                self.apply("cmp", &high);
+                self.out += ":\n";
+                self.known.clear();
+            } else {
+                self.apply("cmp", &low);
+                self.load(&left_high);
+                self.apply("sbc", &high);
+            }
+        }
+        let jump = match test {
+            Test::Equal => "jeq",
+            Test::NotEqual => "jne",
+            Test::Below => "jcc",
+            Test::NotBelow => "jcs",
+        };
+        self.op(&format!("{jump} .l{label}"));
+    }
+
+    fn compare_bytes(&mut self, left: &Expr, right: &Expr, is_equality: bool) {
+        if !is_equality || right.value() != Some(0) {
+            let right = self.operand(right);
+            self.byte(left);
+            return self.apply("cmp", &right);
+        }
+        match self.simple(left) {
+            Some(byte) if self.known.is(ZERO_FLAG, &byte) => {}
+            Some(byte) => {
+                self.known.holds[A] = None;
+                self.load(&byte);
+            }
+            // A routine need not leave the flags to match its result; everything else does.
+            None if left.kind == Kind::Result => self.op("cmp #0"),
+            None => self.byte(left),
+        }
+    }
+}

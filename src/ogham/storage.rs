@@ -1,0 +1,163 @@
+//! Where variables live on each processor, for the back ends and for whoever reads a ROM's memory.
+
+use std::fmt::Write;
+
+use super::flow;
+use super::ir::{Program, Shape, Speed, VarId, Width};
+use crate::cpu::Cpu;
+
+/// The blocks of memory that `ogham_reset` clears: a label, and the group that it goes in.
+pub const BLOCKS: [(&str, &str); 4] = [
+    ("ogham_fast", "fast"),
+    ("ogham_vars", "vars"),
+    ("ogham_cold", "cold_vars"),
+    ("ogham_actors", "vars"),
+];
+
+pub fn size(width: Width, cpu: Cpu) -> usize {
+    match (width, cpu) {
+        (Width::Byte, _) | (Width::Actor, Cpu::Mos6502) => 1,
+        _ => 2,
+    }
+}
+
+/// The bytes in an actor's record. Only the Z80 has records; the 6502 has an array for each field.
+pub fn record_size(program: &Program) -> usize {
+    let fields =
+        program.vars.iter().filter(|var| var.is_used && matches!(var.shape, Shape::Field(_)));
+    fields.map(|var| size(var.width, Cpu::Z80)).sum::<usize>().max(1)
+}
+
+/// A constant as assembly writes it.
+pub fn literal(width: Width, value: u16, cpu: Cpu) -> String {
+    match (width, cpu) {
+        (Width::Actor, Cpu::Z80) => format!("ogham_actors+{value}*ACTOR_SIZE"),
+        _ => value.to_string(),
+    }
+}
+
+/// Declares every variable and table. Locals for which `is_in_register` holds get no memory.
+pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
+    let mut out = format!("ACTORS = {}\nACTOR_SIZE = {}\n", program.actors, record_size(program));
+    let mut blocks = [const { (String::new(), 0) }; BLOCKS.len()];
+    for (id, var) in program.vars.iter().enumerate().filter(|(_, var)| var.is_used) {
+        let (name, bytes) = (&var.name, size(var.width, cpu));
+        let block = match (&var.shape, var.speed) {
+            (Shape::Local, _) => continue,
+            (Shape::Table(values), _) => {
+                table(&mut out, name, var.width, values, cpu);
+                continue;
+            }
+            (Shape::Field(_), _) => 3,
+            (_, Speed::Fast) => 0,
+            (_, Speed::Normal) => 1,
+            (_, Speed::Cold) => 2,
+        };
+        let (text, offset) = &mut blocks[block];
+        let _ = match (block, cpu) {
+            (3, Cpu::Z80) => writeln!(text, "{name} = {offset}"),
+            _ => writeln!(text, "{name}: ds {}", bytes * program.length(id)),
+        };
+        *offset += bytes;
+    }
+    if cpu == Cpu::Z80 {
+        blocks[3].0 += " ds ACTORS*ACTOR_SIZE\n";
+    }
+    for ((label, group), (text, _)) in BLOCKS.iter().zip(blocks) {
+        // The spare byte lets the clearing loops assume that there is something to clear.
+        let _ = writeln!(out, " section {group}\n{label}:\n{text} ds 1\n{label}_end:");
+    }
+    out + &locals(program, cpu, is_in_register)
+}
+
+fn table(out: &mut String, name: &str, width: Width, values: &[u16], cpu: Cpu) {
+    let _ = writeln!(out, " section tables\n{name}:");
+    let planes: &[fn(u16) -> u16] = match (width, cpu) {
+        (Width::Word, Cpu::Mos6502) => &[|value| value & 255, |value| value >> 8],
+        _ => &[|value| value],
+    };
+    let directive = if cpu == Cpu::Z80 && width != Width::Byte { "dw" } else { "db" };
+    for plane in planes {
+        for line in values.chunks(32) {
+            let line: Vec<_> =
+                line.iter().map(|&value| literal(width, plane(value), cpu)).collect();
+            let _ = writeln!(out, " {directive} {}", line.join(","));
+        }
+    }
+}
+
+/// There is no recursion, so functions that cannot be active together share their memory.
+fn locals(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
+    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
+    let order = flow::callers_first(program, used).unwrap_or_default();
+    let in_memory =
+        |id| flow::own_locals(program, id).into_iter().filter(|&var| !is_in_register(var));
+    let bytes = |var: VarId| size(program.vars[var].width, cpu);
+    let starts = flow::overlay(program, &order, |id| in_memory(id).map(bytes).sum());
+    let (mut out, mut total) = (String::new(), 0);
+    for id in order {
+        let mut offset = starts[id];
+        for var in in_memory(id) {
+            let _ = writeln!(out, "{} = ogham_locals+{offset}", program.vars[var].name);
+            offset += bytes(var);
+        }
+        total = total.max(offset);
+    }
+    out + &format!(" section fast\nogham_locals: ds {total}\n")
+}
+
+/// Where a variable is in a linked program.
+#[derive(Clone, Copy, Debug)]
+pub struct Datum {
+    address: u16,
+    length: u16,
+    stride: u16,
+    /// How far a value's high byte is from its low byte.
+    high: Option<u16>,
+    /// The first record and a record's size, if the values are records' addresses.
+    records: Option<(u16, u16)>,
+}
+
+impl Datum {
+    pub fn find(
+        program: &Program,
+        var: VarId,
+        cpu: Cpu,
+        address_of: impl Fn(&str) -> Option<u16>,
+    ) -> Option<Self> {
+        let (length, var) = (program.length(var) as u16, &program.vars[var]);
+        let (address, bytes) = (address_of(&var.name)?, size(var.width, cpu) as u16);
+        if cpu == Cpu::Mos6502 {
+            return Some(Self {
+                address,
+                length,
+                stride: 1,
+                high: (bytes == 2).then_some(length),
+                records: None,
+            });
+        }
+        let records = (address_of("ogham_actors")?, record_size(program) as u16);
+        let (address, stride) = if matches!(var.shape, Shape::Field(_)) {
+            (records.0 + address, records.1)
+        } else {
+            (address, bytes)
+        };
+        Some(Self {
+            address,
+            length,
+            stride,
+            high: (bytes == 2).then_some(1),
+            records: (var.width == Width::Actor).then_some(records),
+        })
+    }
+}
+
+/// A variable's values, as the interpreter would give them.
+pub fn read_datum(datum: Datum, peek: impl Fn(u16) -> u8) -> Vec<u16> {
+    let read = |index: u16| {
+        let at = datum.address + index * datum.stride;
+        let value = u16::from_le_bytes([peek(at), datum.high.map_or(0, |high| peek(at + high))]);
+        datum.records.map_or(value, |(first, size)| value.wrapping_sub(first) / size)
+    };
+    (0..datum.length).map(read).collect()
+}

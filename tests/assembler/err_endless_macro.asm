@@ -1,0 +1,5 @@
+        macro again
+        again                   ;! macros, repeats or includes go on without end
+        again
+        endm
+        again

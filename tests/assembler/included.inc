@@ -1,0 +1,2 @@
+INCLUDED = 1
+        ret

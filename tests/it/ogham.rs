@@ -1,0 +1,129 @@
+//! The cases in `tests/ogham`, each run in the interpreter and on both processors.
+//!
+//! A case is an engine module; whatever follows a `// game` line is a game's module.
+
+use std::collections::BTreeMap;
+
+use romancer::cpu::Cpu;
+use romancer::diagnostic::{Diagnostic, Sources, Span, render_all};
+use romancer::emulator::bare::{Bare6502, BareZ80};
+use romancer::ogham::ir::Shape;
+use romancer::ogham::{self, Datum, Interpreter, Layer, Options, Pause, Program, read_datum};
+
+use crate::assembler::assembled;
+use crate::support::{cases, marked, name};
+
+pub type Memory = BTreeMap<String, Vec<u16>>;
+
+fn try_compile(text: &str, sources: &mut Sources) -> Result<Program, Vec<Diagnostic>> {
+    let (engine, game) = text.split_once("// game\n").unwrap_or((text, ""));
+    let game = "\n".repeat(engine.lines().count() + 1) + game;
+    let modules = [
+        (sources.add("engine.og", engine), Layer::Engine),
+        (sources.add("game.og", game), Layer::Game),
+    ];
+    let names = text.lines().filter_map(|line| line.strip_prefix("mind ")?.split(' ').next());
+    let minds: Vec<_> =
+        names.map(|name| (name.to_owned(), Span::new(modules[0].0, 0..0))).collect();
+    ogham::compile(sources, &modules, &Options { actors: 4, minds: &minds })
+}
+
+pub fn compiled(text: &str) -> Program {
+    let mut sources = Sources::default();
+    try_compile(text, &mut sources)
+        .unwrap_or_else(|errors| panic!("{}", render_all(&errors, &sources, false)))
+}
+
+fn snapshot(program: &Program, read: impl Fn(usize) -> Vec<u16>) -> Memory {
+    let vars = program.vars.iter().enumerate();
+    let kept =
+        vars.filter(|(id, var)| *id != ogham::ir::ME && var.is_used && var.shape != Shape::Local);
+    kept.map(|(id, var)| (var.name.clone(), read(id))).collect()
+}
+
+pub fn interpret(program: &Program) -> Memory {
+    let mut interpreter = Interpreter::new(program);
+    assert_eq!(interpreter.run(10_000_000), Ok(Pause::Finished));
+    snapshot(program, |id| interpreter.values(id).to_vec())
+}
+
+pub fn run_assembly(program: &Program, cpu: Cpu, assembly: &str) -> Memory {
+    let (call, jump) = if cpu == Cpu::Z80 { ("call", "jp") } else { ("jsr", "jmp") };
+    let linked = assembled(
+        &format!(
+            " region zero_page,0,255,reserve\n region vars,$200,$1FFF,reserve\n region code,$2000,$EFFF
+              group fast,zero_page|vars\n group cold_vars,vars\n group cold,code\n group tables,code
+              section code,keep\nentry: {call} ogham_reset\n {jump} main\n{assembly}"
+        ),
+        cpu,
+    );
+    let mut memory = Box::new([0xA5; 0x10000]);
+    let (start, bytes) = linked.flat();
+    memory[start.into()..][..bytes.len()].copy_from_slice(&bytes);
+    let entry = linked.address("entry").unwrap();
+    let memory = match cpu {
+        Cpu::Z80 => {
+            let mut z80 = BareZ80 { memory, ..BareZ80::new() };
+            z80.call(entry, 100_000_000).expect("the Z80 returns");
+            z80.memory
+        }
+        Cpu::Mos6502 => {
+            let mut mos = Bare6502 { memory, ..Bare6502::new() };
+            mos.call(entry, 100_000_000).expect("the 6502 returns");
+            mos.memory
+        }
+    };
+    let datum = |id| Datum::find(program, id, cpu, |name| linked.address(name)).unwrap();
+    snapshot(program, |id| read_datum(datum(id), |address| memory[usize::from(address)]))
+}
+
+/// What the program leaves in memory, on which all three must agree.
+pub fn run_everywhere(text: &str) -> Memory {
+    let program = compiled(text);
+    let expected = interpret(&program);
+    for cpu in [Cpu::Z80, Cpu::Mos6502] {
+        let assembly = ogham::generate(&program, cpu);
+        for (name, values) in run_assembly(&program, cpu, &assembly) {
+            assert_eq!(
+                values, expected[&name],
+                "`{name}` on the {cpu:?}, from:\n{text}\nas:\n{assembly}"
+            );
+        }
+    }
+    expected
+}
+
+#[test]
+fn good_cases_note_the_values_beside_their_lines() {
+    let harness = "\nvar notes: [i16; 64]\nvar noted: u8\npub fn note(value: i16) { notes[noted] = value; noted += 1 }\n";
+    for path in cases("tests/ogham", "ok_") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let words =
+            marked(&text, "//=").into_iter().flat_map(|(_, values)| values.split_whitespace());
+        let expected: Vec<_> = words.map(|word| word.parse::<i16>().unwrap() as u16).collect();
+        let memory = run_everywhere(&format!("{harness}{text}"));
+        assert_eq!(memory["notes"][..memory["noted"][0].into()], expected, "{}", name(&path));
+    }
+}
+
+#[test]
+fn bad_cases_give_the_errors_beside_their_lines() {
+    for path in cases("tests/ogham", "err_") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let mut sources = Sources::default();
+        let errors = try_compile(&text, &mut sources).err().unwrap_or_default();
+        let found: Vec<_> =
+            errors.iter().map(|error| (sources.line(error.labels[0].0), &*error.message)).collect();
+        assert_eq!(found, marked(&text, "//!"), "{}", name(&path));
+    }
+}
+
+#[test]
+fn listings_of_a_small_loop() {
+    let program = compiled(
+        "field energy: u8\nvar weak: u8\nfn unreached() { weak = 9 }
+         fn main() { for me in actors(1..4) { if me.energy < 10 { weak += 1 } else { me.energy -= 2 } } }",
+    );
+    insta::assert_snapshot!("z80", ogham::generate(&program, Cpu::Z80));
+    insta::assert_snapshot!("6502", ogham::generate(&program, Cpu::Mos6502));
+}

@@ -1,0 +1,58 @@
+//! What several groups of tests share.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The entries of a folder of cases, sorted. There must be some.
+pub fn cases(folder: &str, prefix: &str) -> Vec<PathBuf> {
+    let entries =
+        std::fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = entries.filter(|path| name(path).starts_with(prefix)).collect();
+    paths.sort();
+    assert!(!paths.is_empty(), "there are no {prefix} cases in {folder}");
+    paths
+}
+
+pub fn name(path: &Path) -> &str {
+    path.file_stem().unwrap().to_str().unwrap()
+}
+
+/// The number and the rest of each line that has the marker in it. There must be some.
+pub fn marked<'a>(text: &'a str, marker: &str) -> Vec<(usize, &'a str)> {
+    let found = (1..)
+        .zip(text.lines())
+        .filter_map(|(number, line)| Some((number, line.split_once(marker)?.1.trim())));
+    let found: Vec<_> = found.collect();
+    assert!(!found.is_empty(), "a case must expect something, with `{marker}`");
+    found
+}
+
+/// Says that a check was skipped, past the test harness's capture. CI makes that a failure.
+pub fn skip(missing: &str) {
+    use std::io::Write;
+    assert!(std::env::var_os("ROMANCER_REQUIRE_TOOLS").is_none(), "{missing} is missing");
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {missing} is missing").unwrap();
+}
+
+pub fn has_tool(name: &str) -> bool {
+    let found = Command::new(name).arg("--version").output().is_ok();
+    if !found {
+        skip(name);
+    }
+    found
+}
+
+pub fn succeed(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// The seeds of a property test. `ROMANCER_SEEDS=N` runs N times as many.
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("ROMANCER_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
