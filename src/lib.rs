@@ -5,24 +5,27 @@
 
 #[doc(hidden)]
 pub mod assembler;
-
+#[doc(hidden)]
+pub mod cli;
 #[doc(hidden)]
 pub mod cpu;
-
 #[doc(hidden)]
 pub mod diagnostic;
-
 #[doc(hidden)]
 pub mod emulator;
-
 #[doc(hidden)]
 pub mod encoding;
-
 #[doc(hidden)]
 pub mod ogham;
-
+#[doc(hidden)]
+pub mod reference;
 #[doc(hidden)]
 pub mod source;
-
+#[doc(hidden)]
+pub mod stage;
 #[doc(hidden)]
 pub mod stock;
+#[doc(hidden)]
+pub mod target;
+#[doc(hidden)]
+pub mod verify;

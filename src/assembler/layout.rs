@@ -119,8 +119,7 @@ fn place(unit: &mut Unit) -> Vec<usize> {
         (1..unit.sections.len()).filter(|&i| unit.sections[i].reached).collect();
     order.sort_by_key(|&index| {
         let section = &unit.sections[index];
-        let has_choice = section.regions.len() > 1;
-        (section.at.is_none(), Reverse(section.align), has_choice, Reverse(section.size))
+        (section.at.is_none(), Reverse(section.align), section.regions.len(), Reverse(section.size))
     });
     order.retain(|&index| {
         let section = &mut unit.sections[index];

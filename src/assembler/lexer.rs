@@ -114,6 +114,10 @@ pub fn lex(
             }
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' | b'@' => {
                 at = word_end(at);
+                // `owner.label` names a local label from anywhere.
+                if bytes.get(at) == Some(&b'.') {
+                    at = word_end(at + 1);
+                }
                 if text[start..at].eq_ignore_ascii_case("af") && bytes.get(at) == Some(&b'\'') {
                     at += 1;
                 }

@@ -231,7 +231,8 @@ impl Parser<'_> {
         // Naming a label here does not reach it; using the new name does.
         self.unit.sections[self.section].uses.truncate(uses);
         if is_variable {
-            self.symbols.remove(&self.key(name));
+            let key = self.key(name);
+            self.symbols.remove(&key);
         }
         let symbol = self.fresh_symbol(name)?;
         let value = self.unit.evaluate(expression);
@@ -252,8 +253,12 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    fn key(&self, token: Token) -> (Option<NameId>, u32, NameId) {
+    fn key(&mut self, token: Token) -> (Option<NameId>, u32, NameId) {
         let name = name_of(token);
+        if let Some(dot @ 1..) = self.names.text(name).find('.') {
+            let text = Rc::clone(self.names.text(name));
+            return (Some(self.names.intern(&text[..dot])), 0, self.names.intern(&text[dot..]));
+        }
         let is_owned = self.names.is_local(name) && token.expansion == 0;
         (self.owner.filter(|_| is_owned), token.expansion, name)
     }
@@ -277,8 +282,9 @@ impl Parser<'_> {
         symbol
     }
 
-    pub fn is_defined(&self, token: Token) -> bool {
-        let symbol = self.symbols.get(&self.key(token));
+    pub fn is_defined(&mut self, token: Token) -> bool {
+        let key = self.key(token);
+        let symbol = self.symbols.get(&key);
         symbol.is_some_and(|&symbol| self.unit.symbols[symbol].meaning != Meaning::Undefined)
     }
 

@@ -38,6 +38,13 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    /// What `ogham_reset` does.
+    pub fn reset(&mut self) {
+        let is_cleared = |shape: &Shape| !matches!(shape, Shape::Table(_) | Shape::Local);
+        let vars = self.memory.iter_mut().zip(&self.program.vars);
+        vars.filter(|(_, var)| is_cleared(&var.shape)).for_each(|(values, _)| values.fill(0));
+    }
+
     /// A variable's one value, or an array's or a field's many.
     pub fn values(&self, var: VarId) -> &[u16] {
         &self.memory[var]

@@ -1,5 +1,7 @@
 //! A checked game. Every index in it is valid, and every name is in lower case.
 
+use std::ops::Range;
+
 use bitvec::prelude::{BitVec, Msb0};
 
 use crate::diagnostic::Span;
@@ -279,4 +281,30 @@ pub struct Frame {
     pub mask: Plane,
     /// The ink that takes the second colour.
     pub shade: Plane,
+}
+
+impl Graphic {
+    /// The frames that play in order: one run, or one for each of the eight facings. A frame with
+    /// no compass name continues the run above it, and a facing with no run takes the nearest.
+    pub fn runs(&self) -> Vec<Range<usize>> {
+        let mut starts: Vec<_> =
+            (0..).zip(&self.frames).filter_map(|(at, frame)| Some((at, frame.facing?))).collect();
+        if starts.len() < 2 {
+            return std::iter::once(0..self.frames.len()).collect();
+        }
+        starts[0].0 = 0;
+        let run_for = |facing: u8| {
+            // Halfway between two, it shows the one that is more sideways, and then its face.
+            let distance = |other: u8| {
+                (
+                    facing.abs_diff(other).min(8 - facing.abs_diff(other)),
+                    other % 4 != 2,
+                    other.abs_diff(4),
+                )
+            };
+            let nearest = (0..starts.len()).min_by_key(|&run| distance(starts[run].1)).unwrap_or(0);
+            starts[nearest].0..starts.get(nearest + 1).map_or(self.frames.len(), |next| next.0)
+        };
+        (0..8).map(run_for).collect()
+    }
 }

@@ -1,0 +1,55 @@
+; The NES's memory and registers. The last four banks of ROM fill $8000 to $FFFF, except while
+; art is being read, when one of the others is at $8000.
+
+PPU_CONTROL = $2000
+PPU_MASK    = $2001
+PPU_STATUS  = $2002
+OAM_ADDRESS = $2003
+PPU_SCROLL  = $2005
+PPU_ADDRESS = $2006
+PPU_DATA    = $2007
+DMC_CONTROL = $4010
+OAM_DMA     = $4014
+PAD         = $4016
+APU_FRAME   = $4017
+
+BANK_SELECT = $8000
+BANK_DATA   = $8001
+MIRRORING   = $A000
+RAM_CONTROL = $A001
+IRQ_LATCH   = $C000
+IRQ_RELOAD  = $C001
+IRQ_DISABLE = $E000
+IRQ_ENABLE  = $E001
+
+NAMETABLE   = $2000
+; The NMI is on, and sprites are 8x16.
+CONTROL     = $A0
+GO_DOWN     = $04
+; The first 8 pixels are hidden, so that sprites can slide off the left.
+SHOW_ALL    = $18
+
+HOME_BANK   = BANKS - 4
+
+        region zero_page, 0, $FF, reserve
+        region internal, $200, $3FF, reserve
+; Two pictures of two frames each: one on show, and one being made.
+OAM_PAGES   = $400
+        region cartridge_ram, $6000, $7FFF, reserve
+        rept HOME_BANK, number
+        region art, $8000, $9FFF, bank number
+        endr
+        region home, $8000, $9FFF, bank HOME_BANK
+        region fixed, $A000, $FFFF, bank HOME_BANK
+
+        group fast, zero_page | internal
+        group vars, internal | cartridge_ram
+        group cold_vars, cartridge_ram
+        group code, fixed
+        group cold, fixed
+        group tables, home | fixed
+
+        section zero_page
+; Scratch for one routine and those that it names. The interrupts use neither.
+source:     ds 2
+target:     ds 2

@@ -1,0 +1,203 @@
+; The background. A stage can be wider than the two nametables, so it is kept in RAM, and the
+; columns just out of view on each side are written again on every tick.
+;
+; A stage is its three colours, a count of tiles and the address of each, and then its map, row by
+; row: a byte under 128 is that many tiles as they are, one over is so many less 128 that repeat
+; the tile four places back, and 0 is the end.
+
+MAP_COLUMNS = WIDEST_STAGE / 8
+MAP_ROWS    = WINDOW_HEIGHT / 8
+; How many columns beyond the window are kept ready.
+AHEAD       = 4
+
+        section cold_vars
+map_lead:   ds 4
+map:        ds MAP_COLUMNS * MAP_ROWS
+        section zero_page
+stage_at:   ds 2
+count:      ds 1
+
+; open_stage: see machine.og.
+; Clobbers: A, X, Y
+        section cold
+open_stage:
+        signal BEACON_STAGE
+        jsr  forget_sprites
+        lda  open_stage_camera
+        sta  next_camera
+        lda  open_stage_camera+1
+        sta  next_camera+1
+        jsr  blank_screen
+        ldy  open_stage_stage
+        lda  stages_low,y
+        ldx  stages_high,y
+        sta  stage_at
+        stx  stage_at+1
+        lda  stages_bank,y
+        jmp  load_stage
+
+; put_banner: see machine.og. The build has lettered a stage for each.
+; Clobbers: A, X, Y
+        section cold
+put_banner:
+        ldy  put_banner_which
+        lda  stages_low+BANNER_STAGE,y
+        ldx  stages_high+BANNER_STAGE,y
+        sta  stage_at
+        stx  stage_at+1
+        lda  stages_bank+BANNER_STAGE,y
+        jmp  load_stage
+
+; next_stage_byte: read on through a stage.
+; In:       Y = 0
+; Out:      A
+; Writes:   stage_at
+        section cold
+next_stage_byte:
+        lda  (stage_at),y
+        inc  stage_at
+        bne  .same_page
+        inc  stage_at+1
+.same_page:
+        rts
+
+; load_stage: load its colours, tiles and map, and fill the nametables round `next_camera`.
+; In:       stage_at; A = its bank
+; Clobbers: A, X, Y
+        section cold
+load_stage:
+        jsr  page_in
+        ldx  #31
+.fixed: lda  colours,x
+        sta  palette,x
+        dex
+        bpl  .fixed
+        ldy  #0
+        jsr  next_stage_byte
+        sta  palette+1
+        jsr  next_stage_byte
+        sta  palette+2
+        sta  palette+16+STAGE_SPRITE_PALETTE*4+2
+        jsr  next_stage_byte
+        sta  palette+3
+        sta  palette+16+STAGE_SPRITE_PALETTE*4+3
+
+        aim_ppu FIRST_STAGE_TILE * 16
+        jsr  next_stage_byte
+        sta  count
+.tile:  jsr  next_stage_byte
+        sta  source
+        jsr  next_stage_byte
+        sta  source+1
+        ldx  #1
+        jsr  upload_tiles
+        ldy  #0
+        dec  count
+        bne  .tile
+
+        point target, map_lead
+.run:   jsr  next_stage_byte
+        tax
+        beq  .unpacked
+        bmi  .repeat
+.plain: jsr  next_stage_byte
+        ldy  #4
+        sta  (target),y
+        ldy  #0
+        inc  target
+        bne  .counted
+        inc  target+1
+.counted:
+        dex
+        bne  .plain
+        beq  .run
+.repeat:
+        and  #$7F
+        sta  count
+        lda  target
+        clc
+        adc  #4
+        sta  source
+        lda  target+1
+        adc  #0
+        sta  source+1
+.copy:  lda  (target),y
+        sta  (source),y
+        iny
+        cpy  count
+        bne  .copy
+        tya
+        clc
+        adc  target
+        sta  target
+        ldy  #0
+        bcc  .run
+        inc  target+1
+        bcs  .run
+.unpacked:
+        jsr  page_home
+
+        lda  next_camera
+        sta  shown_camera
+        lda  next_camera+1
+        sta  shown_camera+1
+        jsr  leftmost_column
+        ldy  #WINDOW_WIDTH / 8 + 2 * AHEAD + 1
+.column:
+        jsr  write_column
+        inx
+        dey
+        bne  .column
+        lda  #CONTROL
+        sta  PPU_CONTROL
+        rts
+
+; leftmost_column: find the first column that is kept ready, and set the PPU to write columns.
+; Out:      X, which may be negative
+; Clobbers: A
+        routine leftmost_column
+        lda  #CONTROL | GO_DOWN
+        sta  PPU_CONTROL
+        lda  shown_camera+1
+        lsr
+        lda  shown_camera
+        ror
+        lsr
+        lsr
+        sec
+        sbc  #AHEAD
+        tax
+        rts
+
+; stream_columns: write the column at each end of those that are kept ready.
+; Clobbers: A, X
+        routine stream_columns
+        jsr  leftmost_column
+        jsr  write_column
+        txa
+        clc
+        adc  #WINDOW_WIDTH / 8 + 2 * AHEAD
+        tax
+; write_column: copy a column of the map to its nametable, if the map has such a column.
+; In:       X = the column
+; Clobbers: A
+write_column:
+        cpx  #MAP_COLUMNS
+        bcs  .outside
+        txa
+        and  #32
+        lsr
+        lsr
+        lsr
+        ora  #>NAMETABLE
+        sta  PPU_ADDRESS
+        txa
+        and  #31
+        ora  #WINDOW_TOP / 8 * 32
+        sta  PPU_ADDRESS
+        rept MAP_ROWS, row
+        lda  map + row * MAP_COLUMNS,x
+        sta  PPU_DATA
+        endr
+.outside:
+        rts

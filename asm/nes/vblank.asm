@@ -1,0 +1,132 @@
+; The interrupts, and handing a picture over to them. A picture is two frames: things half-way
+; from where they were, and then where they are.
+
+; In the blank row between the window and the panel.
+SPLIT_LINE = WINDOW_TOP + WINDOW_HEIGHT + 3
+
+        section zero_page
+; While this is 0 the main program owns the PPU.
+is_screen_on:   ds 1
+is_picture_ready: ds 1
+is_second_due:  ds 1
+; The first page of the picture being made, and the page on show.
+making_page:    ds 1
+shown_page:     ds 1
+; The camera for the picture being made, for its first frame, and for the frame on show.
+next_camera:    ds 2
+half_camera:    ds 2
+second_camera:  ds 2
+shown_camera:   ds 2
+        section vars
+palette:        ds 32
+
+        section fixed
+nmi:    pha
+        txa
+        pha
+        tya
+        pha
+        inc  frames
+        lda  is_second_due
+        beq  .not_second
+        dec  is_second_due
+        inc  shown_page
+        lda  second_camera
+        sta  shown_camera
+        lda  second_camera+1
+        sta  shown_camera+1
+        jsr  stream_columns
+        jmp  .show
+.not_second:
+        lda  is_picture_ready
+        bne  .first
+        lda  is_screen_on
+        bne  .show
+        beq  .leave
+
+.first: jsr  flush_panel
+        lda  is_screen_on
+        bne  .coloured
+        aim_ppu $3F00
+        ldx  #0
+.colour:
+        lda  palette,x
+        sta  PPU_DATA
+        inx
+        cpx  #32
+        bne  .colour
+.coloured:
+        ldx  #1
+        stx  is_screen_on
+        stx  is_second_due
+        dec  is_picture_ready
+.camera:
+        lda  half_camera,x
+        sta  shown_camera,x
+        lda  next_camera,x
+        sta  second_camera,x
+        dex
+        bpl  .camera
+        lda  making_page
+        sta  shown_page
+
+.show:  ldx  #0
+        stx  OAM_ADDRESS
+        lda  shown_page
+        sta  OAM_DMA
+        lda  shown_camera
+        sta  PPU_SCROLL
+        stx  PPU_SCROLL
+        lda  shown_camera+1
+        ora  #CONTROL
+        sta  PPU_CONTROL
+        lda  #SHOW_ALL
+        sta  PPU_MASK
+        lda  #SPLIT_LINE
+        sta  IRQ_LATCH
+        sta  IRQ_RELOAD
+        sta  IRQ_ENABLE
+.leave: pla
+        tay
+        pla
+        tax
+        pla
+        rti
+
+irq:    pha
+        sta  IRQ_DISABLE
+        lda  #0
+        sta  PPU_SCROLL
+        sta  PPU_SCROLL
+        lda  #CONTROL
+        sta  PPU_CONTROL
+        pla
+        rti
+
+; end_picture: hand the picture over, and return when its first frame is about to be shown.
+; Clobbers: A
+        routine end_picture
+        signal BEACON_WAIT
+        lda  is_screen_on
+        bne  .ready
+.stage: lda  frames
+        cmp  deadline
+        bcc  .stage
+.ready: inc  is_picture_ready
+.wait:  lda  is_picture_ready
+        bne  .wait
+        signal BEACON_WAKE
+        rts
+
+; blank_screen: let the last picture have its two frames, and then take the PPU.
+; Clobbers: A
+        section cold
+blank_screen:
+        lda  frames
+        cmp  #2
+        bcc  blank_screen
+        lda  #0
+        sta  is_screen_on
+        sta  IRQ_DISABLE
+        sta  PPU_MASK
+        rts

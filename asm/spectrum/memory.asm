@@ -1,0 +1,38 @@
+; The 48K's memory. Everything under $8000 is contended.
+
+SCREEN      = $4000
+ATTRIBUTES  = $5800
+COLUMNS     = WINDOW_WIDTH / 8
+
+; BASIC needs this until the tape has loaded.
+        region basic, $5B00, LOAD_ADDRESS - 1, reserve
+        region slow, LOAD_ADDRESS, $7FFF
+
+; The buffer has a page for each column, so H is the column and L the line. The first pages
+; also hold the horizons, in each of their four shifts. What is left of each page is a gap.
+BUFFER      = $8000
+STRIP       = WINDOW_HEIGHT
+STRIP_BYTES = WIDEST_STAGE / 8
+STRIP_PAGES = HORIZON_LINES * 4
+        rept COLUMNS, page
+        region gaps, BUFFER + page * 256 + STRIP + (page < STRIP_PAGES) * STRIP_BYTES, BUFFER + page * 256 + 255
+        endr
+
+; Whatever is on the bus picks a vector, so all 257 bytes are the same.
+VECTORS     = $FE00
+HANDLER     = $FDFD
+        region quick, BUFFER + COLUMNS * 256, HANDLER - 1
+        region top, VECTORS + 257, $FFFF, reserve
+
+        group fast, top | quick
+        group vars, top | quick | slow
+        group code, gaps | quick
+        group cold, slow | gaps | quick
+        group tables, slow | gaps | quick
+        group cold_vars, basic | slow | gaps | quick
+        group shifted, quick | gaps | slow
+
+        section top
+stack:  ds STACK_BYTES
+stack_top:
+STACK_BYTES = 64

@@ -1,0 +1,260 @@
+; The panel under the window, and the lettering of the title and the ending.
+
+; The panel is all in the screen's last third.
+PANEL_PAGE  = hi(SCREEN) + $10
+PANEL_START = (WINDOW_HEIGHT - 128) / 8 * COLUMNS
+BRIGHT      = $40
+
+; panel_cell: find a cell's top line.
+; In:       A = row; E = column
+; Out:      DE
+; Clobbers: AF
+        routine panel_cell
+        rept 3
+        rrca
+        endr
+        add  a,e
+        add  a,PANEL_START
+        ld   e,a
+        ld   d,PANEL_PAGE
+        ret
+
+; find_glyph: find a glyph's eight bytes.
+; In:       A = its number
+; Out:      HL
+; Clobbers: F, BC
+        routine find_glyph
+        ld   l,a
+        ld   h,0
+        rept 3
+        add  hl,hl
+        endr
+        ld   bc,glyphs
+        add  hl,bc
+        ret
+
+; put_glyph: see machine.og.
+; Clobbers: AF, BC, DE, HL
+        routine put_glyph
+        ld   a,(put_glyph_column)
+        ld   e,a
+        ld   a,(put_glyph_row)
+        call panel_cell
+        ld   a,(put_glyph_glyph)
+draw_glyph:
+        call find_glyph
+        ld   b,8
+.line:  ld   a,(hl)
+        ld   (de),a
+        inc  hl
+        inc  d
+        djnz .line
+        ret
+
+; clear_scroll_row: see machine.og.
+; Clobbers: AF, BC, DE, HL
+        routine clear_scroll_row
+        ld   e,SCROLL_COLUMN
+        ld   a,(clear_scroll_row_row)
+        call panel_cell
+        ex   de,hl
+        ld   e,l
+        xor  a
+.line:  ld   l,e
+        rept SCROLL_COLUMNS
+        ld   (hl),a
+        inc  l
+        endr
+        inc  h
+        bit  3,h
+        jr   z,.line
+        ret
+
+; clear_panel: draw the empty panel, from runs of a count, an attribute and a glyph.
+; Clobbers: AF, BC, DE, HL
+        section cold
+clear_panel:
+        ld   hl,panel_runs
+        ld   e,PANEL_START
+.run:   ld   b,(hl)
+        inc  hl
+.cell:  push bc
+        push hl
+        ld   d,hi(ATTRIBUTES) + 2
+        ld   a,(hl)
+        ld   (de),a
+        inc  hl
+        ld   d,PANEL_PAGE
+        ld   a,(hl)
+        call draw_glyph
+        pop  hl
+        pop  bc
+        inc  e
+        ret  z
+        djnz .cell
+        inc  hl
+        inc  hl
+        jr   .run
+
+; put_icon: draw a sprite of up to 16x16, centred from top to bottom, in two cells by two.
+; Clobbers: AF, BC, DE, HL
+        section cold
+put_icon:
+        ld   hl,(put_icon_cell)
+        ld   h,0
+        ld   de,icon_cells
+        add  hl,de
+        ld   a,(hl)
+        add  a,PANEL_START
+        ld   hl,(put_icon_icon)
+        add  hl,hl
+        ld   de,icons
+        add  hl,de
+        ld   e,a
+        ld   a,(hl)
+        inc  hl
+        ld   h,(hl)
+        ld   l,a
+        ld   a,(hl)
+        push af
+        inc  hl
+        ld   a,(hl)
+        ld   bc,IMAGE_BYTES - 1
+        add  hl,bc
+        ld   c,a
+        call .column
+        pop  af
+        cp   9
+        jr   nc,.second
+        ld   c,0
+.second:
+        inc  e
+.column:
+        push de
+        push bc
+        ld   d,PANEL_PAGE
+        ld   a,16
+        sub  c
+        srl  a
+        neg
+        ld   b,a                    ; the image's line, which starts above it
+.line:  ld   a,b
+        cp   c
+        ld   a,0
+        jr   nc,.store
+        ld   a,(hl)
+        inc  hl
+        xor  (hl)
+        inc  hl
+.store: ld   (de),a
+        inc  b
+        inc  d
+        bit  3,d
+        jr   z,.line
+        ld   d,PANEL_PAGE
+        ld   a,e
+        add  a,COLUMNS
+        ld   e,a
+        ld   a,b
+        add  a,a
+        sub  c
+        cp   8                      ; about 0 half-way down, and about 16 at the foot
+        jp   m,.line
+        pop  bc
+        pop  de
+        ret
+
+; put_banner: see machine.og. A banner is its letters' width and height in cells, and then a
+; cell's number (low byte, high byte) and a glyph for each letter.
+; Clobbers: AF, BC, DE, HL, IY
+        section cold
+put_banner:
+        ld   iy,banner_0
+        ld   a,(put_banner_which)
+        or   a
+        jr   z,.chosen
+        ld   iy,banner_1
+.chosen:
+        push iy
+        pop  hl
+        inc  hl
+        inc  hl
+.letter:
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        inc  hl
+        bit  7,d
+        ret  nz
+        ld   a,(hl)
+        inc  hl
+        push hl
+        call find_glyph
+        ld   a,d
+        rept 3
+        add  a,a
+        endr
+        add  a,hi(SCREEN)
+        ld   d,a
+        ld   b,8
+.line:  push bc
+        ld   b,(iy+1)
+.again: push bc
+        call banner_line
+        pop  bc
+        djnz .again
+        inc  hl
+        pop  bc
+        djnz .line
+        pop  hl
+        jr   .letter
+
+; banner_line: draw one line of a letter in yellow, and move down.
+; In:       HL = the glyph's byte; DE = the screen; IY = the banner
+; Out:      DE
+; Clobbers: AF, BC
+banner_line:
+        push de
+        ld   c,(hl)
+        ld   a,(iy+0)
+.cell:  push af
+        ld   b,8
+.bit:   rlc  c
+        rla
+        bit  1,(iy+0)
+        jr   z,.narrow
+        rrc  c
+        rlc  c
+        rla
+        dec  b
+.narrow:
+        djnz .bit
+        ld   (de),a
+        ld   b,d
+        ld   a,d
+        rept 3
+        rrca
+        endr
+        and  3
+        or   hi(ATTRIBUTES)
+        ld   d,a
+        ld   a,BRIGHT | 6
+        ld   (de),a
+        ld   d,b
+        inc  e
+        pop  af
+        dec  a
+        jr   nz,.cell
+        pop  de
+        inc  d
+        ld   a,d
+        and  7
+        ret  nz
+        ld   a,e
+        add  a,COLUMNS
+        ld   e,a
+        ret  c
+        ld   a,d
+        sub  8
+        ld   d,a
+        ret

@@ -1,0 +1,106 @@
+; Shifts images at start-up, so that the cartridge and the tape hold each only once.
+;
+; An image is its width in pixels, its height, the addresses of its copies shifted by 2, 4 and 6
+; pixels (0 if there was no memory for them), and then its bytes, a column at a time. A plain
+; image has a byte for each line. A sprite has two: what is opaque, and what of that is black.
+
+IMAGE_BYTES = 8
+
+; For each shift, a page of what stays in the column and a page of what spills into the next.
+        section quick, align 256
+shift_tables:   ds 6 * 256
+
+; shift_images: make the tables, and then the copies of every image in `shifted_images`.
+; Clobbers: AF, BC, DE, HL, IX, IY
+        section cold
+shift_images:
+        ld   l,0
+.value: ld   h,hi(shift_tables)
+        ld   c,l
+        xor  a
+        ld   b,3
+.shift: srl  c
+        rra
+        srl  c
+        rra
+        ld   (hl),c
+        inc  h
+        ld   (hl),a
+        inc  h
+        djnz .shift
+        inc  l
+        jr   nz,.value
+
+        ld   iy,shifted_images      ; each is an address and the bytes in a column
+.image: ld   l,(iy+0)
+        ld   h,(iy+1)
+        ld   a,h
+        or   a
+        ret  z
+        ld   a,hi(shift_tables)
+        ld   d,h
+        ld   e,l
+.copy:  inc  de
+        inc  de
+        push de
+        push hl
+        push af
+        call shift_copy
+        pop  af
+        pop  hl
+        pop  de
+        add  a,2
+        cp   hi(shift_tables) + 6
+        jr   nz,.copy
+        ld   de,3
+        add  iy,de
+        jr   .image
+
+; shift_copy: make one copy. It always writes a last column; if that is blank the build leaves
+; no room for it, and it lands on the first of the next copy, which is still to be made.
+; In:       HL = image; DE = where the copy's address is; A = the tables' page; IY = list entry
+; Clobbers: AF, BC, DE, HL, IX
+shift_copy:
+        ld   b,a
+        ld   a,(hl)
+        add  a,7
+        and  ~7
+        push af                     ; 8 for each column
+        push bc
+        ld   bc,IMAGE_BYTES
+        add  hl,bc
+        ex   de,hl                  ; DE = source
+        ld   a,(hl)
+        inc  hl
+        ld   h,(hl)
+        ld   l,a
+        push hl
+        pop  ix                     ; IX = this column, HL = the next
+        ld   b,(iy+2)
+.clear: ld   (hl),0
+        inc  hl
+        djnz .clear
+        pop  bc
+.column:
+        ld   a,(iy+2)
+.byte:  push af
+        ld   a,(de)
+        inc  de
+        ld   c,a
+        ld   a,(bc)
+        or   (ix+0)
+        ld   (ix+0),a
+        inc  ix
+        inc  b
+        ld   a,(bc)
+        dec  b
+        ld   (hl),a
+        inc  hl
+        pop  af
+        dec  a
+        jr   nz,.byte
+        pop  af
+        sub  8
+        ret  z
+        push af
+        jr   .column

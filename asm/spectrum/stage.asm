@@ -1,0 +1,331 @@
+; Opening a stage: its colour, its list of scenery and its horizons.
+;
+; A stage in `stages` is its ink and its sections in one byte, and then the numbers of its
+; placements. A placement is an image, an x with flags in its high byte, and a line.
+
+PIECE_BYTES = 5
+BOX_BYTES   = 4
+SLOTS       = ACTORS + MOST_SPRITE_PIECES
+
+        section vars
+; Each list ends with an image of 0.
+plain_pieces:   ds MOST_PLAIN_PIECES * PIECE_BYTES + 2
+sprite_pieces:  ds MOST_SPRITE_PIECES * PIECE_BYTES + 2
+        section fast
+plain_end:      ds 2
+sprite_end:     ds 2
+wall_width:     ds 2
+is_stage_new:   ds 1
+
+; open_stage: see machine.og.
+; Clobbers: AF, BC, DE, HL
+        section cold
+open_stage:
+        signal BEACON_STAGE
+        ld   (is_stage_new),a
+        ld   hl,stages
+        ld   a,(open_stage_stage)
+        ld   b,a
+        inc  b
+        ld   d,0
+        ld   e,d
+.skip:  add  hl,de
+        ld   e,(hl)                 ; each begins with its length
+        inc  hl
+        djnz .skip
+        ld   a,(hl)
+        push af
+        inc  hl
+        push hl
+        push de
+        and  $0F
+        inc  a
+        ld   l,a
+        ld   h,d
+        rept 5
+        add  hl,hl
+        endr
+        ld   (wall_width),hl
+        call lay_horizons
+        ld   hl,plain_pieces
+        ld   (plain_end),hl
+        ld   hl,sprite_pieces
+        ld   (sprite_end),hl
+        pop  bc
+        pop  hl
+        dec  c
+        call nz,add_pieces
+        ld   hl,shell
+        ld   c,SHELL_BYTES
+        call add_pieces
+        ld   hl,(plain_end)
+        inc  hl
+        ld   (hl),0
+        ld   hl,(sprite_end)
+        inc  hl
+        ld   (hl),0
+        call shift_horizons
+        ld   hl,boxes
+        ld   b,SLOTS * BOX_BYTES / 2
+.empty: ld   (hl),255
+        inc  hl
+        ld   (hl),0
+        inc  hl
+        djnz .empty
+
+        ld   b,2                    ; the last picture has had its two frames
+        call wait_for_frames
+        xor  a
+        call colour_window
+        call clear_window
+        pop  af
+        rept 4
+        rrca
+        endr
+        and  7
+        or   BRIGHT
+; colour_window: set the window's attributes.
+; In:       A = the attribute
+; Clobbers: F, BC, DE, HL
+colour_window:
+        ld   hl,ATTRIBUTES
+        ld   bc,WINDOW_HEIGHT / 8 * COLUMNS
+        jp   fill
+
+; clear_window: clear the window's pixels, which are two thirds of the screen and a little more.
+; Clobbers: AF, BC, DE, HL
+        section cold
+clear_window:
+        xor  a
+        ld   hl,SCREEN
+        ld   bc,$1000
+        call fill
+        ld   h,hi(SCREEN) + $10
+.line:  ld   l,0
+        ld   bc,(WINDOW_HEIGHT - 128) / 8 * COLUMNS
+        call fill
+        inc  h
+        bit  3,h
+        jr   z,.line
+        ret
+
+; add_pieces: put placements on the lists. A number from LONG_NUMBER up has a second byte.
+; In:       HL = their numbers; C = how many bytes those take
+; Clobbers: AF, BC, DE, HL
+        section cold
+add_pieces:
+        ld   d,0
+        ld   a,(hl)
+        inc  hl
+        ld   e,a
+        sub  LONG_NUMBER
+        jr   c,.short
+        ld   d,a
+        ld   e,(hl)
+        inc  hl
+        dec  c
+.short: push hl
+        push bc
+        ld   h,d
+        ld   l,e
+        add  hl,hl
+        add  hl,hl
+        add  hl,de
+        ld   de,placements
+        add  hl,de
+        call add_piece
+        pop  bc
+        pop  hl
+        dec  c
+        jr   nz,add_pieces
+        ret
+
+; add_piece: put one placement on its list, and cut any doorway out of its horizon.
+; In:       HL = the placement
+; Clobbers: AF, BC, DE, HL
+add_piece:
+        push hl
+        inc  hl
+        inc  hl
+        ld   e,(hl)
+        inc  hl
+        ld   a,(hl)
+        ld   b,a
+        and  3
+        ld   d,a
+        ld   hl,-X_BIAS
+        add  hl,de
+        bit  IS_FROM_RIGHT,b
+        jr   z,.placed
+        ld   de,(wall_width)
+        add  hl,de
+.placed:
+        ex   de,hl
+        ld   hl,plain_end
+        bit  IS_SPRITE,b
+        jr   z,.listed
+        ld   hl,sprite_end
+.listed:
+        push bc
+        push de
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        push hl
+        ld   hl,PIECE_BYTES
+        add  hl,de
+        ld   b,h
+        ld   c,l
+        pop  hl
+        ld   (hl),b
+        dec  hl
+        ld   (hl),c
+        pop  bc                     ; x
+        pop  af                     ; flags
+        pop  hl
+        push bc
+        ld   bc,PIECE_BYTES
+        ldir
+        ex   de,hl
+        pop  de
+        dec  hl
+        dec  hl
+        ld   (hl),d
+        dec  hl
+        ld   (hl),e
+        bit  IS_SPRITE,a
+        jr   nz,.edge
+        inc  de                     ; a plain image starts with its margin
+        inc  de
+.edge:  ld   h,hi(BUFFER) + FRONT_STRIP * 4
+        bit  CUTS_FRONT,a
+        jr   nz,cut_doorway
+        bit  CUTS_FLOOR,a
+        ret  z
+        ld   h,hi(BUFFER) + FLOOR_STRIP * 4
+        call cut_doorway
+        ld   h,hi(BUFFER) + (FLOOR_STRIP + 1) * 4
+; cut_doorway: clear a doorway's width of a strip.
+; In:       H = its page; DE = the doorway's left edge
+; Clobbers: AF, B, L
+cut_doorway:
+        ld   a,d
+        ld   l,e
+        rept 3
+        rra
+        rr   l
+        endr
+        ld   a,l
+        and  $7F
+        add  a,STRIP
+        ld   l,a
+        ld   a,e
+        and  7
+        ld   b,a
+        ld   a,0
+        jr   z,.cut
+.mask:  scf
+        rra
+        djnz .mask
+.cut:   ld   b,a
+        and  (hl)
+        ld   (hl),a
+        rept DOORWAY_WIDTH / 8 - 1
+        inc  l
+        ld   (hl),0
+        endr
+        inc  l
+        ld   a,b
+        cpl
+        and  (hl)
+        ld   (hl),a
+        ret
+
+; lay_horizons: fill the unshifted strips. Each line of `horizons` is the sections that it leaves
+; blank at either end of the stage, in bytes, and then its pattern.
+; Clobbers: AF, BC, DE, HL
+        section cold
+lay_horizons:
+        ld   hl,(wall_width)
+        ld   de,2 * ROOM_LEFT
+        add  hl,de
+        rept 3
+        srl  h
+        rr   l
+        endr
+        ld   c,l                    ; the stage's bytes
+        ld   d,hi(BUFFER)
+        ld   hl,horizons
+.strip: ld   b,0
+.byte:  push hl
+        ld   a,c
+        sub  (hl)
+        dec  a
+        cp   b
+        jr   c,.blank
+        ld   a,b
+        cp   (hl)
+.blank: ld   a,0
+        jr   c,.store
+        ld   a,b
+        and  3
+        inc  a
+        add  a,l
+        ld   l,a
+        adc  a,h
+        sub  l
+        ld   h,a
+        ld   a,(hl)
+.store: ld   hl,STRIP
+        ld   h,a
+        ld   a,b
+        add  a,l
+        ld   e,a
+        ld   a,h
+        ld   (de),a
+        pop  hl
+        inc  b
+        ld   a,b
+        cp   STRIP_BYTES
+        jr   nz,.byte
+        rept 5
+        inc  hl
+        endr
+        ld   a,d
+        add  a,4
+        ld   d,a
+        cp   hi(BUFFER) + STRIP_PAGES
+        jr   nz,.strip
+        ret
+
+; shift_horizons: make each strip's three copies, each 2 pixels further left.
+; Clobbers: AF, BC, DE, HL
+        section cold
+shift_horizons:
+        ld   d,hi(BUFFER)
+.page:  ld   a,d
+        cpl
+        and  3
+        jr   z,.next                ; the last of its four
+        ld   e,STRIP + STRIP_BYTES - 1
+        ld   b,STRIP_BYTES
+        ld   c,0
+.byte:  ld   a,(de)
+        ld   h,a
+        ld   l,c
+        ld   c,a
+        add  hl,hl
+        add  hl,hl
+        ld   a,h
+        inc  d
+        ld   (de),a
+        dec  d
+        dec  e
+        djnz .byte
+.next:  inc  d
+        ld   a,d
+        cp   hi(BUFFER) + STRIP_PAGES
+        jr   nz,.page
+; load_look: every image is always in memory, so there is nothing to do.
+load_look:
+        ret

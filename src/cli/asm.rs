@@ -1,0 +1,48 @@
+//! `romancer asm`.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::console::Console;
+use super::{Verdict, output};
+use crate::assembler::assemble;
+use crate::cpu::Cpu;
+use crate::encoding::decode;
+use crate::source::read_file;
+
+pub fn asm(
+    path: &Path,
+    cpu: Cpu,
+    binary: PathBuf,
+    listing: Option<PathBuf>,
+    console: &mut Console,
+) -> Result<Verdict> {
+    let text = decode(&read_file(path).with_context(|| format!("cannot read {}", path.display()))?);
+    let file = console.sources.add(path.display().to_string(), text);
+    let inputs = RefCell::new(vec![path.to_owned()]);
+    let include = |includer: &str, name: &str| {
+        let beside = Path::new(includer).parent().unwrap_or(Path::new("")).join(name);
+        let path = if beside.exists() { beside } else { name.into() };
+        let found =
+            (path.display().to_string(), read_file(&path).map_err(|error| error.to_string())?);
+        inputs.borrow_mut().push(path);
+        Ok(found)
+    };
+    match assemble(&mut console.sources, &[file], cpu, &include) {
+        Ok(program) => {
+            let listing =
+                listing.map(|path| (path, program.listing(&console.sources).into_bytes()));
+            output::write_all(
+                [(binary, program.flat().1)].into_iter().chain(listing).collect(),
+                &inputs.borrow(),
+            )?;
+            Ok(Verdict::Passed)
+        }
+        Err(failure) => {
+            console.report(&failure.diagnostics);
+            Ok(Verdict::Failed)
+        }
+    }
+}

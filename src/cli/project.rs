@@ -1,0 +1,58 @@
+//! A game's folder, compiled and linked.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::console::Console;
+use crate::source::Files;
+use crate::target::{self, Compiled, Rom, Target, stock_files};
+
+pub struct Project {
+    /// The folder's name.
+    pub name: String,
+    pub inputs: Vec<PathBuf>,
+    pub compiled: Compiled,
+    pub roms: Vec<Rom>,
+}
+
+impl Project {
+    /// Reports every warning and error, and gives nothing if there was an error.
+    pub fn open(folder: &Path, targets: &[Target], console: &mut Console) -> Result<Option<Self>> {
+        let real =
+            folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+        ensure!(
+            real.is_dir(),
+            "{} is not a folder; a game is a folder with a game.toml in it",
+            folder.display()
+        );
+        let name = folder
+            .file_name()
+            .or(real.file_name())
+            .map_or("game".into(), |name| name.to_string_lossy().into_owned());
+        let files = match Files::read(folder) {
+            Ok(files) => files,
+            Err(error) => {
+                console.report(&[error]);
+                return Ok(None);
+            }
+        };
+        let mut report = Vec::new();
+        let compiled = target::compile(&files, &stock_files, &mut console.sources, &mut report);
+        let linked = compiled
+            .iter()
+            .flat_map(|compiled| targets.iter().map(move |target| (compiled, target)));
+        let linked = linked
+            .map(|(compiled, target)| target.link(compiled, &stock_files, &mut console.sources));
+        let roms: Vec<_> =
+            linked.filter_map(|rom| rom.map_err(|errors| report.extend(errors)).ok()).collect();
+        console.report(&report);
+        let inputs = files.0.keys().map(|name| folder.join(name)).collect();
+        Ok(compiled.filter(|_| roms.len() == targets.len()).map(|compiled| Self {
+            name,
+            inputs,
+            compiled,
+            roms,
+        }))
+    }
+}

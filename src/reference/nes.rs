@@ -1,0 +1,159 @@
+//! A view as the NES shows it: two frames, each with no more than 8 sprites on a line.
+
+use super::View;
+use super::view::Sprite;
+use crate::emulator::{Palette, Picture};
+use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel};
+use crate::target::nes::{PANEL_TOP, WINDOW_TOP, colours, is_back_wall};
+use crate::target::{Compiled, Role};
+
+const LINES: i32 = 240;
+const LINE_LIMIT: usize = 8;
+const OAM_LIMIT: usize = 64;
+const MOST_PIECES: usize = 255;
+const TURN_STEP: u8 = 5;
+const LONGEST_GLIDE: i32 = 8;
+
+/// One hardware sprite.
+#[derive(Clone)]
+struct Piece {
+    bitmap: Bitmap,
+    x: i32,
+    y: i32,
+    colours: [u8; 3],
+}
+
+impl Piece {
+    fn is_on(&self, line: i32) -> bool {
+        (self.y..self.y + 16).contains(&line)
+    }
+}
+
+#[derive(Default)]
+pub struct NesPainter {
+    last: Option<View>,
+    turn: u8,
+}
+
+impl NesPainter {
+    /// Everything half-way from where it was, and then where it is.
+    pub fn paint(&mut self, view: &View, stage: &Bitmap, compiled: &Compiled) -> [Picture; 2] {
+        let last = self.last.replace(view.clone()).filter(|_| !view.is_first_in_room);
+        let mut half_way = view.clone();
+        match last {
+            None => self.turn = 0,
+            Some(last) => {
+                half_way.camera = (last.camera + view.camera) / 2;
+                for sprite in &mut half_way.sprites {
+                    let is_near = |old: &&Sprite| {
+                        (old.left - sprite.left).abs().max((old.top - sprite.top).abs())
+                            <= LONGEST_GLIDE
+                    };
+                    if let Some(old) =
+                        last.sprites.iter().find(|old| old.who == sprite.who).filter(is_near)
+                    {
+                        (sprite.left, sprite.top) =
+                            ((old.left + sprite.left) >> 1, (old.top + sprite.top) >> 1);
+                    }
+                }
+            }
+        }
+        [&half_way, view].map(|view| self.frame(view, stage, compiled))
+    }
+
+    fn frame(&mut self, view: &View, stage: &Bitmap, compiled: &Compiled) -> Picture {
+        let mut pixels = vec![colours::BLACK; (WINDOW_WIDTH * LINES) as usize];
+        // The first 8 columns are hidden.
+        let mut plot = |x: i32, y: i32, colour| {
+            if (8..WINDOW_WIDTH).contains(&x) {
+                pixels[(y * WINDOW_WIDTH + x) as usize] = colour;
+            }
+        };
+        let scenery = &compiled.scenery[view.room];
+        let [wall, shade, ink] = colours::stage(scenery.colour);
+        for (x, y) in (0..WINDOW_HEIGHT).flat_map(|y| (0..WINDOW_WIDTH).map(move |x| (x, y))) {
+            let behind =
+                if is_back_wall(scenery, view.camera + x, y) { wall } else { colours::BLACK };
+            plot(
+                x,
+                WINDOW_TOP + y,
+                [behind, colours::BLACK, shade, ink][stage.get(view.camera + x, y) as usize],
+            );
+        }
+        paint_panel(view, &mut plot);
+        let pieces = self.take_turns(pieces(view, compiled));
+        for line in 0..LINES {
+            let shown: Vec<_> =
+                pieces.iter().filter(|piece| piece.is_on(line)).take(LINE_LIMIT).collect();
+            for (piece, x) in
+                shown.into_iter().rev().flat_map(|piece| (0..8).map(move |x| (piece, x)))
+            {
+                match piece.bitmap.get(x, line - piece.y) {
+                    Pixel::Clear => {}
+                    pixel => plot(piece.x + x, line, piece.colours[pixel as usize - 1]),
+                }
+            }
+        }
+        Picture { palette: Palette::Nes, pixels }
+    }
+
+    /// Rotates the pieces that are on a crowded line among themselves, and leaves the rest alone.
+    fn take_turns(&mut self, pieces: Vec<Piece>) -> Vec<Piece> {
+        self.turn = self.turn.wrapping_add(TURN_STEP);
+        let is_crowded =
+            |line| pieces.iter().filter(|piece| piece.is_on(line)).count() > LINE_LIMIT;
+        let crowd: Vec<_> = (0..pieces.len())
+            .filter(|&at| {
+                pieces.len() > OAM_LIMIT || (pieces[at].y..pieces[at].y + 16).any(is_crowded)
+            })
+            .collect();
+        let mut ordered = pieces.clone();
+        for (index, &at) in crowd.iter().enumerate() {
+            ordered[at] = pieces[crowd[(index + usize::from(self.turn)) % crowd.len()]].clone();
+        }
+        ordered.truncate(OAM_LIMIT);
+        ordered
+    }
+}
+
+/// From the front to the back.
+fn pieces(view: &View, compiled: &Compiled) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for Sprite { graphic, bitmap, left, top, .. } in view.sprites.iter().rev() {
+        let role = graphic.map_or(Role::Stonework, |graphic| compiled.role(graphic));
+        let colours = colours::sprite(role, compiled.scenery[view.room].colour);
+        for (x, y) in (0..bitmap.height)
+            .step_by(16)
+            .flat_map(|y| (0..bitmap.width).step_by(8).map(move |x| (x, y)))
+        {
+            let piece = Piece {
+                bitmap: bitmap.cut(x, y, 8, 16),
+                x: left + x,
+                y: WINDOW_TOP + top + y,
+                colours,
+            };
+            if (0..WINDOW_WIDTH).contains(&piece.x) && piece.bitmap.opaque().next().is_some() {
+                pieces.push(piece);
+            }
+        }
+    }
+    pieces.truncate(MOST_PIECES);
+    pieces
+}
+
+fn paint_panel(view: &View, plot: &mut impl FnMut(i32, i32, u8)) {
+    let ([letters, shade, paper], [white, grey, _]) = (colours::SCROLL, colours::ICONS);
+    let frame = panel::frame();
+    for (x, y) in (0..frame.height).flat_map(|y| (0..frame.width).map(move |x| (x, y))) {
+        let colour =
+            match (panel::is_paper(x / 8, y / 8), view.lettering.get(x, y), frame.get(x, y)) {
+                (true, Pixel::Ink, _) => letters,
+                (true, ..) | (.., Pixel::Ink) => paper,
+                (.., Pixel::Shade) => shade,
+                (_, Pixel::Ink, _) => white,
+                (_, Pixel::Shade, _) => grey,
+                _ => colours::BLACK,
+            };
+        plot(x, PANEL_TOP + y, colour);
+    }
+}

@@ -1,0 +1,48 @@
+//! The title and the ending: large letters on the back wall of a stage of their own.
+
+use super::{Scenery, WINDOW_WIDTH, panel::wrap};
+use crate::source::{Colour, Game};
+
+pub const SECTIONS: u8 = 7;
+/// The cells of the window that the wall leaves free.
+const COLUMNS: i32 = 24;
+const ROWS: i32 = 6;
+const FIRST_ROW: i32 = 4;
+
+pub struct Banner {
+    /// Each letter's size, in cells.
+    pub across: i32,
+    pub down: i32,
+    /// Each letter with its column and row in the window.
+    pub letters: Vec<(char, i32, i32)>,
+}
+
+pub fn scenery() -> Scenery {
+    Scenery { sections: SECTIONS, colour: Colour::Cyan, pieces: Vec::new() }
+}
+
+pub fn title_and_ending(game: &Game) -> [Banner; 2] {
+    [&game.title.words, "The End"].map(Banner::new)
+}
+
+impl Banner {
+    /// In the largest letters that fit without breaking a word.
+    fn new(text: &str) -> Self {
+        let fits = |&(across, down): &(i32, i32)| {
+            let keeps_words =
+                text.split_whitespace().all(|word| word.chars().count() as i32 <= COLUMNS / across);
+            keeps_words && wrap(text, COLUMNS / across).len() as i32 * down <= ROWS
+        };
+        let (across, down) = [(2, 2), (1, 2)].into_iter().find(fits).unwrap_or((1, 1));
+        let mut lines = wrap(text, COLUMNS / across);
+        lines.truncate(ROWS as usize);
+        let top = FIRST_ROW + (ROWS - lines.len() as i32 * down) / 2;
+        let letters = (0..).zip(&lines).flat_map(|(number, line)| {
+            let left = (WINDOW_WIDTH / 8 - line.chars().count() as i32 * across) / 2;
+            (0..)
+                .zip(line.chars())
+                .map(move |(at, letter)| (letter, left + at * across, top + number * down))
+        });
+        Self { across, down, letters: letters.filter(|letter| letter.0 != ' ').collect() }
+    }
+}

@@ -1,0 +1,124 @@
+//! Pictures of any size, in the four kinds of pixel that a hex sheet can make.
+
+use crate::source::{Graphic, Wall, stage_graphic};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Pixel {
+    Clear,
+    Black,
+    Shade,
+    Ink,
+}
+
+impl Pixel {
+    pub fn is_lit(self) -> bool {
+        self >= Self::Shade
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bitmap {
+    pub width: i32,
+    pub height: i32,
+    pixels: Vec<Pixel>,
+}
+
+pub const ICON_SIZE: i32 = 16;
+
+impl Bitmap {
+    pub fn new(width: i32, height: i32, pixel: impl Fn(i32, i32) -> Pixel) -> Self {
+        let pixels = (0..width * height).map(|at| pixel(at % width, at / width)).collect();
+        Self { width, height, pixels }
+    }
+
+    pub fn blank(width: i32, height: i32) -> Self {
+        Self { width, height, pixels: vec![Pixel::Clear; (width * height) as usize] }
+    }
+
+    pub fn of(graphic: &Graphic, frame: usize) -> Self {
+        let frame = &graphic.frames[frame];
+        Self::new(graphic.width as i32, graphic.height as i32, |x, y| {
+            let at = y as usize * graphic.width + x as usize;
+            match (frame.mask[at], frame.ink[at], frame.shade[at]) {
+                (false, ..) => Pixel::Clear,
+                (_, false, _) => Pixel::Black,
+                (.., true) => Pixel::Shade,
+                _ => Pixel::Ink,
+            }
+        })
+    }
+
+    /// Some of the engine's own art.
+    pub fn named(name: &str) -> Self {
+        Self::of(stage_graphic(name), 0)
+    }
+
+    /// A glyph, with each pixel made larger.
+    pub fn glyph(rows: [u8; 8], across: i32, down: i32) -> Self {
+        let is_set = |x: i32, y: i32| rows[(y / down) as usize] << (x / across) & 0x80 != 0;
+        Self::new(8 * across, 8 * down, |x, y| if is_set(x, y) { Pixel::Ink } else { Pixel::Clear })
+    }
+
+    /// Everything outside is clear.
+    pub fn get(&self, x: i32, y: i32) -> Pixel {
+        let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
+        if is_inside { self.pixels[(y * self.width + x) as usize] } else { Pixel::Clear }
+    }
+
+    /// Each pixel that is not clear, with its place.
+    pub fn opaque(&self) -> impl Iterator<Item = (i32, i32, Pixel)> {
+        let placed = (0..).zip(&self.pixels).filter(|(_, pixel)| **pixel != Pixel::Clear);
+        placed.map(|(at, pixel)| (at % self.width, at / self.width, *pixel))
+    }
+
+    pub fn draw(&mut self, other: &Self, left: i32, top: i32) {
+        for (x, y, pixel) in other.opaque() {
+            let (x, y) = (left + x, top + y);
+            if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
+                self.pixels[(y * self.width + x) as usize] = pixel;
+            }
+        }
+    }
+
+    /// Eight pixels as a byte, with a 1 for each that passes the test.
+    pub fn byte(&self, left: i32, y: i32, test: impl Fn(Pixel) -> bool) -> u8 {
+        (left..left + 8).fold(0, |byte, x| byte << 1 | u8::from(test(self.get(x, y))))
+    }
+
+    pub fn cut(&self, left: i32, top: i32, width: i32, height: i32) -> Self {
+        Self::new(width, height, |x, y| self.get(left + x, top + y))
+    }
+
+    pub fn mirrored(&self) -> Self {
+        Self::new(self.width, self.height, |x, y| self.get(self.width - 1 - x, y))
+    }
+
+    pub fn upside_down(&self) -> Self {
+        Self::new(self.width, self.height, |x, y| self.get(x, self.height - 1 - y))
+    }
+
+    /// As it looks in a side wall: half as wide, with its base along the wall's foot. Each half
+    /// keeps its outer columns, and so its outline.
+    pub fn slanted(&self, wall: Wall) -> Self {
+        let width = self.width / 2;
+        Self::new(width, self.height + width, |x, y| {
+            let drop = if wall == Wall::Left { width - x } else { x + 1 };
+            self.get(2 * x + i32::from(x >= width / 2), y - drop)
+        })
+    }
+
+    /// Shrunk if it must be to fit beside the scroll.
+    pub fn icon(&self) -> Self {
+        let scale = (self.width.max(self.height) + ICON_SIZE - 1) / ICON_SIZE;
+        if scale == 1 {
+            return self.clone();
+        }
+        let margin = (ICON_SIZE * scale - self.width) / 2;
+        Self::new(ICON_SIZE, (self.height + scale - 1) / scale, |x, y| {
+            let block = (0..scale * scale)
+                .map(|at| self.get(x * scale - margin + at % scale, y * scale + at / scale));
+            let lit = block.filter(|pixel| pixel.is_lit()).count() as i32;
+            if 2 * lit >= scale * scale { Pixel::Ink } else { Pixel::Clear }
+        })
+    }
+}

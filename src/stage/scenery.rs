@@ -1,0 +1,204 @@
+//! The parts of a room that have no state.
+
+use super::{Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
+use crate::source::{
+    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Game, GraphicId, Room, SECTION_WIDTH, Wall, doorways,
+};
+
+/// What a piece of scenery shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Art {
+    /// A stock piece of the left-hand side, mirrored for the right.
+    Side(&'static str, Wall),
+    Texture(&'static str),
+    Doorway(Wall),
+    Feature(GraphicId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Piece {
+    pub art: Art,
+    /// Its top left corner on the stage.
+    pub x: i32,
+    pub line: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+pub struct Scenery {
+    pub sections: u8,
+    pub colour: Colour,
+    /// What is drawn after the [`shell`], in order.
+    pub pieces: Vec<Piece>,
+}
+
+/// A strip that repeats in every section.
+pub struct Horizon {
+    pub pattern: Bitmap,
+    pub line: i32,
+    /// How far from each end of the stage it stops.
+    pub inset: i32,
+    /// The wall whose doorways break it.
+    pub wall: Option<Wall>,
+}
+
+const TEXTURES: [&str; 2] = ["bricks", "old_bricks"];
+const TEXTURE_LINES: [i32; 3] = [32, 48, 64];
+const TEXTURE_HEIGHT: i32 = 12;
+/// Texture stays this far from other pieces, so that it never shares a byte with one.
+const TEXTURE_MARGIN: i32 = 12;
+const CORNER_OFFSET: i32 = 6;
+
+impl Art {
+    pub fn bitmap(self, game: &Game) -> Bitmap {
+        match self {
+            Self::Side(name, Wall::Right) => Bitmap::named(name).mirrored(),
+            Self::Side(name, _) | Self::Texture(name) => Bitmap::named(name),
+            Self::Doorway(Wall::Back) => Bitmap::named("arch"),
+            Self::Doorway(Wall::Front) => Bitmap::named("steps"),
+            Self::Doorway(side) => Bitmap::named("arch").slanted(side),
+            Self::Feature(graphic) => Bitmap::of(&game.graphics[graphic], 0),
+        }
+    }
+}
+
+impl Piece {
+    pub fn comes_within(&self, margin: i32, other: &Self) -> bool {
+        let across =
+            self.x < other.x + other.width + margin && other.x < self.x + self.width + margin;
+        across && self.line < other.line + other.height && other.line < self.line + self.height
+    }
+}
+
+pub fn horizons() -> [Horizon; 3] {
+    let horizon =
+        |name, line, inset, wall| Horizon { pattern: Bitmap::named(name), line, inset, wall };
+    [
+        horizon("ceiling_line", CEILING_LINE, ROOM_LEFT, None),
+        horizon("floor_line", FLOOR_LINE - 2, ROOM_LEFT, Some(Wall::Back)),
+        horizon("front_line", FRONT_LINE, 8, Some(Wall::Front)),
+    ]
+}
+
+/// The corners and the side walls' edges, from the top down.
+pub fn shell(sections: u8) -> Vec<Piece> {
+    let ceiling = (0..3)
+        .rev()
+        .map(|step| ("ceiling_edge", -16 * (step + 1), CEILING_LINE - 8 * (step + 1), 8));
+    let corner = ("corner", -CORNER_OFFSET, CEILING_LINE + 2, FLOOR_LINE - CEILING_LINE - 4);
+    let floor = (0..3).map(|step| ("floor_edge", -16 * (step + 1), FLOOR_LINE + 16 * step, 16));
+    let (width, right) = (16, ROOM_LEFT + SECTION_WIDTH * i32::from(sections));
+    let both_sides = |(name, x, line, height)| {
+        [(Wall::Left, ROOM_LEFT + x), (Wall::Right, right - x - width)].map(|(wall, x)| Piece {
+            art: Art::Side(name, wall),
+            x,
+            line,
+            width,
+            height,
+        })
+    };
+    ceiling.chain([corner]).chain(floor).flat_map(both_sides).collect()
+}
+
+fn doorway(room: &Room, wall: Wall, along: i32) -> Piece {
+    let middle = room.doorway(wall, along);
+    let arch = crate::source::stage_graphic(if wall == Wall::Front { "steps" } else { "arch" })
+        .height as i32;
+    let (width, height, bottom) = match wall {
+        Wall::Back => (DOORWAY_WIDTH, arch, FLOOR_LINE - 2),
+        Wall::Front => (DOORWAY_WIDTH, arch, FRONT_LINE),
+        _ => (DOORWAY_DEPTH, arch + DOORWAY_DEPTH, FLOOR_LINE + along + DOORWAY_DEPTH / 2),
+    };
+    // The Spectrum draws at even pixels only, and the gap in the horizon has to match.
+    Piece {
+        art: Art::Doorway(wall),
+        x: (ROOM_LEFT + middle.x - width / 2) & !1,
+        line: bottom - height,
+        width,
+        height,
+    }
+}
+
+impl Scenery {
+    pub fn of_rooms(game: &Game) -> Vec<Self> {
+        let rooms = game.rooms.iter().zip(doorways(game.rooms.len(), &game.doors)).enumerate();
+        let scenery = rooms.map(|(number, (room, sides))| {
+            let doors = sides
+                .iter()
+                .map(|side| (doorway(room, side.wall, side.along), side.door.object.is_none()));
+            let mut features: Vec<_> = room.features.iter().collect();
+            features.sort_by_key(|feature| feature.at.y);
+            let features = features.into_iter().map(|feature| {
+                let graphic = &game.graphics[feature.graphic];
+                let (width, height, at) = (graphic.width as i32, graphic.height as i32, feature.at);
+                let line = (FLOOR_LINE + at.y - at.height - height).max(0);
+                (
+                    Piece {
+                        art: Art::Feature(feature.graphic),
+                        x: ROOM_LEFT + at.x - width / 2,
+                        line,
+                        width,
+                        height,
+                    },
+                    true,
+                )
+            });
+            let given: Vec<_> = doors.chain(features).collect();
+            let mut pieces =
+                texture(number, room.sections, given.iter().map(|(piece, _)| *piece).collect());
+            pieces.extend(
+                given.into_iter().filter_map(|(piece, is_drawn)| is_drawn.then_some(piece)),
+            );
+            Self { sections: room.sections, colour: room.colour, pieces }
+        });
+        scenery.collect()
+    }
+
+    pub fn width(&self) -> i32 {
+        SECTION_WIDTH * i32::from(self.sections) + 2 * ROOM_LEFT
+    }
+
+    /// The whole stage. Where it is clear there is nothing but wall or floor.
+    pub fn bitmap(&self, game: &Game) -> Bitmap {
+        let mut stage = Bitmap::blank(self.width(), super::WINDOW_HEIGHT);
+        for Horizon { pattern, line, inset, wall } in horizons() {
+            let gaps: Vec<_> = self
+                .pieces
+                .iter()
+                .filter(|piece| wall.is_some_and(|wall| piece.art == Art::Doorway(wall)))
+                .collect();
+            let strip = Bitmap::new(self.width() - inset, pattern.height, |x, y| {
+                let is_broken =
+                    x < inset || gaps.iter().any(|gap| (gap.x..gap.x + gap.width).contains(&x));
+                if is_broken { Pixel::Clear } else { pattern.get(x % SECTION_WIDTH, y) }
+            });
+            stage.draw(&strip, 0, line);
+        }
+        for piece in shell(self.sections).iter().chain(&self.pieces) {
+            stage.draw(&piece.art.bitmap(game), piece.x, piece.line);
+        }
+        stage
+    }
+}
+
+/// Patches of brick, a few sections apart, wherever the wall is free. The room's number varies them.
+fn texture(room: usize, sections: u8, mut taken: Vec<Piece>) -> Vec<Piece> {
+    taken.extend(shell(sections));
+    let (mut patches, mut section) = (Vec::new(), 1);
+    while section < i32::from(sections) {
+        let variety = room + patches.len();
+        let at_height = |choice: usize| Piece {
+            art: Art::Texture(TEXTURES[variety % 2]),
+            x: ROOM_LEFT + section * SECTION_WIDTH,
+            line: TEXTURE_LINES[(variety * 2 + choice) % 3],
+            width: SECTION_WIDTH,
+            height: TEXTURE_HEIGHT,
+        };
+        let free = (0..3)
+            .map(at_height)
+            .find(|patch| !taken.iter().any(|other| patch.comes_within(TEXTURE_MARGIN, other)));
+        patches.extend(free);
+        section += if free.is_some() { 3 } else { 1 };
+    }
+    patches
+}

@@ -1,0 +1,156 @@
+//! What the two targets share in writing assembly and linking it.
+
+use std::fmt::{Display, Write};
+
+use super::Target;
+use crate::assembler::{self, Failure, Program};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::emulator::Buttons;
+use crate::source::{self, Game};
+use crate::stage::{self, panel};
+
+/// Gives the text of a file in `asm/` or `lib/`. Tests put faults in this way.
+pub type EngineFiles<'a> = &'a (dyn Fn(&str) -> String + Sync);
+
+pub fn stock_files(path: &str) -> String {
+    crate::stock::file(path).expect("the engine's files are built in").to_owned()
+}
+
+/// What a ROM writes to its `beacon`, so that a test can follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beacon {
+    /// The last tick's picture has been handed over, and the controls are about to be read.
+    Tick = 1,
+    /// A tick's work is done, and it is waiting for a frame.
+    Wait,
+    Wake,
+    Stage,
+    /// The title or the ending is waiting for `start`.
+    Banner,
+}
+
+impl Beacon {
+    pub const ALL: [Self; 5] = [Self::Tick, Self::Wait, Self::Wake, Self::Stage, Self::Banner];
+}
+
+/// The constants that both Ogham and assembly use.
+pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
+    let button = |button: Buttons| button.0.into();
+    vec![
+        ("RIGHT", button(Buttons::RIGHT)),
+        ("LEFT", button(Buttons::LEFT)),
+        ("DOWN", button(Buttons::DOWN)),
+        ("UP", button(Buttons::UP)),
+        ("FIRE", button(Buttons::FIRE)),
+        ("SELECT", button(Buttons::SELECT)),
+        ("START", button(Buttons::START)),
+        ("WINDOW_WIDTH", stage::WINDOW_WIDTH),
+        ("WINDOW_HEIGHT", stage::WINDOW_HEIGHT),
+        ("WIDEST_STAGE", stage::WIDEST_STAGE),
+        ("ROOM_LEFT", stage::ROOM_LEFT),
+        ("CEILING_LINE", stage::CEILING_LINE),
+        ("FLOOR_LINE", stage::FLOOR_LINE),
+        ("FRONT_LINE", stage::FRONT_LINE),
+        ("DOORWAY_WIDTH", source::DOORWAY_WIDTH),
+        ("BANNER_STAGE", game.rooms.len() as i32),
+        ("PANEL_ROWS", panel::ROWS),
+        ("SCROLL_COLUMN", panel::SCROLL_COLUMN),
+        ("SCROLL_COLUMNS", panel::SCROLL_COLUMNS),
+        ("LETTERS_PER_TICK", panel::LETTERS_PER_TICK as i32),
+        ("VERB_LENGTH", panel::VERBS[0].len() as i32),
+    ]
+}
+
+/// Generated assembly. Constants go before the hand-written files, and data after them.
+#[derive(Clone, Default)]
+pub struct Listing {
+    constants: String,
+    data: String,
+}
+
+impl Listing {
+    pub fn new(game: &Game) -> Self {
+        let mut listing = Self::default();
+        listing.constants(shared_constants(game));
+        for beacon in Beacon::ALL {
+            listing.constant(&format!("BEACON_{beacon:?}").to_uppercase(), beacon as u8);
+        }
+        listing
+    }
+
+    pub fn constant(&mut self, name: &str, value: impl Display) {
+        let _ = writeln!(self.constants, "{name} = {value}");
+    }
+
+    pub fn constants<T: Display>(
+        &mut self,
+        constants: impl IntoIterator<Item = (&'static str, T)>,
+    ) {
+        constants.into_iter().for_each(|(name, value)| self.constant(name, value));
+    }
+
+    pub fn line(&mut self, line: impl Display) {
+        let _ = writeln!(self.data, "{line}");
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.data += &other.data;
+    }
+
+    pub fn section(&mut self, place: &str, label: impl Display) {
+        self.line(format_args!(" section {place}\n{label}:"));
+    }
+
+    fn values<T: Display>(&mut self, directive: &str, values: impl IntoIterator<Item = T>) {
+        let mut count = 0;
+        for value in values {
+            let _ = match count % 32 {
+                0 => write!(self.data, "\n {directive} {value}"),
+                _ => write!(self.data, ",{value}"),
+            };
+            count += 1;
+        }
+        self.data.push('\n');
+    }
+
+    pub fn bytes<T: Display>(&mut self, values: impl IntoIterator<Item = T>) {
+        self.values("db", values);
+    }
+
+    pub fn words<T: Display>(&mut self, values: impl IntoIterator<Item = T>) {
+        self.values("dw", values);
+    }
+
+    /// Links this with the named files of the target's folder and with the compiled rules.
+    pub fn link(
+        &self,
+        target: Target,
+        names: &[&str],
+        rules: &str,
+        files: EngineFiles<'_>,
+        sources: &mut Sources,
+    ) -> Result<Program, Failure> {
+        let paths = names.iter().map(|name| format!("asm/{}/{name}.asm", target.name()));
+        let mut ids = vec![sources.add("(generated) constants.asm", &*self.constants)];
+        ids.extend(paths.map(|path| sources.add(format!("(stock) {path}"), files(&path))));
+        ids.extend([
+            sources.add("(generated) rules.asm", rules),
+            sources.add("(generated) data.asm", &*self.data),
+        ]);
+        assembler::assemble(sources, &ids, target.cpu(), &|_, _| {
+            Err("the engine includes nothing".into())
+        })
+    }
+}
+
+/// Speaks of the game, where the linker would speak of generated code.
+pub fn explain(failure: Failure, target: Target) -> Vec<Diagnostic> {
+    if failure.unplaced.is_empty() {
+        return failure.diagnostics;
+    }
+    let over: usize = failure.unplaced.iter().map(|(_, size)| size).sum();
+    let error = Diagnostic::error(format!(
+        "the game is too large for the {target}'s memory: there is no room for {over} bytes of it"
+    ));
+    vec![error.help("use fewer or smaller sprites and frames, or fewer texts, rows or minds")]
+}

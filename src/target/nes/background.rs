@@ -1,0 +1,174 @@
+//! Each stage as tiles, in the form that `asm/nes/stage.asm` describes.
+
+use rustc_hash::FxHashMap;
+
+use super::{BANK, Tile, colours, tile};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::source::{Game, font};
+use crate::stage::banner::{self, Banner};
+use crate::stage::{
+    Bitmap, CEILING_LINE, FLOOR_LINE, Piece, ROOM_LEFT, Scenery, WIDEST_STAGE, WINDOW_HEIGHT,
+    WINDOW_WIDTH,
+};
+use crate::target::Compiled;
+use crate::target::assembly::Listing;
+
+const COLUMNS: i32 = WIDEST_STAGE / 8;
+const PERIOD: usize = 4;
+const LONGEST_RUN: usize = 127;
+
+struct Stage {
+    colours: [u8; 3],
+    tiles: Vec<Tile>,
+    packed_map: Vec<u8>,
+}
+
+/// Stages that go in one bank, and share its tiles.
+#[derive(Default)]
+struct Shelf {
+    tiles: FxHashMap<Tile, usize>,
+    bytes: usize,
+    text: Listing,
+}
+
+/// Gives the bytes of art.
+pub fn write(
+    compiled: &Compiled,
+    first_tile: usize,
+    listing: &mut Listing,
+    errors: &mut Vec<Diagnostic>,
+) -> usize {
+    let game = &compiled.game;
+    let plain = banner::scenery();
+    let rooms = compiled
+        .scenery
+        .iter()
+        .zip(&game.rooms)
+        .map(|(scenery, room)| (scenery, None, format!("`{}`", room.name), room.span));
+    let banners = banner::title_and_ending(game)
+        .map(|banner| (&plain, Some(banner), "the title".to_owned(), game.title.span));
+    let mut numbers: FxHashMap<(u8, u8, &[Piece]), usize> = FxHashMap::default();
+    let (mut stages, mut labels) = (Vec::new(), Vec::new());
+    for (scenery, banner, name, span) in rooms.chain(banners) {
+        let number = match banner {
+            None => *numbers
+                .entry((scenery.sections, scenery.colour as u8, &scenery.pieces))
+                .or_insert(stages.len()),
+            Some(_) => stages.len(),
+        };
+        if number == stages.len() {
+            let stage = cut_up(game, scenery, banner.as_ref(), first_tile);
+            errors.extend(check_tiles(&stage, first_tile, &name, span));
+            stages.push(stage);
+        }
+        labels.push(format!("stage_{number}"));
+    }
+    for (table, function) in [("stages_low", "lo"), ("stages_high", "hi"), ("stages_bank", "bank")]
+    {
+        listing.section("tables", table);
+        listing.bytes(labels.iter().map(|label| format!("{function}({label})")));
+    }
+    shelve(&stages, listing)
+}
+
+fn check_tiles(stage: &Stage, first_tile: usize, name: &str, span: Span) -> Option<Diagnostic> {
+    let (needed, most) = (stage.tiles.len(), 256 - first_tile);
+    (needed > most).then(|| {
+        let error = Diagnostic::error(format!(
+            "on the NES, {name} needs {needed} background tiles, and the limit is {most}"
+        ));
+        error
+            .at(span, "")
+            .help("use fewer different features, or put features and doors at multiples of 8")
+    })
+}
+
+fn cut_up(game: &Game, scenery: &Scenery, banner: Option<&Banner>, first_tile: usize) -> Stage {
+    let mut bitmap = scenery.bitmap(game);
+    for (banner, &(letter, column, row)) in banner
+        .into_iter()
+        .flat_map(|banner| banner.letters.iter().map(move |letter| (banner, letter)))
+    {
+        let camera = (scenery.width() - WINDOW_WIDTH) / 2;
+        bitmap.draw(
+            &Bitmap::glyph(font(letter).unwrap_or_default(), banner.across, banner.down),
+            camera + 8 * column,
+            8 * row,
+        );
+    }
+    let mut numbers: FxHashMap<Tile, usize> = FxHashMap::from_iter([([0; 16], 0)]);
+    let mut tiles = Vec::new();
+    let map = (0..COLUMNS * WINDOW_HEIGHT / 8).map(|at| {
+        let (x, y) = (at % COLUMNS * 8, at / COLUMNS * 8);
+        let is_wall = u8::from(is_back_wall(scenery, x, y));
+        let cell = tile(&bitmap, x, y, |pixel| [is_wall, 0, 2, 3][pixel as usize]);
+        *numbers.entry(cell).or_insert_with(|| {
+            tiles.push(cell);
+            first_tile + tiles.len() - 1
+        }) as u8
+    });
+    let packed_map = pack(&map.collect::<Vec<_>>());
+    Stage { colours: colours::stage(scenery.colour), tiles, packed_map }
+}
+
+/// Where nothing is drawn, the back wall has a colour of its own. Its edges are those of tiles.
+pub fn is_back_wall(scenery: &Scenery, x: i32, line: i32) -> bool {
+    (ROOM_LEFT..scenery.width() - ROOM_LEFT).contains(&x)
+        && (CEILING_LINE..FLOOR_LINE).contains(&line)
+}
+
+fn pack(map: &[u8]) -> Vec<u8> {
+    let repeats = |from: usize| {
+        (from..map.len())
+            .take(LONGEST_RUN)
+            .take_while(|&at| at >= PERIOD && map[at] == map[at - PERIOD])
+            .count()
+    };
+    let (mut packed, mut at) = (Vec::new(), 0);
+    while at < map.len() {
+        let literals = (at..map.len()).take(LONGEST_RUN).take_while(|&at| repeats(at) < 3).count();
+        if literals == 0 {
+            packed.push(128 + repeats(at) as u8);
+            at += repeats(at);
+        } else {
+            packed.push(literals as u8);
+            packed.extend(&map[at..at + literals]);
+            at += literals;
+        }
+    }
+    packed.push(0);
+    packed
+}
+
+fn shelve(stages: &[Stage], listing: &mut Listing) -> usize {
+    let mut shelves = vec![Shelf::default()];
+    for (number, stage) in stages.iter().enumerate() {
+        let cost = |shelf: &Shelf| {
+            let new_tiles =
+                stage.tiles.iter().filter(|tile| !shelf.tiles.contains_key(*tile)).count();
+            4 + 2 * stage.tiles.len() + stage.packed_map.len() + 16 * new_tiles
+        };
+        if shelves.last().is_some_and(|shelf| shelf.bytes + cost(shelf) > BANK) {
+            shelves.push(Shelf::default());
+        }
+        let last = shelves.len() - 1;
+        let shelf = &mut shelves[last];
+        shelf.bytes += cost(shelf);
+        let addresses = stage.tiles.iter().map(|tile| {
+            let next = shelf.tiles.len();
+            format!("art_tiles_{last}+{}", 16 * *shelf.tiles.entry(*tile).or_insert(next))
+        });
+        shelf.text.line(format_args!("stage_{number}:"));
+        shelf.text.bytes(stage.colours.into_iter().chain([stage.tiles.len() as u8]));
+        shelf.text.words(addresses);
+        shelf.text.bytes(&stage.packed_map);
+    }
+    for (number, shelf) in shelves.iter().enumerate() {
+        let mut tiles: Vec<_> = shelf.tiles.iter().collect();
+        tiles.sort_by_key(|(_, order)| **order);
+        listing.section("art", format_args!("art_tiles_{number}"));
+        listing.bytes(tiles.into_iter().flat_map(|(tile, _)| tile));
+        listing.append(&shelf.text);
+    }
+    shelves.iter().map(|shelf| shelf.bytes).sum()
+}

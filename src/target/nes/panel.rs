@@ -1,0 +1,98 @@
+//! The panel's tiles, which come first in the background's pattern table: its frame, the glyphs,
+//! and four for each icon.
+
+use super::{BANK, PANEL_TOP, Tile, tile};
+use crate::stage::{Bitmap, Pixel, panel};
+use crate::target::Compiled;
+use crate::target::assembly::Listing;
+
+const SCROLL_PALETTE: u8 = 1;
+const ICON_PALETTE: u8 = 2;
+const ICON_BYTES: usize = 64;
+
+fn lit_colour(pixel: Pixel) -> u8 {
+    if pixel.is_lit() { pixel as u8 } else { 0 }
+}
+
+/// Gives the first tile that is left for stages, and the bytes of art.
+pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
+    // A glyph is colour 1 on colour 3. The verb's palette makes that white on black.
+    let lettered =
+        |rows| tile(&Bitmap::glyph(rows, 1, 1), 0, 0, |pixel| if pixel.is_lit() { 1 } else { 3 });
+    let frame = panel::frame();
+    let mut tiles: Vec<Tile> = vec![[0; 16], lettered([0; 8])];
+    let mut map = Vec::new();
+    for (column, row) in (0..panel::ROWS).flat_map(|row| (0..32).map(move |column| (column, row))) {
+        let cell = if panel::is_paper(column, row) {
+            tiles[1]
+        } else {
+            tile(&frame, 8 * column, 8 * row, lit_colour)
+        };
+        map.push(tiles.iter().take_while(|known| **known != cell).count());
+        if !tiles.contains(&cell) {
+            tiles.push(cell);
+        }
+    }
+    let first_glyph = tiles.len();
+    tiles.extend(compiled.alphabet.glyphs().into_iter().map(lettered));
+    let first_icon = tiles.len().next_multiple_of(4);
+    let cells = panel::icon_cells(compiled.game.player.carry);
+    for (icon, (column, row)) in cells.iter().enumerate() {
+        for quarter in 0..4 {
+            map[(32 * (row + quarter / 2) + column + quarter % 2) as usize] =
+                first_icon + 4 * icon + quarter as usize;
+        }
+    }
+    let first_stage_tile = first_icon + 4 * cells.len();
+    listing.constants([
+        ("PAPER_TILE", 1),
+        ("FIRST_GLYPH_TILE", first_glyph),
+        ("PANEL_TILES", tiles.len()),
+        ("FIRST_ICON_TILE", first_icon),
+        ("FIRST_STAGE_TILE", first_stage_tile),
+    ]);
+    listing.section("tables", "panel_tiles");
+    listing.bytes(tiles.concat());
+    listing.section("tables", "panel_map");
+    listing.bytes(map);
+    write_attributes(listing);
+    (first_stage_tile, write_icons(&compiled.cast.icons, listing))
+}
+
+fn write_attributes(listing: &mut Listing) {
+    let palette = |column: i32, row: i32| match (row - PANEL_TOP / 8, column + 1) {
+        (..0, _) => 0,
+        (_, panel::FIRST_ICON_COLUMN..) => ICON_PALETTE,
+        _ => SCROLL_PALETTE,
+    };
+    let byte = |at: i32| {
+        (0..4)
+            .map(|quarter| {
+                palette(at % 8 * 4 + quarter % 2 * 2, at / 8 * 4 + quarter / 2 * 2) << (2 * quarter)
+            })
+            .sum::<u8>()
+    };
+    listing.section("tables", "attributes");
+    listing.bytes((0..64).map(byte));
+}
+
+fn write_icons(icons: &[Bitmap], listing: &mut Listing) -> usize {
+    let banks = icons.chunks(BANK / ICON_BYTES).enumerate();
+    for (number, icons) in banks.clone() {
+        listing.section("art, align 256", format_args!("art_icons_{number}"));
+        for icon in icons {
+            // Colours 1 and 3 are the other way round here, to suit the verb's glyphs.
+            let colour = |pixel| [0, 0, 2, 1][pixel as usize];
+            listing.bytes(
+                [(0, 0), (8, 0), (0, 8), (8, 8)]
+                    .into_iter()
+                    .flat_map(|(x, y)| tile(icon, x, y - (16 - icon.height) / 2, colour)),
+            );
+        }
+    }
+    for (table, function) in [("icon_pages", "hi"), ("icon_banks", "bank")] {
+        listing.section("fixed", table);
+        listing.bytes(banks.clone().map(|(number, _)| format!("{function}(art_icons_{number})")));
+    }
+    icons.len() * ICON_BYTES
+}

@@ -1,0 +1,112 @@
+//! Bitmaps in the form that `asm/spectrum/shift.asm` describes.
+
+use rustc_hash::FxHashMap;
+
+use crate::stage::{Bitmap, Pixel};
+use crate::target::assembly::Listing;
+use crate::target::cast::{Cast, Role};
+
+/// A plain image has this much black at each side, and so wipes its own trail as it scrolls.
+pub const MARGIN: i32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Use {
+    Plain,
+    Sprite(Role),
+    Icon,
+}
+
+#[derive(Default)]
+pub struct Images {
+    images: Vec<(Bitmap, Use)>,
+    numbers: FxHashMap<(Bitmap, bool), usize>,
+}
+
+fn columns(bitmap: &Bitmap, shift: i32) -> usize {
+    (bitmap.width + shift + 7) as usize / 8
+}
+
+fn column_bytes((bitmap, purpose): &(Bitmap, Use)) -> usize {
+    bitmap.height as usize * if *purpose == Use::Plain { 1 } else { 2 }
+}
+
+/// The last copy always has room for a whole further column, even a blank one.
+fn copy_sizes(image: &(Bitmap, Use)) -> [usize; 3] {
+    [columns(&image.0, 2), columns(&image.0, 4), columns(&image.0, 0) + 1]
+        .map(|columns| columns * column_bytes(image))
+}
+
+impl Images {
+    /// Gives its label.
+    pub fn add(&mut self, bitmap: &Bitmap, purpose: Use) -> String {
+        let margin = if purpose == Use::Plain { MARGIN } else { 0 };
+        let bitmap = bitmap.cut(-margin, 0, bitmap.width + 2 * margin, bitmap.height);
+        let number = *self
+            .numbers
+            .entry((bitmap.clone(), purpose == Use::Plain))
+            .or_insert(self.images.len());
+        match self.images.get_mut(number) {
+            Some((_, earlier)) => *earlier = purpose.min(*earlier),
+            None => self.images.push((bitmap, purpose)),
+        }
+        format!("image_{number}")
+    }
+
+    pub fn write_poses(&mut self, cast: &Cast, listing: &mut Listing) {
+        let mut labels = vec!["0".to_owned()];
+        for look in &cast.looks {
+            labels.extend(
+                look.poses
+                    .iter()
+                    .map(|&frame| self.add(&look.frames[frame], Use::Sprite(look.role))),
+            );
+        }
+        listing.section("tables", "poses");
+        listing.words(labels);
+    }
+
+    /// What it would take to shift every sprite.
+    pub fn optional_bytes(&self) -> usize {
+        self.images
+            .iter()
+            .filter(|image| matches!(image.1, Use::Sprite(_)))
+            .flat_map(copy_sizes)
+            .sum()
+    }
+
+    /// Shifts every plain image, and as many sprites as the allowance covers. Gives what they took.
+    pub fn write(&self, allowance: usize, listing: &mut Listing) -> usize {
+        let mut order: Vec<_> = self.images.iter().enumerate().collect();
+        order.sort_by_key(|(_, image)| image.1);
+        let (mut spent, mut shifted) = (0, Vec::new());
+        for (number, image) in order {
+            let (bitmap, sizes) = (&image.0, copy_sizes(image));
+            let total: usize = sizes.iter().sum();
+            let is_affordable = matches!(image.1, Use::Sprite(_)) && spent + total <= allowance;
+            spent += usize::from(is_affordable) * total;
+            let mut copies = ["0"; 3].map(String::from);
+            if is_affordable || image.1 == Use::Plain {
+                listing.section("shifted", format_args!("copies_{number}"));
+                listing.line(format_args!(" ds {total}"));
+                copies = [0, sizes[0], sizes[0] + sizes[1]]
+                    .map(|offset| format!("copies_{number}+{offset}"));
+                shifted.push(format!(" dw image_{number}\n db {}", column_bytes(image)));
+            }
+            listing.section("tables", format_args!("image_{number}"));
+            listing.bytes([bitmap.width, bitmap.height]);
+            listing.words(copies);
+            let planes: &[fn(Pixel) -> bool] = match image.1 {
+                Use::Plain => &[Pixel::is_lit],
+                _ => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
+            };
+            let places = (0..columns(bitmap, 0) as i32)
+                .flat_map(|column| (0..bitmap.height).map(move |y| (8 * column, y)));
+            listing.bytes(
+                places.flat_map(|(x, y)| planes.iter().map(move |plane| bitmap.byte(x, y, plane))),
+            );
+        }
+        listing.section("tables", "shifted_images");
+        listing.line(shifted.join("\n") + "\n dw 0");
+        spent
+    }
+}

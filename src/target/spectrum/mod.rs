@@ -1,0 +1,62 @@
+//! The 48K Spectrum.
+
+mod containers;
+mod images;
+mod panel;
+mod stages;
+
+pub use containers::{cartridge, loaded_bytes, snapshot, tape};
+
+use super::assembly::{EngineFiles, Listing, explain};
+use super::{Compiled, Rom, Target};
+use crate::cpu::Cpu;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::ogham;
+use images::Images;
+
+/// Just above the BASIC loader and its stack.
+pub const LOAD_ADDRESS: u16 = 0x5E00;
+const FILES: [&str; 7] = ["memory", "start", "shift", "stage", "picture", "blit", "panel"];
+const REGIONS: [&str; 5] = ["basic", "slow", "gaps", "quick", "top"];
+/// All but the screen and its attributes.
+const RAM: usize = 0x10000 - 0x5B00;
+
+pub(super) fn link(
+    compiled: &Compiled,
+    files: EngineFiles<'_>,
+    sources: &mut Sources,
+) -> Result<Rom, Vec<Diagnostic>> {
+    let game = &compiled.game;
+    let mut listing = Listing::new(game);
+    let frames = 7 + game.doors.len() / 300 + super::tables::most_live(game) / 12;
+    listing.constants([
+        ("LOAD_ADDRESS", LOAD_ADDRESS.into()),
+        ("STAGE_FRAMES", frames),
+        ("NEW_GAME_FRAMES", frames + 12),
+    ]);
+    let mut images = Images::default();
+    images.write_poses(&compiled.cast, &mut listing);
+    stages::write(compiled, &mut images, &mut listing);
+    panel::write(compiled, &mut images, &mut listing);
+    let rules = ogham::generate(&compiled.engine, Cpu::Z80);
+
+    // Spare memory holds shifted copies of sprites, which draw in half the time. Some of it is in
+    // pieces too small to use, so the only sure way to find how much is to try.
+    let mut allowance = images.optional_bytes().min(RAM / 2);
+    loop {
+        let mut listing = listing.clone();
+        let spent = images.write(allowance, &mut listing);
+        match listing.link(Target::Spectrum, &FILES, &rules, files, sources) {
+            Ok(program) => {
+                let (used, size) = program.usage(&REGIONS);
+                let memory = vec![("RAM", RAM - (size - used) - spent, RAM)];
+                return Ok(Rom { target: Target::Spectrum, program, memory });
+            }
+            Err(failure) if spent > 0 && !failure.unplaced.is_empty() => {
+                let short: usize = failure.unplaced.iter().map(|(_, size)| size).sum();
+                allowance = spent.saturating_sub(short.max(256));
+            }
+            Err(failure) => return Err(explain(failure, Target::Spectrum)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Each stage's scenery, in the form that `asm/spectrum/stage.asm` describes.
+
+use rustc_hash::FxHashMap;
+
+use super::images::{Images, MARGIN, Use};
+use crate::source::{Game, SECTION_WIDTH, Wall};
+use crate::stage::{Art, Piece, Pixel, banner, horizons, shell};
+use crate::target::Compiled;
+use crate::target::assembly::Listing;
+use crate::target::cast::Role;
+
+/// Bits in the high byte of a placement's x.
+const IS_SPRITE: i32 = 7;
+const IS_FROM_RIGHT: i32 = 6;
+const CUTS_FLOOR: i32 = 5;
+const CUTS_FRONT: i32 = 4;
+/// Added to x, as a wide feature can hang off the left of the stage.
+const X_BIAS: i32 = 16;
+/// Placements from this number up take two bytes to name.
+const LONG_NUMBER: usize = 208;
+/// Two plain pieces this close could share a byte of the screen.
+const CROWDING: i32 = 2 * MARGIN + 6;
+
+/// Each distinct placement once. Rooms mostly share theirs.
+struct Placements<'a> {
+    game: &'a Game,
+    images: &'a mut Images,
+    numbers: FxHashMap<(Piece, bool), usize>,
+    lines: Vec<String>,
+}
+
+impl Placements<'_> {
+    fn name(&mut self, piece: Piece, is_sprite: bool) -> Vec<usize> {
+        let number = *self.numbers.entry((piece, is_sprite)).or_insert(self.lines.len());
+        if number == self.lines.len() {
+            let role =
+                if matches!(piece.art, Art::Feature(_)) { Role::Thing } else { Role::Stonework };
+            let image = self.images.add(
+                &piece.art.bitmap(self.game),
+                if is_sprite { Use::Sprite(role) } else { Use::Plain },
+            );
+            let flags = [
+                (IS_SPRITE, is_sprite),
+                (IS_FROM_RIGHT, matches!(piece.art, Art::Side(_, Wall::Right))),
+                (CUTS_FLOOR, piece.art == Art::Doorway(Wall::Back)),
+                (CUTS_FRONT, piece.art == Art::Doorway(Wall::Front)),
+            ];
+            let flags: i32 = flags.into_iter().map(|(bit, is_set)| i32::from(is_set) << bit).sum();
+            let x = X_BIAS + piece.x - if is_sprite { 0 } else { MARGIN };
+            self.lines.push(format!(" dw {image},{}\n db {}", flags << 8 | x, piece.line));
+        }
+        if number < LONG_NUMBER {
+            vec![number]
+        } else {
+            vec![LONG_NUMBER + number / 256, number % 256]
+        }
+    }
+}
+
+pub fn write(compiled: &Compiled, images: &mut Images, listing: &mut Listing) {
+    let mut placements = Placements {
+        game: &compiled.game,
+        images,
+        numbers: FxHashMap::default(),
+        lines: Vec::new(),
+    };
+    let shell_bytes: Vec<_> =
+        shell(0).into_iter().flat_map(|piece| placements.name(piece, false)).collect();
+    let (mut most_plain, mut most_sprites) = (0, 0);
+    listing.section("tables", "stages");
+    for scenery in compiled.scenery.iter().chain([&banner::scenery()]) {
+        let mut plain = shell(scenery.sections);
+        let mut bytes = vec![(scenery.colour as usize) << 4 | usize::from(scenery.sections - 1)];
+        for &piece in &scenery.pieces {
+            let is_sprite = match piece.art {
+                Art::Feature(_) | Art::Doorway(Wall::Left | Wall::Right) => true,
+                _ => plain.iter().any(|other| piece.comes_within(CROWDING, other)),
+            };
+            plain.extend((!is_sprite).then_some(piece));
+            bytes.extend(placements.name(piece, is_sprite));
+        }
+        most_plain = most_plain.max(plain.len());
+        most_sprites = most_sprites.max(shell(0).len() + scenery.pieces.len() - plain.len());
+        listing.bytes([bytes.len()].into_iter().chain(bytes));
+    }
+    listing.section("tables", "placements");
+    listing.line(placements.lines.join("\n"));
+    listing.constants([
+        ("X_BIAS", X_BIAS),
+        ("IS_SPRITE", IS_SPRITE),
+        ("IS_FROM_RIGHT", IS_FROM_RIGHT),
+        ("CUTS_FLOOR", CUTS_FLOOR),
+        ("CUTS_FRONT", CUTS_FRONT),
+    ]);
+    listing.constants([
+        ("LONG_NUMBER", LONG_NUMBER),
+        ("SHELL_BYTES", shell_bytes.len()),
+        ("MOST_PLAIN_PIECES", most_plain),
+        ("MOST_SPRITE_PIECES", most_sprites),
+    ]);
+    listing.section("tables", "shell");
+    listing.bytes(shell_bytes);
+    write_horizons(listing);
+}
+
+fn write_horizons(listing: &mut Listing) {
+    listing.section("tables", "horizons");
+    let mut strips = 0;
+    for (name, horizon) in
+        ["CEILING_STRIP", "FLOOR_STRIP", "FRONT_STRIP"].into_iter().zip(horizons())
+    {
+        listing.constant(name, strips);
+        for y in 0..horizon.pattern.height {
+            let pattern = (0..SECTION_WIDTH / 8)
+                .map(|column| horizon.pattern.byte(8 * column, y, Pixel::is_lit));
+            listing.bytes([horizon.inset as u8 / 8].into_iter().chain(pattern));
+            strips += 1;
+        }
+    }
+    listing.constant("HORIZON_LINES", strips);
+}

@@ -1,0 +1,135 @@
+//! The second opinions on a tick: the interpreter's world, and the reference's plot and pictures.
+
+use super::session::Showing;
+use super::world::{Memory, World, variables};
+use crate::emulator::{Buttons, Picture};
+use crate::ogham::{Interpreter, Pause};
+use crate::reference::{Adventure, NesPainter, View, Viewer, paint_spectrum};
+use crate::stage::{Bitmap, Piece, Scenery};
+use crate::target::{Compiled, Target};
+
+const MAX_STATEMENTS: usize = 5_000_000;
+
+pub struct Judge<'a> {
+    compiled: &'a Compiled,
+    interpreter: Interpreter<'a>,
+    adventure: Adventure<'a>,
+    viewer: Viewer,
+    nes: NesPainter,
+    /// The last tick's view, whose picture is shown during the next.
+    view: View,
+    /// The room's scenery for each of [`Target::ALL`].
+    stages: Vec<Bitmap>,
+}
+
+/// A picture that was not the reference's.
+pub struct Mismatch {
+    pub expected: Picture,
+    pub actual: Picture,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(compiled: &'a Compiled, world: &World) -> Result<Self, String> {
+        let mut adventure = Adventure::new(&compiled.game, world.motion.camera);
+        let mut viewer = Viewer::new(&adventure);
+        let view = viewer.view(&mut adventure, &world.motion);
+        let interpreter = Interpreter::new(&compiled.engine);
+        let mut judge = Self {
+            compiled,
+            interpreter,
+            adventure,
+            viewer,
+            nes: NesPainter::default(),
+            view,
+            stages: Vec::new(),
+        };
+        judge.interpret_to_tick()?;
+        judge.set_stages();
+        Ok(judge)
+    }
+
+    fn interpret_to_tick(&mut self) -> Result<(), String> {
+        loop {
+            match self
+                .interpreter
+                .run(MAX_STATEMENTS)
+                .map_err(|fault| format!("in the interpreter, {fault}"))?
+            {
+                Pause::Extern("read_controls") | Pause::Finished => return Ok(()),
+                Pause::Extern("ogham_reset") => self.interpreter.reset(),
+                Pause::Extern(_) => {}
+            }
+        }
+    }
+
+    fn set_stages(&mut self) {
+        let (game, scenery) = (&self.compiled.game, &self.compiled.scenery[self.view.room]);
+        let pieces =
+            scenery.pieces.iter().map(|piece| Piece { x: piece.x & !1, ..*piece }).collect();
+        self.stages = vec![Scenery { pieces, ..*scenery }.bitmap(game), scenery.bitmap(game)];
+    }
+
+    /// Checks the frames that showed the last view.
+    pub fn check_picture(
+        &mut self,
+        target: Target,
+        showing: &Showing,
+    ) -> Result<(), Box<Mismatch>> {
+        let (view, stage) = (&self.view, &self.stages[target as usize]);
+        let expected = match target {
+            // If the first frame differs from the second, the tick has been counted as late.
+            Target::Spectrum => {
+                vec![paint_spectrum(view, stage, self.compiled.scenery[view.room].colour)]
+            }
+            Target::Nes => self.nes.paint(view, stage, self.compiled).into(),
+        };
+        let mut pairs = expected.into_iter().rev().zip(showing.frames.iter().rev());
+        match pairs.find(|(expected, actual)| expected != *actual) {
+            Some((expected, actual)) => {
+                Err(Box::new(Mismatch { expected, actual: actual.clone() }))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Plays the same tick, and gives the interpreter's memory.
+    pub fn tick(&mut self, buttons: Buttons, world: &World) -> Result<Memory, String> {
+        self.adventure.tick(buttons, &world.motion)?;
+        self.check_plot(world)?;
+        self.view = self.viewer.view(&mut self.adventure, &world.motion);
+        if self.view.is_first_in_room {
+            self.set_stages();
+        }
+        self.interpreter.result = buttons.0.into();
+        self.interpret_to_tick()?;
+        Ok(variables(&self.compiled.engine)
+            .into_iter()
+            .map(|var| self.interpreter.values(var).to_vec())
+            .collect())
+    }
+
+    fn check_plot(&self, world: &World) -> Result<(), String> {
+        let (game, reference) = (&self.compiled.game, &self.adventure);
+        for (id, (object, thing)) in game.objects.iter().zip(&reference.things).enumerate() {
+            let describe = |state: usize, room: usize| {
+                format!("`{}` in `{}`", object.states[state].name, game.rooms[room].name)
+            };
+            let actual = (world.states[id], world.reported_room(self.compiled, id));
+            if actual != (thing.state, thing.room) {
+                let (actual, expected) =
+                    (describe(actual.0, actual.1), describe(thing.state, thing.room));
+                return Err(format!(
+                    "the ROM has `{}` as {actual}, and the reference as {expected}",
+                    object.name
+                ));
+            }
+        }
+        let (actual, expected) = ((&world.hands, world.won), (&reference.hands, reference.won));
+        match actual == expected {
+            true => Ok(()),
+            false => Err(format!(
+                "the ROM's hands and win are {actual:?}, and the reference's {expected:?}"
+            )),
+        }
+    }
+}

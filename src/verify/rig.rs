@@ -1,0 +1,129 @@
+//! Machines that are given the same controls, tick by tick.
+
+use super::judge::{Judge, Mismatch};
+use super::session::{Session, Showing, power_on};
+use super::world::{Memory, World, variables};
+use crate::emulator::{Buttons, Picture};
+use crate::source::RoomId;
+use crate::target::{Compiled, Rom, Target};
+
+pub struct Rig<'a> {
+    pub compiled: &'a Compiled,
+    pub sessions: Vec<Session>,
+    /// As the first machine has it.
+    pub world: World,
+    pub ticks: usize,
+    pub held: Buttons,
+    judge: Option<Judge<'a>>,
+    /// Shots of the last tick, whose picture has yet to be shown.
+    wanted_shots: Vec<String>,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub shots: Vec<(String, Target, Picture)>,
+    /// Where each machine was first late.
+    pub late_rooms: Vec<(Target, RoomId)>,
+    /// The reference's picture and the ROM's, if they differed.
+    pub mismatch: Option<(Target, [Picture; 2])>,
+}
+
+impl<'a> Rig<'a> {
+    /// Starts a new game on each ROM's usual machine.
+    pub fn start(compiled: &'a Compiled, roms: &[Rom]) -> Result<Self, String> {
+        let sessions = roms.iter().map(|rom| Session::start(compiled, rom, power_on(rom)));
+        Self::with_sessions(compiled, sessions.collect::<Result<_, _>>()?)
+    }
+
+    pub fn with_sessions(compiled: &'a Compiled, sessions: Vec<Session>) -> Result<Self, String> {
+        let world = World::read(compiled, &sessions[0].memory(), false)?;
+        Ok(Self {
+            compiled,
+            sessions,
+            world,
+            ticks: 0,
+            held: Buttons::NONE,
+            judge: None,
+            wanted_shots: Vec::new(),
+            outcome: Outcome::default(),
+        })
+    }
+
+    /// Also checks every tick against the interpreter and the reference.
+    pub fn in_lockstep(mut self) -> Result<Self, String> {
+        self.judge = Some(Judge::new(self.compiled, &self.world)?);
+        Ok(self)
+    }
+
+    pub fn tick(&mut self, buttons: Buttons) -> Result<(), String> {
+        self.try_tick(buttons).map_err(|fault| format!("at tick {}, {fault}", self.ticks))
+    }
+
+    fn try_tick(&mut self, buttons: Buttons) -> Result<(), String> {
+        self.show(|session| session.tick(buttons))?;
+        (self.ticks, self.held) = (self.ticks + 1, buttons);
+        let memory = self.sessions[0].memory();
+        self.world = World::read(self.compiled, &memory, self.sessions[0].went_through_door)?;
+        for other in &self.sessions[1..] {
+            self.compare(&memory, &other.memory(), &format!("the {}", other.target))?;
+        }
+        if let Some(judge) = &mut self.judge {
+            let interpreted = judge.tick(buttons, &self.world)?;
+            self.compare(&memory, &interpreted, "the interpreter")?;
+        }
+        Ok(())
+    }
+
+    fn compare(&self, first: &Memory, second: &Memory, whose: &str) -> Result<(), String> {
+        let Some(at) = first.iter().zip(second).position(|(first, second)| first != second) else {
+            return Ok(());
+        };
+        let engine = &self.compiled.engine;
+        let name = &engine.vars[variables(engine)[at]].name;
+        Err(format!(
+            "`{name}` is {:?} on the {}, and {:?} on {whose}",
+            first[at], self.sessions[0].target, second[at]
+        ))
+    }
+
+    fn show(
+        &mut self,
+        run: impl Fn(&mut Session) -> Result<Showing, String>,
+    ) -> Result<(), String> {
+        let names = std::mem::take(&mut self.wanted_shots);
+        for session in &mut self.sessions {
+            let (showing, target) = (run(session)?, session.target);
+            if session.timing.late_ticks > 0
+                && !self.outcome.late_rooms.iter().any(|late| late.0 == target)
+            {
+                self.outcome.late_rooms.push((target, self.world.motion.room));
+            }
+            self.outcome
+                .shots
+                .extend(names.iter().map(|name| (name.clone(), target, showing.frames[1].clone())));
+            if let Some(Err(mismatch)) =
+                self.judge.as_mut().map(|judge| judge.check_picture(target, &showing))
+            {
+                let Mismatch { expected, actual } = *mismatch;
+                let first =
+                    expected.pixels.iter().zip(&actual.pixels).take_while(|(a, b)| a == b).count();
+                self.outcome.mismatch = Some((target, [expected, actual]));
+                let (x, y) = (first % Picture::WIDTH, first / Picture::WIDTH);
+                return Err(format!(
+                    "the {target}'s picture differs from the reference's, first at ({x}, {y})"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn shoot(&mut self, name: &str) {
+        self.wanted_shots.push(name.to_owned());
+    }
+
+    /// Shows the last tick's picture. No tick may follow.
+    pub fn finish(&mut self) -> Result<(), String> {
+        self.show(Session::finish).map_err(|fault| format!("at tick {}, {fault}", self.ticks))
+    }
+}

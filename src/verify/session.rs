@@ -1,0 +1,191 @@
+//! One ROM in one machine, a tick at a time.
+
+use std::fmt::Write;
+
+use super::world::{Memory, variables};
+use crate::emulator::{Buttons, Machine, Model, Nes, Picture, Spectrum, Stop, Television};
+use crate::ogham::{Datum, read_datum};
+use crate::target::{Beacon, Compiled, Rom, Target, nes, spectrum};
+
+/// Long enough for any image to reach its title, in any emulator.
+const IDLE_FRAMES: usize = 120;
+const START_FRAMES: usize = 2;
+/// A ROM that takes this long over a tick has stopped.
+const PATIENCE: usize = 600;
+
+/// The usual machine for a ROM: a 48K, or an NTSC NES.
+pub fn power_on(rom: &Rom) -> Box<dyn Machine> {
+    match rom.target {
+        Target::Spectrum => {
+            let (bytes, entry) = spectrum::loaded_bytes(rom);
+            Box::new(Spectrum::with_program(Model::K48, spectrum::LOAD_ADDRESS, &bytes, entry))
+        }
+        Target::Nes => {
+            Box::new(Nes::new(&nes::image(rom), Television::Ntsc).expect("it is our own image"))
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub late_ticks: usize,
+    pub worst_cycles: u64,
+    pub budget: u64,
+    /// The most frames that a change of room took.
+    pub door_frames: usize,
+}
+
+/// The two frames in which a tick's picture was meant to be seen.
+pub struct Showing {
+    pub frames: [Picture; 2],
+    /// The Spectrum's beam caught the picture half drawn.
+    pub is_torn: bool,
+}
+
+pub struct Session {
+    pub target: Target,
+    machine: Box<dyn Machine>,
+    data: Vec<Datum>,
+    buttons: Buttons,
+    /// What was held in each frame since power-on.
+    log: Vec<Buttons>,
+    pub timing: Timing,
+    pub went_through_door: bool,
+    was_late: bool,
+    frame_start: u64,
+    /// When the work that is going on began, unless it includes a change of room.
+    work_start: Option<u64>,
+}
+
+impl Session {
+    /// Waits for the title, presses `start`, and stops at the first tick.
+    pub fn start(
+        compiled: &Compiled,
+        rom: &Rom,
+        mut machine: Box<dyn Machine>,
+    ) -> Result<Self, String> {
+        let address = |name: &str| rom.program.address(name);
+        let data = variables(&compiled.engine)
+            .into_iter()
+            .map(|var| Datum::find(&compiled.engine, var, rom.target.cpu(), address));
+        machine.watch(address("beacon").expect("every ROM has one"));
+        let mut session = Self {
+            target: rom.target,
+            timing: Timing { budget: machine.cycles_per_two_frames(), ..Timing::default() },
+            machine,
+            data: data.collect::<Option<_>>().expect("every variable that is used is linked"),
+            buttons: Buttons::NONE,
+            log: Vec::new(),
+            went_through_door: false,
+            was_late: false,
+            frame_start: 0,
+            work_start: None,
+        };
+        let mut has_title = false;
+        while session.log.len() < IDLE_FRAMES {
+            has_title |= session.advance()? == Some(Beacon::Banner);
+        }
+        if !has_title {
+            return Err(format!("the {} did not reach its title", rom.target));
+        }
+        session.hold(Buttons::START);
+        while session.log.len() < IDLE_FRAMES + START_FRAMES {
+            session.advance()?;
+        }
+        session.hold(Buttons::NONE);
+        session.run_to_tick()?;
+        session.timing.worst_cycles = 0;
+        session.went_through_door = false;
+        Ok(session)
+    }
+
+    fn hold(&mut self, buttons: Buttons) {
+        self.buttons = buttons;
+        self.machine.set_buttons(buttons);
+    }
+
+    /// Runs to the next beacon, or to the end of the frame.
+    fn advance(&mut self) -> Result<Option<Beacon>, String> {
+        let stop = self.machine.run();
+        if let Some(fault) = self.machine.fault() {
+            return Err(format!("on the {}, {fault}", self.target));
+        }
+        let Stop::Watched(value) = stop else {
+            self.log.push(self.buttons);
+            self.frame_start = self.machine.cycles();
+            return Ok(None);
+        };
+        let beacon = Beacon::ALL.into_iter().find(|beacon| *beacon as u8 == value);
+        match beacon {
+            Some(Beacon::Wake) => self.work_start = Some(self.frame_start),
+            Some(Beacon::Stage) => (self.work_start, self.went_through_door) = (None, true),
+            Some(Beacon::Wait) => {
+                let cycles =
+                    self.work_start.take().map_or(0, |start| self.machine.cycles() - start);
+                self.timing.worst_cycles = self.timing.worst_cycles.max(cycles);
+            }
+            _ => {}
+        }
+        Ok(beacon)
+    }
+
+    /// Gives the first two frames that end on the way, and how many did.
+    fn run_to_tick(&mut self) -> Result<(Vec<Picture>, usize), String> {
+        let (start, mut pictures) = (self.log.len(), Vec::new());
+        while self.advance()? != Some(Beacon::Tick) {
+            let frames = self.log.len() - start;
+            if pictures.len() < frames.min(2) {
+                pictures.push(self.machine.picture());
+            }
+            if frames > PATIENCE {
+                return Err(format!(
+                    "the {} has stopped: a mind may be looping without a `yield`",
+                    self.target
+                ));
+            }
+        }
+        Ok((pictures, self.log.len() - start))
+    }
+
+    /// Runs the next tick, during which the picture of the one before is shown.
+    pub fn tick(&mut self, buttons: Buttons) -> Result<Showing, String> {
+        self.hold(buttons);
+        let was_in_door = std::mem::take(&mut self.went_through_door);
+        let (pictures, count) = self.run_to_tick()?;
+        let frames: [Picture; 2] = pictures
+            .try_into()
+            .map_err(|_| format!("on the {}, a tick took less than two frames", self.target))?;
+        let is_torn = self.target == Target::Spectrum && frames[0] != frames[1];
+        self.timing.late_ticks += usize::from(is_torn && !self.was_late && !was_in_door);
+        self.was_late = count > 2 && !self.went_through_door;
+        self.timing.late_ticks += usize::from(self.was_late);
+        if self.went_through_door {
+            self.timing.door_frames = self.timing.door_frames.max(count);
+        }
+        Ok(Showing { frames, is_torn })
+    }
+
+    /// Lets the last picture be shown. The tick that runs meanwhile counts for nothing.
+    pub fn finish(&mut self) -> Result<Showing, String> {
+        let before = self.timing;
+        let showing = self.tick(Buttons::NONE)?;
+        self.timing =
+            Timing { late_ticks: self.timing.late_ticks - usize::from(self.was_late), ..before };
+        Ok(showing)
+    }
+
+    pub(super) fn memory(&self) -> Memory {
+        self.data
+            .iter()
+            .map(|&datum| read_datum(datum, |address| self.machine.peek(address)))
+            .collect()
+    }
+
+    /// The controls since power-on, as `FRAMES BUTTONS` lines.
+    pub fn recording(&self) -> String {
+        self.log.chunk_by(|a, b| a == b).fold(String::new(), |mut text, run| {
+            let _ = writeln!(text, "{} {}", run.len(), run[0]);
+            text
+        })
+    }
+}
