@@ -12,6 +12,11 @@ clear_box:
         ld   h,hi(highest)
         push bc
         ld   a,d
+        cp   CEILING_LINE / 2 + 1
+        jr   nc,.mark
+        ld   a,h
+        ld   (is_ceiling_boxed),a
+        ld   a,d
 .mark:  cp   (hl)
         jr   nc,.lower
         ld   (hl),a
@@ -27,8 +32,6 @@ clear_box:
         ld   h,a
         ld   l,e
         sla  l
-        ld   a,e
-        sub  d
         ld   de,0
         ld   b,c
         ld   (saved_sp),sp
@@ -41,139 +44,135 @@ clear_box:
         inc  h
         djnz .column
         ld   sp,(saved_sp)
-        ld   b,c
-        srl  a                      ; 11 T-states a pair
-        ld   c,a
-        srl  a
-        srl  a
-        add  a,c
-        add  a,4
-        ld   c,1000 / 16            ; with queue_sprite's share
-        jp   spend
+        ret
 
 ; plain_to_buffer: copy a piece of scenery.
 ; In:       HL = its bytes; DE = its top left in the buffer; C = columns; image_height
-; Clobbers: AF, BC, DE, HL
-        routine plain_to_buffer
-        push bc
-        ld   a,c
+; Clobbers: AF, C, DE, HL
+        section quick
+plain_to_buffer:
+        ld   (saved_sp),sp
+        ld   sp,hl
+        ld   a,(image_height)
+        cpl
+        add  a,TALLEST_PLAIN + 1
+        ld   l,a
+        add  a,a
+        srl  l
+        add  a,l
+        add  a,lo(.pairs)
+        ld   (.enter+1),a           ; self-modifying, as is the next
+        ld   a,0
+        adc  a,hi(.pairs)
+        ld   (.enter+2),a
+        ld   a,e
+        ld   h,d
 .column:
-        push de
-        ld   bc,(image_height)
-        ld   b,0
-        ldir
+        ld   l,a
+.enter: jp   0
+.pairs: rept TALLEST_PLAIN / 2
         pop  de
-        inc  d
-        dec  a
-        jr   nz,.column
-        pop  bc
-        ld   b,c
-        ld   a,(image_height)       ; 21 T-states a byte
-        ld   c,a
-        srl  a
-        srl  a
-        add  a,c
-        add  a,4
-        ld   c,700 / 16
-        jp   spend
+        ld   (hl),e
+        inc  l
+        ld   (hl),d
+        inc  l
+        endr
+        inc  h
+        dec  c
+        jp   nz,.column
+        ld   sp,(saved_sp)
+        ret
 
-; horizon_to_buffer: draw one line of a horizon.
-; In:       D = the first of its four strips; E = its line
-; Clobbers: AF, BC, DE, HL
-        routine horizon_to_buffer
-        ld   hl,(picture_camera)
-        ld   a,l
+; find_strip: find the window's part of a horizon, in the shift that suits the camera.
+; In:       D = the first of its four pages
+; Out:      HL
+; Clobbers: AF
+        routine find_strip
+        ld   a,(picture_camera)
         rrca
         and  3
         add  a,d
-        add  a,hi(BUFFER)
-        ld   d,a
-        ld   a,l
-        srl  h                      ; the camera is under 512
-        rra
-        rrca
-        rrca
-        and  $3F
-        add  a,STRIP
-        ld   l,e
-        ld   e,a
-        ld   h,hi(BUFFER)
-        ld   b,COLUMNS / 8
-.eight: rept 8
-        ld   a,(de)
-        ld   (hl),a
-        inc  e
-        inc  h
-        endr
-        djnz .eight
-        spend_fixed COLUMNS * 22 + 230
+        ld   h,a
+        ld   a,(first_column)
+        add  a,STRIP + WIDEST_PIECE
+        ld   l,a
         ret
 
-; line_to_screen: copy one line of the buffer.
-; In:       L = the line; DE = its address on the screen
-; Clobbers: AF, BC, E, HL
-        routine line_to_screen
-        ld   h,hi(BUFFER)
+; horizon_to_buffer: draw one line of a horizon.
+; In:       D = the first of its four pages; E = its line
+; Clobbers: AF, B, D, HL
+        routine horizon_to_buffer
+        call find_strip
+        ld   d,hi(BUFFER)
         ld   b,COLUMNS / 8
 .eight: rept 8
         ld   a,(hl)
         ld   (de),a
-        inc  e
-        inc  h
+        inc  l
+        inc  d
         endr
         djnz .eight
-        spend_fixed COLUMNS * 22 + 150
+        ret
+
+; horizon_to_screen: show one line of a horizon.
+; In:       D = the first of its four pages; BC = its address on the screen
+; Clobbers: AF, BC, DE, HL
+        routine horizon_to_screen
+        call find_strip
+        ld   d,b
+        ld   e,c
+        rept COLUMNS
+        ldi
+        endr
         ret
 
 UNROLLED = 16
 
-; draw_sprites: carry out the sprite jobs.
-; Clobbers: AF, BC, DE, HL, IY, BC'
+        section fast
+next_job:       ds 2
+
+; draw_sprites: carry out the sprite jobs. Each is the bytes' address, the columns, a shift
+; table's page or 0, the place in the buffer, a spare byte, and the height.
+; Clobbers: AF, BC, DE, HL, BC'
         section quick
 draw_sprites:
-        ld   iy,sprite_jobs
-.job:   ld   a,(sprite_jobs_end)
-        sub  iyl
-        ld   b,a
-        ld   a,(sprite_jobs_end+1)
-        sbc  a,iyh
-        or   b
-        ret  z
         ld   (saved_sp),sp
-        ld   l,(iy+0)
-        ld   h,(iy+1)
+        ld   sp,sprite_jobs
+.job:   pop  hl
+        inc  h
+        dec  h
+        jr   nz,.draw
+        ld   sp,(saved_sp)
+        ret
+.draw:  pop  bc
+        pop  de
+        pop  af
+        ld   (next_job),sp
         ld   sp,hl
-        ld   a,(iy+6)
         add  a,UNROLLED - 1
-        ld   e,a
+        ld   l,a
         rept 4
         rrca
         endr
         and  15
-        ld   d,a                    ; turns of the loop
-        ld   a,e
+        ld   h,a                    ; turns of the loop
+        ld   a,l
         cpl
         and  UNROLLED - 1           ; lines to skip in the first
         add  a,a
-        ld   e,a
+        ld   l,a
         add  a,a
-        ld   b,(iy+4)
         inc  b
-        djnz .shifting
+        dec  b
+        jp   nz,.shift
 
-        add  a,e
+        add  a,l
         ld   (.entry+1),a           ; self-modifying, as are the next two
-        ld   a,d
+        ld   a,h
         ld   (.turns+1),a
-        ld   a,(iy+5)
+        ld   a,e
         ld   (.top+1),a
-        ld   c,(iy+2)
-        ld   a,(iy+3)
-        add  a,hi(BUFFER)
-        ld   h,a
-        jr   .top
-.shifting:
-        jp   .shift
+        ld   h,d
 .top:   ld   l,0
 .turns: ld   b,0
 .entry: jr   $
@@ -190,33 +189,19 @@ draw_sprites:
         inc  h
         dec  c
         jp   nz,.top
-        ld   a,(iy+6)               ; 36 T-states a byte
-        ld   c,a
-        srl  a
-        srl  a
-.done:  add  a,c
-        add  a,c
-        add  a,3
-        ld   sp,(saved_sp)
-        ld   b,(iy+2)
-        ld   c,850 / 16             ; with queue_pass's share
-        call spend
-        ld   de,SPRITE_JOB_BYTES
-        add  iy,de
+.done:  ld   sp,(next_job)
         jp   .job
 
 .shift: add  a,a
         ld   (.shift_entry+1),a     ; self-modifying, as are the next two
-        ld   a,d
+        ld   a,h
         ld   (.shift_turns+1),a
-        ld   a,(iy+5)
+        ld   a,e
         ld   (.shift_top+1),a
         ld   h,b
-        ld   a,(iy+3)
-        add  a,hi(BUFFER)
-        ld   d,a
+        ld   a,c
         exx
-        ld   c,(iy+2)
+        ld   c,a
 .shift_turns:
         ld   b,0
         exx
@@ -245,103 +230,81 @@ draw_sprites:
         dec  c
         jp   nz,.shift_turns
         exx
-        ld   a,(iy+6)               ; 50 T-states a byte
-        ld   c,a
         jp   .done
 
-; For each pair of lines: where its code is, its address on the screen, and when the beam has
-; passed the lines above it.
-        section tables
-line_pairs:
-        rept WINDOW_HEIGHT / 2 + 1, pair
-        dw   copy_rectangles.pairs + 5 * pair + pair / 32
-        dw   SCREEN + (pair & $60) * 64 + (pair & 3) * 512 + (pair & $1C) * 8
-        dw   TOP_BORDER + (2 * pair * LINE_T_STATES + 15) / 16
+; For each pair of lines, in four pages: the two bytes of its address on the screen, and the two
+; of its code's.
+PAIRS = WINDOW_HEIGHT / 2 + 1
+PAIR_TABLES = BUFFER + STRIP_PAGES * 256 + 256 - PAIRS
+        rept 4, page
+        section gaps, at PAIR_TABLES + page * 256, keep
+        rept PAIRS, pair
+        if   page < 2
+        db   (SCREEN + (pair & $60) * 64 + (pair & 3) * 512 + (pair & $1C) * 8) >> page * 8 & 255
+        else
+        db   (copy_rectangles.pairs + 5 * pair + pair / 32) >> (page - 2) * 8 & 255
+        endif
+        endr
         endr
 
-; find_pair: look a pair of lines up.
-; In:       A = the pair
-; Out:      DE = its code; HL = the rest of its entry
-; Clobbers: AF
-        routine find_pair
-        ld   l,a
-        add  a,a
-        add  a,l
-        ld   l,a
-        ld   h,0
-        add  hl,hl
-        ld   de,line_pairs
-        add  hl,de
-        ld   e,(hl)
-        inc  hl
-        ld   d,(hl)
-        inc  hl
-        ret
-
-; copy_rectangles: carry out copy jobs, each behind the beam.
-; In:       HL = the first; DE = the end
-; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
+; copy_rectangles: carry out copy jobs. Each is the bytes' address, the distance from one column's
+; to the next's, the first column, the columns, and the bottom and top line pairs.
+; In:       HL = the first
+; Clobbers: AF, BC, DE, HL, BC', DE', HL'
         section quick
 copy_rectangles:
         push ix
         ld   ix,.next
-        push de
-        push hl
-        pop  iy
+        ld   (saved_sp),sp
+        ld   sp,hl
 .job:   pop  hl
-        push iy
-        pop  de
-        or   a
-        sbc  hl,de
+        inc  h
+        dec  h
         jr   nz,.copy
+        ld   sp,(saved_sp)
         pop  ix
         ret
-.copy:  add  hl,de
-        push hl
-        ld   a,(iy+6)
-        call find_pair
-        push de
-        inc  hl
-        inc  hl
-        ld   e,(hl)
-        inc  hl
-        ld   d,(hl)
-        call wait_until
+.copy:  pop  de
+        pop  bc
+        exx
         pop  hl
-        ld   e,(hl)                 ; self-modifying: `jp (ix)` goes after the last pair
+        ld   (next_job),sp
+        ld   bc,lo(PAIR_TABLES) * 257
+        add  hl,bc
+        ld   c,l
+        ld   l,h
+        ld   h,hi(PAIR_TABLES)
+        ld   b,(hl)
+        inc  h
+        ld   a,(hl)
+        ld   (.high+1),a            ; self-modifying, here and below
+        inc  h
+        ld   e,(hl)
+        inc  h
+        ld   d,(hl)
+        ld   (.enter+1),de
+        ld   l,c
+        ld   d,(hl)
+        dec  h
+        ld   e,(hl)
+        ex   de,hl
+        ld   (.mend+1),hl
+        ld   e,(hl)                 ; `jp (ix)` goes after the last pair, for a while
         ld   (hl),$DD
         inc  hl
         ld   d,(hl)
         ld   (hl),$E9
-        push hl
-        push de
-        ld   a,(iy+5)
-        call find_pair
-        ld   (.enter+1),de          ; self-modifying, as are the next two
-        ld   a,(hl)
-        ld   (.low+1),a
-        inc  hl
-        ld   a,(hl)
-        ld   (.high+1),a
+        ld   (.code+1),de
+        ld   a,b
         ld   bc,32 - 7 * 256        ; from a cell's last line to the cell below
         exx
-        ld   l,(iy+0)
-        ld   h,(iy+1)
-        ld   a,(iy+2)
-        ld   e,a
-        cp   1
-        ld   a,0
-        rla
-        ld   d,a
-        ld   b,(iy+4)
-        ld   c,(iy+3)
-        ld   (saved_sp),sp
+        or   c
+        ld   c,a
 .column:
         ld   sp,hl
         add  hl,de
         ld   a,c
         exx
-.low:   or   0
         ld   l,a
         and  COLUMNS - 1
 .high:  ld   h,0
@@ -349,22 +312,9 @@ copy_rectangles:
 .next:  exx
         inc  c
         djnz .column
-        exx
-        ld   sp,(saved_sp)
-        pop  de
-        pop  hl
-        ld   (hl),d
-        dec  hl
-        ld   (hl),e
-        ld   a,(iy+6)               ; over 32 T-states a pair
-        sub  (iy+5)
-        add  a,a
-        add  a,5
-        ld   b,(iy+4)
-        ld   c,900 / 16
-        call spend
-        ld   de,COPY_JOB_BYTES
-        add  iy,de
+.code:  ld   hl,0
+.mend:  ld   (0),hl
+        ld   sp,(next_job)
         jp   .job
 
 .pairs: rept WINDOW_HEIGHT / 2, pair

@@ -1,21 +1,30 @@
 ; Drawing a picture. docs/architecture.md explains the method.
 ;
-; Interrupts are off throughout, as SP reads the images. There is no clock either, so each piece
-; of work adds the least that it can have taken to `elapsed`, and nothing is written to the screen
-; until the beam must have passed. All times here are in units of 16 T-states.
+; Interrupts are off throughout, as SP reads the images. There is no clock either, so the least
+; time that the work can have taken is added up, and nothing is written to the screen until the
+; beam must have left the window. All times here are in units of 64 T-states.
 
 ; The 128K's timing is the slower, so it is the one to wait for.
-TOP_BORDER      = (14364 + 15) / 16
-LINE_T_STATES   = 228
-FRAME_TIME      = (70908 + 36 + 15) / 16
+WINDOW_PASSED   = (14364 + WINDOW_HEIGHT * 228 + 63) / 64
+INTERRUPT_PASSED = (70908 + 36 + 63) / 64
+; What every picture takes before it first waits.
+LEAST_PREPARATION = 4000 / 64
 
-SPRITE_JOB_BYTES = 7
-COPY_JOB_BYTES  = 7
+JOB_BYTES       = 8
+; A piece is looked at from this many columns left of the window, to 2 right of it. So a sprite
+; is seen to have gone before it is ignored.
+WIDEST_PIECE    = 7
 
         section fast
 elapsed:        ds 2
-picture_camera:   ds 2
+; For copying the sprites to the screen, and the plain pieces.
+sprite_work:    ds 2
+plain_work:     ds 2
+picture_camera: ds 2
 minus_camera:   ds 2
+first_column:   ds 1
+is_scrolling:   ds 1
+is_ceiling_boxed: ds 1
 saved_sp:       ds 2
 image_top:      ds 1
 image_height:   ds 1
@@ -24,36 +33,40 @@ copy_jobs_end:  ds 2
         section vars
 ; For each slot, where its sprite last was: left and right columns, top and bottom line pairs.
 boxes:          ds SLOTS * BOX_BYTES
-; A sprite that is shifted as it is drawn takes two.
-sprite_jobs:    ds 2 * SLOTS * SPRITE_JOB_BYTES
-; The plain pieces' come first, as they are higher on the screen.
-copy_jobs:      ds MOST_PLAIN_PIECES * COPY_JOB_BYTES
-box_jobs:       ds SLOTS * COPY_JOB_BYTES
+; Each list ends with an address of 0. A sprite that is shifted as it is drawn takes two jobs.
+sprite_jobs:    ds 2 * SLOTS * JOB_BYTES + 2
+plain_jobs:     ds MOST_PLAIN_PIECES * JOB_BYTES + 2
+box_jobs:       ds SLOTS * JOB_BYTES + 2
         section fast, align 32
 ; For each column, the highest line pair that is in any box.
 highest:        ds COLUMNS
 
-        macro spend_fixed t_states
-        ld   hl,(elapsed)
-        ld   bc,(t_states) / 16
-        add  hl,bc
-        ld   (elapsed),hl
+; Adds A to a total.
+        macro add_time total
+        ld   hl,total
+        add  a,(hl)
+        ld   (hl),a
+        jr   nc,.added
+        inc  hl
+        inc  (hl)
+.added:
         endm
 
-; spend: note the time taken by some columns.
-; In:       A = for each column; B = columns; C = once
-; Clobbers: F, B, DE, HL
-        routine spend
-        ld   hl,(elapsed)
-        ld   d,0
-        ld   e,c
-        add  hl,de
-        ld   e,a
+; Adds the time for copying `columns` columns of `image_height` lines, and `more`.
+        macro add_work total, columns, more
+        ld   a,(image_height)
+        rrca
+        rrca
+        and  $3F
+        ld   l,a
+        ld   h,columns
+        ld   a,more
 .column:
-        add  hl,de
-        djnz .column
-        ld   (elapsed),hl
-        ret
+        add  a,l
+        dec  h
+        jr   nz,.column
+        add_time total
+        endm
 
 ; wait_until: return when this much time has certainly passed since the interrupt.
 ; In:       DE = the time
@@ -64,38 +77,46 @@ highest:        ds COLUMNS
         sbc  hl,de
         ret  nc
         ld   (elapsed),de
-        ld   de,2
-.delay: add  hl,de                  ; 32 T-states a turn
+        ld   de,1
+.delay: rept 3                      ; 64 T-states a turn
         ld   a,i
+        endr
+        ld   a,0
+        ld   a,0
+        add  hl,de
         jr   nc,.delay
         ret
 
-        macro wait_for_line line
-        ld   de,TOP_BORDER + ((line) * LINE_T_STATES + 15) / 16
-        call wait_until
-        endm
-
 ; begin_picture: wait for the interrupt, and queue the scenery that needs a mask.
-; Clobbers: AF, BC, DE, HL, IY
+; Clobbers: AF, BC, DE, HL
         routine begin_picture
-        signal BEACON_WAIT
+        ld   de,(begin_picture_camera)
+        ld   a,(picture_camera)
+        sub  e
         ld   hl,is_stage_new
+        or   (hl)
+        ld   (is_scrolling),a
         ld   a,(hl)
         ld   (hl),0
         or   a
+        signal BEACON_WAIT
         ld   a,(deadline)
         ld   b,a
         call nz,wait_for_frames
         halt
         di
         signal BEACON_WAKE
-        ld   de,(begin_picture_camera)
         ld   (picture_camera),de
         ld   hl,0
         ld   (elapsed),hl
+        ld   (sprite_work),hl
+        ld   (plain_work),hl
         or   a
         sbc  hl,de
         ld   (minus_camera),hl
+        call column_of
+        sub  WIDEST_PIECE
+        ld   (first_column),a
         ld   hl,sprite_jobs
         ld   (sprite_jobs_end),hl
         ld   hl,box_jobs
@@ -109,42 +130,58 @@ highest:        ds COLUMNS
         ld   sp,(saved_sp)
 
         ld   hl,sprite_pieces
-        ld   a,ACTORS
-.piece: ld   b,a
-        call read_piece
+.piece: call next_piece
         ret  z
-        push bc
         push hl
-        push iy
-        pop  hl
-        ld   a,b
+        ld   h,b
+        ld   l,c
         call queue_sprite
         pop  hl
-        pop  af
-        inc  a
         jr   .piece
 
-; read_piece: take the next entry from a list of scenery.
-; In:       HL = the entry
-; Out:      Z at the end; or IY = image, DE = x, HL = the next entry
+; column_of: find the stage's column that an x is in.
+; In:       DE = x
+; Out:      A, which may be negative
+; Clobbers: F, DE
+        routine column_of
+        ld   a,e
+        rept 3
+        srl  d
+        rra
+        endr
+        ret
+
+; next_piece: find the next entry in a list of scenery that is in or near the window.
+; In:       HL = where to look from
+; Out:      Z at the end; or A = slot, BC = image, DE = x, HL = the next entry
 ; Writes:   image_top
-; Clobbers: AF
-        routine read_piece
-        ld   a,(hl)
-        ld   iyl,a
-        inc  hl
-        ld   a,(hl)
-        or   a
+; Clobbers: F
+        routine next_piece
+        ld   a,(first_column)
+        ld   c,a
+        ld   de,PIECE_BYTES
+.look:  ld   a,(hl)
+        cp   END_OF_PIECES
         ret  z
-        ld   iyh,a
+        sub  c
+        cp   WIDEST_PIECE + COLUMNS + 2
+        jr   c,.near
+        add  hl,de
+        jr   .look
+.near:  inc  hl
+        ld   c,(hl)
+        inc  hl
+        ld   b,(hl)
         inc  hl
         ld   e,(hl)
         inc  hl
         ld   d,(hl)
         inc  hl
         ld   a,(hl)
-        inc  hl
         ld   (image_top),a
+        inc  hl
+        ld   a,(hl)
+        inc  hl
         ret
 
 ; place_image: find which columns an image covers, and the copy that is shifted to suit.
@@ -244,7 +281,8 @@ highest:        ds COLUMNS
 ; put_sprite: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine put_sprite
-        spend_fixed 600             ; the engine's share of the work, at its least
+        ld   a,1100 / 64            ; with the engine's share
+        add_time elapsed
         ld   a,(put_sprite_top)
         ld   (image_top),a
         ld   hl,(put_sprite_pose)
@@ -298,6 +336,7 @@ queue_sprite:
         jr   .clipped
 .ready: call queue_pass
 .clipped:
+        add_work sprite_work, e, 11
         ld   a,b
         add  a,e
         ld   c,a
@@ -359,25 +398,25 @@ queue_sprite:
         call clip
         ret  z
         push de
-        ld   a,e
         ex   de,hl
+        ld   a,l
         ld   hl,(sprite_jobs_end)
-        ld   (hl),e
+        macro put register
+        ld   (hl),register
         inc  hl
-        ld   (hl),d
-        inc  hl
-        ld   (hl),a
-        inc  hl
-        ld   (hl),b
-        inc  hl
-        ld   (hl),c
-        inc  hl
+        endm
+        put  e
+        put  d
+        put  a
+        put  c
         ld   de,(image_top)
         assert image_height == image_top + 1
-        ld   (hl),e
+        put  e
+        ld   a,b
+        add  a,hi(BUFFER)
+        put  a
         inc  hl
-        ld   (hl),d
-        inc  hl
+        put  d
         ld   (sprite_jobs_end),hl
         pop  de
         ret
@@ -385,83 +424,120 @@ queue_sprite:
 ; queue_copy: note a rectangle that is to go to the screen.
 ; In:       HL = its bytes; A = from one column to the next, with 0 for 256; B = first column;
 ;           C = columns; D, E = top and bottom line pairs
-; Clobbers: HL
+; Clobbers: AF, HL
         routine queue_copy
         push de
         ex   de,hl
         ld   hl,(copy_jobs_end)
-        ld   (hl),e
-        inc  hl
-        ld   (hl),d
-        inc  hl
+        put  e
+        put  d
         pop  de
-        ld   (hl),a
-        inc  hl
-        ld   (hl),b
-        inc  hl
-        ld   (hl),c
-        inc  hl
-        ld   (hl),d
-        inc  hl
-        ld   (hl),e
-        inc  hl
+        put  a
+        cp   1
+        sbc  a,a
+        and  1
+        put  a
+        put  b
+        put  c
+        put  e
+        put  d
         ld   (copy_jobs_end),hl
         ret
 
+        macro end_jobs pointer
+        ld   hl,(pointer)
+        inc  hl
+        ld   (hl),0
+        endm
+
+        macro horizon where, strip, line
+        ld   d,hi(BUFFER) + (strip) * 4
+        if   where == TO_BUFFER
+        ld   e,line
+        call horizon_to_buffer
+        else
+        ld   bc,SCREEN + ((line) & $C0) * 32 + ((line) & 7) * 256 + ((line) & $38) * 4
+        call horizon_to_screen
+        endif
+        endm
+TO_BUFFER = 0
+TO_SCREEN = 1
+
 ; draw_stage: finish the buffer, and put what has changed on the screen.
-; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, BC', DE', HL'
         routine draw_stage
-        ld   hl,(copy_jobs_end)
-        push hl
-        ld   hl,copy_jobs
+        end_jobs sprite_jobs_end
+        end_jobs copy_jobs_end
+        ld   hl,plain_jobs
         ld   (copy_jobs_end),hl
         ld   hl,plain_pieces
-.piece: call read_piece
-        jr   z,.horizons
+.piece: call next_piece
+        jr   z,.listed
         push hl
-        spend_fixed 400
-        push iy
-        pop  hl
+        ld   h,b
+        ld   l,c
         call place_image
         call c,queue_plain
         pop  hl
         jr   .piece
-.horizons:
-        ld   de,CEILING_STRIP * 4 * 256 + CEILING_LINE
-        call horizon_to_buffer
-        ld   de,FLOOR_STRIP * 4 * 256 + FLOOR_LINE - 2
-        call horizon_to_buffer
-        ld   de,(FLOOR_STRIP + 1) * 4 * 256 + FLOOR_LINE - 1
-        call horizon_to_buffer
-        ld   de,FRONT_STRIP * 4 * 256 + FRONT_LINE
-        call horizon_to_buffer
+.listed:
+        end_jobs copy_jobs_end
+        ld   a,(is_ceiling_boxed)
+        or   a
+        jr   z,.floor
+        xor  a
+        ld   (is_ceiling_boxed),a
+        horizon TO_BUFFER, CEILING_STRIP, CEILING_LINE
+.floor: horizon TO_BUFFER, FLOOR_STRIP, FLOOR_LINE - 2
+        horizon TO_BUFFER, FLOOR_STRIP + 1, FLOOR_LINE - 1
         call draw_sprites
 
-        ld   hl,copy_jobs
-        ld   de,(copy_jobs_end)
+        ld   hl,(sprite_work)       ; clearing and drawing take 2.5 times as long as copying
+        ld   d,h
+        ld   e,l
+        srl  d
+        rr   e
+        add  hl,hl
+        add  hl,de
+        ld   de,(elapsed)
+        add  hl,de
+        ld   de,LEAST_PREPARATION
+        add  hl,de
+        ld   (elapsed),hl
+        ld   de,WINDOW_PASSED
+        call wait_until
+        ld   a,(is_scrolling)
+        or   a
+        jr   z,.copy
+        ld   a,4 * 600 / 64
+        add_time elapsed
+        horizon TO_SCREEN, CEILING_STRIP, CEILING_LINE
+        horizon TO_SCREEN, FLOOR_STRIP, FLOOR_LINE - 2
+        horizon TO_SCREEN, FLOOR_STRIP + 1, FLOOR_LINE - 1
+        horizon TO_SCREEN, FRONT_STRIP, FRONT_LINE
+.copy:  ld   hl,plain_jobs
         call copy_rectangles
-        macro show_horizon line
-        ld   de,SCREEN + ((line) & $C0) * 32 + ((line) & 7) * 256 + ((line) & $38) * 4
-        ld   l,line
-        call line_to_screen
-        endm
-        wait_for_line FLOOR_LINE
-        show_horizon CEILING_LINE
-        show_horizon FLOOR_LINE - 2
-        show_horizon FLOOR_LINE - 1
         ld   hl,box_jobs
-        pop  de
         call copy_rectangles
-        wait_for_line FRONT_LINE + 1
-        show_horizon FRONT_LINE
-        wait_for_line 192
-        ret
+
+        ; Interrupts must stay off until the next has been missed for certain. By then the beam
+        ; has passed the panel too.
+        ld   hl,(elapsed)
+        ld   de,(sprite_work)
+        add  hl,de
+        ld   de,(plain_work)
+        add  hl,de
+        ld   (elapsed),hl
+        ld   de,INTERRUPT_PASSED
+        jp   wait_until
 
 ; queue_plain: send a piece of scenery straight to the screen, unless a box may overlap it. Then
 ; it goes by way of the buffer, so that the screen never shows it without the sprite.
 ; In:       as place_image leaves them
 ; Clobbers: AF, BC, DE, HL
         routine queue_plain
+        ld   a,850 / 64
+        add_time elapsed
         ld   a,(image_height)
         ld   d,a
         call clip
@@ -488,11 +564,20 @@ queue_sprite:
         dec  c
         jr   nz,.column
         pop  bc
+        ld   a,(is_scrolling)
+        or   a
+        jr   z,.unchanged
+        add_work plain_work, c, 8
         pop  hl
         ld   a,(image_height)
         jp   queue_copy
+.unchanged:
+        pop  hl
+        ret
 .overlapped:
         pop  bc
+        add_work elapsed, c, 9
+        add_work plain_work, c, 8
         ld   a,b
         add  a,hi(BUFFER)
         ld   h,a
@@ -505,10 +590,7 @@ queue_sprite:
         pop  hl
         jp   plain_to_buffer
 
-; end_picture: let interrupts in again, but only once the next has been missed for certain.
-; Clobbers: AF, DE, HL
+; end_picture: let interrupts in again.
         routine end_picture
-        ld   de,FRAME_TIME
-        call wait_until
         ei
         ret

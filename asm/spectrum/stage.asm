@@ -3,18 +3,21 @@
 ; A stage in `stages` is its ink and its sections in one byte, and then the numbers of its
 ; placements. A placement is an image, an x with flags in its high byte, and a line.
 
-PIECE_BYTES = 5
+PLACEMENT_BYTES = 5
+PIECE_BYTES = 7
+END_OF_PIECES = 128
 BOX_BYTES   = 4
 SLOTS       = ACTORS + MOST_SPRITE_PIECES
 
         section vars
-; Each list ends with an image of 0.
-plain_pieces:   ds MOST_PLAIN_PIECES * PIECE_BYTES + 2
-sprite_pieces:  ds MOST_SPRITE_PIECES * PIECE_BYTES + 2
+; A piece is its first column, its image, its x, its line and, for a sprite, its slot.
+plain_pieces:   ds MOST_PLAIN_PIECES * PIECE_BYTES + 1
+sprite_pieces:  ds MOST_SPRITE_PIECES * PIECE_BYTES + 1
         section fast
 plain_end:      ds 2
 sprite_end:     ds 2
 wall_width:     ds 2
+next_slot:      ds 1
 is_stage_new:   ds 1
 
 ; open_stage: see machine.og.
@@ -51,6 +54,8 @@ open_stage:
         ld   (plain_end),hl
         ld   hl,sprite_pieces
         ld   (sprite_end),hl
+        ld   a,ACTORS
+        ld   (next_slot),a
         pop  bc
         pop  hl
         dec  c
@@ -59,11 +64,9 @@ open_stage:
         ld   c,SHELL_BYTES
         call add_pieces
         ld   hl,(plain_end)
-        inc  hl
-        ld   (hl),0
+        ld   (hl),END_OF_PIECES
         ld   hl,(sprite_end)
-        inc  hl
-        ld   (hl),0
+        ld   (hl),END_OF_PIECES
         call shift_horizons
         ld   hl,boxes
         ld   b,SLOTS * BOX_BYTES / 2
@@ -131,6 +134,7 @@ add_pieces:
         add  hl,hl
         add  hl,hl
         add  hl,de
+        assert PLACEMENT_BYTES == 5
         ld   de,placements
         add  hl,de
         call add_piece
@@ -153,6 +157,8 @@ add_piece:
         ld   b,a
         and  3
         ld   d,a
+        inc  hl
+        ld   c,(hl)
         ld   hl,-X_BIAS
         add  hl,de
         bit  IS_FROM_RIGHT,b
@@ -160,39 +166,49 @@ add_piece:
         ld   de,(wall_width)
         add  hl,de
 .placed:
-        ex   de,hl
-        ld   hl,plain_end
-        bit  IS_SPRITE,b
-        jr   z,.listed
-        ld   hl,sprite_end
-.listed:
-        push bc
-        push de
-        ld   e,(hl)
+        ex   (sp),hl
+        ld   a,(hl)
         inc  hl
         ld   d,(hl)
+        ld   e,a
+        ld   hl,(plain_end)
+        bit  IS_SPRITE,b
+        jr   z,.listed
+        ld   hl,(sprite_end)
+.listed:
         push hl
-        ld   hl,PIECE_BYTES
-        add  hl,de
-        ld   b,h
-        ld   c,l
-        pop  hl
-        ld   (hl),b
-        dec  hl
-        ld   (hl),c
-        pop  bc                     ; x
-        pop  af                     ; flags
-        pop  hl
-        push bc
-        ld   bc,PIECE_BYTES
-        ldir
-        ex   de,hl
-        pop  de
-        dec  hl
-        dec  hl
-        ld   (hl),d
-        dec  hl
+        inc  hl
         ld   (hl),e
+        inc  hl
+        ld   (hl),d
+        pop  de
+        ex   de,hl
+        ex   (sp),hl
+        ex   de,hl                  ; DE = x, and the entry's start is on the stack
+        inc  hl
+        ld   (hl),e
+        inc  hl
+        ld   (hl),d
+        inc  hl
+        ld   (hl),c
+        inc  hl
+        ld   a,(next_slot)
+        ld   (hl),a
+        inc  hl
+        bit  IS_SPRITE,b
+        jr   z,.plain
+        ld   (sprite_end),hl
+        inc  a
+        ld   (next_slot),a
+        jr   .column
+.plain: ld   (plain_end),hl
+.column:
+        pop  hl
+        push de
+        call column_of
+        ld   (hl),a
+        pop  de
+        ld   a,b
         bit  IS_SPRITE,a
         jr   nz,.edge
         inc  de                     ; a plain image starts with its margin
@@ -241,8 +257,8 @@ cut_doorway:
         ld   (hl),a
         ret
 
-; lay_horizons: fill the unshifted strips. Each line of `horizons` is the sections that it leaves
-; blank at either end of the stage, in bytes, and then its pattern.
+; lay_horizons: fill the unshifted strips. Each line of `horizons` is the bytes that it leaves
+; blank at either end of the stage, and then its pattern.
 ; Clobbers: AF, BC, DE, HL
         section cold
 lay_horizons:
@@ -276,10 +292,9 @@ lay_horizons:
         sub  l
         ld   h,a
         ld   a,(hl)
-.store: ld   hl,STRIP
-        ld   h,a
+.store: ld   h,a
         ld   a,b
-        add  a,l
+        add  a,STRIP
         ld   e,a
         ld   a,h
         ld   (de),a

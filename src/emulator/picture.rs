@@ -54,7 +54,7 @@ fn composite(number: u8) -> Rgb<u8> {
         _ => (LOW[row], HIGH[row]),
     };
     let (luma, chroma) = ((low + high) / 2.0, (high - low) * 0.42);
-    let angle = (f64::from(hue) - 2.0) * PI / 6.0;
+    let angle = (f64::from(hue) - 2.4) * PI / 6.0;
     let (u, v) = (chroma * angle.cos(), chroma * angle.sin());
     let guns = [luma + 1.140 * v, luma - 0.395 * u - 0.581 * v, luma + 2.032 * u];
     // Coarse steps, so that the last digit of a library's cosine cannot alter a golden frame.

@@ -2,7 +2,7 @@
 
 use super::{Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
 use crate::source::{
-    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Game, GraphicId, Room, SECTION_WIDTH, Wall, doorways,
+    Colour, DOORWAY_DEPTH, Game, GraphicId, Room, SECTION_WIDTH, Wall, doorways, stage_graphic,
 };
 
 /// What a piece of scenery shows.
@@ -56,7 +56,7 @@ impl Art {
             Self::Side(name, _) | Self::Texture(name) => Bitmap::named(name),
             Self::Doorway(Wall::Back) => Bitmap::named("arch"),
             Self::Doorway(Wall::Front) => Bitmap::named("steps"),
-            Self::Doorway(side) => Bitmap::named("arch").slanted(side),
+            Self::Doorway(side) => Self::Side("side_arch", side).bitmap(game),
             Self::Feature(graphic) => Bitmap::of(&game.graphics[graphic], 0),
         }
     }
@@ -82,13 +82,15 @@ pub fn horizons() -> [Horizon; 3] {
 
 /// The corners and the side walls' edges, from the top down.
 pub fn shell(sections: u8) -> Vec<Piece> {
-    let ceiling = (0..3)
-        .rev()
-        .map(|step| ("ceiling_edge", -16 * (step + 1), CEILING_LINE - 8 * (step + 1), 8));
-    let corner = ("corner", -CORNER_OFFSET, CEILING_LINE + 2, FLOOR_LINE - CEILING_LINE - 4);
-    let floor = (0..3).map(|step| ("floor_edge", -16 * (step + 1), FLOOR_LINE + 16 * step, 16));
-    let (width, right) = (16, ROOM_LEFT + SECTION_WIDTH * i32::from(sections));
-    let both_sides = |(name, x, line, height)| {
+    let left_side = [
+        ("ceiling_edge", -32, CEILING_LINE - 16),
+        ("corner", -CORNER_OFFSET, CEILING_LINE + 2),
+        ("floor_edge", -24, FLOOR_LINE),
+        ("floor_edge", -48, FLOOR_LINE + 24),
+    ];
+    let right = ROOM_LEFT + SECTION_WIDTH * i32::from(sections);
+    let both_sides = |(name, x, line)| {
+        let (width, height) = size(name);
         [(Wall::Left, ROOM_LEFT + x), (Wall::Right, right - x - width)].map(|(wall, x)| Piece {
             art: Art::Side(name, wall),
             x,
@@ -97,17 +99,20 @@ pub fn shell(sections: u8) -> Vec<Piece> {
             height,
         })
     };
-    ceiling.chain([corner]).chain(floor).flat_map(both_sides).collect()
+    left_side.into_iter().flat_map(both_sides).collect()
+}
+
+fn size(name: &str) -> (i32, i32) {
+    let graphic = stage_graphic(name);
+    (graphic.width as i32, graphic.height as i32)
 }
 
 fn doorway(room: &Room, wall: Wall, along: i32) -> Piece {
     let middle = room.doorway(wall, along);
-    let arch = crate::source::stage_graphic(if wall == Wall::Front { "steps" } else { "arch" })
-        .height as i32;
-    let (width, height, bottom) = match wall {
-        Wall::Back => (DOORWAY_WIDTH, arch, FLOOR_LINE - 2),
-        Wall::Front => (DOORWAY_WIDTH, arch, FRONT_LINE),
-        _ => (DOORWAY_DEPTH, arch + DOORWAY_DEPTH, FLOOR_LINE + along + DOORWAY_DEPTH / 2),
+    let ((width, height), bottom) = match wall {
+        Wall::Back => (size("arch"), FLOOR_LINE - 2),
+        Wall::Front => (size("steps"), FRONT_LINE),
+        _ => (size("side_arch"), FLOOR_LINE + along + DOORWAY_DEPTH / 2),
     };
     // The Spectrum draws at even pixels only, and the gap in the horizon has to match.
     Piece {

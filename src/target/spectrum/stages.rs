@@ -94,6 +94,7 @@ pub fn write(compiled: &Compiled, images: &mut Images, listing: &mut Listing) {
     ]);
     listing.constants([
         ("LONG_NUMBER", LONG_NUMBER),
+        ("TALLEST_PLAIN", shell(0).iter().map(|piece| piece.height as usize).fold(0, usize::max)),
         ("SHELL_BYTES", shell_bytes.len()),
         ("MOST_PLAIN_PIECES", most_plain),
         ("MOST_SPRITE_PIECES", most_sprites),
