@@ -10,12 +10,14 @@ COLUMNS     = WINDOW_WIDTH / 8
 
 ; The buffer has a page for each column, so H is the column and L the line. The first pages
 ; also hold the horizons, in each of their four shifts. What is left of each page is a gap.
+; Until the first picture, the buffer itself holds what only start-up needs.
 BUFFER      = $8000
 STRIP       = WINDOW_HEIGHT
 STRIP_BYTES = WIDEST_STAGE / 8
 STRIP_PAGES = HORIZON_LINES * 4
         rept COLUMNS, page
         region gaps, BUFFER + page * 256 + STRIP + (page < STRIP_PAGES) * STRIP_BYTES, BUFFER + page * 256 + 255
+        region start_up, BUFFER + page * 256, BUFFER + page * 256 + WINDOW_HEIGHT - 1
         endr
 
 ; Whatever is on the bus picks a vector, so all 257 bytes are the same.
@@ -25,7 +27,7 @@ HANDLER     = $FDFD
         region top, VECTORS + 257, $FFFF, reserve
 
         group fast, top | quick
-        group vars, top | quick | slow
+        group vars, top | quick | basic | slow
         group code, gaps | quick
         group cold, slow | gaps | quick
         group tables, slow | gaps | quick

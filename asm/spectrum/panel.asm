@@ -116,12 +116,11 @@ put_icon:
         ld   h,(hl)
         ld   l,a
         ld   a,(hl)
+        res  HAS_COPIES,a
         push af
         inc  hl
-        ld   a,(hl)
-        ld   bc,IMAGE_BYTES - 1
-        add  hl,bc
-        ld   c,a
+        ld   c,(hl)
+        inc  hl
         call .column
         pop  af
         cp   9

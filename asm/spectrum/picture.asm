@@ -34,7 +34,9 @@ copy_jobs_end:  ds 2
 ; For each slot, where its sprite last was: left and right columns, top and bottom line pairs.
 boxes:          ds SLOTS * BOX_BYTES
 ; Each list ends with an address of 0. A sprite that is shifted as it is drawn takes two jobs.
+        section vars
 sprite_jobs:    ds 2 * SLOTS * JOB_BYTES + 2
+        section vars
 plain_jobs:     ds MOST_PLAIN_PIECES * JOB_BYTES + 2
 box_jobs:       ds SLOTS * JOB_BYTES + 2
         section fast, align 32
@@ -210,7 +212,7 @@ highest:        ds COLUMNS
         rept 3
         rrca
         endr
-        and  31
+        and  15
         ld   e,a
         add  a,COLUMNS - 1
         ld   d,a
@@ -219,36 +221,29 @@ highest:        ds COLUMNS
         dec  a
         cp   d
         ret  nc
+        ld   d,(hl)
         inc  hl
         ld   a,(hl)
         ld   (image_height),a
+        inc  hl
         ld   a,c
         or   a
-        jr   z,.own
-        push hl
+        scf
+        ret  z
+        bit  HAS_COPIES,d
+        ret  z
+        cpl                         ; back past the header, to the copy's address
+        dec  a
         add  a,l
         ld   l,a
-        adc  a,h
-        sub  l
-        ld   h,a
+        jr   c,.same_page
+        dec  h
+.same_page:
         ld   a,(hl)
-        or   a
-        jr   z,.no_copy
-        dec  hl
-        ld   l,(hl)
-        ld   h,a
-        pop  af
-        ld   c,0
-        scf
-        ret
-.no_copy:
-        pop  hl
-.own:   ld   a,l
-        add  a,IMAGE_BYTES - 1
+        inc  hl
+        ld   h,(hl)
         ld   l,a
-        adc  a,h
-        sub  l
-        ld   h,a
+        ld   c,0
         scf
         ret
 
@@ -281,7 +276,7 @@ highest:        ds COLUMNS
 ; put_sprite: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine put_sprite
-        ld   a,1100 / 64            ; with the engine's share
+        ld   a,1000 / 64            ; with the engine's share
         add_time elapsed
         ld   a,(put_sprite_top)
         ld   (image_top),a
@@ -333,6 +328,14 @@ queue_sprite:
         pop  de
         pop  bc
         call clip
+        ld   a,e                    ; the second pass takes time too
+        sub  2
+        jr   c,.clipped
+        jr   z,.clipped
+        add  a,a
+        add  a,a
+        ld   c,a
+        add_work elapsed, c, 8
         jr   .clipped
 .ready: call queue_pass
 .clipped:
@@ -352,9 +355,9 @@ queue_sprite:
         rra
         ld   e,a
 .box:   pop  af
-        add  a,a
         ld   l,a
         ld   h,0
+        add  hl,hl
         add  hl,hl
         ld   a,l
         add  a,lo(boxes)
@@ -477,8 +480,11 @@ TO_SCREEN = 1
         ld   h,b
         ld   l,c
         call place_image
-        call c,queue_plain
-        pop  hl
+        jr   nc,.next
+        call queue_plain
+        ld   a,750 / 64
+        add_time elapsed
+.next:  pop  hl
         jr   .piece
 .listed:
         end_jobs copy_jobs_end
@@ -536,8 +542,6 @@ TO_SCREEN = 1
 ; In:       as place_image leaves them
 ; Clobbers: AF, BC, DE, HL
         routine queue_plain
-        ld   a,850 / 64
-        add_time elapsed
         ld   a,(image_height)
         ld   d,a
         call clip

@@ -1,10 +1,9 @@
 ; Shifts images at start-up, so that the cartridge and the tape hold each only once.
 ;
-; An image is its width in pixels, its height, the addresses of its copies shifted by 2, 4 and 6
-; pixels (0 if there was no memory for them), and then its bytes, a column at a time. A plain
+; An image is its width in pixels, its height, and then its bytes, a column at a time. A plain
 ; image has a byte for each line. A sprite has two: what is opaque, and what of that is black.
-
-IMAGE_BYTES = 8
+; If there was memory for copies shifted by 2, 4 and 6 pixels, their addresses come before it, in
+; reverse order, and HAS_COPIES is set in its width.
 
 ; For each shift, a page of what stays in the column and a page of what spills into the next.
         section quick, align 256
@@ -12,7 +11,7 @@ shift_tables:   ds 6 * 256
 
 ; shift_images: make the tables, and then the copies of every image in `shifted_images`.
 ; Clobbers: AF, BC, DE, HL, IX, IY
-        section cold
+        section start_up
 shift_images:
         ld   l,0
 .value: ld   h,hi(shift_tables)
@@ -40,8 +39,8 @@ shift_images:
         ld   a,hi(shift_tables)
         ld   d,h
         ld   e,l
-.copy:  inc  de
-        inc  de
+.copy:  dec  de
+        dec  de
         push de
         push hl
         push af
@@ -60,15 +59,16 @@ shift_images:
 ; no room for it, and it lands on the first of the next copy, which is still to be made.
 ; In:       HL = image; DE = where the copy's address is; A = the tables' page; IY = list entry
 ; Clobbers: AF, BC, DE, HL, IX
+        section start_up
 shift_copy:
         ld   b,a
         ld   a,(hl)
         add  a,7
-        and  ~7
+        and  $78
         push af                     ; 8 for each column
         push bc
-        ld   bc,IMAGE_BYTES
-        add  hl,bc
+        inc  hl
+        inc  hl
         ex   de,hl                  ; DE = source
         ld   a,(hl)
         inc  hl

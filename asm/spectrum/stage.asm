@@ -1,7 +1,7 @@
 ; Opening a stage: its colour, its list of scenery and its horizons.
 ;
-; A stage in `stages` is its ink and its sections in one byte, and then the numbers of its
-; placements. A placement is an image, an x with flags in its high byte, and a line.
+; A stage in `stages` is its length and then the numbers of its placements. A placement is an
+; image, an x with flags in its high byte, and a line.
 
 PLACEMENT_BYTES = 5
 PIECE_BYTES = 7
@@ -33,12 +33,11 @@ open_stage:
         ld   d,0
         ld   e,d
 .skip:  add  hl,de
-        ld   e,(hl)                 ; each begins with its length
+        ld   e,(hl)
         inc  hl
         djnz .skip
-        ld   a,(hl)
+        ld   a,(open_stage_style)
         push af
-        inc  hl
         push hl
         push de
         and  $0F
@@ -56,25 +55,27 @@ open_stage:
         ld   (sprite_end),hl
         ld   a,ACTORS
         ld   (next_slot),a
-        pop  bc
-        pop  hl
-        dec  c
-        call nz,add_pieces
         ld   hl,shell
         ld   c,SHELL_BYTES
         call add_pieces
+        pop  bc
+        pop  hl
+        inc  c
+        dec  c
+        call nz,add_pieces
         ld   hl,(plain_end)
         ld   (hl),END_OF_PIECES
         ld   hl,(sprite_end)
         ld   (hl),END_OF_PIECES
         call shift_horizons
         ld   hl,boxes
-        ld   b,SLOTS * BOX_BYTES / 2
-.empty: ld   (hl),255
+        ld   (hl),255               ; an empty box starts after it ends
         inc  hl
         ld   (hl),0
-        inc  hl
-        djnz .empty
+        dec  hl
+        ld   de,boxes + 2
+        ld   bc,SLOTS * BOX_BYTES - 2
+        ldir
 
         ld   b,2                    ; the last picture has had its two frames
         call wait_for_frames

@@ -15,7 +15,7 @@ kempston_mask:  ds 1
         ld   (beacon),a
         endm
 
-        section cold, keep
+        section start_up, keep
 start:  di
         ld   sp,stack_top
         xor  a

@@ -142,7 +142,7 @@ impl Parser<'_> {
         while !self.at_end() {
             let mut argument = Vec::new();
             let mut depth = 0;
-            while !self.at_end() && !(depth == 0 && self.eat(b',')) {
+            while !(self.at_end() || depth == 0 && self.eat(b',')) {
                 let token = self.advance();
                 depth += i32::from(token.kind == mark(b'(')) - i32::from(token.kind == mark(b')'));
                 argument.push(Token { in_first_column: false, ..token });

@@ -46,7 +46,8 @@ pub trait Machine {
     fn cycles(&self) -> u64;
     /// The cycles in two frames, which is a whole number on every machine.
     fn cycles_per_two_frames(&self) -> u64;
-    /// Each register by its name in assembly, with `pc` and `sp` first.
+    fn program_counter(&self) -> u16;
+    /// Each other register by its name in assembly, with `sp` first.
     fn registers(&mut self) -> Vec<(&'static str, u16)>;
     /// The first thing that the program did which real hardware would punish.
     fn fault(&self) -> Option<&str>;

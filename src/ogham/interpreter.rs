@@ -69,6 +69,7 @@ impl<'a> Interpreter<'a> {
                     self.stack.push((*id, 0));
                     continue;
                 }
+                Stmt::Pass(value) => self.result = self.evaluate(value)?,
                 Stmt::Label(_) | Stmt::Yield => {}
                 Stmt::Jump(label) => next = self.positions[label],
                 Stmt::Branch(test, left, right, label) => {

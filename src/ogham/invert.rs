@@ -93,6 +93,9 @@ pub fn invert(program: &mut Program, minds: &[FunctionId]) -> Result<(), Vec<Dia
     if let Stmt::Dispatch(_, labels) = &mut inverted[0] {
         *labels = stages;
     }
+    for id in merged {
+        (program.functions[id].body, program.functions[id].parameters) = (None, Vec::new());
+    }
     let [resume, start] = ["resume_mind", "start_mind"]
         .map(|name| program.function(name).expect("the prelude has it"));
     program.functions[resume].body = Some(inverted);

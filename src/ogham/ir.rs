@@ -72,7 +72,9 @@ pub struct Function {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stmt {
     Set(Place, Expr),
-    /// Its value is [`Expr::Result`] in the next statement only.
+    /// Hands the next statement's callee its last argument, which it reads as [`Kind::Result`].
+    Pass(Expr),
+    /// Its value is [`Kind::Result`] in the next statement only.
     Call(FunctionId),
     Label(Label),
     Jump(Label),
@@ -348,7 +350,9 @@ impl Stmt {
         let expressions = match self {
             Self::Set(place, value) => [place.index.as_deref(), Some(value)],
             Self::Branch(_, left, right, _) => [Some(left), Some(right)],
-            Self::Dispatch(value, _) | Self::Return(Some(value)) => [Some(value), None],
+            Self::Pass(value) | Self::Dispatch(value, _) | Self::Return(Some(value)) => {
+                [Some(value), None]
+            }
             _ => [None, None],
         };
         let mut vars = Vec::new();
@@ -388,7 +392,9 @@ impl Stmt {
             Self::Branch(_, left, right, _) => {
                 [left, right].into_iter().for_each(|side| side.move_places(change))
             }
-            Self::Dispatch(value, _) | Self::Return(Some(value)) => value.move_places(change),
+            Self::Pass(value) | Self::Dispatch(value, _) | Self::Return(Some(value)) => {
+                value.move_places(change)
+            }
             _ => {}
         }
     }

@@ -1,18 +1,11 @@
 //! Where variables live on each processor, for the back ends and for whoever reads a ROM's memory.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::flow;
 use super::ir::{Program, Shape, Speed, VarId, Width};
 use crate::cpu::Cpu;
-
-/// The blocks of memory that `ogham_reset` clears: a label, and the group that it goes in.
-pub const BLOCKS: [(&str, &str); 4] = [
-    ("ogham_fast", "fast"),
-    ("ogham_vars", "vars"),
-    ("ogham_cold", "cold_vars"),
-    ("ogham_actors", "vars"),
-];
 
 pub fn size(width: Width, cpu: Cpu) -> usize {
     match (width, cpu) {
@@ -36,38 +29,48 @@ pub fn literal(width: Width, value: u16, cpu: Cpu) -> String {
     }
 }
 
-/// Declares every variable and table. Locals for which `is_in_register` holds get no memory.
+/// Declares every variable and table, and `ogham_blocks`: the size and address of each block that
+/// `ogham_reset` clears. Locals for which `is_in_register` holds get no memory.
 pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
     let mut out = format!("ACTORS = {}\nACTOR_SIZE = {}\n", program.actors, record_size(program));
-    let mut blocks = [const { (String::new(), 0) }; BLOCKS.len()];
+    // A cold array is a block of its own, so that it can go in whatever memory is left over.
+    let mut blocks: BTreeMap<(String, &str), (String, usize)> = BTreeMap::new();
     for (id, var) in program.vars.iter().enumerate().filter(|(_, var)| var.is_used) {
         let (name, bytes) = (&var.name, size(var.width, cpu));
-        let block = match (&var.shape, var.speed) {
+        let (label, group) = match (&var.shape, var.speed) {
             (Shape::Local, _) => continue,
             (Shape::Table(values), _) => {
                 table(&mut out, name, var.width, values, cpu);
                 continue;
             }
-            (Shape::Field(_), _) => 3,
-            (_, Speed::Fast) => 0,
-            (_, Speed::Normal) => 1,
-            (_, Speed::Cold) => 2,
+            (Shape::Field(_), _) => ("actors", "vars"),
+            (_, Speed::Fast) => ("fast", "fast"),
+            (_, Speed::Normal) => ("vars", "vars"),
+            (_, Speed::Cold) => (&**name, "cold_vars"),
         };
-        let (text, offset) = &mut blocks[block];
-        let _ = match (block, cpu) {
-            (3, Cpu::Z80) => writeln!(text, "{name} = {offset}"),
+        let (text, total) = blocks.entry((format!("ogham_{label}"), group)).or_default();
+        let _ = match (&var.shape, cpu) {
+            (Shape::Field(_), Cpu::Z80) => writeln!(
+                text,
+                "{name} = {}\n ds ACTORS*{bytes}",
+                *total / usize::from(program.actors)
+            ),
             _ => writeln!(text, "{name}: ds {}", bytes * program.length(id)),
         };
-        *offset += bytes;
+        *total += bytes * program.length(id);
     }
-    if cpu == Cpu::Z80 {
-        blocks[3].0 += " ds ACTORS*ACTOR_SIZE\n";
+    if !blocks.contains_key(&("ogham_actors".into(), "vars")) {
+        out += "ogham_actors = 0\n";
     }
-    for ((label, group), (text, _)) in BLOCKS.iter().zip(blocks) {
-        // The spare byte lets the clearing loops assume that there is something to clear.
-        let _ = writeln!(out, " section {group}\n{label}:\n{text} ds 1\n{label}_end:");
+    let mut list = String::new();
+    for ((label, group), (text, total)) in blocks {
+        let _ = write!(out, " section {group}\n{label}:\n{text}");
+        let _ = writeln!(list, " dw {},{label}", total.min(0xFFFF));
     }
-    out + &locals(program, cpu, is_in_register)
+    out + " section tables\nogham_blocks:\n"
+        + &list
+        + " dw 0\n"
+        + &locals(program, cpu, is_in_register)
 }
 
 fn table(out: &mut String, name: &str, width: Width, values: &[u16], cpu: Cpu) {

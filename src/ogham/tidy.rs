@@ -6,6 +6,7 @@ use super::flow;
 use super::ir::{Binary, Expr, Kind, ME, Place, Program, Shape, Stmt, Test, Unary, VarId, Width};
 
 pub fn tidy(program: &mut Program) {
+    pass_in_registers(program);
     let parameters: FxHashSet<VarId> =
         program.functions.iter().flat_map(|function| function.parameters.clone()).collect();
     let main = program.function("main");
@@ -28,6 +29,33 @@ pub fn tidy(program: &mut Program) {
     let body = point_at_first_actor(program);
     program.functions[start.expect("the prelude has it")].body = Some(body);
     mark_used(program, start);
+}
+
+/// Makes each compiled function's last parameter an ordinary local, set as the function starts.
+fn pass_in_registers(program: &mut Program) {
+    let mut passed = FxHashSet::default();
+    for function in &mut program.functions {
+        if let (Some(body), Some(&last)) = (&mut function.body, function.parameters.last()) {
+            function.parameters.pop();
+            passed.insert(last);
+            let width = program.vars[last].width;
+            body.insert(0, Stmt::Set(Place::of(last), Expr { width, kind: Kind::Result }));
+        }
+    }
+    for body in program.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
+        let own = body
+            .first()
+            .filter(|first| matches!(first, Stmt::Set(_, value) if value.kind == Kind::Result))
+            .and_then(Stmt::writes);
+        for stmt in body {
+            if let Stmt::Set(place, value) = stmt
+                && passed.contains(&place.var)
+                && own != Some(place.var)
+            {
+                *stmt = Stmt::Pass(value.clone());
+            }
+        }
+    }
 }
 
 fn straighten(body: &mut Vec<Stmt>) {
@@ -94,7 +122,7 @@ fn forward_values(program: &Program, body: &mut Vec<Stmt>, is_private: impl Fn(V
                 Stmt::Branch(_, user, right, _) if is_plain(right) && value.value().is_none() => {
                     user
                 }
-                Stmt::Return(Some(user)) => user,
+                Stmt::Pass(user) | Stmt::Return(Some(user)) => user,
                 _ => continue,
             };
             if !is_last_use || user.place() != Some(&Place::of(var)) {

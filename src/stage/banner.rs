@@ -3,7 +3,7 @@
 use super::{Scenery, WINDOW_WIDTH, panel::wrap};
 use crate::source::{Colour, Game};
 
-pub const SECTIONS: u8 = 7;
+const SECTIONS: u8 = 7;
 /// The cells of the window that the wall leaves free.
 const COLUMNS: i32 = 24;
 const ROWS: i32 = 6;

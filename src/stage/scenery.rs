@@ -50,14 +50,23 @@ const TEXTURE_MARGIN: i32 = 12;
 const CORNER_OFFSET: i32 = 6;
 
 impl Art {
-    pub fn bitmap(self, game: &Game) -> Bitmap {
+    /// Its name in `gfx/stage/walls.hex`, unless it is the game's own.
+    pub fn stock_name(self) -> Option<&'static str> {
         match self {
-            Self::Side(name, Wall::Right) => Bitmap::named(name).mirrored(),
-            Self::Side(name, _) | Self::Texture(name) => Bitmap::named(name),
-            Self::Doorway(Wall::Back) => Bitmap::named("arch"),
-            Self::Doorway(Wall::Front) => Bitmap::named("steps"),
-            Self::Doorway(side) => Self::Side("side_arch", side).bitmap(game),
+            Self::Side(name, _) | Self::Texture(name) => Some(name),
+            Self::Doorway(Wall::Back) => Some("arch"),
+            Self::Doorway(Wall::Front) => Some("steps"),
+            Self::Doorway(_) => Some("side_arch"),
+            Self::Feature(_) => None,
+        }
+    }
+
+    pub fn bitmap(self, game: &Game) -> Bitmap {
+        let stock = || Bitmap::named(self.stock_name().unwrap_or_default());
+        match self {
             Self::Feature(graphic) => Bitmap::of(&game.graphics[graphic], 0),
+            Self::Side(_, Wall::Right) | Self::Doorway(Wall::Right) => stock().mirrored(),
+            _ => stock(),
         }
     }
 }
@@ -109,10 +118,11 @@ fn size(name: &str) -> (i32, i32) {
 
 fn doorway(room: &Room, wall: Wall, along: i32) -> Piece {
     let middle = room.doorway(wall, along);
-    let ((width, height), bottom) = match wall {
-        Wall::Back => (size("arch"), FLOOR_LINE - 2),
-        Wall::Front => (size("steps"), FRONT_LINE),
-        _ => (size("side_arch"), FLOOR_LINE + along + DOORWAY_DEPTH / 2),
+    let (width, height) = size(Art::Doorway(wall).stock_name().unwrap_or_default());
+    let bottom = match wall {
+        Wall::Back => FLOOR_LINE - 2,
+        Wall::Front => FRONT_LINE,
+        _ => FLOOR_LINE + along + DOORWAY_DEPTH / 2,
     };
     // The Spectrum draws at even pixels only, and the gap in the horizon has to match.
     Piece {

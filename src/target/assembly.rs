@@ -102,13 +102,11 @@ impl Listing {
     }
 
     fn values<T: Display>(&mut self, directive: &str, values: impl IntoIterator<Item = T>) {
-        let mut count = 0;
-        for value in values {
+        for (count, value) in values.into_iter().enumerate() {
             let _ = match count % 32 {
                 0 => write!(self.data, "\n {directive} {value}"),
                 _ => write!(self.data, ",{value}"),
             };
-            count += 1;
         }
         self.data.push('\n');
     }

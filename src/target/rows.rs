@@ -1,12 +1,13 @@
 //! The state record: one row of `objects.csv` in 8 bytes. The engine's offsets and masks are
 //! generated from the fields here.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bitvec::prelude::*;
 
 use super::tables::Module;
-use crate::source::{Exit, Flags, Game, State, TextId, Trigger};
+use crate::source::{Exit, Flags, Game, State, TextId, Trigger, USE};
 
 pub const ROW_SIZE: usize = 8;
 
@@ -42,6 +43,20 @@ fn exits(state: &State) -> Vec<Option<&Exit>> {
     starts_bare.then_some(None).into_iter().chain(state.exits.iter().map(Some)).collect()
 }
 
+/// Each event's number in a record. Those that nothing listens for all share the last.
+fn event_numbers(game: &Game) -> Vec<usize> {
+    let exits =
+        game.objects.iter().flat_map(|object| &object.states).flat_map(|state| &state.exits);
+    let triggers =
+        exits.filter_map(
+            |exit| if let Trigger::Event(event) = exit.trigger { Some(event) } else { None },
+        );
+    let heard: BTreeSet<_> = triggers.chain(0..=USE).collect();
+    (0..game.events.len())
+        .map(|event| 1 + heard.iter().take_while(|other| **other != event).count())
+        .collect()
+}
+
 /// For each object, the number of each of its states' first rows.
 pub fn first_rows(game: &Game) -> Vec<Vec<usize>> {
     let mut next = 0;
@@ -55,12 +70,13 @@ pub fn first_rows(game: &Game) -> Vec<Vec<usize>> {
 
 pub(super) fn write(game: &Game, module: &mut Module) {
     let first_rows = first_rows(game);
-    let mut bytes = Vec::new();
+    let (events, mut bytes) = (event_numbers(game), Vec::new());
+    module.constant("EVENTS", events.iter().fold(0, |most, &event| event.max(most)) + 1);
     for (object, rows) in game.objects.iter().zip(&first_rows) {
         for state in &object.states {
             let exits = exits(state);
             for (index, exit) in exits.iter().enumerate() {
-                bytes.extend(record(state, *exit, rows, index, index + 1 < exits.len()));
+                bytes.extend(record(state, *exit, (rows, &events), index, index + 1 < exits.len()));
             }
         }
     }
@@ -98,7 +114,7 @@ pub(super) fn write(game: &Game, module: &mut Module) {
 fn record(
     state: &State,
     exit: Option<&Exit>,
-    rows: &[usize],
+    (rows, events): (&[usize], &[usize]),
     index: usize,
     has_more: bool,
 ) -> [u8; ROW_SIZE] {
@@ -109,7 +125,7 @@ fn record(
     if index == 0 {
         put(GRAPHIC, numbered(state.graphic));
         put(MIND, numbered(state.mind));
-        put(EVENT, numbered(state.event));
+        put(EVENT, state.event.map_or(0, |event| events[event]));
         put(
             FLAGS,
             (0..)
@@ -122,7 +138,7 @@ fn record(
     put(HAS_ANOTHER_EXIT, has_more.into());
     if let Some(exit) = exit {
         let (trigger, is_clock) = match exit.trigger {
-            Trigger::Event(event) => (event + 1, false),
+            Trigger::Event(event) => (events[event], false),
             Trigger::After(ticks) => (ticks.into(), true),
         };
         put(TRIGGER, trigger);

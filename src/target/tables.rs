@@ -82,6 +82,10 @@ pub fn write(game: &Game, cast: &Cast, alphabet: &Alphabet) -> Module {
     module
 }
 
+fn style(colour: source::Colour, sections: u8) -> i32 {
+    (colour as i32) << 4 | i32::from(sections - 1)
+}
+
 fn packed_place(at: Position) -> i32 {
     at.y << 10 | (ROOM_LEFT + at.x)
 }
@@ -101,7 +105,7 @@ fn write_settings(game: &Game, module: &mut Module) {
         ("TOP_SPEED_ACROSS", TOP_SPEED_ACROSS),
         ("TOP_SPEED_IN_DEPTH", TOP_SPEED_IN_DEPTH),
         ("TICKS_PER_FRAME", stage::TICKS_PER_FRAME.into()),
-        ("BANNER_SECTIONS", banner::SECTIONS.into()),
+        ("BANNER_STYLE", style(banner::scenery().colour, banner::scenery().sections)),
         ("BANNER_X", banner::scenery().width() / 2),
         ("BANNER_Y", source::FRONT_Y - 3),
         ("SCROLL_ROW", panel::SCROLL_ROW),
@@ -128,12 +132,13 @@ fn write_objects(game: &Game, module: &mut Module) {
         ("OBJECT_SPACE", game.objects.len().max(1)),
         ("MOST_ACTORS", actors(game)),
         ("ROOM_CAPACITY", limits::ROOM_OBJECTS.most),
-        ("EVENTS", game.events.len() + 1),
         ("TOUCH", source::TOUCH + 1),
         ("PRESENCE", source::PRESENCE + 1),
         ("USE", source::USE + 1),
         ("WORLDWIDE_CLOCKS", clocks.len()),
         ("NO_OBJECT", NO_OBJECT),
+        ("HAS_HEIGHTS", objects().any(|object| object.at.height > 0).into()),
+        ("HAS_DOOR_OBJECTS", objects().any(|object| object.door.is_some()).into()),
     ]);
     module.table("WORLDWIDE_CLOCK_OBJECT", "u8", clocks);
     module.table("OBJECT_ROOM", "u8", objects().map(|object| object.room));
@@ -149,9 +154,9 @@ fn write_map(game: &Game, module: &mut Module) {
     };
     let bits = |door: &Door| {
         door.wall as i32
-            | along(door)[0] >> 8 << 2
-            | along(door)[1] >> 8 << 4
-            | i32::from(door.oneway) * IS_ONE_WAY
+            | (along(door)[0] / 256) << 2
+            | (along(door)[1] / 256) << 4
+            | (i32::from(door.oneway) * IS_ONE_WAY)
     };
     let most_doorways =
         doorways(game.rooms.len(), &game.doors).iter().map(Vec::len).fold(1, usize::max);
@@ -160,7 +165,11 @@ fn write_map(game: &Game, module: &mut Module) {
         ("MOST_DOORWAYS", most_doorways),
         ("IS_ONE_WAY", IS_ONE_WAY as usize),
     ]);
-    module.table("ROOM_SECTIONS", "u8", game.rooms.iter().map(|room| room.sections));
+    module.table(
+        "ROOM_STYLE",
+        "u8",
+        game.rooms.iter().map(|room| style(room.colour, room.sections)),
+    );
     module.table("DOOR_FROM", "u8", doors().map(|door| door.from));
     module.table("DOOR_TO", "u8", doors().map(|door| door.to));
     module.table("DOOR_BITS", "u8", doors().map(bits));

@@ -13,7 +13,8 @@ pub struct Rig<'a> {
     /// As the first machine has it.
     pub world: World,
     pub ticks: usize,
-    pub held: Buttons,
+    /// What was held on each of them.
+    pub controls: Vec<Buttons>,
     judge: Option<Judge<'a>>,
     /// Shots of the last tick, whose picture has yet to be shown.
     wanted_shots: Vec<String>,
@@ -43,7 +44,7 @@ impl<'a> Rig<'a> {
             sessions,
             world,
             ticks: 0,
-            held: Buttons::NONE,
+            controls: Vec::new(),
             judge: None,
             wanted_shots: Vec::new(),
             outcome: Outcome::default(),
@@ -62,7 +63,8 @@ impl<'a> Rig<'a> {
 
     fn try_tick(&mut self, buttons: Buttons) -> Result<(), String> {
         self.show(|session| session.tick(buttons))?;
-        (self.ticks, self.held) = (self.ticks + 1, buttons);
+        self.ticks += 1;
+        self.controls.push(buttons);
         let memory = self.sessions[0].memory();
         self.world = World::read(self.compiled, &memory, self.sessions[0].went_through_door)?;
         for other in &self.sessions[1..] {

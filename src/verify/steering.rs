@@ -264,7 +264,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
                 Buttons::SELECT
             };
             // A button held from before the game began has to be seen released.
-            let must_release = self.rig.held.holds(button) || self.rig.ticks == 0;
+            let must_release = self.rig.controls.last().is_none_or(|held| held.holds(button));
             self.tick(if must_release { steering } else { steering | button })?;
             if button == Buttons::FIRE && !must_release {
                 let is_refused = verb == Verb::Drop && self.rig.world.hands.contains(&object);

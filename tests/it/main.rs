@@ -2,7 +2,19 @@
 
 mod assembler;
 mod assembler_peers;
+mod command_line;
+mod diagnostics;
 mod emulator_bare;
+mod emulator_machines;
+mod emulator_peers;
+mod fixture;
+mod game_forms;
+mod games;
+mod games_large;
+mod games_random;
+mod machines;
 mod ogham;
 mod ogham_random;
+mod outside_emulators;
+mod routine_headers;
 mod support;

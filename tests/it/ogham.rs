@@ -47,7 +47,7 @@ pub fn interpret(program: &Program) -> Memory {
     snapshot(program, |id| interpreter.values(id).to_vec())
 }
 
-pub fn run_assembly(program: &Program, cpu: Cpu, assembly: &str) -> Memory {
+pub fn run_assembly(program: &Program, cpu: Cpu, assembly: &str) -> Option<Memory> {
     let (call, jump) = if cpu == Cpu::Z80 { ("call", "jp") } else { ("jsr", "jmp") };
     let linked = assembled(
         &format!(
@@ -64,17 +64,17 @@ pub fn run_assembly(program: &Program, cpu: Cpu, assembly: &str) -> Memory {
     let memory = match cpu {
         Cpu::Z80 => {
             let mut z80 = BareZ80 { memory, ..BareZ80::new() };
-            z80.call(entry, 100_000_000).expect("the Z80 returns");
+            z80.call(entry, 20_000_000)?;
             z80.memory
         }
         Cpu::Mos6502 => {
             let mut mos = Bare6502 { memory, ..Bare6502::new() };
-            mos.call(entry, 100_000_000).expect("the 6502 returns");
+            mos.call(entry, 20_000_000)?;
             mos.memory
         }
     };
     let datum = |id| Datum::find(program, id, cpu, |name| linked.address(name)).unwrap();
-    snapshot(program, |id| read_datum(datum(id), |address| memory[usize::from(address)]))
+    Some(snapshot(program, |id| read_datum(datum(id), |address| memory[usize::from(address)])))
 }
 
 /// What the program leaves in memory, on which all three must agree.
@@ -83,7 +83,7 @@ pub fn run_everywhere(text: &str) -> Memory {
     let expected = interpret(&program);
     for cpu in [Cpu::Z80, Cpu::Mos6502] {
         let assembly = ogham::generate(&program, cpu);
-        for (name, values) in run_assembly(&program, cpu, &assembly) {
+        for (name, values) in run_assembly(&program, cpu, &assembly).expect("it returns") {
             assert_eq!(
                 values, expected[&name],
                 "`{name}` on the {cpu:?}, from:\n{text}\nas:\n{assembly}"

@@ -1,7 +1,10 @@
 //! What several groups of tests share.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use romancer::emulator::Buttons;
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -31,12 +34,16 @@ pub fn marked<'a>(text: &'a str, marker: &str) -> Vec<(usize, &'a str)> {
     found
 }
 
-/// Says that a check was skipped, past the test harness's capture. CI makes that a failure.
-pub fn skip(missing: &str) {
-    use std::io::Write;
-    assert!(std::env::var_os("ROMANCER_REQUIRE_TOOLS").is_none(), "{missing} is missing");
+/// Says that a check was skipped, past the test harness's capture.
+pub fn note_skipped(missing: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {missing} is missing").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: missing {missing}\n").as_bytes()).unwrap();
+}
+
+/// The same, for something that CI installs and so must not miss.
+pub fn skip(missing: &str) {
+    assert!(std::env::var_os("ROMANCER_REQUIRE_TOOLS").is_none(), "missing {missing}");
+    note_skipped(missing);
 }
 
 pub fn has_tool(name: &str) -> bool {
@@ -55,4 +62,14 @@ pub fn succeed(command: &mut Command) {
 /// The seeds of a property test. `ROMANCER_SEEDS=N` runs N times as many.
 pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("ROMANCER_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
+/// What a recording holds in each frame.
+pub fn frames_of(recording: &str) -> Vec<Buttons> {
+    let runs = recording.lines().map(|line| line.split_once(' ').unwrap()).map(|(count, names)| {
+        let held =
+            Buttons::NAMED.iter().filter(|(name, _)| names.split('+').any(|held| held == *name));
+        vec![held.fold(Buttons::NONE, |all, (_, button)| all | *button); count.parse().unwrap()]
+    });
+    runs.flatten().collect()
 }

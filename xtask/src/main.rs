@@ -1,1 +1,100 @@
-fn main() {}
+//! The project's tasks, run as `cargo xtask TASK`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build ROM images into each game's `out` folder
+    BuildRom {
+        /// A game's folder, or its name in `roms` [default: all of `roms`]
+        game: Option<PathBuf>,
+    },
+    /// Replace the golden frames and snapshots. Look at what changed before committing it
+    Bless,
+    /// Check the formatting, run clippy, and run the tests
+    Ci,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::BuildRom { game } => build_rom(game),
+        Task::Bless => bless(),
+        Task::Ci => ci(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the project")
+}
+
+/// The games in one of the project's folders, by the shortest path to each.
+fn games_in(folder: &str) -> Result<Vec<PathBuf>> {
+    let (folder, here) = (root().join(folder), std::env::current_dir()?);
+    let mut games = Vec::new();
+    for entry in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
+        let path = entry?.path();
+        if path.is_dir() {
+            games.push(path.strip_prefix(&here).unwrap_or(&path).to_owned());
+        }
+    }
+    games.sort();
+    Ok(games)
+}
+
+/// Runs a command on every game, and gives the first status that is not success.
+fn romancer(arguments: &[&str], games: Vec<PathBuf>) -> ExitCode {
+    let statuses = games.into_iter().map(|game| {
+        let words = ["romancer"].iter().chain(arguments).map(OsString::from);
+        romancer::cli::main(words.chain([game.into()]))
+    });
+    statuses.fold(
+        ExitCode::SUCCESS,
+        |first, next| if first == ExitCode::SUCCESS { next } else { first },
+    )
+}
+
+fn cargo(arguments: &str, settings: &[(&str, &str)]) -> Result<ExitCode> {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments.split(' ')).envs(settings.iter().copied()).current_dir(root());
+    let status = command.status().with_context(|| format!("cannot run cargo {arguments}"))?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn build_rom(game: Option<PathBuf>) -> Result<ExitCode> {
+    let games = match game {
+        None => games_in("roms")?,
+        Some(name) if !name.exists() && root().join("roms").join(&name).exists() => {
+            vec![root().join("roms").join(name)]
+        }
+        Some(path) => vec![path],
+    };
+    Ok(romancer(&["build"], games))
+}
+
+fn bless() -> Result<ExitCode> {
+    match romancer(&["test", "--bless"], [games_in("roms")?, games_in("tests/scenes")?].concat()) {
+        ExitCode::SUCCESS => cargo("test", &[("INSTA_UPDATE", "always"), ("ROMANCER_BLESS", "1")]),
+        failure => Ok(failure),
+    }
+}
+
+fn ci() -> Result<ExitCode> {
+    for arguments in
+        ["fmt --all --check", "clippy --workspace --all-targets --locked -- -D warnings", "test"]
+    {
+        if cargo(arguments, &[])? != ExitCode::SUCCESS {
+            return Ok(ExitCode::FAILURE);
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

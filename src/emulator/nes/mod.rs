@@ -105,10 +105,13 @@ impl Machine for Nes {
         }
     }
 
+    fn program_counter(&self) -> u16 {
+        self.cpu.registers.program_counter
+    }
+
     fn registers(&mut self) -> Vec<(&'static str, u16)> {
         let registers = &self.cpu.registers;
         vec![
-            ("pc", registers.program_counter),
             ("sp", registers.stack_pointer.to_u16()),
             ("a", registers.accumulator.into()),
             ("x", registers.index_x.into()),

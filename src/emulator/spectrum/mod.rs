@@ -75,14 +75,13 @@ impl Machine for Spectrum {
         2 * self.board.ula.frame_length() as u64
     }
 
+    fn program_counter(&self) -> u16 {
+        self.cpu.regs.get_pc()
+    }
+
     fn registers(&mut self) -> Vec<(&'static str, u16)> {
         let regs = &mut self.cpu.regs;
-        let mut all = vec![
-            ("pc", regs.get_pc()),
-            ("sp", regs.get_sp()),
-            ("ix", regs.get_ix()),
-            ("iy", regs.get_iy()),
-        ];
+        let mut all = vec![("sp", regs.get_sp()), ("ix", regs.get_ix()), ("iy", regs.get_iy())];
         for names in [
             ["a", "f", "b", "c", "d", "e", "h", "l"],
             ["a'", "f'", "b'", "c'", "d'", "e'", "h'", "l'"],

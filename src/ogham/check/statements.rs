@@ -75,6 +75,25 @@ impl Checker {
                     innermost.next
                 }));
             }
+            Statement::Return(
+                _,
+                Some(test @ ast::Expr { kind: ExprKind::Binary(operator, _), .. }),
+            ) if self.result == Some(Type::Bool) && operator.is_test() => {
+                let fails = self.program.label();
+                self.branch(test, false, fails)?;
+                let answer = |value| Stmt::Return(Some(Value::constant(Type::Bool, value).expr));
+                self.code.extend([answer(1), Stmt::Label(fails), answer(0)]);
+            }
+            Statement::Return(_, Some(ast::Expr { kind: ExprKind::If(parts), .. }))
+                if let Some(ty) = self.result =>
+            {
+                let second = self.program.label();
+                self.branch(&parts[0], false, second)?;
+                let then = self.typed(&parts[1], ty)?;
+                self.code.extend([Stmt::Return(Some(then)), Stmt::Label(second)]);
+                let otherwise = self.typed(&parts[2], ty)?;
+                self.emit(Stmt::Return(Some(otherwise)));
+            }
             Statement::Return(span, value) => {
                 let value = match (value, self.result) {
                     (None, None) => None,

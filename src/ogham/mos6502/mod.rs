@@ -10,7 +10,7 @@ use std::fmt::Write;
 
 use super::ir::{Binary, Expr, Function, Kind, Label, Place, Program, Speed, Stmt, Test, Width};
 use super::known::Known;
-use super::storage::{self, BLOCKS};
+use super::storage;
 use crate::cpu::Cpu;
 
 const A: usize = 0;
@@ -59,19 +59,14 @@ struct Generator<'a> {
 
 pub fn generate(program: &Program) -> String {
     let mut out = storage::declare(program, Cpu::Mos6502, |_| false);
-    out += " section cold\nogham_reset:\n";
-    for (block, _) in BLOCKS {
-        let _ = writeln!(
-            out,
-            " lda #<{block}\n ldx #>{block}\n sta ogham_pointer\n stx ogham_pointer+1"
-        );
-        let _ = writeln!(out, " lda #<{block}_end\n ldx #>{block}_end\n jsr .clear");
-    }
-    out += " jmp ogham_start\n.clear:\n sta ogham_result\n ldy #0\n.next:\n tya\n sta (ogham_pointer),y\n inc ogham_pointer\n";
-    out += " bne .same_page\n inc ogham_pointer+1\n.same_page:\n lda ogham_pointer\n cmp ogham_result\n bne .next\n";
-    out += " cpx ogham_pointer+1\n bne .next\n rts\n";
+    out += " section cold\nogham_reset:\n lda #<ogham_blocks\n sta ogham_result\n lda #>ogham_blocks\n sta ogham_result+1\n ldy #0\n";
+    out += ".block:\n rept 4, byte\n lda (ogham_result),y\n sta ogham_scratch+byte\n iny\n endr\n";
+    out += " lda ogham_scratch\n ora ogham_scratch+1\n jeq ogham_start\n ldx #0\n";
+    out += ".byte:\n txa\n sta (ogham_scratch+2,x)\n inc ogham_scratch+2\n bne :+\n inc ogham_scratch+3\n";
+    out += ": lda ogham_scratch\n bne :+\n dec ogham_scratch+1\n: dec ogham_scratch\n bne .byte\n";
+    out += " lda ogham_scratch+1\n bne .byte\n beq .block\n";
     let mut generator =
-        Generator { program, known: Known::new(&[]), scratch: 0, most_scratch: 0, out };
+        Generator { program, known: Known::new(&[]), scratch: 0, most_scratch: 4, out };
     for function in
         program.functions.iter().filter(|function| function.is_used && function.body.is_some())
     {
@@ -152,6 +147,7 @@ impl<'a> Generator<'a> {
             self.scratch = 0;
             match stmt {
                 Stmt::Set(place, value) => self.set(place, value),
+                Stmt::Pass(value) => self.hand_over(value),
                 Stmt::Call(callee) => {
                     let jump = if is_tail_call(at) { "jmp" } else { "jsr" };
                     self.op(&format!("{jump} {}", self.program.functions[*callee].name));
@@ -162,18 +158,21 @@ impl<'a> Generator<'a> {
                 Stmt::Dispatch(choice, labels) => self.dispatch(choice, labels, at),
                 Stmt::Return(_) if at > 0 && is_tail_call(at - 1) => {}
                 Stmt::Return(value) => {
-                    match value {
-                        Some(value) if value.width == Width::Word => {
-                            self.word_into(&Byte::result(), value)
-                        }
-                        Some(value) => self.byte(value),
-                        None => {}
-                    }
+                    value.iter().for_each(|value| self.hand_over(value));
                     self.op("rts");
                 }
                 Stmt::Yield => unreachable!("minds have been inverted"),
             }
             self.known.follow(stmt);
+        }
+    }
+
+    /// Puts a result, or a last argument, where it is expected.
+    fn hand_over(&mut self, value: &Expr) {
+        if value.width == Width::Word {
+            self.word_into(&Byte::result(), value)
+        } else {
+            self.byte(value)
         }
     }
 

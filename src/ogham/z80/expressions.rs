@@ -399,7 +399,7 @@ impl Generator<'_> {
     }
 }
 
-fn mnemonic(operator: Binary) -> &'static str {
+pub fn mnemonic(operator: Binary) -> &'static str {
     match operator {
         Binary::Add => "add a,",
         Binary::Subtract => "sub ",

@@ -15,7 +15,7 @@ use super::ir::{
     Binary, Expr, Function, Kind, Label, ME, Place, Program, Speed, Stmt, Test, Unary, VarId, Width,
 };
 use super::known::Known;
-use super::storage::{self, BLOCKS};
+use super::storage;
 use crate::cpu::Cpu;
 
 const A: usize = 0;
@@ -49,11 +49,9 @@ pub fn generate(program: &Program) -> String {
     };
     compiled().for_each(|(id, _)| registers::allocate(program, id, &mut homes));
     let mut out = storage::declare(program, Cpu::Z80, |var| homes.contains_key(&var));
-    out += " section cold\nogham_reset:\n";
-    for (block, _) in BLOCKS {
-        let _ = writeln!(out, " ld hl,{block}\n ld bc,{block}_end-{block}\n call .clear");
-    }
-    out += " jp ogham_start\n.clear:\n ld (hl),0\n cpi\n jp pe,.clear\n ret\n";
+    out += " section cold\nogham_reset:\n ld hl,ogham_blocks\n.block:\n ld c,(hl)\n inc hl\n ld b,(hl)\n inc hl\n ld a,b\n or c\n";
+    out += " jp z,ogham_start\n ld e,(hl)\n inc hl\n ld d,(hl)\n inc hl\n ex de,hl\n";
+    out += ".byte:\n ld (hl),0\n cpi\n jp pe,.byte\n ex de,hl\n jr .block\n";
     for (_, function) in compiled() {
         Generator {
             program,
@@ -102,16 +100,22 @@ impl Generator<'_> {
         let returns_at = |label: Label| {
             body.iter().position(|stmt| *stmt == Stmt::Label(label)).is_some_and(is_bare_return)
         };
+        let skips_return = |at: usize| matches!(body[at..], [Stmt::Branch(.., over), Stmt::Return(None), Stmt::Label(next), ..] if over == next);
         let mut was_tail_call = false;
         for (at, stmt) in body.iter().enumerate() {
             match stmt {
                 Stmt::Set(place, value) => self.set(place, value),
+                Stmt::Pass(value) => self.evaluate(value),
                 Stmt::Call(callee) => {
                     let jump = if is_bare_return(at + 1) { "jp" } else { "call" };
                     op!(self, "{jump} {}", self.program.functions[*callee].name);
                 }
                 Stmt::Label(label) => _ = writeln!(self.out, ".l{label}:"),
                 Stmt::Jump(label) => op!(self, "jq .l{label}"),
+                Stmt::Branch(test, left, right, _) if skips_return(at) => {
+                    op!(self, "ret {}", self.condition(test.opposite(), left, right));
+                }
+                Stmt::Return(None) if at > 0 && skips_return(at - 1) => {}
                 Stmt::Branch(test, left, right, label) => {
                     match self.condition(*test, left, right) {
                         condition if returns_at(*label) => op!(self, "ret {condition}"),
@@ -189,6 +193,18 @@ impl Generator<'_> {
                 }
                 _ => None,
             };
+            if in_place.is_none()
+                && operator.commutes()
+                && self.address(place, 0).is_none()
+                && !self.is_at_hand(place)
+                && self.is_plain_load(change)
+            {
+                let target = self.locate(place, 0);
+                self.byte(change);
+                op!(self, "{}{target}", expressions::mnemonic(*operator));
+                op!(self, "ld {target},a");
+                return vec![A, ZERO_FLAG];
+            }
             if let Some(start) = in_place {
                 op!(self, "{start}{}", self.locate(place, 0));
                 return if *operator == Binary::Add { vec![ZERO_FLAG] } else { Vec::new() };

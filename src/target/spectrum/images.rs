@@ -9,6 +9,9 @@ use crate::target::cast::{Cast, Role};
 /// A plain image has this much black at each side, and so wipes its own trail as it scrolls.
 pub const MARGIN: i32 = 2;
 
+/// A bit of an image's width.
+const HAS_COPIES: i32 = 7;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {
     Plain,
@@ -65,15 +68,6 @@ impl Images {
         listing.words(labels);
     }
 
-    /// What it would take to shift every sprite.
-    pub fn optional_bytes(&self) -> usize {
-        self.images
-            .iter()
-            .filter(|image| matches!(image.1, Use::Sprite(_)))
-            .flat_map(copy_sizes)
-            .sum()
-    }
-
     /// Shifts every plain image, and as many sprites as the allowance covers. Gives what they took.
     pub fn write(&self, allowance: usize, listing: &mut Listing) -> usize {
         let mut order: Vec<_> = self.images.iter().enumerate().collect();
@@ -84,17 +78,21 @@ impl Images {
             let total: usize = sizes.iter().sum();
             let is_affordable = matches!(image.1, Use::Sprite(_)) && spent + total <= allowance;
             spent += usize::from(is_affordable) * total;
-            let mut copies = ["0"; 3].map(String::from);
-            if is_affordable || image.1 == Use::Plain {
+            let has_copies = is_affordable || image.1 == Use::Plain;
+            if has_copies {
                 listing.section("shifted", format_args!("copies_{number}"));
                 listing.line(format_args!(" ds {total}"));
-                copies = [0, sizes[0], sizes[0] + sizes[1]]
-                    .map(|offset| format!("copies_{number}+{offset}"));
                 shifted.push(format!(" dw image_{number}\n db {}", column_bytes(image)));
             }
-            listing.section("tables", format_args!("image_{number}"));
-            listing.bytes([bitmap.width, bitmap.height]);
-            listing.words(copies);
+            listing.line(" section tables");
+            if has_copies {
+                listing.words(
+                    [sizes[0] + sizes[1], sizes[0], 0]
+                        .map(|offset| format!("copies_{number}+{offset}")),
+                );
+            }
+            listing.line(format_args!("image_{number}:"));
+            listing.bytes([bitmap.width | i32::from(has_copies) << HAS_COPIES, bitmap.height]);
             let planes: &[fn(Pixel) -> bool] = match image.1 {
                 Use::Plain => &[Pixel::is_lit],
                 _ => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
@@ -105,7 +103,8 @@ impl Images {
                 places.flat_map(|(x, y)| planes.iter().map(move |plane| bitmap.byte(x, y, plane))),
             );
         }
-        listing.section("tables", "shifted_images");
+        listing.constant("HAS_COPIES", HAS_COPIES);
+        listing.section("start_up | tables", "shifted_images");
         listing.line(shifted.join("\n") + "\n dw 0");
         spent
     }

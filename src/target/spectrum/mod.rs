@@ -20,6 +20,8 @@ const FILES: [&str; 7] = ["memory", "start", "shift", "stage", "picture", "blit"
 const REGIONS: [&str; 5] = ["basic", "slow", "gaps", "quick", "top"];
 /// All but the screen and its attributes.
 const RAM: usize = 0x10000 - 0x5B00;
+/// About what the smallest game leaves free.
+const MOST_SPARE: usize = 16_000;
 
 pub(super) fn link(
     compiled: &Compiled,
@@ -34,29 +36,29 @@ pub(super) fn link(
         ("STAGE_FRAMES", frames),
         ("NEW_GAME_FRAMES", frames + 12),
     ]);
-    let mut images = Images::default();
-    images.write_poses(&compiled.cast, &mut listing);
-    stages::write(compiled, &mut images, &mut listing);
-    panel::write(compiled, &mut images, &mut listing);
     let rules = ogham::generate(&compiled.engine, Cpu::Z80);
 
     // Spare memory holds shifted copies of sprites, which draw in half the time. Some of it is in
     // pieces too small to use, so the only sure way to find how much is to try.
-    let mut allowance = images.optional_bytes().min(RAM / 2);
+    let (mut allowance, mut thrift) = (MOST_SPARE, 0);
     loop {
-        let mut listing = listing.clone();
+        let (mut listing, mut images) = (listing.clone(), Images::default());
+        images.write_poses(&compiled.cast, &mut listing);
+        stages::write(compiled, thrift, &mut images, &mut listing);
+        panel::write(compiled, &mut images, &mut listing);
         let spent = images.write(allowance, &mut listing);
-        match listing.link(Target::Spectrum, &FILES, &rules, files, sources) {
+        let failure = match listing.link(Target::Spectrum, &FILES, &rules, files, sources) {
             Ok(program) => {
                 let (used, size) = program.usage(&REGIONS);
                 let memory = vec![("RAM", RAM - (size - used) - spent, RAM)];
                 return Ok(Rom { target: Target::Spectrum, program, memory });
             }
-            Err(failure) if spent > 0 && !failure.unplaced.is_empty() => {
-                let short: usize = failure.unplaced.iter().map(|(_, size)| size).sum();
-                allowance = spent.saturating_sub(short.max(256));
-            }
-            Err(failure) => return Err(explain(failure, Target::Spectrum)),
+            Err(failure) => failure,
+        };
+        match failure.unplaced.iter().map(|(_, size)| size).sum::<usize>() {
+            short @ 1.. if spent > 0 => allowance = spent.saturating_sub(short.max(256)),
+            1.. if thrift < stages::THRIFT.len() => (allowance, thrift) = (0, thrift + 1),
+            _ => return Err(explain(failure, Target::Spectrum)),
         }
     }
 }

@@ -57,30 +57,39 @@ impl Placements<'_> {
     }
 }
 
-pub fn write(compiled: &Compiled, images: &mut Images, listing: &mut Listing) {
+/// The stock pieces, in the order in which a game that is short of memory gives up their speed.
+pub const THRIFT: [&str; 7] =
+    ["steps", "old_bricks", "bricks", "ceiling_edge", "floor_edge", "corner", "arch"];
+
+/// The first `thrift` of [`THRIFT`] are drawn as sprites, which need no shifted copies.
+pub fn write(compiled: &Compiled, thrift: usize, images: &mut Images, listing: &mut Listing) {
     let mut placements = Placements {
         game: &compiled.game,
         images,
         numbers: FxHashMap::default(),
         lines: Vec::new(),
     };
-    let shell_bytes: Vec<_> =
-        shell(0).into_iter().flat_map(|piece| placements.name(piece, false)).collect();
+    let can_be_plain =
+        |piece: &Piece| piece.art.stock_name().is_some_and(|name| THRIFT[thrift..].contains(&name));
+    let shell_bytes: Vec<_> = shell(0)
+        .into_iter()
+        .flat_map(|piece| placements.name(piece, !can_be_plain(&piece)))
+        .collect();
     let (mut most_plain, mut most_sprites) = (0, 0);
     listing.section("tables", "stages");
     for scenery in compiled.scenery.iter().chain([&banner::scenery()]) {
-        let mut plain = shell(scenery.sections);
-        let mut bytes = vec![(scenery.colour as usize) << 4 | usize::from(scenery.sections - 1)];
+        let mut earlier = shell(scenery.sections);
+        let mut plain = earlier.iter().filter(|piece| can_be_plain(piece)).count();
+        let mut bytes = Vec::new();
         for &piece in &scenery.pieces {
-            let is_sprite = match piece.art {
-                Art::Feature(_) | Art::Doorway(Wall::Left | Wall::Right) => true,
-                _ => plain.iter().any(|other| piece.comes_within(CROWDING, other)),
-            };
-            plain.extend((!is_sprite).then_some(piece));
-            bytes.extend(placements.name(piece, is_sprite));
+            let is_plain = can_be_plain(&piece)
+                && !earlier.iter().any(|other| piece.comes_within(CROWDING, other));
+            plain += usize::from(is_plain);
+            earlier.push(piece);
+            bytes.extend(placements.name(piece, !is_plain));
         }
-        most_plain = most_plain.max(plain.len());
-        most_sprites = most_sprites.max(shell(0).len() + scenery.pieces.len() - plain.len());
+        most_plain = most_plain.max(plain);
+        most_sprites = most_sprites.max(earlier.len() - plain);
         listing.bytes([bytes.len()].into_iter().chain(bytes));
     }
     listing.section("tables", "placements");

@@ -1,0 +1,190 @@
+//! The `romancer` command, as a user runs it.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::fixture;
+use crate::support::{cases, root};
+
+/// Gives the exit status, standard output and standard error.
+fn romancer(folder: &Path, arguments: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_romancer"));
+    let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+/// A folder with a game named `tiny` in it.
+fn workshop() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "== objects.csv\nobject,state,graphic,trigger,flags\nCup,Gold,ball,use,take\n,drunk,box,,take win
+== rooms.toml\n[Hall]\nobjects = [{ name = 'cup', at = [60, 24] }]\n== play\ntake cup\nshot held\nuse cup\nexpect won";
+    fixture::save(&fixture::files(game), &folder.path().join("tiny"));
+    folder
+}
+
+fn contents(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let paths = cases(folder.to_str().unwrap(), "").into_iter();
+    paths
+        .map(|path| {
+            (path.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read(path).unwrap())
+        })
+        .collect()
+}
+
+#[test]
+fn every_shipped_game_passes_its_scripts_and_golden_frames() {
+    for game in cases("roms", "").into_iter().chain(cases("tests/scenes", "")) {
+        let (status, out, errors) = romancer(&game, "test .");
+        assert_eq!((status, &*errors), (0, ""), "{}: {out}", game.display());
+    }
+}
+
+#[test]
+fn two_builds_write_the_same_images_and_say_what_memory_is_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let mouse = root().join("roms/mouse");
+    let [first, second] = ["first", "second"].map(|name| {
+        let out = folder.path().join(name);
+        let output = Command::new(env!("CARGO_BIN_EXE_romancer"))
+            .arg("build")
+            .arg(&mouse)
+            .arg("--out")
+            .arg(&out)
+            .output()
+            .unwrap();
+        assert!(output.status.success());
+        assert_eq!(String::from_utf8(output.stdout).unwrap().matches(" free\n").count(), 5);
+        contents(&out)
+    });
+    let names: Vec<_> = first.iter().map(|file| &*file.0).collect();
+    assert_eq!(
+        names,
+        ["mouse.nes", "mouse.nes.sym", "mouse.rom", "mouse.spectrum.sym", "mouse.tap", "mouse.z80"]
+    );
+    assert_eq!(first[2].1.len(), 16384);
+    assert!(first == second);
+}
+
+#[test]
+fn a_failed_build_leaves_the_earlier_images_alone() {
+    let folder = workshop();
+    assert_eq!(romancer(folder.path(), "build tiny --target nes").0, 0);
+    let before = contents(&folder.path().join("tiny/out"));
+    std::fs::write(folder.path().join("tiny/rooms.toml"), "[hall]\nsections = 3").unwrap();
+    let (status, out, errors) = romancer(folder.path(), "build tiny");
+    assert_eq!((status, &*out), (1, ""));
+    assert!(errors.contains("rooms.toml:2:12"), "{errors}");
+    assert!(before.len() == 2 && contents(&folder.path().join("tiny/out")) == before);
+}
+
+#[test]
+fn run_reports_in_json_and_saves_shots_and_controls() {
+    let folder = workshop();
+    for (target, height, budget) in [("spectrum", 192, 139_776), ("nes", 240, 59_561)] {
+        let (status, out, _) = romancer(
+            folder.path(),
+            &format!(
+                "run tiny --target {target} --script tiny/tests/script.play --json --record keys --shots shots"
+            ),
+        );
+        let report: Value = serde_json::from_str(&out).unwrap();
+        let expected = json!({
+            "target": target, "room": "hall", "won": true, "carrying": ["cup"], "late_ticks": 0,
+            "objects": { "cup": { "state": "drunk", "room": "hall" } },
+        });
+        assert_eq!(status, 0);
+        expected
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, value)| assert_eq!(&report[key], value, "{key}"));
+        assert_eq!(report["worst_tick"]["budget"], budget);
+        assert!(
+            (1000..budget).contains(&report["worst_tick"]["cycles"].as_u64().unwrap())
+                && report["ticks"].as_u64() > Some(10)
+        );
+        assert_eq!(
+            image::image_dimensions(folder.path().join("shots/held.png")).unwrap(),
+            (256, height)
+        );
+        assert!(
+            std::fs::read_to_string(folder.path().join("keys"))
+                .unwrap()
+                .starts_with("120 -\n2 start\n")
+        );
+    }
+}
+
+#[test]
+fn a_failed_step_gives_its_line_and_its_reason() {
+    let folder = workshop();
+    std::fs::write(folder.path().join("bad.play"), "wait 2\n\nexpect carrying cup").unwrap();
+    let (status, out, errors) =
+        romancer(folder.path(), "run tiny --target nes --script bad.play --json");
+    let reason = "the wizard is carrying nothing, not `cup`";
+    assert!(status == 1 && errors.contains(reason) && errors.contains("bad.play:3:1"), "{errors}");
+    assert_eq!(
+        serde_json::from_str::<Value>(&out).unwrap()["error"],
+        json!({ "line": 3, "message": reason })
+    );
+}
+
+#[test]
+fn golden_frames_must_exist_and_match_and_only_a_passing_script_is_blessed() {
+    let folder = workshop();
+    let (run, path) = (
+        |arguments| romancer(folder.path(), arguments).0,
+        |name| folder.path().join("tiny").join(name),
+    );
+    assert_eq!(["test tiny", "test tiny --bless", "test tiny"].map(run), [1, 0, 0]);
+    let blessed = contents(&path("tests/golden"));
+
+    std::fs::write(path("tests/script.play"), "shot held").unwrap();
+    assert_eq!(run("test tiny"), 1);
+    assert_eq!(
+        image::image_dimensions(path("out/differences/held.nes.png")).unwrap(),
+        (3 * 256 + 8, 240)
+    );
+
+    std::fs::write(path("tests/script.play"), "shot held\nexpect won").unwrap();
+    assert_eq!(run("test tiny --bless"), 1);
+    assert!(contents(&path("tests/golden")) == blessed);
+}
+
+#[test]
+fn asm_writes_a_flat_binary_or_nothing() {
+    let folder = workshop();
+    std::fs::write(folder.path().join("tiny/main.asm"), " org $8000\n include \"more.asm\"")
+        .unwrap();
+    std::fs::write(folder.path().join("tiny/more.asm"), " ld a,1").unwrap();
+    assert_eq!(romancer(folder.path(), "asm tiny/main.asm --cpu 6502 -o out.bin").0, 1);
+    assert!(!folder.path().join("out.bin").exists());
+    assert_eq!(romancer(folder.path(), "asm tiny/main.asm --cpu z80 -o out.bin").0, 0);
+    assert_eq!(std::fs::read(folder.path().join("out.bin")).unwrap(), [0x3E, 1]);
+    assert_eq!(romancer(folder.path(), "asm tiny/main.asm --cpu z80 -o tiny/more.asm").0, 2);
+}
+
+#[test]
+fn a_wrong_call_exits_with_2_and_never_writes_to_an_input() {
+    let folder = workshop();
+    let run = "run tiny --target nes --script tiny/tests/script.play";
+    for arguments in [
+        "build absent",
+        "build tiny/game.toml",
+        "build tiny --target c64",
+        "run tiny --target nes --script absent.play",
+        &format!("{run} --record tiny/objects.csv"),
+        &format!("{run} --record tiny/tests/script.play"),
+        "frobnicate",
+    ] {
+        assert_eq!(romancer(folder.path(), arguments).0, 2, "{arguments}");
+    }
+    assert_eq!(romancer(folder.path(), run).0, 0);
+}

@@ -1,0 +1,92 @@
+//! What the bundled machines must show, with small programs written for the purpose.
+
+use romancer::cpu::Cpu;
+use romancer::emulator::{Machine, Model, Nes, Spectrum, Stop, Television};
+
+use crate::assembler::assembled;
+
+/// Starts at the first T-state of a frame.
+fn spectrum(model: Model, code: &str) -> Spectrum {
+    let (start, bytes) = assembled(&format!(" org $8000\n{code}\n halt"), Cpu::Z80).flat();
+    Spectrum::with_program(model, start, &bytes, start)
+}
+
+#[test]
+fn the_ula_delays_only_contended_memory_and_only_while_it_draws() {
+    // The write is 10 T-states into the instruction.
+    let delay = |model, write_at: u64, address: &str| {
+        let lead = write_at - 10;
+        let sevens = (0..4).find(|sevens| (lead - 7 * sevens).is_multiple_of(4)).unwrap();
+        let mut machine = spectrum(
+            model,
+            &format!(
+                "{} ds {},0\n ld ({address}),a",
+                " ld b,0\n".repeat(sevens as usize),
+                (lead - 7 * sevens) / 4
+            ),
+        );
+        machine.watch(u16::from_str_radix(&address[1..], 16).unwrap());
+        assert!(matches!(machine.run(), Stop::Watched(_)));
+        machine.cycles() - write_at - 3
+    };
+    assert_eq!(
+        Vec::from_iter((14334..14344).map(|at| delay(Model::K48, at, "$6000"))),
+        [0, 6, 5, 4, 3, 2, 1, 0, 0, 6]
+    );
+    assert_eq!([14335 + 128, 14335 + 224].map(|at| delay(Model::K48, at, "$6000")), [0, 6]);
+    assert_eq!([14360, 14361, 14361 + 228].map(|at| delay(Model::K128, at, "$6000")), [0, 6, 6]);
+    assert_eq!(delay(Model::K48, 14335, "$F000"), 0);
+}
+
+#[test]
+fn a_write_behind_the_beam_shows_only_in_the_next_frame() {
+    let code = " ld hl,$4000\n ld (hl),0\n ld a,7\n ld ($5800),a\n ld ($5AE0),a\n ds 5000,0\n ld a,255\n ld (hl),a\n ld ($57E0),a";
+    let mut machine = spectrum(Model::K48, code);
+    let corners = [(); 2].map(|()| {
+        machine.run_frame();
+        [0, 191].map(|line| machine.picture().pixels[256 * line])
+    });
+    assert_eq!(corners, [[0, 7], [7, 7]]);
+}
+
+fn nes(code: &str) -> Nes {
+    let program = format!(
+        " org $E000\nreset: ldx #3\n: bit $2002\n bpl :-\n dex\n bne :-\n{code}\n: jmp :-
+          org $FFFA\n dw reset, reset, reset"
+    );
+    let image = [
+        b"NES\x1A\x02\x00\x40".to_vec(),
+        vec![0; 9 + 0x6000],
+        assembled(&program, Cpu::Mos6502).flat().1,
+    ]
+    .concat();
+    let mut machine = Nes::new(&image, Television::Ntsc).unwrap();
+    (0..8).for_each(|_| machine.run_frame());
+    machine
+}
+
+#[test]
+fn writing_to_video_memory_during_rendering_is_a_fault() {
+    for register in ["$2004", "$2007", "$4014"] {
+        let with_mask = |mask| {
+            nes(&format!(
+                " lda #{mask}\n sta $2001\n ldy #9\n: dex\n bne :-\n dey\n bne :-\n sta {register}"
+            ))
+        };
+        assert!(with_mask(0x18).fault().is_some_and(|fault| fault.contains(register)));
+        assert_eq!(with_mask(0).fault(), None);
+    }
+}
+
+#[test]
+fn only_eight_sprites_show_on_a_line() {
+    let machine = nes(" macro put register, value\n lda #value\n sta register\n endm
+         put $2006,0\n put $2006,0\n rept 16\n put $2007,255\n endr
+         put $2006,$3F\n put $2006,0\n put $2007,$0F\n put $2006,$3F\n put $2006,$13\n put $2007,$30
+         put $2003,0\n rept 64, number\n put $2004,99 + (number > 9) * 150\n put $2004,0\n put $2004,0\n put $2004,number * 10 & 255\n endr
+         put $2001,$14");
+    assert_eq!(
+        machine.picture().pixels[256 * 100..][..256].iter().filter(|pixel| **pixel == 0x30).count(),
+        8 * 8
+    );
+}

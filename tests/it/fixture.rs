@@ -1,0 +1,111 @@
+//! Games written in one text, in which each `== name` line starts a file.
+
+use std::path::Path;
+
+use romancer::diagnostic::{Diagnostic, Sources, render_all};
+use romancer::source::Files;
+use romancer::source::script::{self, Step};
+use romancer::target::{self, Compiled, EngineFiles, Rom, Target, stock_files};
+use romancer::verify::{Rig, play};
+
+use crate::support::root;
+
+const DEFAULTS: &str = "== game.toml
+format = 1
+title = 'Test'
+player = { sprite = 'wizard', room = 'hall', at = [32, 24] }
+== gfx/default.hex
+sprite box 16x16
+FFFF 8001 8001 8001 8001 8001 8001 8001 8001 8001 8001 8001 8001 8001 8001 FFFF
+sprite ball 8x8
+3C 7E FF FF FF FF 7E 3C
+sprite gate 32x8
+FFFFFFFF 88888889 88888889 88888889 88888889 88888889 88888889 FFFFFFFF
+";
+
+pub fn files(text: &str) -> Files {
+    let all = format!("\n{DEFAULTS}{text}");
+    let parts = all.split("\n== ").skip(1).map(|part| part.split_once('\n').unwrap_or((part, "")));
+    Files(parts.map(|(name, text)| (name.to_owned(), format!("{text}\n").into_bytes())).collect())
+}
+
+/// A game's folder in the repository, with one of its scripts as `play`.
+pub fn folder(game: &str, script: &str) -> Files {
+    let mut files = Files::read(&root().join(game)).unwrap();
+    files.0.insert(
+        "play".into(),
+        std::fs::read(root().join(game).join("tests").join(script)).unwrap(),
+    );
+    files
+}
+
+pub fn mouse() -> Files {
+    folder("roms/mouse", "walkthrough.play")
+}
+
+pub fn scrolling() -> Files {
+    folder("tests/scenes/scrolling", "to_and_fro.play")
+}
+
+pub fn save(files: &Files, folder: &Path) {
+    for (name, bytes) in &files.0 {
+        let path = folder.join(if name == "play" { "tests/script.play" } else { name });
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+}
+
+pub struct Built {
+    pub compiled: Compiled,
+    /// For each of `Target::ALL`.
+    pub roms: Vec<Rom>,
+    pub steps: Vec<Step>,
+    pub sources: Sources,
+}
+
+/// Gives the game if it builds, and every message as it is printed.
+pub fn try_build(files: &Files, engine: EngineFiles<'_>) -> (Option<Built>, String) {
+    let (mut sources, mut report) = (Sources::default(), Vec::new());
+    let mut parts = None;
+    if let Some(compiled) = target::compile(files, engine, &mut sources, &mut report) {
+        let roms = Target::ALL.map(|target| {
+            target.link(&compiled, engine, &mut sources).map_err(|errors| report.extend(errors))
+        });
+        let steps = files
+            .open("play", &mut sources)
+            .map_or(Ok(Vec::new()), |file| script::parse(file, &sources, &compiled.game));
+        if let ([Ok(spectrum), Ok(nes)], Ok(steps)) =
+            (roms, steps.map_err(|errors| report.extend(errors)))
+        {
+            parts = Some((compiled, vec![spectrum, nes], steps));
+        }
+    }
+    let messages = render_all(&report, &sources, false);
+    (parts.map(|(compiled, roms, steps)| Built { compiled, roms, steps, sources }), messages)
+}
+
+pub fn build(files: &Files) -> Built {
+    let (built, messages) = try_build(files, &stock_files);
+    built.unwrap_or_else(|| panic!("{messages}"))
+}
+
+impl Built {
+    pub fn try_lockstep(&self) -> Result<Rig<'_>, Diagnostic> {
+        let mut rig = Rig::start(&self.compiled, &self.roms)
+            .and_then(Rig::in_lockstep)
+            .map_err(Diagnostic::error)?;
+        play(&mut rig, &self.steps).map(|()| rig)
+    }
+
+    pub fn lockstep(&self) -> Rig<'_> {
+        self.try_lockstep().unwrap_or_else(|error| panic!("{}", error.render(&self.sources, false)))
+    }
+
+    /// Plays the script on one machine alone, and gives its controls for each frame.
+    pub fn record(&self, target: Target) -> String {
+        let mut rig =
+            Rig::start(&self.compiled, std::slice::from_ref(&self.roms[target as usize])).unwrap();
+        play(&mut rig, &self.steps).unwrap();
+        rig.sessions[0].recording()
+    }
+}

@@ -1,0 +1,70 @@
+//! Different ways of writing the same thing give the same ROM.
+
+use romancer::source::Files;
+use romancer::target::nes;
+
+use crate::fixture::{self, build};
+
+fn image(files: &Files) -> Vec<u8> {
+    nes::image(&build(files).roms[1])
+}
+
+fn with_sprite(rows: &str) -> Files {
+    fixture::files(&format!(
+        "== objects.csv\nobject,state,graphic\nthing,plain,art\n== rooms.toml\n[hall]\nobjects = [{{ name = 'thing', at = [0, 0] }}]\n== gfx/art.hex\n{rows}"
+    ))
+}
+
+#[test]
+fn bytes_can_be_written_in_any_of_the_usual_ways() {
+    let plain = image(&with_sprite("sprite art 16x2\nDB 3C\nDE FB"));
+    for rows in [
+        "db3c defb",
+        "DB,3C\nDEFB",
+        "DEFB $DB,0x3C ; a comment\n  .byte &DE, 0FBh",
+        "db 0DBh,3Ch\ndb $DEFB",
+        "frame only\n##.##.##..####..\n##.####.#####.##",
+    ] {
+        assert!(image(&with_sprite(&format!("SPRITE Art 16 x 2\n{rows}"))) == plain, "{rows}");
+    }
+    assert!(image(&with_sprite("sprite art 16x2\nDB 3C\nDE FA")) != plain);
+}
+
+#[test]
+fn the_default_mask_is_the_filled_shape_grown_by_a_pixel() {
+    let ring = "sprite art 8x7\n00 00 7C 44 44 44 7C";
+    assert!(
+        image(&with_sprite(ring))
+            == image(&with_sprite(&format!("{ring}\nmask\n00 FE FE FE FE FE FE")))
+    );
+}
+
+#[test]
+fn a_missing_facing_takes_the_nearest() {
+    let built = build(&with_sprite(
+        "sprite art 8x1\nframe north\n01\nframe east\n02\nframe stride\n03\nframe west mirrors east",
+    ));
+    let graphic =
+        built.compiled.game.graphics.iter().find(|graphic| graphic.name == "art").unwrap();
+    assert_eq!(graphic.runs(), [0..1, 1..3, 1..3, 1..3, 1..3, 3..4, 3..4, 3..4]);
+    assert_eq!(graphic.frames[3].ink.as_raw_slice(), [0x40]);
+}
+
+#[test]
+fn a_table_can_be_saved_as_spreadsheets_do() {
+    let with_table = |bytes: Vec<u8>| {
+        let mut files = with_sprite("sprite art 8x1\nFF");
+        files.0.insert("objects.csv".into(), bytes);
+        image(&files)
+    };
+    let clean = "object,state,text,trigger\nthing,plain,\"It's here, now\",use\n,used,,\n";
+    let expected = with_table(clean.into());
+    for saved in [
+        format!("\u{FEFF}{}", clean.replace('\n', "\r\n")).into_bytes(),
+        [0xFF, 0xFE].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes)).collect(),
+        b"object;state;text;trigger\nthing;plain;It\x92s here, now;use\n;used;;".to_vec(),
+        b"My plot,,,\n\nTrigger, Notes ,OBJECT,State,text,,\nUSE,later, Thing,Plain, \"It's here, now\" ,,\n,,,,\n,,thing,used\n".to_vec(),
+    ] {
+        assert!(with_table(saved.clone()) == expected, "{}", String::from_utf8_lossy(&saved));
+    }
+}

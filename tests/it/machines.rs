@@ -1,0 +1,163 @@
+//! The ROMs on every model of each machine, from the title to the ending.
+
+use romancer::emulator::{Buttons, Controller, Machine, Model, Nes, Spectrum, Stop, Television};
+use romancer::stage::ROOM_LEFT;
+use romancer::target::{Beacon, Rom, Target, nes, spectrum};
+use romancer::verify::{Rig, Session, golden, play, power_on};
+
+use crate::fixture::{self, Built, build};
+use crate::support::{frames_of, root};
+
+fn loaded(rom: &Rom, model: Model, controller: Controller) -> Box<dyn Machine> {
+    let (bytes, entry) = spectrum::loaded_bytes(rom);
+    let mut machine = Spectrum::with_program(model, spectrum::LOAD_ADDRESS, &bytes, entry);
+    machine.plug_in(controller);
+    Box::new(machine)
+}
+
+fn plays_without_a_late_tick(built: &Built) {
+    let [zx, famicom] = &built.roms[..] else { unreachable!() };
+    let television = |television| {
+        Box::new(Nes::new(&nes::image(famicom), television).unwrap()) as Box<dyn Machine>
+    };
+    let cartridge =
+        Box::new(Spectrum::with_cartridge(Model::K48, &spectrum::cartridge(zx).unwrap().0));
+    for (name, rom, machine) in [
+        ("48K", zx, loaded(zx, Model::K48, Controller::Keys)),
+        ("128K", zx, loaded(zx, Model::K128, Controller::Kempston)),
+        ("+3", zx, loaded(zx, Model::Plus3, Controller::Sinclair)),
+        ("cartridge", zx, cartridge),
+        ("NTSC", famicom, television(Television::Ntsc)),
+        ("PAL", famicom, television(Television::Pal)),
+    ] {
+        let session = Session::start(&built.compiled, rom, machine).unwrap();
+        let mut rig =
+            Rig::with_sessions(&built.compiled, vec![session]).and_then(Rig::in_lockstep).unwrap();
+        assert_eq!(play(&mut rig, &built.steps), Ok(()), "{name}");
+        let timing = rig.sessions[0].timing;
+        println!("{name}: {timing:?}");
+        assert_eq!(timing.late_ticks, 0, "{name}");
+        assert!(timing.door_frames <= 12, "{name}: {timing:?}");
+    }
+}
+
+#[test]
+fn mouse_is_never_late_on_any_model() {
+    plays_without_a_late_tick(&build(&fixture::mouse()));
+}
+
+#[test]
+fn four_creatures_scroll_without_a_late_tick_on_any_model() {
+    plays_without_a_late_tick(&build(&fixture::scrolling()));
+}
+
+#[test]
+fn the_scrolling_scene_is_as_hard_as_it_should_be() {
+    let built = build(&fixture::scrolling());
+    let mut rig = Rig::start(&built.compiled, &built.roms[1..]).unwrap();
+    let mut scrolled = 0;
+    for buttons in built.lockstep().controls {
+        let before = rig.world.motion.clone();
+        rig.tick(buttons).unwrap();
+        let now = &rig.world.motion;
+        scrolled += usize::from(now.camera != before.camera);
+        for (creature, earlier) in now.objects.iter().zip(&before.objects).take(4) {
+            assert!(
+                (8..=248).contains(&(ROOM_LEFT + creature.at.x - now.camera)),
+                "out of view at tick {}",
+                rig.ticks
+            );
+            assert_ne!(creature.at, earlier.at, "still at tick {}", rig.ticks);
+        }
+    }
+    assert!(rig.ticks >= 500 && scrolled >= 500, "{scrolled} of {} ticks scrolled", rig.ticks);
+}
+
+#[test]
+fn a_scene_that_is_too_heavy_is_late_and_still_right() {
+    let mut files = fixture::scrolling();
+    files
+        .0
+        .insert("gfx/bat.hex".into(), format!("sprite bat 48x64\n{}", "F0 ".repeat(6 * 64)).into());
+    files.0.insert("play".into(), "hold right 60".into());
+    assert!(build(&files).lockstep().sessions[0].timing.late_ticks > 50);
+}
+
+/// The Spectrum has no clock, so its renderer must never think that it is later than it is.
+#[test]
+fn the_renderer_never_overestimates_the_time() {
+    let mut tiny_sprites = fixture::scrolling();
+    tiny_sprites.0.insert("gfx/bat.hex".into(), "sprite bat 8x1\nFF".into());
+    for files in [fixture::mouse(), fixture::scrolling(), tiny_sprites] {
+        let built = build(&files);
+        let address = |name| built.roms[0].program.address(name).unwrap();
+        let (mut machine, wait_until, elapsed) =
+            (power_on(&built.roms[0]), address("wait_until"), address("elapsed"));
+        machine.watch(address("beacon"));
+        let (mut woke, mut checks) = (0, 0);
+        for buttons in frames_of(&built.record(Target::Spectrum)).into_iter().take(900) {
+            machine.set_buttons(buttons);
+            loop {
+                match machine.step() {
+                    Some(Stop::FrameEnd) => break,
+                    Some(Stop::Watched(value)) if value == Beacon::Wake as u8 => {
+                        woke = machine.cycles()
+                    }
+                    None if machine.program_counter() == wait_until => {
+                        let believed = 64
+                            * u64::from(u16::from_le_bytes([
+                                machine.peek(elapsed),
+                                machine.peek(elapsed + 1),
+                            ]));
+                        assert!(
+                            believed <= machine.cycles() - woke,
+                            "{believed} > {}",
+                            machine.cycles() - woke
+                        );
+                        checks += 1;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        assert!(checks > 500);
+    }
+}
+
+/// `cargo xtask bless` sets `ROMANCER_BLESS`.
+fn check_golden(machine: &dyn Machine, name: &str) {
+    let (path, actual) = (root().join("tests/golden").join(name), machine.picture().to_rgb());
+    if std::env::var_os("ROMANCER_BLESS").is_some() {
+        std::fs::write(&path, golden::encode(&actual)).unwrap();
+    }
+    let expected = golden::decode(&std::fs::read(&path).unwrap()).unwrap();
+    if expected != actual {
+        let evidence = path.with_extension("mismatch.png");
+        golden::side_by_side(&expected, &actual).save(&evidence).unwrap();
+        panic!("see {}", evidence.display());
+    }
+}
+
+#[test]
+fn the_title_leads_to_the_game_and_the_ending_back_to_the_title() {
+    let built = build(&fixture::mouse());
+    for rom in &built.roms {
+        let (mut machine, name) = (power_on(rom), rom.target.name());
+        let (frames, won) =
+            (frames_of(&built.record(rom.target)), rom.program.address("won").unwrap());
+        for _ in 0..2 {
+            for (number, &buttons) in frames.iter().chain(&[Buttons::NONE; 400]).enumerate() {
+                machine.set_buttons(buttons);
+                machine.run_frame();
+                if number == 100 {
+                    check_golden(&*machine, &format!("title.{name}.png"));
+                    assert_eq!(machine.peek(won), 0);
+                }
+            }
+            check_golden(&*machine, &format!("ending.{name}.png"));
+            assert_eq!((machine.peek(won), machine.fault()), (1, None));
+            machine.set_buttons(Buttons::START);
+            machine.run_frame();
+        }
+    }
+}
