@@ -156,7 +156,7 @@ pub fn render_all(diagnostics: &[Diagnostic], sources: &Sources, colour: bool) -
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let tolerance = typed.chars().count().div_ceil(3).min(4);
+    let tolerance = (typed.chars().count() / 3).clamp(1, 4);
     known
         .into_iter()
         .filter(|name| name.len().abs_diff(typed.len()) <= tolerance)

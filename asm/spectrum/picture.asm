@@ -109,8 +109,15 @@ highest:        ds COLUMNS
         di
         signal BEACON_WAKE
         ld   (picture_camera),de
-        ld   hl,0
+        ld   hl,(begin_picture_slots)
+        ld   h,0
+        ld   b,h
+        ld   c,l
+        add  hl,hl                  ; the engine takes at least 384 T-states over each
+        add  hl,bc
+        add  hl,hl
         ld   (elapsed),hl
+        ld   hl,0
         ld   (sprite_work),hl
         ld   (plain_work),hl
         or   a
@@ -276,7 +283,7 @@ highest:        ds COLUMNS
 ; put_sprite: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine put_sprite
-        ld   a,1000 / 64            ; with the engine's share
+        ld   a,800 / 64             ; with the engine's share
         add_time elapsed
         ld   a,(put_sprite_top)
         ld   (image_top),a

@@ -135,6 +135,10 @@ pub fn lex(
             _ if first.is_ascii_punctuation() => Ok(mark(first)),
             _ => {
                 at = text.ceil_char_boundary(at);
+                // Text pasted from a web page brings no-break spaces.
+                if text[start..at].trim().is_empty() {
+                    continue;
+                }
                 Err(format!("unexpected character {:?}", &text[start..at]))
             }
         };

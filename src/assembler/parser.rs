@@ -147,6 +147,10 @@ impl Parser<'_> {
             self.unnamed_labels += 1;
             self.place_label(label);
         }
+        if self.peek_after().kind == mark(b'=') && self.eat(b'*') {
+            let span = self.advance().span;
+            return self.directive("org", span).and_then(|_| self.expect_end());
+        }
         while !self.at_end() {
             let first = self.name("a label or an instruction")?;
             if self.definition(first)? {

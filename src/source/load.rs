@@ -52,6 +52,7 @@ pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) 
             wiring::check_routes(map, settings.player.room, report);
         }
     }
+    report.sort_by_key(|fault| fault.labels.first().map(|label| label.0));
     let minds = plot.as_ref().map(|plot| plot.minds.clone()).unwrap_or_default();
     let game = match (settings, plot, map) {
         (Some(Settings { title, reach, player }), Some(plot), Some(map))

@@ -1,5 +1,7 @@
 //! Checks that the parts of a game are joined up.
 
+use std::collections::BTreeSet;
+
 use super::game::{DOORWAY_DEPTH, DOORWAY_WIDTH, Object, RoomId, State, Trigger, USE, doorways};
 use super::limits;
 use super::objects::Plot;
@@ -67,6 +69,7 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
 }
 
 pub fn check_doorways(map: &Map, report: &mut Vec<Diagnostic>) {
+    let mut reported = BTreeSet::new();
     for (room, sides) in map.rooms.iter().zip(doorways(map.rooms.len(), &map.doors)) {
         if let Some(error) = limits::ROOM_DOORS.check(sides.iter().map(|side| side.door.span)) {
             report.push(error);
@@ -80,6 +83,10 @@ pub fn check_doorways(map: &Map, report: &mut Vec<Diagnostic>) {
             else {
                 continue;
             };
+            // Two doors between the same rooms may overlap in both.
+            if !reported.insert([side.door.span, other.door.span]) {
+                continue;
+            }
             let error = Diagnostic::error(format!("two doorways overlap in `{}`", room.name));
             let error = error.at(side.door.span, format!("this one is at {}", side.along));
             let error = error.at(other.door.span, format!("this one is at {}", other.along));

@@ -24,9 +24,9 @@ pub const ROOM_FULL: &str = "There is no room to put it down here.";
 
 /// The column and row of each hand's icon, and lastly of the action's.
 pub fn icon_cells(carry: u8) -> Vec<(i32, i32)> {
-    let first_row = i32::from(carry <= 4);
+    let (first_row, pitch) = (i32::from(carry <= 4), if carry <= 3 { 3 } else { 2 });
     let hands = (0..i32::from(carry))
-        .map(|hand| (FIRST_ICON_COLUMN + hand % 4 * 2, first_row + hand / 4 * 2));
+        .map(|hand| (FIRST_ICON_COLUMN + hand % 4 * pitch, first_row + hand / 4 * 2));
     hands.chain([(FIRST_ICON_COLUMN + 5, 4)]).collect()
 }
 

@@ -14,3 +14,5 @@ table:  .word reset, *          ;= 00 80 13 80
         .res 2, $EA             ;= EA EA
         .asciiz "A"             ;= 41 00
 pointer = $10
+        * = * + 1               ;= 00
+        dw reset + 4           ;= 04 80

@@ -215,9 +215,9 @@ fn faults_put_into_the_engine_are_caught() {
             "lda  next_camera,x",
             "the NES's picture differs",
         ),
-        ("lib/view.og", "other.slot > me.slot", "other.slot < me.slot", "picture differs"),
+        ("lib/view.og", "me.slot > front_slot", "false", "picture differs"),
         ("lib/plot.og", "me.clock >= trigger", "me.clock > trigger", "the reference"),
-        ("lib/plot.og", "&& other != me ", "", "the reference"),
+        ("lib/plot.og", " && other != me", "", "the reference"),
         ("asm/nes/start.asm", "db   FIRE, SELECT", "db   SELECT, FIRE", "on the NES"),
     ] {
         assert!(stock_files(file).contains(right), "{file} no longer has `{right}`");

@@ -88,7 +88,16 @@ fn a_scene_that_is_too_heavy_is_late_and_still_right() {
 fn the_renderer_never_overestimates_the_time() {
     let mut tiny_sprites = fixture::scrolling();
     tiny_sprites.0.insert("gfx/bat.hex".into(), "sprite bat 8x1\nFF".into());
-    for files in [fixture::mouse(), fixture::scrolling(), tiny_sprites] {
+    let names = || (0..24).map(|number| format!("ghost{number}"));
+    let (rows, places): (String, String) = names()
+        .map(|name| {
+            (format!("{name},unseen,solid\n"), format!("{{ name = '{name}', at = [0, 0] }},"))
+        })
+        .unzip();
+    let ghosts = fixture::files(&format!(
+        "== objects.csv\nobject,state,flags\n{rows}== rooms.toml\n[hall]\nobjects = [{places}]\n== play\nhold right 300"
+    ));
+    for files in [fixture::mouse(), fixture::scrolling(), tiny_sprites, ghosts] {
         let built = build(&files);
         let address = |name| built.roms[0].program.address(name).unwrap();
         let (mut machine, wait_until, elapsed) =

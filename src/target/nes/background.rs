@@ -108,7 +108,12 @@ fn cut_up(game: &Game, scenery: &Scenery, banner: Option<&Banner>, first_tile: u
         }) as u8
     });
     let packed_map = pack(&map.collect::<Vec<_>>());
-    Stage { colours: colours::stage(scenery.colour), tiles, packed_map }
+    let [wall, shade, ink] = colours::stage(scenery.colour);
+    Stage {
+        colours: [wall, shade, if banner.is_some() { colours::BANNER_INK } else { ink }],
+        tiles,
+        packed_map,
+    }
 }
 
 /// Where nothing is drawn, the back wall has a colour of its own. Its edges are those of tiles.

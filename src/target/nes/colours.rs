@@ -10,6 +10,8 @@ pub const SCROLL: [u8; 3] = [0x07, 0x27, 0x38];
 /// The same for the icons and the verb.
 pub const ICONS: [u8; 3] = [0x30, 0x00, BLACK];
 
+pub const BANNER_INK: u8 = 0x38;
+
 /// The back wall, shade and ink.
 pub fn stage(colour: Colour) -> [u8; 3] {
     match colour {
