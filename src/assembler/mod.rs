@@ -3,6 +3,7 @@
 //! `lexer` and `parser` turn text into a `unit` of sections, `layout` gives everything an
 //! address, and `emit` writes the bytes.
 
+mod cursor;
 mod directives;
 mod emit;
 mod expression;

@@ -6,6 +6,7 @@
 mod ast;
 mod check;
 mod flow;
+mod fold;
 mod interpreter;
 mod invert;
 pub mod ir;

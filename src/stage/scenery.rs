@@ -44,6 +44,8 @@ pub struct Horizon {
 
 const TEXTURES: [&str; 2] = ["bricks", "old_bricks"];
 const TEXTURE_LINES: [i32; 3] = [32, 48, 64];
+/// Above any doorway, for a wall that has no other space.
+const HIGH_TEXTURE_LINE: i32 = CEILING_LINE + 2;
 const TEXTURE_HEIGHT: i32 = 12;
 /// Texture stays this far from other pieces, so that it never shares a byte with one.
 const TEXTURE_MARGIN: i32 = 12;
@@ -202,15 +204,19 @@ fn texture(room: usize, sections: u8, mut taken: Vec<Piece>) -> Vec<Piece> {
     let (mut patches, mut section) = (Vec::new(), 1);
     while section < i32::from(sections) {
         let variety = room + patches.len();
-        let at_height = |choice: usize| Piece {
+        let lines = (0..3).map(|choice| TEXTURE_LINES[(variety * 2 + choice) % 3]);
+        let last_resort =
+            (patches.is_empty() && section + 2 >= i32::from(sections)).then_some(HIGH_TEXTURE_LINE);
+        let at_line = |line: i32| Piece {
             art: Art::Texture(TEXTURES[variety % 2]),
             x: ROOM_LEFT + section * SECTION_WIDTH,
-            line: TEXTURE_LINES[(variety * 2 + choice) % 3],
+            line,
             width: SECTION_WIDTH,
             height: TEXTURE_HEIGHT,
         };
-        let free = (0..3)
-            .map(at_height)
+        let free = lines
+            .chain(last_resort)
+            .map(at_line)
             .find(|patch| !taken.iter().any(|other| patch.comes_within(TEXTURE_MARGIN, other)));
         patches.extend(free);
         section += if free.is_some() { 3 } else { 1 };

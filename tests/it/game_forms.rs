@@ -1,6 +1,7 @@
-//! Different ways of writing the same thing give the same ROM.
+//! What a game's files mean, and that different ways of writing one thing give the same ROM.
 
 use romancer::source::Files;
+use romancer::stage::Art;
 use romancer::target::nes;
 
 use crate::fixture::{self, build};
@@ -67,4 +68,17 @@ fn a_table_can_be_saved_as_spreadsheets_do() {
     ] {
         assert!(with_table(saved.clone()) == expected, "{}", String::from_utf8_lossy(&saved));
     }
+}
+
+#[test]
+fn even_a_wall_full_of_doors_gets_some_texture() {
+    let doors = [16, 48, 80, 112]
+        .map(|at| format!("{{ wall = 'back', at = {at}, to = 'hall', arrive = {at} }}"));
+    let built = build(&fixture::files(&format!(
+        "== objects.csv\nobject,state\n== rooms.toml\n[hall]\nsections = 4\ndoors = [{}]",
+        doors.join(",")
+    )));
+    assert!(
+        built.compiled.scenery[0].pieces.iter().any(|piece| matches!(piece.art, Art::Texture(_)))
+    );
 }

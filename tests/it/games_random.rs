@@ -198,7 +198,9 @@ fn fault(built: &fixture::Built) -> Option<String> {
 
 #[test]
 fn both_roms_the_interpreter_and_the_reference_agree() {
-    for seed in seeds(24) {
+    // It has a side door of an odd width, with no memory left for its shifted copies.
+    let rare = 183;
+    for seed in seeds(24).chain([rare]) {
         assert_eq!(fault(&build(&random_game(seed))), None, "seed {seed}");
     }
 }
@@ -207,8 +209,8 @@ fn both_roms_the_interpreter_and_the_reference_agree() {
 fn faults_put_into_the_engine_are_caught() {
     for (file, right, wrong, symptom) in [
         ("asm/spectrum/blit.asm", "xor  d", "or   d", "the Spectrum's picture differs"),
-        ("asm/spectrum/picture.asm", "widen b, nc", "widen b, c", "the Spectrum's picture differs"),
-        ("asm/nes/sprites.asm", "LINE_LIMIT  = 8", "LINE_LIMIT  = 9", "the NES's picture differs"),
+        ("asm/spectrum/queue.asm", "widen b, nc", "widen b, c", "the Spectrum's picture differs"),
+        ("asm/nes/oam.asm", "LINE_LIMIT  = 8", "LINE_LIMIT  = 9", "the NES's picture differs"),
         (
             "asm/nes/vblank.asm",
             "lda  half_camera,x",
@@ -230,5 +232,32 @@ fn faults_put_into_the_engine_are_caught() {
             caught.as_ref().is_some_and(|message| message.contains(symptom)),
             "`{wrong}` in {file} gave {caught:?}"
         );
+    }
+}
+
+#[test]
+fn steering_either_arrives_or_gives_a_reason() {
+    let reasons = [
+        "has been won",
+        "cannot",
+        "is in `",
+        "is shut",
+        "blocks the way",
+        "no door leads",
+        "already carried",
+        "hands are full",
+    ];
+    for seed in seeds(12) {
+        let (rng, mut files) = (&mut Rng::with_seed(seed), random_game(seed));
+        let mut script = format!("go {} {}\n", rng.i32(-60..220), rng.i32(-5..55));
+        script += &format!(
+            "{} thing{}\nenter yard\nenter hall\n",
+            rng.choice(["go", "take", "use"]).unwrap(),
+            rng.u8(..5)
+        );
+        files.0.insert("play".into(), script.into());
+        let unexplained = fault(&build(&files))
+            .filter(|fault| !reasons.iter().any(|reason| fault.contains(reason)));
+        assert_eq!(unexplained, None, "seed {seed}");
     }
 }

@@ -19,7 +19,7 @@ use crate::stage::Pixel;
 pub const WINDOW_TOP: i32 = 24;
 pub const PANEL_TOP: i32 = 176;
 
-const FILES: [&str; 6] = ["memory", "start", "vblank", "stage", "panel", "sprites"];
+const FILES: [&str; 7] = ["memory", "start", "vblank", "stage", "panel", "sprites", "oam"];
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
 const MOST_BANKS: usize = 64;

@@ -42,8 +42,12 @@ fn copy_sizes(image: &(Bitmap, Use)) -> [usize; 3] {
 impl Images {
     /// Gives its label.
     pub fn add(&mut self, bitmap: &Bitmap, purpose: Use) -> String {
-        let margin = if purpose == Use::Plain { MARGIN } else { 0 };
-        let bitmap = bitmap.cut(-margin, 0, bitmap.width + 2 * margin, bitmap.height);
+        // Shifting a sprite as it is drawn always spills into one more column, so it must be
+        // whole columns wide. A slanted one may not be.
+        let bitmap = match purpose {
+            Use::Plain => bitmap.cut(-MARGIN, 0, bitmap.width + 2 * MARGIN, bitmap.height),
+            _ => bitmap.cut(0, 0, 8 * columns(bitmap, 0) as i32, bitmap.height),
+        };
         let number = *self
             .numbers
             .entry((bitmap.clone(), purpose == Use::Plain))

@@ -16,7 +16,7 @@ use images::Images;
 
 /// Just above the BASIC loader and its stack.
 pub const LOAD_ADDRESS: u16 = 0x5E00;
-const FILES: [&str; 7] = ["memory", "start", "shift", "stage", "picture", "blit", "panel"];
+const FILES: [&str; 8] = ["memory", "start", "shift", "stage", "picture", "queue", "blit", "panel"];
 const REGIONS: [&str; 5] = ["basic", "slow", "gaps", "quick", "top"];
 /// All but the screen and its attributes.
 const RAM: usize = 0x10000 - 0x5B00;

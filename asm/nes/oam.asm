@@ -1,0 +1,251 @@
+; Breaks the listed sprites into hardware sprites, for each of a picture's two frames.
+
+OAM_SPRITES = 64
+MOST_PIECES = 255
+LINE_LIMIT  = 8
+PIECE_HEIGHT = 16
+; How far the crowded pieces turn in each frame. At 8 or less, every piece gets its turn.
+TURN_STEP   = 5
+
+        section zero_page
+half:       ds 1
+piece_count: ds 1
+origin_y:   ds 1
+first_tile: ds 1
+crowd_count: ds 1
+span_count: ds 1
+        section cold_vars
+; From the front to the back.
+piece_y:        ds MOST_PIECES
+piece_tile:     ds MOST_PIECES
+piece_flags:    ds MOST_PIECES
+piece_x:        ds MOST_PIECES
+; The piece for each place in OAM, and the places of those that are on a crowded line.
+order:          ds MOST_PIECES
+crowd:          ds MOST_PIECES
+; How many more pieces are on each line than on the one above. It is all 0 between frames.
+line_changes:   ds 256
+; The first line of each crowded span, and the line after its last.
+span_edges:     ds 256
+
+; draw_stage: fill the two pages of OAM that are not on show.
+; Clobbers: A, X, Y
+        routine draw_stage
+        lda  making_page
+        eor  #2
+        and  #2
+        ora  #>OAM_PAGES
+        sta  making_page
+        lda  #0
+        jsr  .frame
+        lda  #ACTORS
+.frame: sta  half
+        jsr  list_pieces
+        jsr  find_crowded_spans
+        jsr  order_pieces
+        jmp  write_oam
+
+; list_pieces: break the sprites into the pieces that are in view.
+; Clobbers: A, X, Y
+        routine list_pieces
+        lda  #0
+        sta  piece_count
+        lda  sprite_count
+        sta  count
+.sprite:
+        dec  count
+        bpl  .more
+        rts
+.more:  lda  count
+        clc
+        adc  half
+        tax
+        lda  sprite_x_high,x
+        sta  origin_x+1
+        beq  .near
+        cmp  #$FF
+        bne  .sprite
+.near:  lda  sprite_x_low,x
+        sta  origin_x
+        lda  sprite_y,x
+        clc
+        adc  #WINDOW_TOP - 1
+        sta  origin_y
+        ldy  count
+        lda  sprite_pose_low,y
+        ldx  sprite_pose_high,y
+        jsr  point_at_pose
+        ldy  #0
+        lda  (target),y
+        sta  first_tile
+        lda  (source),y             ; four times the count, as the pieces are read backwards
+        tay
+        beq  .sprite
+.piece: ldx  piece_count
+        cpx  #MOST_PIECES
+        beq  .sprite
+        lda  (source),y
+        clc
+        adc  origin_x
+        sta  piece_x,x
+        lda  origin_x+1
+        adc  #0
+        bne  .outside
+        dey
+        lda  (source),y
+        sta  piece_flags,x
+        dey
+        lda  (source),y
+        clc
+        adc  first_tile
+        sta  piece_tile,x
+        dey
+        lda  (source),y
+        clc
+        adc  origin_y
+        sta  piece_y,x
+        tax
+        inc  line_changes,x
+        dec  line_changes+PIECE_HEIGHT,x
+        inc  piece_count
+        dey
+        bne  .piece
+        jmp  .sprite
+.outside:
+        rept 4
+        dey
+        endr
+        bne  .piece
+        jmp  .sprite
+
+; find_crowded_spans: find the lines with too many pieces, and clear `line_changes`.
+; Clobbers: A, X, Y
+        routine find_crowded_spans
+LAST_LINE = WINDOW_TOP + WINDOW_HEIGHT + PIECE_HEIGHT
+        lda  #0
+        sta  span_count
+        sta  count
+        ldx  #WINDOW_TOP - 1 + 256 - LAST_LINE
+.line:  lda  line_changes + LAST_LINE - 256,x
+        bne  .change
+.next:  inx
+        bne  .line
+        rts
+.change:
+        clc
+        adc  count
+        sta  count
+        cmp  #LINE_LIMIT + 1
+        lda  #0
+        sta  line_changes + LAST_LINE - 256,x
+        rol
+        eor  span_count             ; which is odd inside a span
+        lsr
+        bcc  .next
+        txa
+        clc
+        adc  #LAST_LINE
+        ldy  span_count
+        sta  span_edges,y
+        inc  span_count
+        bne  .next
+
+; order_pieces: keep the pieces in order of depth, except that those on a crowded line take turns
+; at each other's places. If there are too many for OAM, all do.
+; Clobbers: A, X, Y
+        routine order_pieces
+        lda  turn
+        clc
+        adc  #TURN_STEP
+        sta  turn
+        ldx  #0
+        stx  crowd_count
+        beq  .more
+.piece: txa
+        sta  order,x
+        lda  piece_count
+        cmp  #OAM_SPRITES + 1
+        bcs  .crowded
+        ldy  span_count
+        beq  .next
+.span:  lda  piece_y,x
+        cmp  span_edges-1,y
+        bcs  .next                  ; it is below this span, and so below those above
+        adc  #PIECE_HEIGHT - 1
+        cmp  span_edges-2,y
+        bcs  .crowded
+        dey
+        dey
+        bne  .span
+        beq  .next
+.crowded:
+        ldy  crowd_count
+        txa
+        sta  crowd,y
+        inc  crowd_count
+.next:  inx
+.more:  cpx  piece_count
+        bne  .piece
+
+        lda  crowd_count
+        beq  .done
+        lda  turn
+        sec
+.reduce:
+        sbc  crowd_count
+        bcs  .reduce
+        adc  crowd_count
+        tay
+        lda  #0
+        sta  count
+.turn:  ldx  count
+        lda  crowd,x
+        tax
+        lda  crowd,y
+        sta  order,x
+        iny
+        cpy  crowd_count
+        bne  .within
+        ldy  #0
+.within:
+        inc  count
+        lda  count
+        cmp  crowd_count
+        bne  .turn
+.done:  rts
+
+; write_oam: fill one page.
+; Clobbers: A, X, Y
+        routine write_oam
+        lda  half
+        cmp  #1
+        lda  making_page
+        adc  #0
+        sta  target+1
+        ldy  #0
+        sty  target
+        sty  count
+.piece: ldx  count
+        cpx  piece_count
+        beq  .hide
+        inc  count
+        lda  order,x
+        tax
+        macro store array
+        lda  array,x
+        sta  (target),y
+        iny
+        endm
+        store piece_y
+        store piece_tile
+        store piece_flags
+        store piece_x
+        bne  .piece
+        rts
+.hide:  lda  #HIDDEN
+.rest:  sta  (target),y
+        rept 4
+        iny
+        endr
+        bne  .rest
+        rts
