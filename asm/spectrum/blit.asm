@@ -132,7 +132,8 @@ UNROLLED = 16
 next_job:       ds 2
 
 ; draw_sprites: carry out the sprite jobs. Each is the bytes' address, the columns, a shift
-; table's page or 0, the place in the buffer, a spare byte, and the height.
+; table's page or 0, the place in the buffer, whether it is at rest, and the height. One at rest
+; is drawn only if a box may overlap it, as nothing else of the buffer will be shown.
 ; Clobbers: AF, BC, DE, HL, BC'
         section quick
 draw_sprites:
@@ -144,9 +145,38 @@ draw_sprites:
         jr   nz,.draw
         ld   sp,(saved_sp)
         ret
+.at_rest:
+        ld   (next_job),hl          ; only to free HL
+        push bc
+        push af
+        add  a,e
+        dec  a
+        rra
+        ld   b,a                    ; its last line pair
+        ld   a,d
+        add  a,lo(highest) - hi(BUFFER) & 255
+        ld   l,a
+        ld   h,hi(highest)
+        ld   a,b
+.column:
+        cp   (hl)
+        jr   nc,.overlapped
+        inc  l
+        dec  c
+        jr   nz,.column
+        pop  af
+        pop  bc
+        jr   .job
+.overlapped:
+        pop  af
+        pop  bc
+        ld   hl,(next_job)
+        jr   .needed
 .draw:  pop  bc
         pop  de
         pop  af
+        jr   c,.at_rest
+.needed:
         ld   (next_job),sp
         ld   sp,hl
         add  a,UNROLLED - 1

@@ -24,6 +24,8 @@ picture_camera: ds 2
 minus_camera:   ds 2
 first_column:   ds 1
 is_scrolling:   ds 1
+; 1 while queueing a sprite that is on the screen already, and otherwise 0.
+is_at_rest:     ds 1
 is_ceiling_boxed: ds 1
 saved_sp:       ds 2
 image_top:      ds 1
@@ -31,8 +33,9 @@ image_height:   ds 1
 sprite_jobs_end: ds 2
 copy_jobs_end:  ds 2
         section vars
-; For each slot, where its sprite last was: left and right columns, top and bottom line pairs.
-boxes:          ds SLOTS * BOX_BYTES
+; For each slot, its last sprite's image, x (the low byte) and top, and then that sprite's box:
+; left and right columns, top and bottom line pairs.
+slots:          ds SLOTS * SLOT_BYTES
 ; Each list ends with an address of 0. A sprite that is shifted as it is drawn takes two jobs.
         section vars
 sprite_jobs:    ds 2 * SLOTS * JOB_BYTES + 2

@@ -149,11 +149,55 @@
         ld   l,a
         ld   de,(put_sprite_left)
         ld   a,(put_sprite_slot)
-; queue_sprite: note how to draw a sprite, and clear the box round its old and new places.
+; queue_sprite: note how to draw a sprite. Unless it is at rest, clear the box round its old and
+; new places.
 ; In:       HL = image, or 0; DE = x; A = slot; image_top
 ; Clobbers: AF, BC, DE, HL
 queue_sprite:
-        push af
+        push de
+        ex   de,hl
+        ld   l,a
+        ld   h,0
+        assert SLOT_BYTES == 8
+        rept 3
+        add  hl,hl
+        endr
+        ld   bc,slots
+        add  hl,bc
+        ld   a,(is_scrolling)
+        or   a
+        jr   z,.still
+        xor  a                      ; it has moved, and is taken to have on the next tick too
+        rept 2
+        ld   (hl),a
+        inc  hl
+        endr
+        inc  hl
+        inc  hl
+        jr   .compared
+.still:
+        macro compare_and_keep value
+        ld   b,a
+        ld   a,(hl)
+        ld   (hl),value
+        inc  hl
+        xor  value
+        or   b
+        endm
+        compare_and_keep e
+        compare_and_keep d
+        pop  bc
+        push bc
+        compare_and_keep c
+        ld   bc,(image_top)
+        compare_and_keep c
+        sub  1
+        sbc  a,a
+        and  1
+.compared:
+        ld   (is_at_rest),a
+        ex   (sp),hl
+        ex   de,hl
         ld   a,h
         or   a
         call nz,place_image
@@ -161,7 +205,7 @@ queue_sprite:
         ld   bc,$FF00
         ld   d,b
         ld   e,c
-        jr   .box
+        jq   .box
 .in_view:
         ld   a,(image_height)
         add  a,a
@@ -187,6 +231,9 @@ queue_sprite:
         pop  de
         pop  bc
         call clip
+        ld   a,(is_at_rest)
+        or   a
+        jr   nz,.clipped
         ld   a,e                    ; the second pass takes time too
         sub  2
         jr   c,.clipped
@@ -198,6 +245,12 @@ queue_sprite:
         jr   .clipped
 .ready: call queue_pass
 .clipped:
+        ld   a,(is_at_rest)
+        or   a
+        jr   z,.moved
+        pop  hl
+        ret
+.moved:
         add_work sprite_work, e, 11
         ld   a,b
         add  a,e
@@ -213,17 +266,7 @@ queue_sprite:
         inc  a
         rra
         ld   e,a
-.box:   pop  af
-        ld   l,a
-        ld   h,0
-        add  hl,hl
-        add  hl,hl
-        ld   a,l
-        add  a,lo(boxes)
-        ld   l,a
-        ld   a,h
-        adc  a,hi(boxes)
-        ld   h,a
+.box:   pop  hl
 
         macro widen edge, keep_if
         ld   a,(hl)
@@ -277,7 +320,8 @@ queue_sprite:
         ld   a,b
         add  a,hi(BUFFER)
         put  a
-        inc  hl
+        ld   a,(is_at_rest)
+        put  a
         put  d
         ld   (sprite_jobs_end),hl
         pop  de
@@ -349,16 +393,19 @@ queue_sprite:
         ret
 .overlapped:
         pop  bc
-        add_work elapsed, c, 9
-        add_work plain_work, c, 8
+        add_work elapsed, c, 7
         ld   a,b
         add  a,hi(BUFFER)
         ld   h,a
         ld   a,(image_top)
         ld   l,a
         push hl
+        ld   a,(is_scrolling)
+        or   a
+        jr   z,.draw                ; the boxes cover all that has changed
         xor  a
         call queue_copy
-        pop  de
+        add_work plain_work, c, 8
+.draw:  pop  de
         pop  hl
         jp   plain_to_buffer

@@ -6,7 +6,7 @@
 PLACEMENT_BYTES = 5
 PIECE_BYTES = 7
 END_OF_PIECES = 128
-BOX_BYTES   = 4
+SLOT_BYTES  = 8
 SLOTS       = ACTORS + MOST_SPRITE_PIECES
 
         section vars
@@ -68,13 +68,13 @@ open_stage:
         ld   hl,(sprite_end)
         ld   (hl),END_OF_PIECES
         call shift_horizons
-        ld   hl,boxes
-        ld   (hl),255               ; an empty box starts after it ends
+        ld   hl,slots
+        ld   (hl),255               ; no image, and a box that starts after it ends
         inc  hl
         ld   (hl),0
         dec  hl
-        ld   de,boxes + 2
-        ld   bc,SLOTS * BOX_BYTES - 2
+        ld   de,slots + 2
+        ld   bc,SLOTS * SLOT_BYTES - 2
         ldir
 
         ld   b,2                    ; the last picture has had its two frames
