@@ -170,10 +170,13 @@ load_look:
         routine put_sprite
         ldy  put_sprite_slot
         ldx  sprite_count
+        lda  is_painted,y
+        bne  .hidden
         lda  put_sprite_pose
         sta  sprite_pose_low,x
         ora  put_sprite_pose+1
         bne  .shown
+.hidden:
         lda  #HIDDEN
         sta  last_y,y
         rts

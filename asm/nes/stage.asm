@@ -66,6 +66,7 @@ next_stage_byte:
 ; Clobbers: A, X, Y
         section cold
 load_stage:
+        sta  patches_bank
         jsr  page_in
         ldx  #31
 .fixed: lda  colours,x
@@ -135,6 +136,7 @@ load_stage:
         inc  target+1
         bcs  .run
 .unpacked:
+        jsr  forget_doors
         jsr  page_home
 
         lda  next_camera
@@ -153,8 +155,7 @@ load_stage:
         rts
 
 ; leftmost_column: find the first column that is kept ready, and set the PPU to write columns.
-; Out:      X, which may be negative
-; Clobbers: A
+; Out:      A and X, which may be negative
         routine leftmost_column
         lda  #CONTROL | GO_DOWN
         sta  PPU_CONTROL

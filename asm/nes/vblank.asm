@@ -36,13 +36,16 @@ nmi:    pha
         lda  second_camera+1
         sta  shown_camera+1
         jsr  stream_columns
+        lda  stale_columns
+        jeq  .show
+        jsr  write_stale_columns
         jmp  .show
 .not_second:
         lda  is_picture_ready
         bne  .first
         lda  is_screen_on
-        bne  .show
-        beq  .leave
+        jne  .show
+        jmp  .leave
 
 .first: jsr  flush_panel
         lda  is_screen_on
@@ -104,8 +107,9 @@ irq:    pha
         rti
 
 ; end_picture: hand the picture over, and return when its first frame is about to be shown.
-; Clobbers: A
+; Clobbers: A, X, Y
         routine end_picture
+        jsr  paint_doors
         signal BEACON_WAIT
         lda  is_screen_on
         bne  .ready

@@ -344,4 +344,6 @@ shift_horizons:
         jr   nz,.page
 ; load_look: every image is always in memory, so there is nothing to do.
 load_look:
+; dress_door: a door is a sprite like any other.
+dress_door:
         ret

@@ -106,6 +106,12 @@ fn locals(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -
         }
         total = total.max(offset);
     }
+    // The assembler leaves out a routine that is never called, but still wants its names.
+    let uncalled =
+        program.functions.iter().filter(|function| function.body.is_none() && !function.is_used);
+    for &parameter in uncalled.flat_map(|function| &function.parameters) {
+        let _ = writeln!(out, "{} = ogham_locals", program.vars[parameter].name);
+    }
     out + &format!(" section fast\nogham_locals: ds {total}\n")
 }
 

@@ -1,10 +1,10 @@
 //! A view as the NES shows it: two frames, each with no more than 8 sprites on a line.
 
 use super::View;
-use super::view::Sprite;
+use super::view::{Sprite, Who};
 use crate::emulator::{Palette, Picture};
 use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel};
-use crate::target::nes::{PANEL_TOP, WINDOW_TOP, colours, is_back_wall};
+use crate::target::nes::{PANEL_TOP, WINDOW_TOP, colours, is_back_wall, painted_doors};
 use crate::target::{Compiled, Role};
 
 const LINES: i32 = 240;
@@ -33,6 +33,8 @@ impl Piece {
 pub struct NesPainter {
     last: Option<View>,
     turn: u8,
+    /// The door objects that are part of the background, and how each is shown, on the stage.
+    doors: Vec<(Who, Option<Sprite>)>,
 }
 
 impl NesPainter {
@@ -41,7 +43,11 @@ impl NesPainter {
         let last = self.last.replace(view.clone()).filter(|_| !view.is_first_in_room);
         let mut half_way = view.clone();
         match last {
-            None => self.turn = 0,
+            None => {
+                self.turn = 0;
+                let doors = painted_doors(compiled, view.room).into_iter().map(Who::Object);
+                self.doors = doors.map(|who| (who, on_stage(view, who))).collect();
+            }
             Some(last) => {
                 half_way.camera = (last.camera + view.camera) / 2;
                 for sprite in &mut half_way.sprites {
@@ -58,7 +64,17 @@ impl NesPainter {
                 }
             }
         }
-        [&half_way, view].map(|view| self.frame(view, stage, compiled))
+        let first = self.frame(&half_way, stage, compiled);
+        // One door can change in a picture, in its second frame.
+        let graphic = |sprite: &Option<Sprite>| sprite.as_ref().map(|sprite| sprite.graphic);
+        if let Some((who, shown)) = self
+            .doors
+            .iter_mut()
+            .find(|(who, shown)| graphic(shown) != graphic(&on_stage(view, *who)))
+        {
+            *shown = on_stage(view, *who);
+        }
+        [first, self.frame(view, stage, compiled)]
     }
 
     fn frame(&mut self, view: &View, stage: &Bitmap, compiled: &Compiled) -> Picture {
@@ -69,7 +85,12 @@ impl NesPainter {
                 pixels[(y * WINDOW_WIDTH + x) as usize] = colour;
             }
         };
-        let scenery = &compiled.scenery[view.room];
+        let (scenery, mut stage, mut view) =
+            (&compiled.scenery[view.room], stage.clone(), view.clone());
+        for (who, shown) in &self.doors {
+            view.sprites.retain(|sprite| sprite.who != *who);
+            shown.iter().for_each(|door| stage.draw(&door.bitmap, door.left, door.top));
+        }
         let [wall, shade, ink] = colours::stage(scenery.colour);
         for (x, y) in (0..WINDOW_HEIGHT).flat_map(|y| (0..WINDOW_WIDTH).map(move |x| (x, y))) {
             let behind =
@@ -80,8 +101,8 @@ impl NesPainter {
                 [behind, colours::BLACK, shade, ink][stage.get(view.camera + x, y) as usize],
             );
         }
-        paint_panel(view, &mut plot);
-        let pieces = self.take_turns(pieces(view, compiled));
+        paint_panel(&view, &mut plot);
+        let pieces = self.take_turns(pieces(&view, compiled));
         for line in 0..LINES {
             let shown: Vec<_> =
                 pieces.iter().filter(|piece| piece.is_on(line)).take(LINE_LIMIT).collect();
@@ -116,11 +137,18 @@ impl NesPainter {
     }
 }
 
+fn on_stage(view: &View, who: Who) -> Option<Sprite> {
+    let sprite = view.sprites.iter().find(|sprite| sprite.who == who)?;
+    Some(Sprite { left: sprite.left + view.camera, ..sprite.clone() })
+}
+
 /// From the front to the back.
 fn pieces(view: &View, compiled: &Compiled) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    for Sprite { graphic, bitmap, left, top, .. } in view.sprites.iter().rev() {
-        let role = graphic.map_or(Role::Stonework, |graphic| compiled.role(graphic));
+    for Sprite { graphic, is_slanted, bitmap, left, top, .. } in view.sprites.iter().rev() {
+        let role = graphic
+            .filter(|_| !is_slanted)
+            .map_or(Role::Stonework, |graphic| compiled.role(graphic));
         let colours = colours::sprite(role, compiled.scenery[view.room].colour);
         for (x, y) in (0..bitmap.height)
             .step_by(16)

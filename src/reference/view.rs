@@ -16,13 +16,14 @@ pub enum Who {
 #[derive(Clone)]
 pub struct Sprite {
     pub who: Who,
-    /// Absent for the shadow, and for what has been slanted.
+    /// Absent for the shadow.
     pub graphic: Option<GraphicId>,
+    pub is_slanted: bool,
     pub bitmap: Bitmap,
     /// In the window.
     pub left: i32,
     pub top: i32,
-    depth: i32,
+    pub depth: i32,
 }
 
 #[derive(Clone)]
@@ -92,6 +93,7 @@ impl Viewer {
         let place = |who, graphic, bitmap: Bitmap, at: Position, rise: i32| Sprite {
             who,
             graphic,
+            is_slanted: false,
             left: ROOM_LEFT + at.x - bitmap.width / 2 - motion.camera,
             top: (FLOOR_LINE + at.y - rise - bitmap.height).max(0),
             depth: at.y,
@@ -119,13 +121,16 @@ impl Viewer {
                 match game.objects[object].door.filter(|&door| game.doors[door].wall.is_side()) {
                     Some(_) => {
                         let wall = if at.x < 0 { Wall::Left } else { Wall::Right };
-                        place(
-                            Who::Object(object),
-                            None,
-                            bitmap.slanted(wall),
-                            at,
-                            -bitmap.width / 4,
-                        )
+                        Sprite {
+                            is_slanted: true,
+                            ..place(
+                                Who::Object(object),
+                                Some(graphic),
+                                bitmap.slanted(wall),
+                                at,
+                                -bitmap.width / 4,
+                            )
+                        }
                     }
                     None => place(Who::Object(object), Some(graphic), bitmap, at, at.height),
                 },

@@ -27,7 +27,7 @@ pub struct Look {
     pub poses: Vec<usize>,
     turns: bool,
     /// How far its foot is below the middle of its base.
-    drop: i32,
+    pub drop: i32,
 }
 
 pub struct Cast {
@@ -115,6 +115,12 @@ impl Cast {
         Self { looks, slants: slants.into_iter().collect(), icons }
     }
 
+    /// Poses are numbered from 1, and a look that has none gets 0.
+    pub fn first_pose(&self, look: usize) -> usize {
+        let earlier: usize = self.looks[..look].iter().map(|look| look.poses.len()).sum();
+        if self.looks[look].poses.is_empty() { 0 } else { earlier + 1 }
+    }
+
     fn first_slanted(&self) -> usize {
         self.looks.len() - self.slants.len()
     }
@@ -137,10 +143,7 @@ impl Cast {
 
     pub(super) fn write(&self, game: &Game, module: &mut Module) {
         let looks = || self.looks.iter();
-        let first_poses = looks().scan(1, |next, look| {
-            *next += look.poses.len();
-            Some(if look.poses.is_empty() { 0 } else { *next - look.poses.len() })
-        });
+        let first_poses = (0..self.looks.len()).map(|look| self.first_pose(look));
         let stride = |look: &Look| if look.turns { 8 } else { 1 };
         module.table("LOOK_FIRST_POSE", "u16", first_poses);
         module.table(

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BANK, Tile, colours, tile};
+use super::doors::{self, Patches};
+use super::{BANK, Tile, colours, panel, tile};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Game, font};
+use crate::source::{Doorway, ObjectId, RoomId, doorways, font};
 use crate::stage::banner::{self, Banner};
 use crate::stage::{
     Bitmap, CEILING_LINE, FLOOR_LINE, Piece, ROOM_LEFT, Scenery, WIDEST_STAGE, WINDOW_HEIGHT,
@@ -13,7 +14,7 @@ use crate::stage::{
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
 
-const COLUMNS: i32 = WIDEST_STAGE / 8;
+pub(super) const COLUMNS: i32 = WIDEST_STAGE / 8;
 const PERIOD: usize = 4;
 const LONGEST_RUN: usize = 127;
 
@@ -21,6 +22,50 @@ struct Stage {
     colours: [u8; 3],
     tiles: Vec<Tile>,
     packed_map: Vec<u8>,
+    patches: Patches,
+}
+
+/// What a stage has on it besides its scenery.
+#[derive(Clone, Copy)]
+enum Dressing<'a> {
+    Room(RoomId, &'a [Doorway<'a>]),
+    Banner(&'a Banner),
+}
+
+/// Numbers a stage's distinct tiles.
+#[derive(Clone)]
+pub(super) struct Tiler<'a> {
+    scenery: &'a Scenery,
+    first: usize,
+    numbers: FxHashMap<Tile, usize>,
+    tiles: Vec<Tile>,
+}
+
+impl Tiler<'_> {
+    pub fn number(&mut self, bitmap: &Bitmap, column: i32, row: i32) -> u8 {
+        let is_wall = u8::from(is_back_wall(self.scenery, 8 * column, 8 * row));
+        let cell = tile(bitmap, 8 * column, 8 * row, |pixel| [is_wall, 0, 2, 3][pixel as usize]);
+        *self.numbers.entry(cell).or_insert_with(|| {
+            self.tiles.push(cell);
+            self.first + self.tiles.len() - 1
+        }) as u8
+    }
+
+    pub fn fits(&self) -> bool {
+        self.first + self.tiles.len() <= 256
+    }
+}
+
+/// The door objects that are part of a room's background, in the order in which they change.
+pub fn painted_doors(compiled: &Compiled, room: RoomId) -> Vec<ObjectId> {
+    let sides = doorways(compiled.game.rooms.len(), &compiled.game.doors).swap_remove(room);
+    if sides.iter().all(|side| side.door.object.is_none()) {
+        return Vec::new();
+    }
+    let (first_tile, _) = panel::write(compiled, &mut Listing::default());
+    cut_up(compiled, &compiled.scenery[room], Dressing::Room(room, &sides), first_tile)
+        .patches
+        .objects
 }
 
 /// Stages that go in one bank, and share its tiles.
@@ -32,7 +77,7 @@ struct Shelf {
 }
 
 /// Gives the bytes of art.
-pub fn write(
+pub(super) fn write(
     compiled: &Compiled,
     first_tile: usize,
     listing: &mut Listing,
@@ -40,24 +85,32 @@ pub fn write(
 ) -> usize {
     let game = &compiled.game;
     let plain = banner::scenery();
-    let rooms = compiled
-        .scenery
+    let (sides, banners) =
+        (doorways(game.rooms.len(), &game.doors), banner::title_and_ending(game));
+    let rooms = game.rooms.iter().enumerate().map(|(id, room)| {
+        (
+            &compiled.scenery[id],
+            Dressing::Room(id, &sides[id]),
+            format!("`{}`", room.name),
+            room.span,
+        )
+    });
+    let banners = banners
         .iter()
-        .zip(&game.rooms)
-        .map(|(scenery, room)| (scenery, None, format!("`{}`", room.name), room.span));
-    let banners = banner::title_and_ending(game)
-        .map(|banner| (&plain, Some(banner), "the title".to_owned(), game.title.span));
+        .map(|banner| (&plain, Dressing::Banner(banner), "the title".to_owned(), game.title.span));
     let mut numbers: FxHashMap<(u8, u8, &[Piece]), usize> = FxHashMap::default();
     let (mut stages, mut labels) = (Vec::new(), Vec::new());
-    for (scenery, banner, name, span) in rooms.chain(banners) {
-        let number = match banner {
-            None => *numbers
-                .entry((scenery.sections, scenery.colour as u8, &scenery.pieces))
-                .or_insert(stages.len()),
-            Some(_) => stages.len(),
+    for (scenery, dressing, name, span) in rooms.chain(banners) {
+        let number = match dressing {
+            Dressing::Room(_, sides) if sides.iter().all(|side| side.door.object.is_none()) => {
+                *numbers
+                    .entry((scenery.sections, scenery.colour as u8, &scenery.pieces))
+                    .or_insert(stages.len())
+            }
+            _ => stages.len(),
         };
         if number == stages.len() {
-            let stage = cut_up(game, scenery, banner.as_ref(), first_tile);
+            let stage = cut_up(compiled, scenery, dressing, first_tile);
             errors.extend(check_tiles(&stage, first_tile, &name, span));
             stages.push(stage);
         }
@@ -68,6 +121,10 @@ pub fn write(
         listing.section("tables", table);
         listing.bytes(labels.iter().map(|label| format!("{function}({label})")));
     }
+    listing.constant(
+        "PAINTED_DOORS",
+        stages.iter().map(|stage| stage.patches.objects.len()).fold(0, usize::max),
+    );
     shelve(&stages, listing)
 }
 
@@ -83,37 +140,37 @@ fn check_tiles(stage: &Stage, first_tile: usize, name: &str, span: Span) -> Opti
     })
 }
 
-fn cut_up(game: &Game, scenery: &Scenery, banner: Option<&Banner>, first_tile: usize) -> Stage {
-    let mut bitmap = scenery.bitmap(game);
-    for (banner, &(letter, column, row)) in banner
-        .into_iter()
-        .flat_map(|banner| banner.letters.iter().map(move |letter| (banner, letter)))
-    {
+fn cut_up(
+    compiled: &Compiled,
+    scenery: &Scenery,
+    dressing: Dressing<'_>,
+    first_tile: usize,
+) -> Stage {
+    let (mut bitmap, mut colours) =
+        (scenery.bitmap(&compiled.game), colours::stage(scenery.colour));
+    if let Dressing::Banner(banner) = dressing {
         let camera = (scenery.width() - WINDOW_WIDTH) / 2;
-        bitmap.draw(
-            &Bitmap::glyph(font(letter).unwrap_or_default(), banner.across, banner.down),
-            camera + 8 * column,
-            8 * row,
-        );
+        for &(letter, column, row) in &banner.letters {
+            let glyph = Bitmap::glyph(font(letter).unwrap_or_default(), banner.across, banner.down);
+            bitmap.draw(&glyph, camera + 8 * column, 8 * row);
+        }
+        colours[2] = colours::BANNER_INK;
     }
-    let mut numbers: FxHashMap<Tile, usize> = FxHashMap::from_iter([([0; 16], 0)]);
-    let mut tiles = Vec::new();
-    let map = (0..COLUMNS * WINDOW_HEIGHT / 8).map(|at| {
-        let (x, y) = (at % COLUMNS * 8, at / COLUMNS * 8);
-        let is_wall = u8::from(is_back_wall(scenery, x, y));
-        let cell = tile(&bitmap, x, y, |pixel| [is_wall, 0, 2, 3][pixel as usize]);
-        *numbers.entry(cell).or_insert_with(|| {
-            tiles.push(cell);
-            first_tile + tiles.len() - 1
-        }) as u8
-    });
-    let packed_map = pack(&map.collect::<Vec<_>>());
-    let [wall, shade, ink] = colours::stage(scenery.colour);
-    Stage {
-        colours: [wall, shade, if banner.is_some() { colours::BANNER_INK } else { ink }],
-        tiles,
-        packed_map,
-    }
+    let mut tiler = Tiler {
+        scenery,
+        first: first_tile,
+        numbers: FxHashMap::from_iter([([0; 16], 0)]),
+        tiles: Vec::new(),
+    };
+    let map: Vec<_> = (0..COLUMNS * WINDOW_HEIGHT / 8)
+        .map(|at| tiler.number(&bitmap, at % COLUMNS, at / COLUMNS))
+        .collect();
+    let (room, sides) = match dressing {
+        Dressing::Room(room, sides) => (room, sides),
+        Dressing::Banner(_) => (0, &[][..]),
+    };
+    let patches = doors::paint(compiled, room, sides, &bitmap, &mut tiler);
+    Stage { colours, tiles: tiler.tiles, packed_map: pack(&map), patches }
 }
 
 /// Where nothing is drawn, the back wall has a colour of its own. Its edges are those of tiles.
@@ -151,7 +208,10 @@ fn shelve(stages: &[Stage], listing: &mut Listing) -> usize {
         let cost = |shelf: &Shelf| {
             let new_tiles =
                 stage.tiles.iter().filter(|tile| !shelf.tiles.contains_key(*tile)).count();
-            4 + 2 * stage.tiles.len() + stage.packed_map.len() + 16 * new_tiles
+            4 + 2 * stage.tiles.len()
+                + stage.packed_map.len()
+                + stage.patches.bytes.len()
+                + 16 * new_tiles
         };
         if shelves.last().is_some_and(|shelf| shelf.bytes + cost(shelf) > BANK) {
             shelves.push(Shelf::default());
@@ -166,7 +226,7 @@ fn shelve(stages: &[Stage], listing: &mut Listing) -> usize {
         shelf.text.line(format_args!("stage_{number}:"));
         shelf.text.bytes(stage.colours.into_iter().chain([stage.tiles.len() as u8]));
         shelf.text.words(addresses);
-        shelf.text.bytes(&stage.packed_map);
+        shelf.text.bytes(stage.packed_map.iter().chain(&stage.patches.bytes));
     }
     for (number, shelf) in shelves.iter().enumerate() {
         let mut tiles: Vec<_> = shelf.tiles.iter().collect();

@@ -2,10 +2,11 @@
 
 mod background;
 pub mod colours;
+mod doors;
 mod panel;
 mod sprites;
 
-pub use background::is_back_wall;
+pub use background::{is_back_wall, painted_doors};
 
 use super::assembly::{EngineFiles, Listing, explain};
 use super::{Compiled, Rom, Target};
@@ -19,7 +20,7 @@ use crate::stage::Pixel;
 pub const WINDOW_TOP: i32 = 24;
 pub const PANEL_TOP: i32 = 176;
 
-const FILES: [&str; 7] = ["memory", "start", "vblank", "stage", "panel", "sprites", "oam"];
+const FILES: [&str; 8] = ["memory", "start", "vblank", "stage", "doors", "panel", "sprites", "oam"];
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
 const MOST_BANKS: usize = 64;
