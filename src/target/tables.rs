@@ -118,13 +118,14 @@ fn write_settings(game: &Game, module: &mut Module) {
     module.table("HOVER", "u8", stage::HOVER);
 }
 
+fn has_clock(state: &source::State) -> bool {
+    state.exits.iter().any(|exit| matches!(exit.trigger, Trigger::After(_)))
+}
+
 fn write_objects(game: &Game, module: &mut Module) {
     let objects = || game.objects.iter();
     let has_worldwide_clock = |id: &usize| {
-        let worldwide = game.objects[*id].states.iter().filter(|state| state.flags.worldwide);
-        worldwide
-            .flat_map(|state| &state.exits)
-            .any(|exit| matches!(exit.trigger, Trigger::After(_)))
+        game.objects[*id].states.iter().any(|state| state.flags.worldwide && has_clock(state))
     };
     let clocks: Vec<_> = (0..game.objects.len()).filter(has_worldwide_clock).collect();
     module.constants([
@@ -137,8 +138,15 @@ fn write_objects(game: &Game, module: &mut Module) {
         ("USE", source::USE + 1),
         ("WORLDWIDE_CLOCKS", clocks.len()),
         ("NO_OBJECT", NO_OBJECT),
-        ("HAS_HEIGHTS", objects().any(|object| object.at.height > 0).into()),
-        ("HAS_DOOR_OBJECTS", objects().any(|object| object.door.is_some()).into()),
+    ]);
+    // The engine's code and memory for what a game never uses fold away.
+    let states = || objects().flat_map(|object| &object.states);
+    module.constants([
+        ("HAS_HEIGHTS", game.player.at.height > 0 || objects().any(|object| object.at.height > 0)),
+        ("HAS_DOOR_OBJECTS", objects().any(|object| object.door.is_some())),
+        ("HAS_PUSHING", states().any(|state| state.flags.push)),
+        ("HAS_WIDE_EVENTS", states().any(|state| state.flags.roomwide || state.flags.worldwide)),
+        ("HAS_CLOCKS", states().any(has_clock)),
     ]);
     module.table("WORLDWIDE_CLOCK_OBJECT", "u8", clocks);
     module.table("OBJECT_ROOM", "u8", objects().map(|object| object.room));
