@@ -116,7 +116,13 @@ put_icon:
         ld   h,(hl)
         ld   l,a
         ld   a,(hl)
-        res  HAS_COPIES,a
+        ld   bc,$23AE               ; `xor (hl)`, `inc hl`
+        bit  IS_ONLY_ICON,a
+        jr   z,.planes
+        ld   bc,0                   ; it has only its ink
+.planes:
+        ld   (.black),bc            ; self-modifying
+        and  ~(1 << HAS_COPIES | 1 << IS_ONLY_ICON)
         push af
         inc  hl
         ld   c,(hl)
@@ -143,7 +149,7 @@ put_icon:
         jr   nc,.store
         ld   a,(hl)
         inc  hl
-        xor  (hl)
+.black: xor  (hl)
         inc  hl
 .store: ld   (de),a
         inc  b

@@ -10,6 +10,8 @@ use crate::diagnostic::{Diagnostic, Span};
 const JMP: u8 = 0x4C;
 /// The bit of a 6502 branch that says which way its flag must be.
 const BRANCH_SENSE: u8 = 0x20;
+/// Down to -256, so that `~$C0` is a byte.
+const BYTE: RangeInclusive<i64> = -256..=255;
 const MAX_ERRORS: usize = 200;
 
 struct Emitter<'a> {
@@ -72,7 +74,7 @@ impl Emitter<'_> {
                 Item::Space { count, fill } => {
                     line = count.span;
                     self.within(*count, "a count", 0..=0x10000);
-                    let fill = fill.map_or(0, |fill| self.within(fill, "a byte", -128..=255));
+                    let fill = fill.map_or(0, |fill| self.within(fill, "a byte", BYTE));
                     if is_loaded {
                         self.bytes().extend((address..next).map(|_| fill as u8));
                     }
@@ -127,9 +129,9 @@ impl Emitter<'_> {
 
     fn value(&mut self, slot: Slot, operand: Operand, next: i64) {
         let value = match slot {
-            Slot::Byte => self.within(operand, "a byte", -128..=255),
+            Slot::Byte => self.within(operand, "a byte", BYTE),
             Slot::ZeroPage => self.within(operand, "a zero-page address", 0..=255),
-            Slot::Word => self.within(operand, "a word", -32768..=65535),
+            Slot::Word => self.within(operand, "a word", -65536..=65535),
             Slot::Displacement => self.within(operand, "an index offset", -128..=127),
             Slot::Bit(opcode) => {
                 self.within(operand, "a bit number", 0..=7) << 3 | i64::from(opcode)

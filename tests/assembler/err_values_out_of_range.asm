@@ -1,5 +1,5 @@
 loop = loop + 1
-        ld a,256                ;! a byte is -128 to 255, not 256
+        ld a,256                ;! a byte is -256 to 255, not 256
         ld (ix+128),a           ;! an index offset is -128 to 127, not 128
         bit 8,a                 ;! a bit number is 0 to 7, not 8
         rst 9                   ;! a restart is a multiple of 8, not 9

@@ -14,5 +14,6 @@ later   ld a,(1 + 2) * 3                        ;= 3E 09
         ds 2, 7                                 ;= 07 07
         align 16                                ;= 00*2
         defs 1                                  ;= 00
+        and ~$C0                                ;= E6 3F
         assert later > start, "in order"
         end start

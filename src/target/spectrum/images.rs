@@ -9,8 +9,9 @@ use crate::target::cast::{Cast, Role};
 /// A plain image has this much black at each side, and so wipes its own trail as it scrolls.
 pub const MARGIN: i32 = 2;
 
-/// A bit of an image's width.
+/// Bits of an image's width.
 const HAS_COPIES: i32 = 7;
+const IS_ONLY_ICON: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {
@@ -96,10 +97,15 @@ impl Images {
                 );
             }
             listing.line(format_args!("image_{number}:"));
-            listing.bytes([bitmap.width | i32::from(has_copies) << HAS_COPIES, bitmap.height]);
+            listing.bytes([
+                bitmap.width
+                    | i32::from(has_copies) << HAS_COPIES
+                    | i32::from(image.1 == Use::Icon) << IS_ONLY_ICON,
+                bitmap.height,
+            ]);
             let planes: &[fn(Pixel) -> bool] = match image.1 {
-                Use::Plain => &[Pixel::is_lit],
-                _ => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
+                Use::Plain | Use::Icon => &[Pixel::is_lit],
+                Use::Sprite(_) => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
             };
             let places = (0..columns(bitmap, 0) as i32)
                 .flat_map(|column| (0..bitmap.height).map(move |y| (8 * column, y)));
@@ -107,7 +113,7 @@ impl Images {
                 places.flat_map(|(x, y)| planes.iter().map(move |plane| bitmap.byte(x, y, plane))),
             );
         }
-        listing.constant("HAS_COPIES", HAS_COPIES);
+        listing.constants([("HAS_COPIES", HAS_COPIES), ("IS_ONLY_ICON", IS_ONLY_ICON)]);
         listing.section("start_up | tables", "shifted_images");
         listing.line(shifted.join("\n") + "\n dw 0");
         spent
