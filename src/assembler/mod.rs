@@ -31,6 +31,12 @@ pub struct Failure {
     pub unplaced: Vec<(String, usize)>,
 }
 
+impl Failure {
+    pub fn unplaced_bytes(&self) -> usize {
+        self.unplaced.iter().map(|(_, size)| size).sum()
+    }
+}
+
 impl From<Vec<Diagnostic>> for Failure {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
         Self { diagnostics, unplaced: Vec::new() }

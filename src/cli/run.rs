@@ -90,7 +90,7 @@ fn report(rig: &Rig<'_>) -> Value {
     });
     json!({
         "target": session.target.name(),
-        "ticks": rig.ticks,
+        "ticks": rig.ticks(),
         "room": game.rooms[world.motion.room].name,
         "at": [world.motion.wizard.at.x, world.motion.wizard.at.y],
         "won": world.won,
@@ -103,7 +103,11 @@ fn report(rig: &Rig<'_>) -> Value {
 
 pub fn describe_end(rig: &Rig<'_>) -> String {
     let room = &rig.compiled.game.rooms[rig.world.motion.room].name;
-    format!("{} in `{room}` after {} ticks", if rig.world.won { "won" } else { "ended" }, rig.ticks)
+    format!(
+        "{} in `{room}` after {} ticks",
+        if rig.world.won { "won" } else { "ended" },
+        rig.ticks()
+    )
 }
 
 pub fn describe_timing(rig: &Rig<'_>, session: usize) -> String {

@@ -9,6 +9,9 @@ use crate::emulator::Buttons;
 use crate::source::{self, Game};
 use crate::stage::{self, panel};
 
+/// What starting a game takes, beyond entering its first room.
+const SET_UP_FRAMES: usize = 12;
+
 /// Gives the text of a file in `asm/` or `lib/`. Tests put faults in this way.
 pub type EngineFiles<'a> = &'a (dyn Fn(&str) -> String + Sync);
 
@@ -69,8 +72,11 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(game: &Game) -> Self {
+    /// `stage_frames` is the fixed time that a change of room takes on the machine.
+    pub fn new(game: &Game, stage_frames: usize) -> Self {
         let mut listing = Self::default();
+        listing.constant("STAGE_FRAMES", stage_frames);
+        listing.constant("NEW_GAME_FRAMES", stage_frames + SET_UP_FRAMES);
         listing.constants(shared_constants(game));
         for beacon in Beacon::ALL {
             listing.constant(&format!("BEACON_{beacon:?}").to_uppercase(), beacon as u8);
@@ -146,7 +152,7 @@ pub fn explain(failure: Failure, target: Target) -> Vec<Diagnostic> {
     if failure.unplaced.is_empty() {
         return failure.diagnostics;
     }
-    let over: usize = failure.unplaced.iter().map(|(_, size)| size).sum();
+    let over = failure.unplaced_bytes();
     let error = Diagnostic::error(format!(
         "the game is too large for the {target}'s memory: there is no room for {over} bytes of it"
     ));

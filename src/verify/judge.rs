@@ -22,12 +22,6 @@ pub struct Judge<'a> {
     stages: Vec<Bitmap>,
 }
 
-/// A picture that was not the reference's.
-pub struct Mismatch {
-    pub expected: Picture,
-    pub actual: Picture,
-}
-
 impl<'a> Judge<'a> {
     pub fn new(compiled: &'a Compiled, world: &World) -> Result<Self, String> {
         let mut adventure = Adventure::new(&compiled.game, world.motion.camera);
@@ -69,12 +63,8 @@ impl<'a> Judge<'a> {
         self.stages = vec![Scenery { pieces, ..*scenery }.bitmap(game), scenery.bitmap(game)];
     }
 
-    /// Checks the frames that showed the last view.
-    pub fn check_picture(
-        &mut self,
-        target: Target,
-        showing: &Showing,
-    ) -> Result<(), Box<Mismatch>> {
+    /// The reference's picture and the ROM's, if a frame that showed the last view was wrong.
+    pub fn find_mismatch(&mut self, target: Target, showing: &Showing) -> Option<[Picture; 2]> {
         let (view, stage) = (&self.view, &self.stages[target as usize]);
         let expected = match target {
             // If the first frame differs from the second, the tick has been counted as late.
@@ -83,13 +73,9 @@ impl<'a> Judge<'a> {
             }
             Target::Nes => self.nes.paint(view, stage, self.compiled).into(),
         };
-        let mut pairs = expected.into_iter().rev().zip(showing.frames.iter().rev());
-        match pairs.find(|(expected, actual)| expected != *actual) {
-            Some((expected, actual)) => {
-                Err(Box::new(Mismatch { expected, actual: actual.clone() }))
-            }
-            None => Ok(()),
-        }
+        let mut pairs = expected.into_iter().rev().zip(showing.iter().rev());
+        let (expected, actual) = pairs.find(|(expected, actual)| expected != *actual)?;
+        Some([expected, actual.clone()])
     }
 
     /// Plays the same tick, and gives the interpreter's memory.

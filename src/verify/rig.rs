@@ -1,6 +1,6 @@
 //! Machines that are given the same controls, tick by tick.
 
-use super::judge::{Judge, Mismatch};
+use super::judge::Judge;
 use super::session::{Session, Showing, power_on};
 use super::world::{Memory, World, variables};
 use crate::emulator::{Buttons, Picture};
@@ -12,8 +12,7 @@ pub struct Rig<'a> {
     pub sessions: Vec<Session>,
     /// As the first machine has it.
     pub world: World,
-    pub ticks: usize,
-    /// What was held on each of them.
+    /// What was held on each tick so far.
     pub controls: Vec<Buttons>,
     judge: Option<Judge<'a>>,
     /// Shots of the last tick, whose picture has yet to be shown.
@@ -43,7 +42,6 @@ impl<'a> Rig<'a> {
             compiled,
             sessions,
             world,
-            ticks: 0,
             controls: Vec::new(),
             judge: None,
             wanted_shots: Vec::new(),
@@ -57,13 +55,16 @@ impl<'a> Rig<'a> {
         Ok(self)
     }
 
+    pub fn ticks(&self) -> usize {
+        self.controls.len()
+    }
+
     pub fn tick(&mut self, buttons: Buttons) -> Result<(), String> {
-        self.try_tick(buttons).map_err(|fault| format!("at tick {}, {fault}", self.ticks))
+        self.try_tick(buttons).map_err(|fault| format!("at tick {}, {fault}", self.ticks()))
     }
 
     fn try_tick(&mut self, buttons: Buttons) -> Result<(), String> {
         self.show(|session| session.tick(buttons))?;
-        self.ticks += 1;
         self.controls.push(buttons);
         let memory = self.sessions[0].memory();
         self.world = World::read(self.compiled, &memory, self.sessions[0].went_through_door)?;
@@ -103,11 +104,10 @@ impl<'a> Rig<'a> {
             }
             self.outcome
                 .shots
-                .extend(names.iter().map(|name| (name.clone(), target, showing.frames[1].clone())));
-            if let Some(Err(mismatch)) =
-                self.judge.as_mut().map(|judge| judge.check_picture(target, &showing))
+                .extend(names.iter().map(|name| (name.clone(), target, showing[1].clone())));
+            if let Some(Some([expected, actual])) =
+                self.judge.as_mut().map(|judge| judge.find_mismatch(target, &showing))
             {
-                let Mismatch { expected, actual } = *mismatch;
                 let first =
                     expected.pixels.iter().zip(&actual.pixels).take_while(|(a, b)| a == b).count();
                 self.outcome.mismatch = Some((target, [expected, actual]));
@@ -126,6 +126,6 @@ impl<'a> Rig<'a> {
 
     /// Shows the last tick's picture. No tick may follow.
     pub fn finish(&mut self) -> Result<(), String> {
-        self.show(Session::finish).map_err(|fault| format!("at tick {}, {fault}", self.ticks))
+        self.show(Session::finish).map_err(|fault| format!("at tick {}, {fault}", self.ticks()))
     }
 }

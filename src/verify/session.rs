@@ -36,11 +36,7 @@ pub struct Timing {
 }
 
 /// The two frames in which a tick's picture was meant to be seen.
-pub struct Showing {
-    pub frames: [Picture; 2],
-    /// The Spectrum's beam caught the picture half drawn.
-    pub is_torn: bool,
-}
+pub type Showing = [Picture; 2];
 
 pub struct Session {
     pub target: Target,
@@ -152,9 +148,10 @@ impl Session {
         self.hold(buttons);
         let was_in_door = std::mem::take(&mut self.went_through_door);
         let (pictures, count) = self.run_to_tick()?;
-        let frames: [Picture; 2] = pictures
+        let frames: Showing = pictures
             .try_into()
             .map_err(|_| format!("on the {}, a tick took less than two frames", self.target))?;
+        // The Spectrum's beam can catch a picture half drawn.
         let is_torn = self.target == Target::Spectrum && frames[0] != frames[1];
         self.timing.late_ticks += usize::from(is_torn && !self.was_late && !was_in_door);
         self.was_late = count > 2 && !self.went_through_door;
@@ -162,7 +159,7 @@ impl Session {
         if self.went_through_door {
             self.timing.door_frames = self.timing.door_frames.max(count);
         }
-        Ok(Showing { frames, is_torn })
+        Ok(frames)
     }
 
     /// Lets the last picture be shown. The tick that runs meanwhile counts for nothing.

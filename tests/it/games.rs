@@ -79,7 +79,7 @@ fn the_mouse_plot_unfolds_tick_by_tick() {
     for buttons in built.lockstep().controls {
         let before = rig.world.clone();
         rig.tick(buttons).unwrap();
-        let (now, tick) = (&rig.world, rig.ticks);
+        let (now, tick) = (&rig.world, rig.ticks());
         if now.motion.went_through_door {
             writeln!(trace, "{tick:4} enters {}", game.rooms[now.motion.room].name).unwrap();
         }

@@ -65,12 +65,12 @@ fn the_scrolling_scene_is_as_hard_as_it_should_be() {
             assert!(
                 (8..=248).contains(&(ROOM_LEFT + creature.at.x - now.camera)),
                 "out of view at tick {}",
-                rig.ticks
+                rig.ticks()
             );
-            assert_ne!(creature.at, earlier.at, "still at tick {}", rig.ticks);
+            assert_ne!(creature.at, earlier.at, "still at tick {}", rig.ticks());
         }
     }
-    assert!(rig.ticks >= 500 && scrolled >= 500, "{scrolled} of {} ticks scrolled", rig.ticks);
+    assert!(rig.ticks() >= 500 && scrolled >= 500, "{scrolled} of {} ticks scrolled", rig.ticks());
 }
 
 #[test]

@@ -40,9 +40,8 @@ pub(super) fn link(
     sources: &mut Sources,
 ) -> Result<Rom, Vec<Diagnostic>> {
     let game = &compiled.game;
-    let mut listing = Listing::new(game);
     let frames = 10 + game.doors.len() / 500 + super::tables::most_live(game) / 12;
-    listing.constants([("STAGE_FRAMES", frames), ("NEW_GAME_FRAMES", frames + 12)]);
+    let mut listing = Listing::new(game, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);
     colours::write(&mut listing);
     let mut errors = Vec::new();

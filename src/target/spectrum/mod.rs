@@ -29,13 +29,9 @@ pub(super) fn link(
     sources: &mut Sources,
 ) -> Result<Rom, Vec<Diagnostic>> {
     let game = &compiled.game;
-    let mut listing = Listing::new(game);
     let frames = 7 + game.doors.len() / 300 + super::tables::most_live(game) / 12;
-    listing.constants([
-        ("LOAD_ADDRESS", LOAD_ADDRESS.into()),
-        ("STAGE_FRAMES", frames),
-        ("NEW_GAME_FRAMES", frames + 12),
-    ]);
+    let mut listing = Listing::new(game, frames);
+    listing.constant("LOAD_ADDRESS", LOAD_ADDRESS);
     let rules = ogham::generate(&compiled.engine, Cpu::Z80);
 
     // Spare memory holds shifted copies of sprites, which draw in half the time. Some of it is in
@@ -55,7 +51,7 @@ pub(super) fn link(
             }
             Err(failure) => failure,
         };
-        match failure.unplaced.iter().map(|(_, size)| size).sum::<usize>() {
+        match failure.unplaced_bytes() {
             short @ 1.. if spent > 0 => allowance = spent.saturating_sub(short.max(256)),
             1.. if thrift < stages::THRIFT.len() => (allowance, thrift) = (0, thrift + 1),
             _ => return Err(explain(failure, Target::Spectrum)),
