@@ -89,22 +89,35 @@ fn table(out: &mut String, name: &str, width: Width, values: &[u16], cpu: Cpu) {
     }
 }
 
-/// There is no recursion, so functions that cannot be active together share their memory.
-fn locals(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
+/// Each local's offset, and the bytes of them all. There is no recursion, so functions that cannot
+/// be active together share their memory.
+pub fn local_offsets(
+    program: &Program,
+    cpu: Cpu,
+    is_in_register: impl Fn(VarId) -> bool,
+) -> (Vec<(VarId, usize)>, usize) {
     let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
     let order = flow::callers_first(program, used).unwrap_or_default();
     let in_memory =
         |id| flow::own_locals(program, id).into_iter().filter(|&var| !is_in_register(var));
     let bytes = |var: VarId| size(program.vars[var].width, cpu);
     let starts = flow::overlay(program, &order, |id| in_memory(id).map(bytes).sum());
-    let (mut out, mut total) = (String::new(), 0);
+    let (mut offsets, mut total) = (Vec::new(), 0);
     for id in order {
         let mut offset = starts[id];
         for var in in_memory(id) {
-            let _ = writeln!(out, "{} = ogham_locals+{offset}", program.vars[var].name);
+            offsets.push((var, offset));
             offset += bytes(var);
         }
         total = total.max(offset);
+    }
+    (offsets, total)
+}
+
+fn locals(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
+    let (mut out, (offsets, total)) = (String::new(), local_offsets(program, cpu, is_in_register));
+    for (var, offset) in offsets {
+        let _ = writeln!(out, "{} = ogham_locals+{offset}", program.vars[var].name);
     }
     // The assembler leaves out a routine that is never called, but still wants its names.
     let uncalled =

@@ -23,7 +23,8 @@ impl Generator<'_> {
     /// A place's address, if it is fixed.
     pub fn address(&self, place: &Place, byte: usize) -> Option<String> {
         let var = &self.program.vars[place.var];
-        let (name, size) = (&var.name, storage::size(var.width, Cpu::Z80));
+        let (name, size) =
+            (self.locals.get(&place.var).unwrap_or(&var.name), storage::size(var.width, Cpu::Z80));
         match place.index.as_ref().map(|index| index.value()) {
             None if place.var == ME || self.homes.contains_key(&place.var) => None,
             None if byte == 0 => Some(name.clone()),

@@ -2,9 +2,11 @@
 //!
 //! Bytes are worked out in A and words in HL, with DE and the stack as scratch. IX is `me`, IY
 //! is any other actor, and B and C hold locals. A result is in A or HL. A routine in assembly
-//! may change any register but IX.
+//! may change any register but IX. Outside a `fast fn`, repeated code is shared.
 
 mod expressions;
+mod outline;
+mod peephole;
 mod registers;
 
 use std::fmt::Write;
@@ -27,7 +29,15 @@ struct Generator<'a> {
     program: &'a Program,
     homes: &'a FxHashMap<VarId, &'static str>,
     known: Known<Expr>,
-    out: &'a mut String,
+    /// The address of each local that is in memory.
+    locals: &'a FxHashMap<VarId, String>,
+    lines: Vec<String>,
+}
+
+struct Routine {
+    name: String,
+    speed: Speed,
+    lines: Vec<String>,
 }
 
 macro_rules! op {
@@ -52,14 +62,29 @@ pub fn generate(program: &Program) -> String {
     out += " section cold\nogham_reset:\n ld hl,ogham_blocks\n.block:\n ld c,(hl)\n inc hl\n ld b,(hl)\n inc hl\n ld a,b\n or c\n";
     out += " jp z,ogham_start\n ld e,(hl)\n inc hl\n ld d,(hl)\n inc hl\n ex de,hl\n";
     out += ".byte:\n ld (hl),0\n cpi\n jp pe,.byte\n ex de,hl\n jr .block\n";
-    for (_, function) in compiled() {
-        Generator {
-            program,
-            homes: &homes,
-            known: Known::new(function.statements()),
-            out: &mut out,
+    // By their addresses, so that the same code in two functions reads the same.
+    let offsets = storage::local_offsets(program, Cpu::Z80, |var| homes.contains_key(&var)).0;
+    let locals =
+        offsets.into_iter().map(|(var, offset)| (var, format!("ogham_locals+{offset}"))).collect();
+    let routines = compiled().map(|(_, function)| {
+        let known = Known::new(function.statements());
+        let mut generator =
+            Generator { program, homes: &homes, locals: &locals, known, lines: Vec::new() };
+        generator.function(function);
+        peephole::tighten(&mut generator.lines);
+        Routine { name: function.name.clone(), speed: function.speed, lines: generator.lines }
+    });
+    let mut routines = routines.collect();
+    outline::outline(&mut routines);
+    for Routine { name, speed, lines } in routines {
+        let _ = writeln!(
+            out,
+            " section {}\n{name}:",
+            if speed == Speed::Cold { "cold" } else { "code" }
+        );
+        for line in lines {
+            let _ = writeln!(out, "{}{line}", if peephole::is_label(&line) { "" } else { " " });
         }
-        .function(function);
     }
     out
 }
@@ -67,8 +92,7 @@ pub fn generate(program: &Program) -> String {
 impl Generator<'_> {
     /// Writes an instruction, and forgets whatever it may change.
     fn op(&mut self, text: &str) {
-        let (mnemonic, operands) = text.split_once(' ').unwrap_or((text, ""));
-        let first = operands.split(',').next().unwrap_or_default();
+        let (mnemonic, first, _) = peephole::parts(text);
         let changed = match (mnemonic, first) {
             ("cp" | "bit" | "push" | "jq" | "jp" | "ret" | "set" | "res", _) | ("or", "a") => None,
             ("ex", _)
@@ -86,12 +110,10 @@ impl Generator<'_> {
         if !matches!(mnemonic, "ld" | "jq" | "ret" | "push" | "ex") {
             self.known.holds[ZERO_FLAG] = None;
         }
-        let _ = writeln!(self.out, " {text}");
+        self.lines.push(text.to_owned());
     }
 
     fn function(&mut self, function: &Function) {
-        let group = if function.speed == Speed::Cold { "cold" } else { "code" };
-        let _ = writeln!(self.out, " section {group}\n{}:", function.name);
         let body = function.statements();
         let is_bare_return = |at: usize| {
             let next = body[at..].iter().find(|stmt| !matches!(stmt, Stmt::Label(_)));
@@ -110,7 +132,7 @@ impl Generator<'_> {
                     let jump = if is_bare_return(at + 1) { "jp" } else { "call" };
                     op!(self, "{jump} {}", self.program.functions[*callee].name);
                 }
-                Stmt::Label(label) => _ = writeln!(self.out, ".l{label}:"),
+                Stmt::Label(label) => self.lines.push(format!(".l{label}:")),
                 Stmt::Jump(label) => op!(self, "jq .l{label}"),
                 Stmt::Branch(test, left, right, _) if skips_return(at) => {
                     op!(self, "ret {}", self.condition(test.opposite(), left, right));
@@ -142,7 +164,7 @@ impl Generator<'_> {
         ["add hl,de", "ld a,(hl)", "inc hl", "ld h,(hl)", "ld l,a", "jp (hl)"]
             .into_iter()
             .for_each(|text| self.op(text));
-        let _ = writeln!(self.out, ".table{number}:");
+        self.lines.push(format!(".table{number}:"));
         labels.iter().for_each(|label| op!(self, "dw .l{label}"));
     }
 
@@ -164,7 +186,7 @@ impl Generator<'_> {
         match (&value.kind, self.word_source(value)) {
             (Kind::Unary(Unary::NextActor, old), _) if old.place() == Some(&Place::of(ME)) => {
                 self.op("ld de,ACTOR_SIZE");
-                let _ = writeln!(self.out, " add ix,de");
+                self.lines.push("add ix,de".into());
             }
             (_, Some(source)) => op!(self, "ld ix,{source}"),
             _ => {

@@ -1,0 +1,99 @@
+//! Small savings in a function's finished instructions.
+
+use rustc_hash::FxHashMap;
+
+pub fn parts(line: &str) -> (&str, &str, &str) {
+    let (mnemonic, operands) = line.split_once(' ').unwrap_or((line, ""));
+    let (first, second) = operands.split_once(',').unwrap_or((operands, ""));
+    (mnemonic, first, second)
+}
+
+pub fn is_label(line: &str) -> bool {
+    line.ends_with(':')
+}
+
+pub fn tighten(lines: &mut Vec<String>) {
+    drop_unread_registers(lines);
+    let mut at = 0;
+    while at < lines.len() {
+        match shorter(&lines[at..]) {
+            Some((count, line)) => _ = lines.splice(at..at + count, line),
+            None => at += 1,
+        }
+    }
+}
+
+fn opposite(condition: &str) -> String {
+    condition.strip_prefix('n').map_or(format!("n{condition}"), str::to_owned)
+}
+
+/// How many of the first lines can be replaced, and with what.
+fn shorter(lines: &[String]) -> Option<(usize, Vec<String>)> {
+    let line = |at: usize| lines.get(at).map_or(("", "", ""), |line| parts(line));
+    let lands_at = |label: &str, at: usize| {
+        lines
+            .iter()
+            .skip(at)
+            .take_while(|line| is_label(line))
+            .any(|line| line[..line.len() - 1] == *label)
+    };
+    let kept = |count: usize| lines[..count].to_vec();
+    Some(match [line(0), line(1), line(2)] {
+        [("jq", condition, label), (mnemonic @ ("call" | "jp"), target, ""), _]
+            if target != "(hl)" && lands_at(label, 2) =>
+        {
+            (2, vec![format!("{mnemonic} {},{target}", opposite(condition))])
+        }
+        [("and", first, ""), ("and", second, ""), _] => {
+            (2, vec![format!("and {}", first.parse::<u8>().ok()? & second.parse::<u8>().ok()?)])
+        }
+        [("ld", to, from), ("ld", back_to, back_from), _]
+            if (to, from) == (back_from, back_to) && to.len() + from.len() == 2 =>
+        {
+            (2, kept(1))
+        }
+        [load @ (("xor", "a", "") | ("ld", "a" | "hl", _)), ("ld", place, "a" | "hl"), again]
+            if load == again && place.starts_with('(') && !load.2.starts_with('(') =>
+        {
+            (3, kept(2))
+        }
+        _ => return None,
+    })
+}
+
+/// A local is often put in B or C although the next statement finds it still in A or HL.
+fn drop_unread_registers(lines: &mut Vec<String>) {
+    let bits = |operand: &str| match operand {
+        "b" => 1_u8,
+        "c" => 2,
+        _ => 0,
+    };
+    if lines.iter().any(|line| line == "jp (hl)") {
+        return;
+    }
+    let labels: FxHashMap<_, _> = lines
+        .iter()
+        .enumerate()
+        .filter_map(|(at, line)| Some((line.strip_suffix(':')?, at)))
+        .collect();
+    // For each line, which of the two may be read from there on.
+    let (mut live, mut changed) = (vec![0; lines.len() + 1], true);
+    while std::mem::take(&mut changed) {
+        for (at, line) in lines.iter().enumerate().rev() {
+            let now = match parts(line) {
+                ("jq", label, "") => live[labels[label]],
+                ("jq", _, label) => live[labels[label]] | live[at + 1],
+                ("call" | "jp", ..) | ("ret", "", _) => 0,
+                ("ret", ..) => live[at + 1],
+                ("ld", to, from) => live[at + 1] & !bits(to) | bits(from),
+                (_, first, second) => live[at + 1] | bits(first) | bits(second),
+            };
+            changed |= std::mem::replace(&mut live[at], now) != now;
+        }
+    }
+    let mut after = live.into_iter().skip(1);
+    lines.retain(|line| {
+        let (live, (mnemonic, to, _)) = (after.next().unwrap_or(0), parts(line));
+        mnemonic != "ld" || bits(to) == 0 || live & bits(to) != 0
+    });
+}
