@@ -14,6 +14,9 @@ origin_y:   ds 1
 first_tile: ds 1
 crowd_count: ds 1
 span_count: ds 1
+        section zero_page
+; What turns a sprite's colour scheme into its palette.
+recolour:   ds 1
         section cold_vars
 ; From the front to the back.
 piece_y:        ds MOST_PIECES
@@ -81,9 +84,18 @@ span_edges:     ds 256
         lda  (source),y             ; four times the count, as the pieces are read backwards
         tay
         beq  .sprite
+        if   SCHEMES
+        dey
+        lda  (source),y
+        iny
+        and  #$3F
+        tax
+        eor  scheme_palettes,x
+        sta  recolour
+        endif
 .piece: ldx  piece_count
         cpx  #MOST_PIECES
-        beq  .sprite
+        jeq  .sprite
         lda  (source),y
         clc
         adc  origin_x
@@ -93,6 +105,9 @@ span_edges:     ds 256
         bne  .outside
         dey
         lda  (source),y
+        if   SCHEMES
+        eor  recolour
+        endif
         sta  piece_flags,x
         dey
         lda  (source),y

@@ -5,7 +5,7 @@ PANEL = NAMETABLE + PANEL_TOP / 8 * 32
         section vars
 ; Each entry is a count, the high and low bytes of an address, and a tile to repeat there.
 queue_length:   ds 1
-panel_queue:    ds 4 * (LETTERS_PER_TICK + VERB_LENGTH)
+panel_queue:    ds 4 * PANEL_CELLS_PER_TICK
 ; An icon is four tiles of its own, which are replaced whole.
 icon_bytes:     ds 64
         section zero_page

@@ -1,9 +1,9 @@
 ; The background. A stage can be wider than the two nametables, so it is kept in RAM, and the
 ; columns just out of view on each side are written again on every tick.
 ;
-; A stage is its three colours, a count of tiles and the address of each, and then its map, row by
-; row: a byte under 128 is that many tiles as they are, one over is so many less 128 that repeat
-; the tile four places back, and 0 is the end.
+; A stage is its three colours, any choice of sprite palettes (see `load_palettes`), a count of tiles
+; and the address of each, and then its map, row by row: a byte under 128 is that many tiles as they
+; are, one over is so many less 128 that repeat the tile four places back, and 0 is the end.
 
 MAP_COLUMNS = WIDEST_STAGE / 8
 MAP_ROWS    = WINDOW_HEIGHT / 8
@@ -41,6 +41,10 @@ open_stage:
         section cold
 put_banner:
         ldy  put_banner_which
+; load_special_stage: load one that is not a room.
+; In:       Y = how far after BANNER_STAGE it is
+; Clobbers: A, X, Y
+load_special_stage:
         lda  stages_low+BANNER_STAGE,y
         ldx  stages_high+BANNER_STAGE,y
         sta  stage_at
@@ -82,6 +86,9 @@ load_stage:
         jsr  next_stage_byte
         sta  palette+3
         sta  palette+16+STAGE_SPRITE_PALETTE*4+3
+        if   SCHEMES
+        jsr  load_palettes
+        endif
 
         aim_ppu FIRST_STAGE_TILE * 16
         jsr  next_stage_byte
@@ -152,6 +159,29 @@ load_stage:
         bne  .column
         lda  #CONTROL
         sta  PPU_CONTROL
+        rts
+
+        section vars
+; The palette that stands in for each of the sprites' colour schemes.
+scheme_palettes: ds SCHEMES
+
+; load_palettes: read the shade and the ink of each sprite palette, and `scheme_palettes`.
+; In:       Y = 0
+; Writes:   stage_at
+; Clobbers: A, X
+        section cold
+load_palettes:
+        rept 8, colour
+        jsr  next_stage_byte
+        sta  palette + 16 + colour / 2 * 4 + 2 + colour % 2
+        endr
+        ldx  #0
+.scheme:
+        jsr  next_stage_byte
+        sta  scheme_palettes,x
+        inx
+        cpx  #SCHEMES
+        bne  .scheme
         rts
 
 ; leftmost_column: find the first column that is kept ready, and set the PPU to write columns.

@@ -1,4 +1,4 @@
-; Start-up, banks and the pad.
+; Start-up and banks.
 
         section zero_page
 ; Written so that a test can follow the ticks. Nothing reads it.
@@ -7,7 +7,6 @@ beacon:     ds 1
 frames:     ds 1
 ; How many of them a change of stage must take.
 deadline:   ds 1
-pad:        ds 1
 
         macro signal value
         lda  #value
@@ -64,6 +63,9 @@ start:  ldx  #$FF
         inx
         bne  .clear
         sta  queue_length
+        if   HAS_SOUND
+        jsr  start_sound
+        endif
         bit  PPU_STATUS             ; the PPU ignores most writes for two frames
         ldx  #2
 .warm:  bit  PPU_STATUS
@@ -90,13 +92,20 @@ start:  ldx  #$FF
         sta  frames
         lda  #CONTROL
         sta  PPU_CONTROL
+        if   HAS_SOUND
+        lda  frames
+.frame: cmp  frames
+        beq  .frame
+        jsr  find_television
+        endif
         cli
         jmp  main
 
 ; upload_tiles: copy tiles to the PPU, while it is not drawing.
-; In:       source; X = how many, at least 1
+; In:       source; X = how many, with 0 for 256
+; Out:      X = 0; Y = how far past `source` they ended
 ; Writes:   source
-; Clobbers: A, X, Y
+; Clobbers: A
         section cold
 upload_tiles:
         ldy  #0
@@ -136,57 +145,27 @@ is_spectrum:
         lda  #0
         rts
 
-; read_controls: begin a tick.
-; Out:      A = the controls that are held
-; Clobbers: X
-        routine read_controls
-        signal BEACON_TICK
-        lda  #STAGE_FRAMES
-        sta  deadline
-; scan_controls: read the pad, and restart the count of frames.
-; Out:      A = the controls that are held
-; Clobbers: X
-scan_controls:
-        ldx  #1
-        stx  PAD
-        dex
-        stx  PAD
-        stx  frames
-        stx  pad
-.button:
-        lda  PAD
+; text_symbol: see machine.og. The tables give the address and the bank of each page.
+; Out:      A
+; Clobbers: X, Y
+        routine text_symbol
+        lda  text_symbol_at+1
+        assert TEXT_PAGE == 1024
         lsr
-        bcc  .up
-        lda  pad
-        ora  .meanings,x
-        sta  pad
-.up:    inx
-        cpx  #8
-        bne  .button
-        lda  pad
-        rts
-.meanings:
-        db   FIRE, SELECT, SELECT, START, UP, DOWN, LEFT, RIGHT
-
-; wait_for_start: wait for a fresh press of start or fire.
-; Clobbers: A, X, Y
-        section cold
-wait_for_start:
-        signal BEACON_BANNER
-        ldy  #0                     ; what has been seen released
-        sty  frames
-.poll:  lda  frames
-        beq  .poll
-        jsr  scan_controls
-        tya
-        and  pad
-        and  #START | FIRE
-        bne  .pressed
-        lda  pad
-        eor  #$FF
+        lsr
         tay
-        jmp  .poll
-.pressed:
-        lda  #NEW_GAME_FRAMES
-        sta  deadline
+        lda  text_pages_low,y
+        sta  source
+        lda  text_symbol_at+1
+        and  #3
+        clc
+        adc  text_pages_high,y
+        sta  source+1
+        lda  text_pages_bank,y
+        jsr  page_in
+        ldy  text_symbol_at
+        lda  (source),y
+        tay
+        jsr  page_home
+        tya
         rts

@@ -42,12 +42,24 @@ nmi:    pha
         jmp  .show
 .not_second:
         lda  is_picture_ready
-        bne  .first
+        jne  .first
         lda  is_screen_on
         jne  .show
         jmp  .leave
 
 .first: jsr  flush_panel
+        if   HAS_DARKNESS || HAS_TUNNELS
+        lda  is_palette_stale
+        beq  .lit
+        aim_ppu $3F01
+        rept 3, colour
+        lda  palette + 1 + colour
+        sta  PPU_DATA
+        endr
+        lda  #0
+        sta  is_palette_stale
+.lit:
+        endif
         lda  is_screen_on
         bne  .coloured
         aim_ppu $3F00
@@ -73,7 +85,14 @@ nmi:    pha
         lda  making_page
         sta  shown_page
 
-.show:  ldx  #0
+.show:
+        if   HAS_PICTURES
+        lda  has_picture
+        beq  .patterns_chosen
+        use_patterns 4
+.patterns_chosen:
+        endif
+        ldx  #0
         stx  OAM_ADDRESS
         lda  shown_page
         sta  OAM_DMA
@@ -103,6 +122,9 @@ irq:    pha
         sta  PPU_SCROLL
         lda  #CONTROL
         sta  PPU_CONTROL
+        if   HAS_PICTURES
+        use_patterns 0
+        endif
         pla
         rti
 
@@ -133,4 +155,8 @@ blank_screen:
         sta  is_screen_on
         sta  IRQ_DISABLE
         sta  PPU_MASK
+        if   HAS_PICTURES
+        sta  has_picture
+        use_patterns 0
+        endif
         rts

@@ -170,6 +170,21 @@ draw_sprites:
 .overlapped:
         pop  af
         pop  bc
+        push af
+        push bc
+        ld   b,c
+        rra                         ; each line takes well over half a unit of time
+        and  $3F
+        ld   c,a
+        ld   a,b
+        ld   b,0
+        ld   hl,(elapsed)
+.time:  add  hl,bc
+        dec  a
+        jr   nz,.time
+        ld   (elapsed),hl
+        pop  bc
+        pop  af
         ld   hl,(next_job)
         jr   .needed
 .draw:  pop  bc

@@ -1,82 +1,11 @@
 ; An Interface 2 cartridge: unpacks the program into RAM, and starts it.
-;
-; The program is in ZX0's format. It alternates runs of literal bytes with copies of earlier
-; output. Numbers are Elias gamma codes, with a 0 before each further bit and a 1 at the end.
 
-        org  0
+        region unpaged, 0, PACKED - 1
+
+        section unpaged, at 0, keep
         di
         ld   sp,LOAD_ADDRESS
-        ld   hl,packed
+        ld   hl,PACKED
         ld   de,LOAD_ADDRESS
-        ld   ix,-1                  ; the last offset, negated
-        ld   a,$80                  ; the unread bits, with a 1 after them
-
-literals:
-        call number
-        ldir
-        call next_bit
-        jr   c,new_offset
-        call number
-copy:   push hl
-        push ix
-        pop  hl
-        add  hl,de
-        ldir
-        pop  hl
-        call next_bit
-        jr   nc,literals
-
-; The offset less 1 is (high - 1) * 128 + low, with the bits of both inverted.
-new_offset:
-        ld   bc,1
-.high:  call next_bit
-        jr   c,.low
-        call next_bit
-        ccf
-        rl   c
-        jp   c,ENTRY                ; 256 marks the end
-        jr   .high
-.low:   ex   af,af'
-        xor  a
-        sub  c
-        scf
-        rra
-        ld   ixh,a
-        ld   a,(hl)
-        inc  hl
-        rra                         ; its last bit is the first of the length
-        ld   ixl,a
-        ld   c,1
-        jr   c,.shortest
-        ex   af,af'
-        call number.more
-        jr   .length
-.shortest:
-        ex   af,af'
-.length:
-        inc  bc
-        jr   copy
-
-; number: read a gamma code.
-; Out:      BC; A, HL moved on
-; Clobbers: F
-number: ld   bc,1
-.test:  call next_bit
-        ret  c
-.more:  call next_bit
-        rl   c
-        rl   b
-        jr   .test
-
-; next_bit: read a bit.
-; Out:      the carry; A, HL moved on
-; Clobbers: F
-next_bit:
-        add  a,a
-        ret  nz
-        ld   a,(hl)
-        inc  hl
-        rla
-        ret
-
-packed:
+        call unpack
+        jp   ENTRY

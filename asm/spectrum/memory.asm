@@ -1,4 +1,4 @@
-; The 48K's memory. Everything under $8000 is contended.
+; The memory. Everything under $8000 is contended.
 
 SCREEN      = $4000
 ATTRIBUTES  = $5800
@@ -21,13 +21,36 @@ STRIP_PAGES = HORIZON_LINES * 4
         endr
 
 ; Whatever is on the bus picks a vector, so all 257 bytes are the same.
+        if   IS_128K
+; The interrupt and the stack must stay put while another bank is at $C000.
+VECTORS     = BUFFER + COLUMNS * 256
+HANDLER     = (hi(VECTORS) + 1) * 257
+        region top, VECTORS + 257, HANDLER - 1, reserve
+        region quick, HANDLER + 3, $FFFF
+        region far, $C000, $FFFF, bank 1
+        region far, $C000, $FFFF, bank 3
+        region far, $C000, $FFFF, bank 4
+        region far, $C000, $FFFF, bank 6
+        region far, $C000, $FFFF, bank 7
+        group unpaged, gaps
+        group bulk, far
+        else
 VECTORS     = $FE00
 HANDLER     = $FDFD
         region quick, BUFFER + COLUMNS * 256, HANDLER - 1
         region top, VECTORS + 257, $FFFF, reserve
+        group unpaged, quick | gaps
+        group bulk, slow | gaps | quick
+        endif
 
         group fast, top | quick
         group vars, top | quick | basic | slow
+; Lists that are quicker in uncontended memory, but are the first to leave it.
+        if   IS_TIGHT
+        group lists, basic | quick | slow
+        else
+        group lists, top | quick | basic | slow
+        endif
         group code, gaps | quick
         group cold, slow | gaps | quick
         group tables, slow | gaps | quick

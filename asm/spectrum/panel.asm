@@ -96,6 +96,11 @@ clear_panel:
         inc  hl
         jr   .run
 
+ICON_BYTES  = 2 + 32
+        section vars
+; On the 128K, a copy of the one being drawn.
+icon:           ds ICON_BYTES
+
 ; put_icon: draw a sprite of up to 16x16, centred from top to bottom, in two cells by two.
 ; Clobbers: AF, BC, DE, HL
         section cold
@@ -115,6 +120,15 @@ put_icon:
         inc  hl
         ld   h,(hl)
         ld   l,a
+        if   IS_128K
+        push de
+        ld   de,icon
+        ld   bc,ICON_BYTES
+        ld   a,bank(far_icons)
+        call copy_far
+        pop  de
+        ld   hl,icon
+        endif
         ld   a,(hl)
         ld   bc,$23AE               ; `xor (hl)`, `inc hl`
         bit  IS_ONLY_ICON,a

@@ -37,9 +37,9 @@ copy_jobs_end:  ds 2
 ; left and right columns, top and bottom line pairs.
 slots:          ds SLOTS * SLOT_BYTES
 ; Each list ends with an address of 0. A sprite that is shifted as it is drawn takes two jobs.
-        section vars
+        section lists
 sprite_jobs:    ds 2 * SLOTS * JOB_BYTES + 2
-        section vars
+        section lists
 plain_jobs:     ds MOST_PLAIN_PIECES * JOB_BYTES + 2
 box_jobs:       ds SLOTS * JOB_BYTES + 2
         section fast, align 32
@@ -75,13 +75,16 @@ highest:        ds COLUMNS
 
 ; wait_until: return when this much time has certainly passed since the interrupt.
 ; In:       DE = the time
-; Clobbers: AF, DE, HL
+; Clobbers: AF, BC, DE, HL, IY
         routine wait_until
         ld   hl,(elapsed)
         or   a
         sbc  hl,de
         ret  nc
         ld   (elapsed),de
+        if   HAS_SOUND
+        jp   beep_for
+        else
         ld   de,1
 .delay: rept 3                      ; 64 T-states a turn
         ld   a,i
@@ -91,9 +94,10 @@ highest:        ds COLUMNS
         add  hl,de
         jr   nc,.delay
         ret
+        endif
 
 ; begin_picture: wait for the interrupt, and queue the scenery that needs a mask.
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, IY
         routine begin_picture
         ld   de,(begin_picture_camera)
         ld   a,(picture_camera)
@@ -108,11 +112,14 @@ highest:        ds COLUMNS
         ld   a,(deadline)
         ld   b,a
         call nz,wait_for_frames
-        halt
+        wait_for_interrupt
         di
         signal BEACON_WAKE
+        if   HAS_SOUND
+        ld   de,(begin_picture_camera)
+        endif
         ld   (picture_camera),de
-        ld   hl,(begin_picture_slots)
+        ld   hl,(begin_picture_actors)
         ld   h,0
         ld   b,h
         ld   c,l
@@ -171,7 +178,7 @@ TO_BUFFER = 0
 TO_SCREEN = 1
 
 ; draw_stage: finish the buffer, and put what has changed on the screen.
-; Clobbers: AF, BC, DE, HL, BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
         routine draw_stage
         end_jobs sprite_jobs_end
         end_jobs copy_jobs_end
@@ -216,6 +223,9 @@ TO_SCREEN = 1
         ld   (elapsed),hl
         ld   de,WINDOW_PASSED
         call wait_until
+        if   HAS_DARKNESS
+        call change_light
+        endif
         ld   a,(is_scrolling)
         or   a
         jr   z,.copy
@@ -229,6 +239,9 @@ TO_SCREEN = 1
         call copy_rectangles
         ld   hl,box_jobs
         call copy_rectangles
+        if   HAS_TUNNELS
+        call colour_tunnel
+        endif
 
         ; Interrupts must stay off until the next has been missed for certain. By then the beam
         ; has passed the panel too.

@@ -49,7 +49,7 @@ shift_images:
         pop  hl
         pop  de
         add  a,2
-        cp   hi(shift_tables) + 6
+        cp   hi(shift_tables) + 6 & 255
         jr   nz,.copy
         ld   de,3
         add  iy,de

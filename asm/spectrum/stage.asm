@@ -1,7 +1,8 @@
 ; Opening a stage: its colour, its list of scenery and its horizons.
 ;
 ; A stage in `stages` is its length and then the numbers of its placements. A placement is an
-; image, an x with flags in its high byte, and a line.
+; image, an x with flags in its high byte, and a line. On the 128K a stage is far, and is its
+; count and the placements themselves; there an image under $4000 is the number of a far one.
 
 PLACEMENT_BYTES = 5
 PIECE_BYTES = 7
@@ -9,7 +10,7 @@ END_OF_PIECES = 128
 SLOT_BYTES  = 8
 SLOTS       = ACTORS + MOST_SPRITE_PIECES
 
-        section vars
+        section lists
 ; A piece is its first column, its image, its x, its line and, for a sprite, its slot.
 plain_pieces:   ds MOST_PLAIN_PIECES * PIECE_BYTES + 1
 sprite_pieces:  ds MOST_SPRITE_PIECES * PIECE_BYTES + 1
@@ -26,6 +27,17 @@ is_stage_new:   ds 1
 open_stage:
         signal BEACON_STAGE
         ld   (is_stage_new),a
+        if   IS_128K
+        call empty_cache
+        ld   hl,(open_stage_stage)
+        ld   h,0
+        ld   de,FIRST_FAR_STAGE
+        add  hl,de
+        call fetch
+        ld   e,(hl)
+        ld   d,0
+        inc  hl
+        else
         ld   hl,stages
         ld   a,(open_stage_stage)
         ld   b,a
@@ -36,6 +48,7 @@ open_stage:
         ld   e,(hl)
         inc  hl
         djnz .skip
+        endif
         ld   a,(open_stage_style)
         push af
         push hl
@@ -62,7 +75,11 @@ open_stage:
         pop  hl
         inc  c
         dec  c
+        if   IS_128K
+        call nz,add_far_pieces
+        else
         call nz,add_pieces
+        endif
         ld   hl,(plain_end)
         ld   (hl),END_OF_PIECES
         ld   hl,(sprite_end)
@@ -144,6 +161,37 @@ add_pieces:
         dec  c
         jr   nz,add_pieces
         ret
+
+        if   IS_128K
+; add_far_pieces: put a far stage's placements on the lists, and fetch their images.
+; In:       HL = the first, in the cache; C = how many
+; Clobbers: AF, BC, DE, HL
+add_far_pieces:
+        push bc
+        push hl
+        ld   a,(hl)
+        inc  hl
+        ld   h,(hl)
+        ld   l,a
+        ld   a,h
+        cp   hi(SCREEN)
+        call c,fetch_once
+        ex   de,hl
+        pop  hl
+        push hl
+        ld   (hl),e
+        inc  hl
+        ld   (hl),d
+        dec  hl
+        call add_piece
+        pop  hl
+        ld   bc,PLACEMENT_BYTES
+        add  hl,bc
+        pop  bc
+        dec  c
+        jr   nz,add_far_pieces
+        ret
+        endif
 
 ; add_piece: put one placement on its list, and cut any doorway out of its horizon.
 ; In:       HL = the placement
@@ -342,8 +390,6 @@ shift_horizons:
         ld   a,d
         cp   hi(BUFFER) + STRIP_PAGES
         jr   nz,.page
-; load_look: every image is always in memory, so there is nothing to do.
-load_look:
 ; dress_door: a door is a sprite like any other.
 dress_door:
         ret

@@ -1,5 +1,7 @@
 //! Results go to standard output and diagnostics to standard error. A closed pipe is no failure.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write, stderr, stdout};
 
@@ -11,6 +13,8 @@ const MOST_SHOWN: usize = 100;
 #[derive(Default)]
 pub struct Console {
     pub sources: Sources,
+    /// A game is read once for each language, and most of its warnings are the same in all.
+    warned: RefCell<BTreeSet<String>>,
 }
 
 impl Console {
@@ -24,12 +28,16 @@ impl Console {
         // Errors come last, where they are seen, and warnings never crowd them out.
         let (mut errors, mut shown): (Vec<_>, Vec<_>) =
             diagnostics.iter().cloned().partition(Diagnostic::is_error);
+        shown.retain(|warning| {
+            self.warned.borrow_mut().insert(warning.render(&self.sources, false))
+        });
+        let total = errors.len() + shown.len();
         errors.truncate(MOST_SHOWN);
         shown.truncate(MOST_SHOWN - errors.len());
         shown.append(&mut errors);
         let _ = write!(stderr(), "{}", render_all(&shown, &self.sources, colour));
-        if diagnostics.len() > shown.len() {
-            let _ = writeln!(stderr(), "and {} more", diagnostics.len() - shown.len());
+        if total > shown.len() {
+            let _ = writeln!(stderr(), "and {} more", total - shown.len());
         }
     }
 }

@@ -15,7 +15,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::cpu::Cpu;
-use crate::target::Target;
 use console::Console;
 
 /// Turns tables and hex sheets into arcade adventures for the ZX Spectrum and the NES.
@@ -33,16 +32,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Write a game's ROM images and symbols
-    Build {
-        /// The game's folder
-        game: PathBuf,
-        /// Build for this machine only
-        #[arg(long, ignore_case = true)]
-        target: Option<Target>,
-        /// Where to write them [default: GAME/out]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-    },
+    Build(build::Arguments),
     /// Play a script on the ROM, in the bundled emulator
     Run(run::Arguments),
     /// Play every script on both machines, in lockstep with the reference
@@ -52,6 +42,9 @@ enum Command {
         /// Replace the golden frames of each script that otherwise passes
         #[arg(long)]
         bless: bool,
+        /// Test this translation, whose golden frames are in tests/golden/NAME
+        #[arg(long, value_name = "NAME")]
+        language: Option<String>,
     },
     /// Assemble a file to a flat binary
     Asm {
@@ -79,9 +72,11 @@ enum Verdict {
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let mut console = Console::default();
     let outcome = match Arguments::parse_from(words).command {
-        Command::Build { game, target, out } => build::build(&game, target, out, &mut console),
+        Command::Build(arguments) => build::build(&arguments, &mut console),
         Command::Run(arguments) => run::run(&arguments, &mut console),
-        Command::Test { game, bless } => test::test(&game, bless, &mut console),
+        Command::Test { game, bless, language } => {
+            test::test(&game, language.as_deref(), bless, &mut console)
+        }
         Command::Asm { file, cpu, output, listing } => {
             asm::asm(&file, cpu, output, listing, &mut console)
         }

@@ -9,7 +9,7 @@ use crate::source::Files;
 use crate::target::{self, Compiled, Rom, Target, stock_files};
 
 pub struct Project {
-    /// The folder's name.
+    /// The folder's name, and then any language's.
     pub name: String,
     pub inputs: Vec<PathBuf>,
     pub compiled: Compiled,
@@ -18,7 +18,12 @@ pub struct Project {
 
 impl Project {
     /// Reports every warning and error, and gives nothing if there was an error.
-    pub fn open(folder: &Path, targets: &[Target], console: &mut Console) -> Result<Option<Self>> {
+    pub fn open(
+        folder: &Path,
+        language: Option<&str>,
+        targets: &[Target],
+        console: &mut Console,
+    ) -> Result<Option<Self>> {
         let real =
             folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
         ensure!(
@@ -30,6 +35,8 @@ impl Project {
             .file_name()
             .or(real.file_name())
             .map_or("game".into(), |name| name.to_string_lossy().into_owned());
+        let name =
+            language.map_or(name.clone(), |language| format!("{name}.{}", language.to_lowercase()));
         let files = match Files::read(folder) {
             Ok(files) => files,
             Err(error) => {
@@ -38,7 +45,8 @@ impl Project {
             }
         };
         let mut report = Vec::new();
-        let compiled = target::compile(&files, &stock_files, &mut console.sources, &mut report);
+        let compiled =
+            target::compile(&files, language, &stock_files, &mut console.sources, &mut report);
         let linked = compiled
             .iter()
             .flat_map(|compiled| targets.iter().map(move |target| (compiled, target)));

@@ -1,18 +1,20 @@
 //! `romancer run`.
 
+use std::io::Cursor;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::console::Console;
 use super::project::Project;
 use super::{Verdict, output};
 use crate::diagnostic::Diagnostic;
+use crate::emulator::{Machine, Model, SAMPLE_RATE};
 use crate::encoding::decode;
 use crate::source::{read_file, script};
-use crate::target::Target;
-use crate::verify::{Rig, golden, play};
+use crate::target::{Rom, Target, spectrum};
+use crate::verify::{IDLE_FRAMES, Rig, Session, golden, load_spectrum, play, power_on};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,6 +34,57 @@ pub struct Arguments {
     /// Save each `shot` as DIR/NAME.png
     #[arg(long, value_name = "DIR")]
     shots: Option<PathBuf>,
+    /// Save the sound, from power-on
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
+    /// Stay on the title for so many more frames, and save it among the shots as @title.png
+    #[arg(long, value_name = "FRAMES")]
+    title: Option<u16>,
+    /// Play this translation
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// Which Spectrum; a 128K has the AY sound chip [default: the smallest that runs the game]
+    #[arg(long, value_parser = ["48", "128"])]
+    model: Option<String>,
+    /// Give the `load` step this tape (.tap) or battery RAM (.sav)
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Keep the tape or the battery RAM, as the `save` step leaves it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+fn machine(arguments: &Arguments, rom: &Rom) -> Result<Box<dyn Machine>> {
+    let mut machine = match arguments.model.as_deref() {
+        None => power_on(rom),
+        Some(size) => {
+            ensure!(rom.target == Target::Spectrum, "--model is for the Spectrum");
+            ensure!(size == "128" || !spectrum::is_128k(rom), "this game needs a 128K");
+            Box::new(load_spectrum(rom, if size == "128" { Model::K128 } else { Model::K48 }))
+        }
+    };
+    if let Some(path) = &arguments.load {
+        machine
+            .insert(&read_file(path).with_context(|| format!("cannot read {}", path.display()))?);
+    }
+    if arguments.wav.is_some() {
+        machine.record_sound();
+    }
+    Ok(machine)
+}
+
+fn wav(samples: &[i16]) -> Result<Vec<u8>> {
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: SAMPLE_RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut file = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut file, format)?;
+    samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
+    writer.finalize()?;
+    Ok(file.into_inner())
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
@@ -39,14 +92,24 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let text = decode(
         &read_file(&arguments.script).with_context(|| format!("cannot read {script_name}"))?,
     );
-    let Some(mut project) = Project::open(&arguments.game, &[arguments.target], console)? else {
+    let Some(mut project) = Project::open(
+        &arguments.game,
+        arguments.language.as_deref(),
+        &[arguments.target],
+        console,
+    )?
+    else {
         return Ok(Verdict::Failed);
     };
     let file = console.sources.add(script_name, text);
     let steps = script::parse(file, &console.sources, &project.compiled.game);
-    let started = steps.and_then(|steps| match Rig::start(&project.compiled, &project.roms) {
-        Ok(rig) => Ok((rig, steps)),
-        Err(fault) => Err(vec![Diagnostic::error(fault)]),
+    let (compiled, rom) = (&project.compiled, &project.roms[0]);
+    let (machine, idle) =
+        (machine(arguments, rom)?, IDLE_FRAMES + usize::from(arguments.title.unwrap_or(0)));
+    let started = steps.and_then(|steps| {
+        let rig = Session::start_after(idle, compiled, rom, machine)
+            .and_then(|session| Rig::with_sessions(compiled, vec![session]));
+        rig.map(|rig| (rig, steps)).map_err(|fault| vec![Diagnostic::error(fault)])
     });
     let Ok((mut rig, steps)) = started.map_err(|errors| console.report(&errors)) else {
         return Ok(Verdict::Failed);
@@ -59,12 +122,18 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         arguments.record.clone().map(|path| (path, rig.sessions[0].recording().into_bytes())),
     );
     if let Some(folder) = &arguments.shots {
-        let shots = rig.outcome.shots.iter();
-        files.extend(shots.map(|(name, _, picture)| {
+        let title =
+            arguments.title.and(rig.sessions[0].title.as_ref()).map(|picture| ("@title", picture));
+        let shots = rig.outcome.shots.iter().map(|(name, _, picture)| (&**name, picture));
+        files.extend(shots.chain(title).map(|(name, picture)| {
             (folder.join(format!("{name}.png")), golden::encode(&picture.to_rgb()))
         }));
     }
-    project.inputs.push(arguments.script.clone());
+    if let Some(path) = &arguments.wav {
+        files.push((path.clone(), wav(&rig.sessions[0].machine.sound())?));
+    }
+    files.extend(arguments.save.clone().map(|path| (path, rig.sessions[0].machine.storage())));
+    project.inputs.extend([arguments.script.clone()].into_iter().chain(arguments.load.clone()));
     output::write_all(files, &project.inputs)?;
     if arguments.json {
         let mut report = report(&rig);
@@ -88,6 +157,10 @@ fn report(rig: &Rig<'_>) -> Value {
             json!({ "state": object.states[world.states[id]].name, "room": room }),
         )
     });
+    let progress = &world.progress;
+    let spells = game.spells.iter().zip(&progress.spells).filter_map(|(spell, left)| {
+        left.map(|left| (spell.name.clone(), json!({ "uses": spell.uses.map(|_| left) })))
+    });
     json!({
         "target": session.target.name(),
         "ticks": rig.ticks(),
@@ -96,6 +169,10 @@ fn report(rig: &Rig<'_>) -> Value {
         "won": world.won,
         "carrying": world.hands.iter().map(|&object| &game.objects[object].name).collect::<Vec<_>>(),
         "objects": objects.collect::<Map<_, _>>(),
+        "energy": if game.parts.energy { progress.energy } else { game.player.energy },
+        "deaths": progress.deaths,
+        "score": progress.score,
+        "spells": spells.collect::<Map<_, _>>(),
         "late_ticks": session.timing.late_ticks,
         "worst_tick": { "cycles": session.timing.worst_cycles, "budget": session.timing.budget },
     })

@@ -22,6 +22,8 @@ const SMOKE_TEST: &str = "wait 50";
 struct Tester<'a> {
     folder: &'a Path,
     project: &'a Project,
+    /// Where its golden frames are, from the game's folder.
+    golden: String,
     bless: bool,
     /// The frames blessed in this run. A second shot of the same name must match the first.
     blessed: BTreeMap<PathBuf, RgbImage>,
@@ -29,8 +31,13 @@ struct Tester<'a> {
     evidence: Vec<(PathBuf, Vec<u8>)>,
 }
 
-pub fn test(folder: &Path, bless: bool, console: &mut Console) -> Result<Verdict> {
-    let Some(project) = Project::open(folder, &Target::ALL, console)? else {
+pub fn test(
+    folder: &Path,
+    language: Option<&str>,
+    bless: bool,
+    console: &mut Console,
+) -> Result<Verdict> {
+    let Some(project) = Project::open(folder, language, &Target::ALL, console)? else {
         return Ok(Verdict::Failed);
     };
     let mut files = Files::default();
@@ -45,8 +52,16 @@ pub fn test(folder: &Path, bless: bool, console: &mut Console) -> Result<Verdict
         )]);
         scripts.push(console.sources.add(SMOKE_TEST, SMOKE_TEST));
     }
-    let mut tester =
-        Tester { folder, project: &project, bless, blessed: BTreeMap::new(), evidence: Vec::new() };
+    let golden = language
+        .map_or("tests/golden".into(), |name| format!("tests/golden/{}", name.to_lowercase()));
+    let mut tester = Tester {
+        folder,
+        project: &project,
+        golden,
+        bless,
+        blessed: BTreeMap::new(),
+        evidence: Vec::new(),
+    };
     let mut failures = 0;
     for &file in &scripts {
         let (summary, report) = tester.script(file, console);
@@ -127,7 +142,7 @@ impl Tester<'_> {
             let (_, span) =
                 spans.remove(spans.iter().take_while(|(other, _)| other != target).count());
             let file = format!("{name}.{}.png", target.name());
-            let (path, actual) = (self.folder.join("tests/golden").join(&file), picture.to_rgb());
+            let (path, actual) = (self.folder.join(&self.golden).join(&file), picture.to_rgb());
             let expected = match self.bless {
                 true => Ok(self.blessed.entry(path).or_insert_with(|| actual.clone()).clone()),
                 false => load(&path),
@@ -149,7 +164,7 @@ impl Tester<'_> {
                     ));
                 }
                 Err(why) => {
-                    let error = error(format!("cannot read tests/golden/{file}: {why}"));
+                    let error = error(format!("cannot read {}/{file}: {why}", self.golden));
                     report.push(
                         error.help(
                             "`romancer test --bless` makes it; look at it before you keep it",

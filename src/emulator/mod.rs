@@ -1,5 +1,6 @@
 //! The bundled machines. They read no files and know nothing of games.
 
+mod audio;
 pub mod bare;
 mod buttons;
 mod nes;
@@ -7,6 +8,7 @@ mod picture;
 mod ricoh;
 mod spectrum;
 
+pub use audio::SAMPLE_RATE;
 pub use buttons::Buttons;
 pub use nes::{Nes, Television};
 pub use picture::{Palette, Picture};
@@ -51,6 +53,19 @@ pub trait Machine {
     fn registers(&mut self) -> Vec<(&'static str, u16)>;
     /// The first thing that the program did which real hardware would punish.
     fn fault(&self) -> Option<&str>;
+    /// Makes it a fault to write to memory at any address for which this has `false`.
+    fn guard(&mut self, is_writable: Vec<bool>);
+
+    /// Call it at power-on, if [`Self::sound`] will be wanted.
+    fn record_sound(&mut self);
+    /// All that could be heard so far, at [`SAMPLE_RATE`].
+    fn sound(&self) -> Vec<i16>;
+
+    /// What outlasts the power: the NES's battery RAM, or the Spectrum's last save as a `.tap`.
+    fn storage(&mut self) -> Vec<u8>;
+    fn insert(&mut self, storage: &[u8]);
+    /// Plays the tape from its start, if the machine has one.
+    fn play_tape(&mut self) {}
 }
 
 /// Fills memory with the same arbitrary bytes on every run, as no program may rely on it.

@@ -1,6 +1,7 @@
 //! A frame, in a machine's own colour numbers.
 
 use std::f64::consts::PI;
+use std::sync::LazyLock;
 
 use image::{Rgb, RgbImage};
 
@@ -31,13 +32,23 @@ impl Picture {
 }
 
 impl Palette {
-    fn rgb(self, number: u8) -> Rgb<u8> {
+    /// How unlike a colour one of the machine's looks.
+    pub fn distance(self, number: u8, Rgb(wanted): Rgb<u8>) -> u32 {
+        let guns = self.rgb(number).0.into_iter().zip(wanted).zip([3, 4, 2]);
+        guns.map(|((a, b), weight)| weight * u32::from(a.abs_diff(b)).pow(2)).sum()
+    }
+
+    pub fn rgb(self, number: u8) -> Rgb<u8> {
         match self {
             Self::Spectrum => {
                 let level = if number & 8 == 0 { 0xD7 } else { 0xFF };
                 Rgb([2, 4, 1].map(|gun| if number & gun == 0 { 0 } else { level }))
             }
-            Self::Nes => composite(number),
+            Self::Nes => {
+                static COLOURS: LazyLock<[Rgb<u8>; 64]> =
+                    LazyLock::new(|| std::array::from_fn(|number| composite(number as u8)));
+                COLOURS[usize::from(number)]
+            }
         }
     }
 }

@@ -3,25 +3,41 @@
 //! It is told where things moved to and what the panel offered, as those are matters of feel. It
 //! checks that they were possible, and works out everything else from the game's own tables.
 
+mod animation;
+mod danger;
+mod lettering;
+mod magic;
+mod menu;
 mod motion;
 mod nes;
 mod rules;
 mod scroll;
+mod servant;
 mod spectrum;
+mod tunnel;
 mod view;
 
+pub use magic::Progress;
 pub use nes::NesPainter;
 pub use rules::{Adventure, Thing};
 pub use spectrum::paint_spectrum;
 pub use view::{View, Viewer};
 
-use crate::source::{ObjectId, Position, RoomId};
+use crate::emulator::Buttons;
+use crate::source::{Position, RoomId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
     Take = 1,
     Use,
     Drop,
+    /// These two go with a spell, and the others with an object.
+    Cast,
+    Home,
+}
+
+impl Verb {
+    pub const ALL: [Self; 5] = [Self::Take, Self::Use, Self::Drop, Self::Cast, Self::Home];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,11 +51,31 @@ pub struct Body {
 #[derive(Clone, Debug, Default)]
 pub struct Motion {
     pub room: RoomId,
+    /// The stage was set anew: he went through a door, died, or saved or loaded the game.
     pub went_through_door: bool,
+    /// Where he would rise if he died.
+    pub restart: Position,
     pub wizard: Body,
     /// Every object, whether or not it is live.
     pub objects: Vec<Body>,
     pub camera: i32,
     /// What `fire` will do on the next tick.
-    pub offer: Option<(Verb, ObjectId)>,
+    pub offer: Option<(Verb, usize)>,
+}
+
+/// Across, and then towards the front: each -1, 0 or 1.
+fn direction(held: Buttons) -> (i32, i32) {
+    let along = |less, more| i32::from(held.holds(more)) - i32::from(held.holds(less));
+    (along(Buttons::LEFT, Buttons::RIGHT), along(Buttons::UP, Buttons::DOWN))
+}
+
+/// The way that each facing points.
+pub const COMPASS: [(i32, i32); 8] =
+    [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+impl Body {
+    fn face(&mut self, way: (i32, i32)) {
+        self.facing =
+            COMPASS.iter().position(|point| *point == way).map_or(self.facing, |point| point as u8);
+    }
 }

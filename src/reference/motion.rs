@@ -1,8 +1,9 @@
 //! Checks that what moved was free to, and then moves it.
 
 use super::{Adventure, Motion};
-use crate::source::{FRONT_Y, ObjectId, Position, doorways};
-use crate::stage::{ROOM_LEFT, WINDOW_WIDTH};
+use crate::source::{FRONT_Y, Kind, ObjectId, Position, doorways};
+use crate::stage::{ROOM_LEFT, WINDOW_WIDTH, banner};
+use crate::target::feel::RISEN_TICKS;
 
 const FOOTPRINT_DEPTH: i32 = 8;
 const WIZARD_WIDTH: i32 = 16;
@@ -15,24 +16,13 @@ impl Adventure<'_> {
             .into_iter()
             .filter(|&object| self.blocks(object, to) && !self.blocks(object, from))
             .collect();
-        if motion.went_through_door {
-            self.check_door(motion)?;
-        } else if motion.room != self.room || (to.x - from.x).abs() > 3 || (to.y - from.y).abs() > 1
-        {
-            return Err(format!("the wizard jumped from {from:?} to {to:?}"));
-        } else if (motion.camera - self.camera).abs() > 2 {
-            return Err(format!("the camera jumped from {} to {}", self.camera, motion.camera));
+        let is_new_stage = self.move_player(motion)?;
+        if is_new_stage {
+            self.set_stage();
         }
-        (self.room, self.wizard, self.camera) = (motion.room, to, motion.camera);
-        self.check_on_floor("the wizard", to)?;
-        let last_camera = self.game.rooms[self.room].width() + 2 * ROOM_LEFT - WINDOW_WIDTH;
-        if !(0..=last_camera).contains(&self.camera)
-            || !(0..WINDOW_WIDTH).contains(&(ROOM_LEFT + to.x - self.camera))
-        {
-            return Err(format!(
-                "the camera, at {}, has lost the wizard or the stage",
-                self.camera
-            ));
+        self.check_wizard(motion, is_new_stage)?;
+        if self.tunnel.is_some() {
+            return Ok(());
         }
         for object in 0..self.things.len() {
             let was_at = self.things[object].at;
@@ -48,34 +38,122 @@ impl Adventure<'_> {
         Ok(())
     }
 
+    /// Says whether that sets the stage anew.
+    fn move_player(&mut self, motion: &Motion) -> Result<bool, String> {
+        let (from, to) = (self.wizard, motion.wizard.at);
+        if self.dying > 0 {
+            self.dying -= 1;
+            if self.dying == 0 {
+                self.dismiss();
+                (self.tunnel, self.wizard) =
+                    (None, Position { height: self.game.player.at.height, ..self.restart });
+                (self.progress.energy, self.immunity) = (self.game.player.energy, RISEN_TICKS);
+            }
+            return Ok(self.dying == 0);
+        } else if let Some(flight) = self.tunnel {
+            return Ok(self.fly_tunnel(flight));
+        } else if self.servant.is_some() {
+            self.move_servant();
+        } else if motion.went_through_door {
+            return self.go_through_door().map(|()| true);
+        } else if (to.x - from.x).abs() <= 3 && (to.y - from.y).abs() <= 1 {
+            self.wizard = to;
+        }
+        Ok(false)
+    }
+
+    pub(super) fn set_stage(&mut self) {
+        (self.missiles, self.fear) = ([None; 3], 0);
+        self.things.iter_mut().for_each(|thing| (thing.wounds, thing.reload) = (0, 0));
+    }
+
+    /// While the menu is open nothing may move, unless a save is restored.
+    pub(super) fn check_standstill(&mut self, motion: &Motion) -> Result<(), String> {
+        self.check_wizard(motion, self.is_restored)?;
+        for object in self.live().into_iter().filter(|&object| !self.state(object).is_inert()) {
+            if self.is_loose(object) && motion.objects[object].at != self.position(object) {
+                return Err(format!("`{}` moved in a pause", self.game.objects[object].name));
+            }
+        }
+        if motion.offer == self.offer { Ok(()) } else { self.note_offer(motion.offer) }
+    }
+
+    fn check_wizard(&mut self, motion: &Motion, is_new_stage: bool) -> Result<(), String> {
+        let (expected, actual) = (
+            (self.room, self.wizard, is_new_stage),
+            (motion.room, motion.wizard.at, motion.went_through_door),
+        );
+        if expected != actual {
+            return Err(format!("the wizard jumped from {expected:?} to {actual:?}"));
+        }
+        if !is_new_stage && (motion.camera - self.camera).abs() > 2 {
+            return Err(format!("the camera jumped from {} to {}", self.camera, motion.camera));
+        }
+        let is_here =
+            |at: Position| (at.x - self.wizard.x).abs().max((at.y - self.wizard.y).abs()) <= 3;
+        let is_kept = (motion.restart.x, motion.restart.y) == (self.restart.x, self.restart.y);
+        if self.game.parts.danger
+            && !is_here(motion.restart)
+            && !(is_kept && (!is_new_stage || self.is_restored || self.tunnel.is_some()))
+        {
+            return Err(format!(
+                "the wizard would rise at {:?}, where he has not been",
+                motion.restart
+            ));
+        }
+        (self.camera, self.facing, self.restart) =
+            (motion.camera, motion.wizard.facing, motion.restart);
+        if self.tunnel.is_some() {
+            return (self.camera == banner::camera())
+                .then_some(())
+                .ok_or("the camera has left the tunnel".into());
+        }
+        self.check_on_floor("the wizard", self.wizard)?;
+        let last_camera = self.game.rooms[self.room].width() + 2 * ROOM_LEFT - WINDOW_WIDTH;
+        let followed = self.servant.map_or(self.wizard, |servant| servant.body.at);
+        match (0..=last_camera).contains(&self.camera)
+            && (0..WINDOW_WIDTH).contains(&(ROOM_LEFT + followed.x - self.camera))
+        {
+            true => Ok(()),
+            false => {
+                Err(format!("the camera, at {}, has lost the wizard or the stage", self.camera))
+            }
+        }
+    }
+
     /// Whether the wizard, standing there, would be inside it.
     fn blocks(&self, object: ObjectId, wizard: Position) -> bool {
         let (state, at) = (self.state(object), self.things[object].at);
         let width = state.graphic.map_or(16, |graphic| self.game.graphics[graphic].width as i32);
-        let is_standing = self.game.objects[object].door.is_none() && !self.hands.contains(&object);
+        let is_standing = self.game.objects[object].door.is_none() && self.is_loose(object);
         state.flags.solid
             && is_standing
             && 2 * (at.x - wizard.x).abs() < width + WIZARD_WIDTH
             && (at.y - wizard.y).abs() < FOOTPRINT_DEPTH
     }
 
-    fn check_door(&self, motion: &Motion) -> Result<(), String> {
-        let (rooms, sides) = (&self.game.rooms, doorways(self.game.rooms.len(), &self.game.doors));
-        let is_the_way = sides[self.room].iter().any(|side| {
-            let arrive = if side.wall == side.door.wall { side.door.arrive } else { side.door.at };
-            let is_same_spot = |a: Position, b: Position| (a.x, a.y) == (b.x, b.y);
-            side.leads_to == Some(motion.room)
-                && side.door.object.is_none_or(|object| !self.state(object).flags.solid)
-                && is_same_spot(self.wizard, rooms[self.room].doorway(side.wall, side.along))
-                && is_same_spot(
-                    motion.wizard.at,
-                    rooms[motion.room].doorway(side.wall.opposite(), arrive),
-                )
+    fn go_through_door(&mut self) -> Result<(), String> {
+        let (game, height) = (self.game, self.wizard.height);
+        let sides = doorways(game.rooms.len(), &game.doors).swap_remove(self.room);
+        let way = sides.into_iter().find_map(|side| {
+            let is_open = side.door.object.is_none_or(|object| !self.state(object).flags.solid);
+            let is_there =
+                Position { height, ..game.rooms[self.room].doorway(side.wall, side.along) }
+                    == self.wizard;
+            side.leads_to.filter(|_| is_open && is_there).map(|to| (side, to))
         });
-        match is_the_way {
-            true => Ok(()),
-            false => Err(format!("the wizard left `{}` by no open door", rooms[self.room].name)),
+        let (side, to) = way.ok_or_else(|| {
+            format!("the wizard left `{}` by no open door", game.rooms[self.room].name)
+        })?;
+        let arrive = if side.wall == side.door.wall { side.door.arrive } else { side.door.at };
+        let exit =
+            (to, Position { height, ..game.rooms[to].doorway(side.wall.opposite(), arrive) });
+        self.restart = self.wizard;
+        match side.door.tunnel {
+            Some(tunnel) => self.enter_tunnel(tunnel, exit),
+            None => (self.room, self.wizard) = exit,
         }
+        Ok(())
     }
 
     fn check_on_floor(&self, what: &str, at: Position) -> Result<(), String> {
@@ -95,10 +173,15 @@ impl Adventure<'_> {
         }
         if self.hands.contains(&object) {
             (self.things[object].room, self.things[object].at) = (self.room, self.wizard);
+        } else if let Some(servant) = self.servant.filter(|_| !self.is_loose(object)) {
+            self.things[object].at = Position { height: self.wizard.height, ..servant.body.at };
         } else if is_live {
+            let can_move = (state.mind.is_some() && !self.is_under(Kind::Freeze))
+                || state.flags.push
+                || state.traits.stack;
             self.check_on_floor(name, to)?;
             let at = &mut self.things[object].at;
-            if state.mind.is_some() || state.flags.push {
+            if can_move {
                 (at.x, at.y) = (to.x, to.y);
             }
             if state.flags.gravity {

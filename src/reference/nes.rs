@@ -3,9 +3,12 @@
 use super::View;
 use super::view::{Sprite, Who};
 use crate::emulator::{Palette, Picture};
-use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel};
-use crate::target::nes::{PANEL_TOP, WINDOW_TOP, colours, is_back_wall, painted_doors};
-use crate::target::{Compiled, Role};
+use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel};
+use crate::target::Compiled;
+use crate::target::nes::palettes::{Palettes, Scene};
+use crate::target::nes::{
+    PANEL_TOP, TUNNEL_GRAIN, WINDOW_TOP, colours, is_back_wall, painted_doors,
+};
 
 const LINES: i32 = 240;
 const LINE_LIMIT: usize = 8;
@@ -35,6 +38,7 @@ pub struct NesPainter {
     turn: u8,
     /// The door objects that are part of the background, and how each is shown, on the stage.
     doors: Vec<(Who, Option<Sprite>)>,
+    palettes: Palettes,
 }
 
 impl NesPainter {
@@ -45,6 +49,10 @@ impl NesPainter {
         match last {
             None => {
                 self.turn = 0;
+                self.palettes = Palettes::of(
+                    compiled,
+                    view.tunnel.map_or(Scene::Room(view.room), |_| Scene::Tunnel),
+                );
                 let doors = painted_doors(compiled, view.room).into_iter().map(Who::Object);
                 self.doors = doors.map(|who| (who, on_stage(view, who))).collect();
             }
@@ -91,8 +99,20 @@ impl NesPainter {
             view.sprites.retain(|sprite| sprite.who != *who);
             shown.iter().for_each(|door| stage.draw(&door.bitmap, door.left, door.top));
         }
-        let [wall, shade, ink] = colours::stage(scenery.colour);
+        let [wall, shade, ink] =
+            if view.is_dark { colours::DARKNESS } else { colours::stage(scenery.colour) };
         for (x, y) in (0..WINDOW_HEIGHT).flat_map(|y| (0..WINDOW_WIDTH).map(move |x| (x, y))) {
+            if let Some((colour, phase)) = view.tunnel {
+                let band = tunnel::band(x, y, TUNNEL_GRAIN);
+                plot(
+                    x,
+                    WINDOW_TOP + y,
+                    band.map_or(colours::BLACK, |band| {
+                        colours::tunnel(colour)[(band + phase) % tunnel::PHASES]
+                    }),
+                );
+                continue;
+            }
             let behind =
                 if is_back_wall(scenery, view.camera + x, y) { wall } else { colours::BLACK };
             plot(
@@ -102,7 +122,7 @@ impl NesPainter {
             );
         }
         paint_panel(&view, &mut plot);
-        let pieces = self.take_turns(pieces(&view, compiled));
+        let pieces = self.take_turns(pieces(&view, &self.palettes, compiled));
         for line in 0..LINES {
             let shown: Vec<_> =
                 pieces.iter().filter(|piece| piece.is_on(line)).take(LINE_LIMIT).collect();
@@ -143,13 +163,11 @@ fn on_stage(view: &View, who: Who) -> Option<Sprite> {
 }
 
 /// From the front to the back.
-fn pieces(view: &View, compiled: &Compiled) -> Vec<Piece> {
+fn pieces(view: &View, palettes: &Palettes, compiled: &Compiled) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for Sprite { graphic, is_slanted, bitmap, left, top, .. } in view.sprites.iter().rev() {
-        let role = graphic
-            .filter(|_| !is_slanted)
-            .map_or(Role::Stonework, |graphic| compiled.role(graphic));
-        let colours = colours::sprite(role, compiled.scenery[view.room].colour);
+        let [shade, ink] = palettes.shown(compiled, *graphic, *is_slanted);
+        let colours = [colours::BLACK, shade, ink];
         for (x, y) in (0..bitmap.height)
             .step_by(16)
             .flat_map(|y| (0..bitmap.width).step_by(8).map(move |x| (x, y)))

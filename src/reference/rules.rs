@@ -1,13 +1,17 @@
 //! A tick, as the manual defines it.
 
+use super::danger::Missile;
+use super::magic::Progress;
+use super::menu::Menu;
 use super::scroll::Scroll;
+use super::servant::Servant;
+use super::tunnel::Flight;
 use super::{Motion, Verb};
 use crate::emulator::Buttons;
 use crate::source::{
-    EventId, Exit, Game, ObjectId, PRESENCE, Position, RoomId, State, StateId, TOUCH, TextId,
-    Trigger, USE, limits,
+    EventId, Exit, Game, Kind, MAX_HEIGHT, ObjectId, PRESENCE, Phrase, Position, RoomId, SLAIN,
+    STRUCK, State, StateId, TOUCH, TextId, Trigger, USE, limits,
 };
-use crate::stage::panel;
 
 #[derive(Clone, Debug)]
 pub struct Thing {
@@ -17,8 +21,12 @@ pub struct Thing {
     pub at: Position,
     /// The ticks that it has spent in this state.
     clock: usize,
+    pub(super) wounds: u8,
+    /// The ticks since it last shot.
+    pub(super) reload: usize,
 }
 
+#[derive(Clone)]
 pub struct Adventure<'a> {
     pub(super) game: &'a Game,
     pub room: RoomId,
@@ -26,18 +34,40 @@ pub struct Adventure<'a> {
     pub things: Vec<Thing>,
     pub hands: Vec<ObjectId>,
     pub won: bool,
-    pub(super) offer: Option<(Verb, ObjectId)>,
+    pub progress: Progress,
+    pub(super) facing: u8,
+    pub(super) restart: Position,
+    pub(super) offer: Option<(Verb, usize)>,
     pub(super) camera: i32,
     pub(super) scroll: Scroll,
-    held: Buttons,
+    pub(super) menu: Menu,
+    pub(super) held: Buttons,
+    pub(super) servant: Option<Servant>,
+    /// The wizard's, and the creatures' two.
+    pub(super) missiles: [Option<Missile>; 3],
+    pub(super) tunnel: Option<Flight>,
+    /// What spells emit on this tick, and what the wizard's missile has hit.
+    pub(super) magic: Vec<Emission>,
+    pub(super) struck: Option<ObjectId>,
+    /// The states whose points have been given.
+    pub(super) awarded: Vec<(ObjectId, StateId)>,
+    /// Each of these counts ticks.
+    pub(super) immunity: i32,
+    pub(super) dying: i32,
+    pub(super) fear: i32,
+    pub(super) rested: u8,
+    pub(super) saved: Option<Box<Self>>,
+    /// It has begun again from a save, on this tick.
+    pub(super) is_restored: bool,
 }
 
 /// One entry on a room's list of events.
-struct Emission {
-    event: EventId,
-    by: Option<ObjectId>,
+#[derive(Clone)]
+pub(super) struct Emission {
+    pub event: EventId,
+    pub by: Option<ObjectId>,
     /// Absent if it is heard in the whole room.
-    at: Option<Position>,
+    pub at: Option<Position>,
 }
 
 impl<'a> Adventure<'a> {
@@ -49,15 +79,38 @@ impl<'a> Adventure<'a> {
             things: game
                 .objects
                 .iter()
-                .map(|object| Thing { state: 0, room: object.room, at: object.at, clock: 0 })
+                .map(|object| Thing {
+                    state: 0,
+                    room: object.room,
+                    at: object.at,
+                    clock: 0,
+                    wounds: 0,
+                    reload: 0,
+                })
                 .collect(),
             hands: Vec::new(),
             won: false,
             offer: None,
             camera,
             scroll: Scroll::default(),
+            progress: Progress::new(game),
+            facing: 4,
+            restart: game.player.at,
+            menu: Menu::default(),
             // The press that began the game is not a press in it.
-            held: Buttons::FIRE,
+            held: Buttons(0xFF),
+            servant: None,
+            missiles: [None; 3],
+            tunnel: None,
+            magic: Vec::new(),
+            struck: None,
+            awarded: Vec::new(),
+            immunity: 0,
+            dying: 0,
+            fear: 0,
+            rested: 0,
+            saved: None,
+            is_restored: false,
         }
     }
 
@@ -67,7 +120,9 @@ impl<'a> Adventure<'a> {
 
     pub(super) fn is_live(&self, object: ObjectId) -> bool {
         let door = self.game.objects[object].door.map(|door| &self.game.doors[door]);
-        self.things[object].room == self.room || door.is_some_and(|door| door.to == self.room)
+        let is_here =
+            self.things[object].room == self.room || door.is_some_and(|door| door.to == self.room);
+        is_here && self.tunnel.is_none()
     }
 
     pub(super) fn live(&self) -> Vec<ObjectId> {
@@ -88,19 +143,42 @@ impl<'a> Adventure<'a> {
         (a.x - b.x).abs().max((a.y - b.y).abs()) <= self.game.reach.into()
     }
 
+    /// Half of a live object's width, and its height.
+    pub(super) fn size(&self, object: ObjectId) -> (i32, i32) {
+        let Some(graphic) = self.state(object).graphic.map(|graphic| &self.game.graphics[graphic])
+        else {
+            return (8, 0);
+        };
+        let is_slanted =
+            self.game.objects[object].door.is_some_and(|door| self.game.doors[door].wall.is_side());
+        (graphic.width as i32 / if is_slanted { 4 } else { 2 }, graphic.height as i32)
+    }
+
+    /// Whether it is on the floor of the room, or above it, and in nobody's hands.
+    pub(super) fn is_loose(&self, object: ObjectId) -> bool {
+        !self.hands.contains(&object) && self.load() != Some(object)
+    }
+
     /// Fails if the motion was not possible.
     pub fn tick(&mut self, buttons: Buttons, motion: &Motion) -> Result<(), String> {
-        let fires = buttons.holds(Buttons::FIRE) && !self.held.holds(Buttons::FIRE);
-        self.held = buttons;
-        let deed =
-            self.offer.filter(|_| fires).filter(|&(verb, object)| self.perform(verb, object));
+        let pressed = Buttons(buttons.0 & !self.held.0);
+        (self.held, self.is_restored) = (buttons, false);
+        if self.game.parts.menu && (self.menu.is_open || pressed.holds(Buttons::START)) {
+            self.run_menu(pressed);
+            return self.check_standstill(motion);
+        }
+        (self.magic, self.struck) = (Vec::new(), None);
+        let offer = self.offer.filter(|_| pressed.holds(Buttons::FIRE));
+        let deed = offer.filter(|&(verb, object)| self.perform(verb, object));
         self.follow(motion)?;
+        self.live().into_iter().for_each(|object| self.threaten(object));
+        self.move_missiles();
 
         let list = self.emit();
         let used = deed.and_then(|(verb, object)| (verb == Verb::Use).then_some(object));
         for object in 0..self.things.len() {
             let (state, is_live) = (self.state(object), self.is_live(object));
-            if deed.is_some_and(|(verb, handled)| handled == object && verb != Verb::Drop) {
+            if [Verb::Take, Verb::Use].iter().any(|&verb| deed == Some((verb, object))) {
                 self.say(state.text);
             }
             if !is_live && !state.flags.worldwide {
@@ -110,6 +188,12 @@ impl<'a> Adventure<'a> {
             let is_heard = |exit: &&Exit| match exit.trigger {
                 Trigger::After(ticks) => self.things[object].clock >= ticks.into(),
                 Trigger::Event(USE) => used == Some(object),
+                Trigger::Event(event) if self.game.events[event] == STRUCK => {
+                    self.struck == Some(object)
+                }
+                Trigger::Event(event) if self.game.events[event] == SLAIN => {
+                    is_live && (1..=self.things[object].wounds).contains(&state.traits.strength)
+                }
                 Trigger::Event(event) => {
                     is_live && list.iter().any(|emission| self.hears(object, event, emission))
                 }
@@ -119,31 +203,72 @@ impl<'a> Adventure<'a> {
             }
         }
         for object in 0..self.things.len() {
-            if self.hands.contains(&object) && !self.state(object).flags.take {
-                self.put_down(object);
+            match self.state(object).flags.take {
+                false if self.hands.contains(&object) && self.tunnel.is_none() => {
+                    _ = self.put_down(object)
+                }
+                false if self.load() == Some(object) => self.release(),
+                _ => {}
             }
         }
+        self.wear_off();
+        self.recover();
         self.note_offer(motion.offer)
     }
 
     /// Says whether it was done.
-    fn perform(&mut self, verb: Verb, object: ObjectId) -> bool {
-        let refusal = match verb {
-            Verb::Take if self.hands.len() == usize::from(self.game.player.carry) => {
-                panel::HANDS_FULL
+    fn perform(&mut self, verb: Verb, subject: usize) -> bool {
+        let outcome = match (verb, self.servant.is_some()) {
+            (Verb::Take, false) => self.take(subject),
+            (Verb::Take, true) => self.lift(subject),
+            (Verb::Drop, false) => self.put_down(subject).then_some(()).ok_or(Phrase::RoomFull),
+            (Verb::Cast, _) => self.cast(subject),
+            (Verb::Use, _) => Ok(()),
+            (Verb::Drop, true) => {
+                self.release();
+                Ok(())
             }
-            Verb::Drop if !self.put_down(object) => panel::ROOM_FULL,
-            Verb::Take => {
-                self.hands.push(object);
-                return true;
+            (Verb::Home, _) => {
+                self.recall();
+                Ok(())
             }
-            Verb::Use | Verb::Drop => return true,
         };
-        self.scroll.say(refusal, None);
-        false
+        outcome.map_err(|refusal| self.tell(refusal)).is_ok()
     }
 
-    fn put_down(&mut self, object: ObjectId) -> bool {
+    pub(super) fn take(&mut self, object: ObjectId) -> Result<(), Phrase> {
+        if self.hands.len() == usize::from(self.game.player.carry) {
+            return Err(Phrase::HandsFull);
+        }
+        self.hands.push(object);
+        self.award(object);
+        Ok(())
+    }
+
+    /// A thing that stacks is put on top of whatever is there.
+    pub(super) fn put_on_pile(&mut self, object: ObjectId) {
+        for other in
+            self.live().into_iter().filter(|_| self.state(object).traits.stack).collect::<Vec<_>>()
+        {
+            let (state, at, under) =
+                (self.state(other), self.things[object].at, self.things[other].at);
+            let is_support = (state.flags.solid || state.traits.stack)
+                && self.game.objects[other].door.is_none();
+            let is_under = (at.x - under.x).abs() < self.size(object).0 + self.size(other).0
+                && (at.y - under.y).abs() < 8;
+            let top = under.height + self.size(other).1;
+            if other != object
+                && self.is_loose(other)
+                && is_support
+                && is_under
+                && top <= MAX_HEIGHT
+            {
+                self.things[object].at.height = at.height.max(top);
+            }
+        }
+    }
+
+    pub(super) fn put_down(&mut self, object: ObjectId) -> bool {
         let takes_space =
             |id: &ObjectId| self.game.objects[*id].door.is_none() && !self.state(*id).is_inert();
         let crowd = self
@@ -154,14 +279,20 @@ impl<'a> Adventure<'a> {
             .count();
         let fits = crowd < limits::ROOM_OBJECTS.most || !takes_space(&object);
         self.hands.retain(|&held| held != object || !fits);
+        if fits {
+            self.put_on_pile(object);
+        }
         fits
     }
 
     fn emit(&self) -> Vec<Emission> {
-        let mut list = vec![
-            Emission { event: TOUCH, by: None, at: Some(self.wizard) },
-            Emission { event: PRESENCE, by: None, at: None },
-        ];
+        let mut list = self.magic.clone();
+        list.push(Emission { event: TOUCH, by: None, at: Some(self.wizard) });
+        list.extend((!self.is_under(Kind::Unseen)).then_some(Emission {
+            event: PRESENCE,
+            by: None,
+            at: None,
+        }));
         for object in 0..self.things.len() {
             let State { event, flags, .. } = self.state(object);
             if let Some(event) = event.filter(|_| self.is_live(object) || flags.worldwide) {
@@ -185,29 +316,53 @@ impl<'a> Adventure<'a> {
     fn step(&mut self, object: ObjectId, exit: &Exit, is_live: bool) {
         let has_changed = std::mem::replace(&mut self.things[object].state, exit.next) != exit.next;
         self.things[object].clock = 0;
+        if has_changed {
+            self.things[object].reload = 0;
+        }
+        if self.game.event_named(SLAIN).is_some_and(|slain| exit.trigger == Trigger::Event(slain)) {
+            self.things[object].wounds = 0;
+        }
         self.won |= self.state(object).flags.win;
+        self.reward(object);
         if is_live {
             self.say(exit.text.or(self.state(object).text.filter(|_| has_changed)));
         }
     }
 
-    fn say(&mut self, text: Option<TextId>) {
+    pub(super) fn say(&mut self, text: Option<TextId>) {
         if let Some(id) = text {
-            self.scroll.say(&self.game.texts[id].words, text);
+            self.scroll.say(&self.game.texts[id].words, Ok(id));
         }
     }
 
-    /// The offer must be something that can be done, and there must be one if anything can be.
-    fn note_offer(&mut self, offer: Option<(Verb, ObjectId)>) -> Result<(), String> {
-        let mut possible = Vec::new();
+    pub(super) fn tell(&mut self, phrase: Phrase) {
+        self.scroll.say(&self.game.phrases[phrase].words, Err(phrase));
+    }
+
+    fn possible_deeds(&self) -> Vec<(Verb, usize)> {
+        if self.dying > 0 || self.tunnel.is_some() {
+            return Vec::new();
+        }
+        if let Some(servant) = &self.servant {
+            return self.servants_deeds(servant);
+        }
+        let mut possible = Vec::from_iter(self.progress.ready.map(|spell| (Verb::Cast, spell)));
         for object in self.live() {
             if self.hands.contains(&object) {
                 possible.extend([(Verb::Use, object), (Verb::Drop, object)]);
-            } else if self.is_within_reach(self.wizard, self.position(object)) {
+            } else if self.is_within_reach(self.wizard, self.position(object))
+                && !self.is_hidden(object)
+            {
                 possible.extend(self.state(object).flags.take.then_some((Verb::Take, object)));
                 possible.extend(self.state(object).graphic.map(|_| (Verb::Use, object)));
             }
         }
+        possible
+    }
+
+    /// The offer must be something that can be done, and there must be one if anything can be.
+    pub(super) fn note_offer(&mut self, offer: Option<(Verb, usize)>) -> Result<(), String> {
+        let possible = self.possible_deeds();
         self.offer = offer;
         match offer.map_or(possible.is_empty(), |offer| possible.contains(&offer)) {
             true => Ok(()),

@@ -2,23 +2,25 @@
 
 use std::collections::VecDeque;
 
-use crate::source::TextId;
+use crate::source::{Phrase, TextId};
 use crate::stage::panel::{self, SCROLL_COLUMNS, SCROLL_ROWS};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scroll {
-    /// The engine's own texts have no number.
-    waiting: VecDeque<(String, Option<TextId>)>,
+    /// Each is one of the game's texts, or else one of the engine's.
+    waiting: VecDeque<(String, Result<TextId, Phrase>)>,
     /// The rest of the text that is being written, with `\n` after each line.
     unwritten: VecDeque<char>,
-    pub lines: Vec<String>,
-    is_page_done: bool,
+    /// What has been written of this page, until it has had its time.
+    page: String,
+    pub rows: [String; SCROLL_ROWS as usize],
+    rows_to_wipe: usize,
     pause: usize,
 }
 
 impl Scroll {
-    pub fn say(&mut self, words: &str, number: Option<TextId>) {
-        let text = (words.to_owned(), number);
+    pub fn say(&mut self, words: &str, source: Result<TextId, Phrase>) {
+        let text = (words.to_owned(), source);
         if !self.waiting.contains(&text) {
             self.waiting.push_back(text);
         }
@@ -27,14 +29,20 @@ impl Scroll {
         }
     }
 
+    pub fn put_page_aside(&mut self) {
+        self.unwritten = self.page.drain(..).chain(self.unwritten.drain(..)).collect();
+        (self.pause, self.rows_to_wipe) = (0, 0);
+    }
+
     /// One picture's worth of waiting, wiping or writing.
     pub fn advance(&mut self) {
         if self.pause > 0 {
             self.pause -= 1;
+            self.page.retain(|_| self.pause > 0);
         } else if self.unwritten.is_empty() && self.waiting.is_empty() {
-        } else if self.is_page_done {
-            self.lines.pop();
-            self.is_page_done = !self.lines.is_empty();
+        } else if self.rows_to_wipe > 0 {
+            self.rows_to_wipe -= 1;
+            self.rows[self.rows_to_wipe].clear();
         } else {
             self.write();
         }
@@ -47,18 +55,16 @@ impl Scroll {
             self.unwritten =
                 panel::wrap(&words, SCROLL_COLUMNS).join("\n").chars().chain(['\n']).collect();
         }
-        if self.lines.is_empty() {
-            self.lines.push(String::new());
-        }
         for _ in 0..panel::LETTERS_PER_TICK {
-            let rows = self.lines.len();
-            match self.unwritten.pop_front() {
-                Some('\n') if self.unwritten.is_empty() || rows == SCROLL_ROWS as usize => {
-                    (self.is_page_done, self.pause) = (true, rows * panel::PAUSE_PER_ROW);
+            let (row, letter) = (self.page.matches('\n').count(), self.unwritten.pop_front());
+            self.page.extend(letter);
+            match letter {
+                Some('\n') if self.unwritten.is_empty() || row + 1 == self.rows.len() => {
+                    (self.rows_to_wipe, self.pause) = (row + 1, (row + 1) * panel::PAUSE_PER_ROW);
                     return;
                 }
-                Some('\n') => self.lines.push(String::new()),
-                letter => self.lines[rows - 1].extend(letter),
+                Some('\n') => {}
+                letter => self.rows[row].extend(letter),
             }
         }
     }

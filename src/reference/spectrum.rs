@@ -2,29 +2,43 @@
 
 use super::View;
 use crate::emulator::{Palette, Picture};
-use crate::source::Colour;
-use crate::stage::{Bitmap, WINDOW_HEIGHT, WINDOW_WIDTH, panel};
+use crate::source::{Colour, Game};
+use crate::stage::{Bitmap, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel};
+use crate::target::spectrum::light;
 
 const BRIGHT: u8 = 8;
 
 /// `stage` is the room's scenery, with everything at an even x.
-pub fn paint_spectrum(view: &View, stage: &Bitmap, colour: Colour) -> Picture {
+pub fn paint_spectrum(view: &View, stage: &Bitmap, game: &Game) -> Picture {
     let mut screen = Bitmap::blank(WINDOW_WIDTH, WINDOW_HEIGHT + 8 * panel::ROWS);
-    screen.draw(stage, -view.camera, 0);
+    if view.tunnel.is_none() {
+        screen.draw(stage, -view.camera, 0);
+    }
     for sprite in &view.sprites {
         screen.draw(&sprite.bitmap, sprite.left & !1, sprite.top);
     }
     screen.draw(&panel::frame(), 0, WINDOW_HEIGHT);
     screen.draw(&view.lettering, 0, WINDOW_HEIGHT);
+    let colours = |column: i32, row: i32| match (row - WINDOW_HEIGHT / 8, view.tunnel) {
+        (..0, Some((colour, phase))) => {
+            let band = tunnel::band(8 * column, 8 * row, 8);
+            let attribute = band.map_or(light::TUNNEL_END, |band| {
+                light::tunnel(colour)[(band + phase) % tunnel::PHASES]
+            });
+            [attribute >> 3 & 7, attribute & 7]
+                .map(|number| number + (attribute >> 6) * BRIGHT * number.min(1))
+        }
+        (..0, None) if view.is_dark => [0, Colour::Blue as u8],
+        (..0, None) => [0, BRIGHT + game.rooms[view.room].colour as u8],
+        (row, _) if panel::is_paper(column, row) => [Colour::Yellow as u8, 0],
+        (row, _) if panel::is_gauge(game, column, row) => [0, BRIGHT + Colour::Red as u8],
+        _ if column >= panel::FIRST_ICON_COLUMN => [0, BRIGHT + Colour::White as u8],
+        _ => [0, Colour::Yellow as u8],
+    };
+    let cells: Vec<_> = (0..32 * screen.height / 8).map(|at| colours(at % 32, at / 32)).collect();
     let pixel = |at: i32| {
         let (x, y) = (at % screen.width, at / screen.width);
-        let [paper, ink] = match (x / 8, y - WINDOW_HEIGHT) {
-            (_, ..0) => [0, BRIGHT + colour as u8],
-            (column, line) if panel::is_paper(column, line / 8) => [Colour::Yellow as u8, 0],
-            (panel::FIRST_ICON_COLUMN.., _) => [0, BRIGHT + Colour::White as u8],
-            _ => [0, Colour::Yellow as u8],
-        };
-        if screen.get(x, y).is_lit() { ink } else { paper }
+        cells[(y / 8 * 32 + x / 8) as usize][usize::from(screen.get(x, y).is_lit())]
     };
     Picture {
         palette: Palette::Spectrum,

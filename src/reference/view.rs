@@ -1,15 +1,22 @@
 //! What is on show after a tick, for either machine to paint.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
+use super::animation::Playhead;
+use super::lettering::Lettering;
 use super::{Adventure, Body, Motion};
-use crate::source::{GraphicId, ObjectId, Position, RoomId, StateId, Wall, font};
-use crate::stage::{Bitmap, FLOOR_LINE, HOVER, ROOM_LEFT, TICKS_PER_FRAME, panel};
+use crate::source::{Colour, GraphicId, Kind, ObjectId, RoomId, TICKS_PER_FRAME, Wall};
+use crate::stage::{Bitmap, FLOOR_LINE, HOVER, ROOM_LEFT};
 
+/// At one depth, they are in this order from the front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Who {
     Wizard,
     Shadow,
+    Servant,
+    /// A tunnel's hazards take the places of the creatures' missiles.
+    Missile(usize),
     Object(ObjectId),
 }
 
@@ -30,6 +37,9 @@ pub struct Sprite {
 pub struct View {
     pub room: RoomId,
     pub is_first_in_room: bool,
+    pub is_dark: bool,
+    /// Its colour, and the phase of its walls.
+    pub tunnel: Option<(Colour, usize)>,
     pub camera: i32,
     /// From the back to the front.
     pub sprites: Vec<Sprite>,
@@ -37,150 +47,160 @@ pub struct View {
     pub lettering: Bitmap,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Icon {
-    Blank,
-    EmptyHand,
-    Of(Option<GraphicId>),
+/// Something that has a sprite, whether or not it can be seen just now.
+struct Figure {
+    who: Who,
+    graphic: GraphicId,
+    body: Body,
+    /// Its animation starts again when this changes.
+    key: usize,
+    is_shown: bool,
+    is_frozen: bool,
 }
 
 /// Remembers what a picture takes from the ones before it.
 pub struct Viewer {
     pictures: usize,
-    /// For each object and lastly the wizard, the state being animated and its steps so far.
-    animations: Vec<(StateId, usize)>,
-    /// Each hand, and lastly the action.
-    icons: Vec<Icon>,
+    playheads: BTreeMap<Who, Playhead>,
+    lettering: Lettering,
+}
+
+fn figures(adventure: &Adventure<'_>, motion: &Motion) -> Vec<Figure> {
+    let game = adventure.game;
+    let plain = |who, graphic, body| Figure {
+        who,
+        graphic,
+        body,
+        key: graphic,
+        is_shown: true,
+        is_frozen: false,
+    };
+    let disguises =
+        [(game.burst, adventure.dying > 0), (game.shimmer, adventure.is_under(Kind::Unseen))];
+    let disguise = disguises.into_iter().find_map(|(graphic, is_worn)| graphic.filter(|_| is_worn));
+    let blinks = adventure.immunity & 2 != 0 && !adventure.won && !adventure.menu.is_open;
+    let mut figures = vec![Figure {
+        is_shown: !blinks,
+        ..plain(Who::Wizard, disguise.unwrap_or(game.player.graphic), motion.wizard)
+    }];
+    figures.extend(
+        adventure
+            .servant
+            .map(|servant| plain(Who::Servant, game.spells[servant.spell].graphic, servant.body)),
+    );
+    for (slot, missile) in adventure.missiles.iter().enumerate() {
+        figures.extend(missile.map(|missile| {
+            plain(
+                Who::Missile(slot),
+                missile.burst.and(game.burst).unwrap_or(game.spells[missile.spell].graphic),
+                missile.body,
+            )
+        }));
+    }
+    for (slot, hazard) in (1..).zip(adventure.tunnel.into_iter().flat_map(|flight| flight.hazards))
+    {
+        figures.extend(hazard.map(|hazard| {
+            plain(Who::Missile(slot), hazard.graphic, Body { at: hazard.at, facing: 4 })
+        }));
+    }
+    for object in adventure.live() {
+        let state = adventure.state(object);
+        figures.extend(state.graphic.map(|graphic| Figure {
+            who: Who::Object(object),
+            graphic,
+            body: Body { at: adventure.position(object), ..motion.objects[object] },
+            key: adventure.things[object].state,
+            is_shown: !adventure.hands.contains(&object) && !adventure.is_hidden(object),
+            is_frozen: state.mind.is_some() && adventure.is_under(Kind::Freeze),
+        }));
+    }
+    figures
 }
 
 impl Viewer {
     pub fn new(adventure: &Adventure<'_>) -> Self {
-        let mut icons = vec![Icon::EmptyHand; adventure.game.player.carry.into()];
-        icons.push(Icon::Blank);
-        Self { pictures: 0, animations: vec![(0, 0); adventure.things.len() + 1], icons }
+        Self { pictures: 0, playheads: BTreeMap::new(), lettering: Lettering::new(adventure) }
     }
 
     pub fn view(&mut self, adventure: &mut Adventure<'_>, motion: &Motion) -> View {
-        self.pictures += 1;
-        let is_first_in_room = motion.went_through_door || self.pictures == 1;
-        let states = adventure.things.iter().map(|thing| thing.state).chain([0]);
-        for ((shown, steps), state) in self.animations.iter_mut().zip(states) {
-            if std::mem::replace(shown, state) != state || is_first_in_room {
-                *steps = 0;
-            }
-            *steps += usize::from(self.pictures.is_multiple_of(TICKS_PER_FRAME.into()));
+        if adventure.is_restored {
+            *self = Self::new(adventure);
         }
-        adventure.scroll.advance();
-        let sprites = self.sprites(adventure, motion);
+        let is_first_in_room = motion.went_through_door || self.pictures == 0;
+        adventure.advance_scroll();
+        if !adventure.menu.is_open {
+            self.pictures += 1;
+            self.lettering.advance(adventure);
+        }
+        let earlier = std::mem::take(&mut self.playheads);
+        let mut sprites = Vec::new();
+        for figure in figures(adventure, motion) {
+            let kept = earlier
+                .get(&figure.who)
+                .filter(|playhead| playhead.key == figure.key && !is_first_in_room);
+            let mut playhead = kept.copied().unwrap_or(Playhead::new(figure.key));
+            let graphic = &adventure.game.graphics[figure.graphic];
+            if !figure.is_frozen && !adventure.menu.is_open {
+                playhead.advance(graphic, figure.body, self.pictures);
+            }
+            self.playheads.insert(figure.who, playhead);
+            if figure.is_shown {
+                let bitmap = Bitmap::of(graphic, playhead.frame(graphic, figure.body.facing));
+                sprites.push(self.sprite(
+                    adventure,
+                    figure.who,
+                    Some(figure.graphic),
+                    bitmap,
+                    figure.body,
+                ));
+            }
+        }
+        if adventure.tunnel.is_none() {
+            let mut under = motion.wizard;
+            under.at.height = 0;
+            sprites.push(self.sprite(adventure, Who::Shadow, None, Bitmap::named("shadow"), under));
+        }
+        sprites.sort_by_key(|sprite| (sprite.depth, Reverse(sprite.who)));
         View {
             room: adventure.room,
             is_first_in_room,
+            is_dark: adventure.is_dark(),
+            tunnel: adventure.tunnel.map(|flight| (flight.tunnel.colour, flight.phase)),
             camera: motion.camera,
             sprites,
-            lettering: self.lettering(adventure),
+            lettering: self.lettering.bitmap(adventure),
         }
     }
 
-    fn sprites(&self, adventure: &Adventure<'_>, motion: &Motion) -> Vec<Sprite> {
+    fn sprite(
+        &self,
+        adventure: &Adventure<'_>,
+        who: Who,
+        graphic: Option<GraphicId>,
+        bitmap: Bitmap,
+        Body { at, .. }: Body,
+    ) -> Sprite {
         let game = adventure.game;
-        let frame = |graphic: GraphicId, body: Body, animation: usize| {
-            let runs = game.graphics[graphic].runs();
-            let step =
-                self.animations[animation].1 % runs.iter().map(|run| run.len()).max().unwrap_or(1);
-            let run = &runs[usize::from(body.facing) % runs.len()];
-            Bitmap::of(&game.graphics[graphic], run.start + step % run.len())
+        let is_slanted = matches!(who, Who::Object(object) if game.objects[object].door.is_some_and(|door| game.doors[door].wall.is_side()));
+        let (rise, bitmap) = match who {
+            Who::Wizard => (
+                at.height
+                    + i32::from(HOVER[self.pictures / usize::from(TICKS_PER_FRAME) % HOVER.len()]),
+                bitmap,
+            ),
+            _ if is_slanted => {
+                (-bitmap.width / 4, bitmap.slanted(if at.x < 0 { Wall::Left } else { Wall::Right }))
+            }
+            _ => (at.height, bitmap),
         };
-        let place = |who, graphic, bitmap: Bitmap, at: Position, rise: i32| Sprite {
+        Sprite {
             who,
             graphic,
-            is_slanted: false,
-            left: ROOM_LEFT + at.x - bitmap.width / 2 - motion.camera,
+            is_slanted,
+            left: ROOM_LEFT + at.x - bitmap.width / 2 - adventure.camera,
             top: (FLOOR_LINE + at.y - rise - bitmap.height).max(0),
             depth: at.y,
             bitmap,
-        };
-        let (wizard, graphic) = (adventure.wizard, game.player.graphic);
-        let hover = i32::from(HOVER[self.pictures / usize::from(TICKS_PER_FRAME) % HOVER.len()]);
-        let mut sprites = vec![
-            place(
-                Who::Wizard,
-                Some(graphic),
-                frame(graphic, motion.wizard, game.objects.len()),
-                wizard,
-                wizard.height + hover,
-            ),
-            place(Who::Shadow, None, Bitmap::named("shadow"), wizard, 0),
-        ];
-        for object in
-            adventure.live().into_iter().filter(|object| !adventure.hands.contains(object))
-        {
-            let Some(graphic) = adventure.state(object).graphic else { continue };
-            let (bitmap, at) =
-                (frame(graphic, motion.objects[object], object), adventure.position(object));
-            sprites.push(
-                match game.objects[object].door.filter(|&door| game.doors[door].wall.is_side()) {
-                    Some(_) => {
-                        let wall = if at.x < 0 { Wall::Left } else { Wall::Right };
-                        Sprite {
-                            is_slanted: true,
-                            ..place(
-                                Who::Object(object),
-                                Some(graphic),
-                                bitmap.slanted(wall),
-                                at,
-                                -bitmap.width / 4,
-                            )
-                        }
-                    }
-                    None => place(Who::Object(object), Some(graphic), bitmap, at, at.height),
-                },
-            );
         }
-        sprites.sort_by_key(|sprite| (sprite.depth, Reverse(sprite.who)));
-        sprites
-    }
-
-    fn lettering(&mut self, adventure: &Adventure<'_>) -> Bitmap {
-        let game = adventure.game;
-        let icon_of = |object| Icon::Of(adventure.state(object).graphic);
-        let action = self.icons.len() - 1;
-        let hands = (0..action).map(|hand| {
-            (hand, adventure.hands.get(hand).map_or(Icon::EmptyHand, |&object| icon_of(object)))
-        });
-        let mut wanted =
-            [(action, adventure.offer.map_or(Icon::Blank, |(_, object)| icon_of(object)))]
-                .into_iter()
-                .chain(hands);
-        // Only one icon changes in a picture.
-        if let Some((cell, icon)) = wanted.find(|&(cell, icon)| self.icons[cell] != icon) {
-            self.icons[cell] = icon;
-        }
-        let mut lettering = Bitmap::blank(crate::stage::WINDOW_WIDTH, 8 * panel::ROWS);
-        for (icon, (column, row)) in self.icons.iter().zip(panel::icon_cells(game.player.carry)) {
-            let bitmap = match icon {
-                Icon::Blank => continue,
-                Icon::EmptyHand => Bitmap::named("empty_hand"),
-                Icon::Of(None) => Bitmap::named("unseen"),
-                Icon::Of(Some(graphic)) => Bitmap::of(&game.graphics[*graphic], 0).icon(),
-            };
-            lettering.draw(&bitmap, 8 * column, 8 * row + (16 - bitmap.height) / 2);
-        }
-        let verb = panel::VERBS[adventure.offer.map_or(0, |(verb, _)| verb as usize)];
-        let lines = adventure
-            .scroll
-            .lines
-            .iter()
-            .zip(panel::SCROLL_ROW..)
-            .map(|(line, row)| (&**line, panel::SCROLL_COLUMN, row));
-        for (line, first, row) in lines.chain([(verb, panel::FIRST_ICON_COLUMN, panel::VERB_ROW)]) {
-            for (letter, column) in line.chars().zip(first..) {
-                lettering.draw(
-                    &Bitmap::glyph(font(letter).unwrap_or_default(), 1, 1),
-                    8 * column,
-                    8 * row,
-                );
-            }
-        }
-        lettering
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Component, Path};
 
 use super::limits::FILE_BYTES;
 use crate::diagnostic::{Diagnostic, FileId, Sources};
@@ -12,6 +12,8 @@ use crate::encoding::decode;
 #[derive(Clone, Debug, Default)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
+const TOP_FILES: [&str; 6] =
+    ["game.toml", "rooms.toml", "objects.csv", "spells.csv", "sounds.toml", "translations.csv"];
 const FOLDERS: [(&str, &str); 4] =
     [("", ".toml"), ("", ".csv"), ("gfx/", ".hex"), ("minds/", ".og")];
 
@@ -21,7 +23,30 @@ impl Files {
         for (folder, ending) in FOLDERS {
             files.read_folder(game, folder, ending)?;
         }
+        for name in files.picture_paths() {
+            match read_file(&game.join(&name)) {
+                Ok(bytes) => _ = files.0.insert(name, bytes),
+                // That is reported where game.toml names it.
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) => return Err(unreadable(game, &name, &error)),
+            }
+        }
         Ok(files)
+    }
+
+    /// The PNG files inside the game's folder that `game.toml` names.
+    fn picture_paths(&self) -> Vec<String> {
+        let text = self.0.get("game.toml").map(|bytes| decode(bytes)).unwrap_or_default();
+        let settings = text.parse::<toml::Table>().unwrap_or_default();
+        let tables = settings.iter().filter(|(key, _)| key.eq_ignore_ascii_case("pictures"));
+        let paths = tables.filter_map(|(_, value)| value.as_table()).flat_map(toml::Table::values);
+        let is_inside = |path: &&str| {
+            Path::new(path)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        };
+        let paths = paths.filter_map(toml::Value::as_str).map(str::trim).filter(is_inside);
+        paths.filter(|path| has_ending(path, ".png")).map(str::to_owned).collect()
     }
 
     /// Adds the files of one kind from a folder, which need not exist.
@@ -31,9 +56,7 @@ impl Files {
         folder: &str,
         ending: &str,
     ) -> Result<(), Diagnostic> {
-        let failed = |name: &str, error| {
-            Diagnostic::error(format!("cannot read {}: {error}", game.join(name).display()))
-        };
+        let failed = |name: &str, error| unreadable(game, name, &error);
         let entries = match std::fs::read_dir(game.join(folder)) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             entries => entries.map_err(|error| failed(folder, error))?,
@@ -44,7 +67,7 @@ impl Files {
             let lower = name.to_lowercase();
             // Editors and macOS leave hidden copies beside the real files.
             let is_wanted = match folder {
-                "" => ["game.toml", "rooms.toml", "objects.csv"].contains(&&*lower),
+                "" => TOP_FILES.contains(&&*lower),
                 _ => !name.starts_with('.'),
             };
             if is_wanted && lower.ends_with(ending) {
@@ -65,11 +88,19 @@ impl Files {
         self.0.get(name).map(|bytes| sources.add(name, decode(bytes)))
     }
 
-    /// The files in a folder such as `gfx/`, sorted by name.
-    pub fn open_all(&self, folder: &str, sources: &mut Sources) -> Vec<FileId> {
-        let names = self.0.keys().filter(|name| name.starts_with(folder));
+    /// The files of one kind, sorted by name.
+    pub fn open_all(&self, ending: &str, sources: &mut Sources) -> Vec<FileId> {
+        let names = self.0.keys().filter(|name| has_ending(name, ending));
         names.filter_map(|name| self.open(name, sources)).collect()
     }
+}
+
+fn has_ending(name: &str, ending: &str) -> bool {
+    name.to_lowercase().ends_with(ending)
+}
+
+fn unreadable(game: &Path, name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {}: {error}", game.join(name).display()))
 }
 
 /// Refuses pipes, devices and huge files, any of which could keep the tool waiting.

@@ -1,9 +1,12 @@
 //! A checked game. Every index in it is valid, and every name is in lower case.
 
-use std::ops::Range;
-
-use bitvec::prelude::{BitVec, Msb0};
-
+use super::font::Font;
+use super::graphic::Graphic;
+use super::parts::Parts;
+use super::phrases::Phrases;
+use super::pictures::Pictures;
+use super::sounds::Sounds;
+use super::spells::Spell;
 use crate::diagnostic::Span;
 
 pub type RoomId = usize;
@@ -13,6 +16,8 @@ pub type StateId = usize;
 pub type GraphicId = usize;
 pub type EventId = usize;
 pub type TextId = usize;
+pub type SpellId = usize;
+pub type TuneId = usize;
 /// An index into the minds that the table names.
 pub type MindId = usize;
 
@@ -31,10 +36,15 @@ pub const DOORWAY_DEPTH: i32 = 16;
 pub const TOUCH: EventId = 0;
 pub const PRESENCE: EventId = 1;
 pub const USE: EventId = 2;
+/// What an object alone hears when a missile hits it, and when its strength is gone.
+pub const STRUCK: &str = "@struck";
+pub const SLAIN: &str = "@slain";
 
 #[derive(Clone, Debug)]
 pub struct Game {
     pub title: Text,
+    /// The title before any translation, by which a save knows its game.
+    pub original_title: String,
     pub reach: u8,
     pub player: Player,
     /// In table order.
@@ -48,6 +58,44 @@ pub struct Game {
     pub events: Vec<String>,
     /// Each distinct text once.
     pub texts: Vec<Text>,
+    pub spells: Vec<Spell>,
+    /// From the lowest score up.
+    pub ranks: Vec<Rank>,
+    pub phrases: Phrases,
+    pub font: Font,
+    pub sounds: Sounds,
+    pub pictures: Pictures,
+    pub options: Options,
+    pub parts: Parts,
+    /// What a missile or a dying wizard turns into, and the wizard while he is unseen.
+    pub burst: Option<GraphicId>,
+    pub shimmer: Option<GraphicId>,
+}
+
+impl Game {
+    pub fn states(&self) -> impl Iterator<Item = &State> + Clone {
+        self.objects.iter().flat_map(|object| &object.states)
+    }
+
+    pub fn event_named(&self, name: &str) -> Option<EventId> {
+        self.events.iter().position(|event| event == name)
+    }
+}
+
+/// What `game.toml` turns on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub pause: bool,
+    pub save: bool,
+    pub choose_controls: bool,
+    /// Absent if the build chooses.
+    pub needs_128k: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rank {
+    pub score: u16,
+    pub name: Text,
 }
 
 /// Words for the scroll. Runs of white space have become one space, or one `\n`.
@@ -69,6 +117,9 @@ pub struct Player {
     pub room: RoomId,
     pub at: Position,
     pub carry: u8,
+    pub energy: u8,
+    /// The ticks that it takes to regain one unit of energy, or 0 if he never does.
+    pub recovery: u8,
 }
 
 /// The middle of a thing's base.
@@ -102,6 +153,7 @@ pub struct State {
     pub mind: Option<MindId>,
     pub event: Option<EventId>,
     pub flags: Flags,
+    pub traits: Traits,
     /// The state's own trigger, if it has one, and then its `or` rows.
     pub exits: Vec<Exit>,
 }
@@ -113,6 +165,35 @@ impl State {
             && self.event.is_none()
             && self.exits.is_empty()
             && self.flags == Flags::default()
+            && !self.traits.last()
+    }
+
+    pub fn listens_for(&self, event: Option<EventId>) -> bool {
+        self.exits.iter().any(|exit| Some(exit.trigger) == event.map(Trigger::Event))
+    }
+}
+
+/// What a state has to do with danger, magic and the score. Most have nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
+    pub harm: u8,
+    pub strength: u8,
+    pub shoots: Option<SpellId>,
+    pub light: bool,
+    pub stack: bool,
+    pub teaches: Option<SpellId>,
+    pub heals: u8,
+    pub score: u16,
+}
+
+impl Traits {
+    pub fn is_foe(&self) -> bool {
+        self.harm > 0 || self.strength > 0 || self.shoots.is_some()
+    }
+
+    /// Whether any of them matters after the step into the state.
+    pub fn last(&self) -> bool {
+        self.is_foe() || self.light || self.stack
     }
 }
 
@@ -150,6 +231,8 @@ pub struct Room {
     pub sections: u8,
     pub colour: Colour,
     pub features: Vec<Feature>,
+    pub dark: bool,
+    pub tune: Option<TuneId>,
 }
 
 impl Room {
@@ -180,6 +263,11 @@ pub enum Colour {
     Cyan,
     Yellow,
     White,
+}
+
+impl Colour {
+    pub const ALL: [Self; 7] =
+        [Self::Blue, Self::Red, Self::Magenta, Self::Green, Self::Cyan, Self::Yellow, Self::White];
 }
 
 #[derive(Clone, Debug)]
@@ -222,7 +310,19 @@ pub struct Door {
     pub arrive: i32,
     pub oneway: bool,
     pub object: Option<ObjectId>,
+    pub tunnel: Option<Tunnel>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tunnel {
+    pub ticks: u16,
+    pub colour: Colour,
+    /// The thing to dodge: far off, nearer, and at hand.
+    pub hazard: Option<[GraphicId; 3]>,
+    pub harm: u8,
+    /// The ticks from one hazard to the next.
+    pub every: u8,
 }
 
 /// One side of a door.
@@ -256,55 +356,4 @@ pub fn doorways(rooms: usize, doors: &[Door]) -> Vec<Vec<Doorway<'_>>> {
         }
     }
     sides
-}
-
-#[derive(Clone, Debug)]
-pub struct Graphic {
-    pub name: String,
-    pub span: Span,
-    /// A multiple of 8.
-    pub width: usize,
-    pub height: usize,
-    /// Never empty, in sheet order, with mirrors already made.
-    pub frames: Vec<Frame>,
-}
-
-/// One bit a pixel, in rows from the top, each from the left.
-pub type Plane = BitVec<u8, Msb0>;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Frame {
-    /// The compass point that the frame is named for: 0 is north, and they go clockwise to 7.
-    pub facing: Option<u8>,
-    pub ink: Plane,
-    /// What is opaque, which includes all the ink.
-    pub mask: Plane,
-    /// The ink that takes the second colour.
-    pub shade: Plane,
-}
-
-impl Graphic {
-    /// The frames that play in order: one run, or one for each of the eight facings. A frame with
-    /// no compass name continues the run above it, and a facing with no run takes the nearest.
-    pub fn runs(&self) -> Vec<Range<usize>> {
-        let mut starts: Vec<_> =
-            (0..).zip(&self.frames).filter_map(|(at, frame)| Some((at, frame.facing?))).collect();
-        if starts.len() < 2 {
-            return std::iter::once(0..self.frames.len()).collect();
-        }
-        starts[0].0 = 0;
-        let run_for = |facing: u8| {
-            // Halfway between two, it shows the one that is more sideways, and then its face.
-            let distance = |other: u8| {
-                (
-                    facing.abs_diff(other).min(8 - facing.abs_diff(other)),
-                    other % 4 != 2,
-                    other.abs_diff(4),
-                )
-            };
-            let nearest = (0..starts.len()).min_by_key(|&run| distance(starts[run].1)).unwrap_or(0);
-            starts[nearest].0..starts.get(nearest + 1).map_or(self.frames.len(), |next| next.0)
-        };
-        (0..8).map(run_for).collect()
-    }
 }

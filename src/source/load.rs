@@ -2,13 +2,16 @@
 
 use super::art::Art;
 use super::files::Files;
+use super::font::Font;
 use super::game::{Game, Object};
-use super::names::OrReport;
-use super::objects::{self, Plot};
+use super::names::{OrReport, Word};
+use super::parts::Parts;
+use super::plot::Plot;
 use super::rooms::{self, Map};
 use super::settings::{self, Settings};
+use super::sounds::{self, Sounds};
 use super::toml_tree::{self, Value};
-use super::{limits, wiring};
+use super::{limits, objects, spells, texts, translations, wiring};
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 
 /// What could be read of a game.
@@ -19,9 +22,16 @@ pub struct Loaded {
     /// after an error, so that their faults can be reported in the same run.
     pub minds: Vec<super::MindName>,
     pub mind_files: Vec<FileId>,
+    /// Those that it has been translated into.
+    pub languages: Vec<String>,
 }
 
-pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) -> Loaded {
+pub fn load(
+    files: &Files,
+    language: Option<&str>,
+    sources: &mut Sources,
+    report: &mut Vec<Diagnostic>,
+) -> Loaded {
     let [settings, table, map] = ["game.toml", "objects.csv", "rooms.toml"].map(|name| {
         let missing = || {
             let help = "a game is a folder with game.toml, objects.csv and rooms.toml in it";
@@ -29,17 +39,32 @@ pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) 
         };
         files.open(name, sources).ok_or_else(missing).or_report(report)
     });
-    let mut art = Art::new(&files.open_all("gfx/", sources), sources, report);
-    let mut plot =
-        table.and_then(|file| objects::read(&sources.text(file), file, &mut art, report));
+    let mut art = Art::new(&files.open_all(".hex", sources), sources, report);
+    let mut plot = table.and_then(|table| {
+        let mut plot = Plot::new(table);
+        if let Some(file) = files.open("spells.csv", sources) {
+            spells::read(&sources.text(file), file, &mut plot, &mut art, report);
+        }
+        objects::read(&sources.text(table), table, plot, &mut art, report)
+    });
+    let sounds = match files.open("sounds.toml", sources) {
+        None => Some(Sounds::default()),
+        file => read_toml(file, sources, report, |root, report| {
+            sounds::read(root, plot.as_ref().map(|plot| &*plot.events), report)
+        }),
+    };
     let faults = report.len();
-    let mut map =
-        read_toml(map, sources, report, |root, report| rooms::read(root, &mut art, report));
+    let mut map = read_toml(map, sources, report, |root, report| {
+        rooms::read(root, sounds.as_ref(), &mut art, report)
+    });
     let map_is_whole = report.len() == faults;
     let settings = read_toml(settings, sources, report, |root, report| {
-        settings::read(root, map.as_ref(), &mut art, report)
+        settings::read(root, files, map.as_ref(), &mut art, report)
     });
-    let graphics = art.into_used(report);
+    let translations = files.open("translations.csv", sources);
+    let translations = translations
+        .map(|file| translations::read(&sources.text(file), file, report))
+        .unwrap_or_default();
     if let (Some(plot), Some(file)) = (&plot, table) {
         wiring::check_plot(plot, file, sources, report);
     }
@@ -52,27 +77,81 @@ pub fn load(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) 
             wiring::check_routes(map, settings.player.room, report);
         }
     }
-    report.sort_by_key(|fault| fault.labels.first().map(|label| label.0));
     let minds = plot.as_ref().map(|plot| plot.minds.clone()).unwrap_or_default();
-    let game = match (settings, plot, map) {
-        (Some(Settings { title, reach, player }), Some(plot), Some(map))
-            if !report.iter().any(Diagnostic::is_error) =>
-        {
-            Some(Game {
-                title,
-                reach,
-                player,
-                objects: plot.objects,
-                rooms: map.rooms,
-                doors: map.doors,
-                graphics,
-                events: plot.events.into_iter().map(|event| event.0).collect(),
-                texts: plot.texts,
-            })
+    let game = match (settings, plot, map, sounds) {
+        (Some(settings), Some(plot), Some(map), Some(sounds)) => {
+            let mut game = join(settings, plot, map, sounds, art, report);
+            translations.check(&mut game, report);
+            language.inspect(|language| translations.apply(language, &mut game, report));
+            let font = game.font.clone();
+            texts::check_glyphs(
+                game.all_texts().into_iter().map(|(_, text)| &*text),
+                &font,
+                sources,
+                report,
+            );
+            texts::check_fit(&mut game, report);
+            wiring::check_magic(&game, report);
+            Some(game)
         }
-        _ => None,
+        (settings, plot, ..) => {
+            art.into_used(report);
+            let font = settings.map_or_else(|| Font::new(None), |settings| settings.font);
+            texts::check_glyphs(plot.iter().flat_map(|plot| &plot.texts), &font, sources, report);
+            None
+        }
     };
-    Loaded { game, minds, mind_files: files.open_all("minds/", sources) }
+    report.sort_by_key(|fault| fault.labels.first().map(|label| label.0));
+    Loaded {
+        game: game.filter(|_| !report.iter().any(Diagnostic::is_error)),
+        minds,
+        mind_files: files.open_all(".og", sources),
+        languages: translations.languages.into_iter().map(|language| language.0).collect(),
+    }
+}
+
+fn join(
+    settings: Settings,
+    plot: Plot,
+    map: Map,
+    sounds: Sounds,
+    mut art: Art,
+    report: &mut Vec<Diagnostic>,
+) -> Game {
+    let Settings { title, reach, player, font, options, ranks, pictures, phrases } = settings;
+    let mut game = Game {
+        original_title: title.words.clone(),
+        title,
+        reach,
+        player,
+        objects: plot.objects,
+        rooms: map.rooms,
+        doors: map.doors,
+        graphics: Vec::new(),
+        events: plot.events.into_iter().map(|event| event.0).collect(),
+        texts: plot.texts,
+        spells: plot.spells,
+        ranks,
+        phrases,
+        font,
+        sounds,
+        pictures,
+        options,
+        parts: Parts::default(),
+        burst: None,
+        shimmer: None,
+    };
+    // The parts say what art is needed, and the art says whether animations are.
+    let (parts, span) = (Parts::of(&game), game.title.span);
+    [game.burst, game.shimmer] =
+        [("burst", parts.missiles || parts.danger), ("shimmer", parts.unseen)].map(
+            |(name, is_needed)| {
+                is_needed.then(|| art.find(&Word { text: name.into(), span }))?.or_report(report)
+            },
+        );
+    game.graphics = art.into_used(report);
+    game.parts = Parts::of(&game);
+    game
 }
 
 fn read_toml<T>(
@@ -133,5 +212,6 @@ fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
         }
         (state.flags.take, state.flags.push, state.flags.gravity, state.mind) =
             (false, false, false, None);
+        state.traits.stack = false;
     }
 }

@@ -1,5 +1,7 @@
 //! Authors' names for things.
 
+use std::ops::RangeInclusive;
+
 use crate::diagnostic::{Diagnostic, Span};
 
 const RESERVED: [&str; 5] = ["or", "after", "touch", "presence", "use"];
@@ -54,11 +56,26 @@ impl Word {
             let error = self.error(format!("there is no {what} `{}`", name.escape_debug()));
             let error = error.suggest(&name, known.clone());
             match known.clone().into_iter().count() {
-                1..=12 if error.help.is_empty() => {
+                1..=16 if error.help.is_empty() => {
                     error.help(format!("the choice is {}", list(known)))
                 }
                 _ => error,
             }
+        })
+    }
+
+    /// What goes with the word in a list of choices.
+    pub fn choose<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+        Ok(choices[self.find(what, choices.iter().map(|choice| choice.0))?].1)
+    }
+
+    pub fn number(&self, what: &str, range: RangeInclusive<i32>) -> Result<i32, Diagnostic> {
+        self.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (least, most) = range.into_inner();
+            self.error(format!(
+                "{what} must be {least} to {most}, not `{}`",
+                self.text.escape_debug()
+            ))
         })
     }
 

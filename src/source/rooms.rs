@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use super::art::Art;
 use super::game::{
     Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, FRONT_Y, Feature, MAX_HEIGHT, Position, Room,
-    RoomId, Wall,
+    RoomId, Tunnel, Wall,
 };
 use super::limits;
 use super::names::{OrReport, Word, defined_twice};
+use super::sounds::Sounds;
 use super::toml_tree::{Table, Value};
 use crate::diagnostic::Diagnostic;
 
@@ -40,7 +41,13 @@ pub struct Placing {
     pub door: Option<usize>,
 }
 
-pub fn read(root: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Option<Map> {
+/// `sounds` is absent if it could not be read.
+pub fn read(
+    root: Value<'_>,
+    sounds: Option<&Sounds>,
+    art: &mut Art,
+    report: &mut Vec<Diagnostic>,
+) -> Option<Map> {
     let entries = root.entries().or_report(report)?;
     if let Some(error) = limits::ROOMS.check(entries.iter().map(|(name, _)| name.span)) {
         report.push(error);
@@ -53,23 +60,25 @@ pub fn read(root: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Opt
         if let Some(first) = map.rooms.iter().find(|room| room.name == name) {
             report.push(defined_twice("room", &name, word.span, first.span));
         }
-        let Some(table) =
-            value.table(&["sections", "colour", "features", "objects", "doors"], report)
+        let Some(table) = value
+            .table(&["sections", "colour", "features", "objects", "doors", "dark", "tune"], report)
         else {
             continue;
         };
         // A bad width is taken as the greatest, so that no position is blamed for it.
         let default = if table.get("sections").is_some() { MAX_SECTIONS } else { 8 };
         let sections = table.number_or("sections", 4..=MAX_SECTIONS, default, report) as u8;
-        let colour = table
-            .get("colour")
-            .and_then(|value| choose(value, "colour", COLOURS).or_report(report));
+        let tune = table.word("tune", report).zip(sounds).and_then(|(word, sounds)| {
+            word.find("tune", sounds.tunes.iter().map(|tune| &*tune.name)).or_report(report)
+        });
         let mut room = Room {
             name,
             span: word.span,
             sections,
-            colour: colour.unwrap_or(Colour::Cyan),
+            colour: colour(&table, &COLOURS, report).unwrap_or(Colour::Cyan),
             features: Vec::new(),
+            dark: table.flag("dark", report),
+            tune,
         };
         for entry in table.tables("features", &["graphic", "at"], report) {
             let graphic = entry
@@ -94,22 +103,44 @@ pub fn read(root: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Opt
         tables.push(table);
     }
     for (from, table) in tables.iter().enumerate() {
-        for entry in
-            table.tables("doors", &["wall", "at", "to", "arrive", "object", "oneway"], report)
-        {
-            map.add_door(from, &entry, report);
+        for entry in table.tables(
+            "doors",
+            &["wall", "at", "to", "arrive", "object", "oneway", "tunnel"],
+            report,
+        ) {
+            map.add_door(from, &entry, art, report);
         }
     }
+    let tunnels = map.doors.iter().filter(|door| door.tunnel.is_some());
+    report.extend(limits::TUNNELS.check(tunnels.map(|door| door.span)));
     report.extend(limits::DOORS.check(map.doors.iter().map(|door| door.span)));
     Some(map)
 }
 
-fn choose<T: Copy, const N: usize>(
-    value: Value<'_>,
-    what: &str,
-    choices: [(&str, T); N],
-) -> Result<T, Diagnostic> {
-    Ok(choices[value.word()?.find(what, choices.map(|choice| choice.0))?].1)
+fn colour(
+    table: &Table<'_>,
+    choices: &[(&str, Colour)],
+    report: &mut Vec<Diagnostic>,
+) -> Option<Colour> {
+    table.word("colour", report)?.choose("colour", choices).or_report(report)
+}
+
+fn tunnel(value: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Option<Tunnel> {
+    let usual = Tunnel { ticks: 150, colour: Colour::Blue, hazard: None, harm: 10, every: 24 };
+    if let Ok(is_tunnel) = value.flag() {
+        return is_tunnel.then_some(usual);
+    }
+    let table = value.table(&["ticks", "colour", "hazard", "harm", "every"], report)?;
+    Some(Tunnel {
+        ticks: table.number_or("ticks", 25..=2000, usual.ticks.into(), report) as u16,
+        // The Spectrum draws everything in white on the walls, so they have to be dark.
+        colour: colour(&table, &COLOURS[..3], report).unwrap_or(usual.colour),
+        hazard: table
+            .word("hazard", report)
+            .and_then(|word| art.find_in_sizes(&word).or_report(report)),
+        harm: table.number_or("harm", 1..=255, usual.harm.into(), report) as u8,
+        every: table.number_or("every", 16..=255, usual.every.into(), report) as u8,
+    })
 }
 
 /// A table's `at`, which must be on the room's floor or above it.
@@ -150,14 +181,19 @@ impl Map {
         word.find("room", self.rooms.iter().map(|room| &*room.name))
     }
 
-    fn add_door(&mut self, from: RoomId, entry: &Table<'_>, report: &mut Vec<Diagnostic>) {
+    fn add_door(
+        &mut self,
+        from: RoomId,
+        entry: &Table<'_>,
+        art: &mut Art,
+        report: &mut Vec<Diagnostic>,
+    ) {
         let wall = entry
-            .need("wall", report)
-            .and_then(|value| choose(value, "wall", WALLS).or_report(report));
+            .need_word("wall", report)
+            .and_then(|word| word.choose("wall", &WALLS).or_report(report));
         let to = entry.need_word("to", report).and_then(|word| self.find(&word).or_report(report));
-        let oneway =
-            entry.get("oneway").and_then(|value| value.flag().or_report(report)).unwrap_or(false);
-        let object = entry.get("object").and_then(|value| value.word().or_report(report));
+        let (oneway, object) = (entry.flag("oneway", report), entry.word("object", report));
+        let tunnel = entry.get("tunnel").and_then(|value| tunnel(value, art, report));
         let mut along = |key, room: RoomId, wall| {
             let (range, middle) = extent(&self.rooms[room], wall);
             entry.number_or(key, range, middle, report)
@@ -175,6 +211,7 @@ impl Map {
                 arrive,
                 oneway,
                 object: None,
+                tunnel,
                 span: entry.span,
             });
         }

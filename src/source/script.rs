@@ -1,7 +1,10 @@
 //! Play scripts.
 
-use super::game::{Game, ObjectId, RoomId, StateId};
+use std::ops::RangeInclusive;
+
+use super::game::{Game, ObjectId, RoomId, SpellId, StateId};
 use super::names::{self, OrReport, Word};
+use super::spells::Kind;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 use crate::emulator::Buttons;
 
@@ -21,15 +24,33 @@ pub enum Action {
     Take(ObjectId),
     Use(ObjectId),
     Drop(ObjectId),
+    Choose(SpellId),
+    Cast(SpellId, Option<ObjectId>),
+    Fight(ObjectId, SpellId),
+    Recall,
+    Save,
+    Load,
     Hold(Buttons, u32),
     ExpectState(ObjectId, StateId),
     ExpectRoom(RoomId),
     ExpectWon,
     ExpectCarrying(Vec<ObjectId>),
+    ExpectSpells(Vec<SpellId>),
+    ExpectEffects(Vec<Kind>),
+    ExpectCount(Count, RangeInclusive<i32>),
     Shot(String),
 }
 
-const FORMS: [(&str, &str); 9] = [
+/// A number that a script can check.
+#[derive(Clone, Copy, Debug)]
+pub enum Count {
+    Energy,
+    Score,
+    Deaths,
+    Uses(SpellId),
+}
+
+const FORMS: [(&str, &str); 15] = [
     ("go", "`go OBJECT` or `go X Y`"),
     ("enter", "`enter ROOM`"),
     ("take", "`take OBJECT`"),
@@ -37,11 +58,27 @@ const FORMS: [(&str, &str); 9] = [
     ("drop", "`drop OBJECT`"),
     ("hold", "`hold BUTTONS TICKS`"),
     ("wait", "`wait TICKS`"),
-    (
-        "expect",
-        "`expect state OBJECT STATE`, `expect room ROOM`, `expect carrying OBJECT...` or `expect won`",
-    ),
+    ("choose", "`choose SPELL`"),
+    ("cast", "`cast SPELL` or `cast SPELL OBJECT`"),
+    ("fight", "`fight OBJECT SPELL`"),
+    ("recall", "`recall` alone"),
+    ("save", "`save` alone"),
+    ("load", "`load` alone"),
+    ("expect", "what to expect, as in `expect room ROOM`"),
     ("shot", "`shot NAME`"),
+];
+
+const EXPECTATIONS: [(&str, &str); 10] = [
+    ("state", "OBJECT STATE"),
+    ("room", "ROOM"),
+    ("carrying", "OBJECT..."),
+    ("won", ""),
+    ("spells", "SPELL..."),
+    ("effects", "EFFECT..."),
+    ("uses", "SPELL [< or >] N"),
+    ("energy", "[< or >] N"),
+    ("score", "[< or >] N"),
+    ("deaths", "[< or >] N"),
 ];
 
 pub fn parse(file: FileId, sources: &Sources, game: &Game) -> Result<Vec<Step>, Vec<Diagnostic>> {
@@ -56,19 +93,29 @@ pub fn parse(file: FileId, sources: &Sources, game: &Game) -> Result<Vec<Step>, 
     if report.is_empty() { Ok(steps) } else { Err(report) }
 }
 
+fn object(word: &Word, game: &Game) -> Result<ObjectId, Diagnostic> {
+    word.find("object", game.objects.iter().map(|object| &*object.name))
+}
+
+fn room(word: &Word, game: &Game) -> Result<RoomId, Diagnostic> {
+    word.find("room", game.rooms.iter().map(|room| &*room.name))
+}
+
+fn spell(word: &Word, game: &Game) -> Result<SpellId, Diagnostic> {
+    word.find("spell", game.spells.iter().map(|spell| &*spell.name))
+}
+
 fn action(words: &[Word], span: Span, game: &Game) -> Result<Action, Diagnostic> {
-    let object = |word: &Word| word.find("object", game.objects.iter().map(|object| &*object.name));
-    let room = |word: &Word| word.find("room", game.rooms.iter().map(|room| &*room.name));
+    let (object, spell) = (|word| object(word, game), |word| spell(word, game));
     let ticks =
-        |word: &Word| number(word, "a number of ticks", 0, MAX_TICKS).map(|ticks| ticks as u32);
+        |word: &Word| word.number("a number of ticks", 0..=MAX_TICKS).map(|ticks| ticks as u32);
     let (verb, form) = FORMS[words[0].find("step", FORMS.map(|form| form.0))?];
-    let misshapen = || Diagnostic::error(format!("expected {form}")).at(span, "");
     Ok(match (verb, &words[1..]) {
         ("go", [name]) => Action::GoTo(object(name)?),
         ("go", [x, y]) => {
-            Action::GoToPlace { x: number(x, "x", -1000, 1000)?, y: number(y, "y", -1000, 1000)? }
+            Action::GoToPlace { x: x.number("x", -1000..=1000)?, y: y.number("y", -1000..=1000)? }
         }
-        ("enter", [name]) => Action::Enter(room(name)?),
+        ("enter", [name]) => Action::Enter(room(name, game)?),
         ("take", [name]) => Action::Take(object(name)?),
         ("use", [name]) => Action::Use(object(name)?),
         ("drop", [name]) => Action::Drop(object(name)?),
@@ -82,38 +129,76 @@ fn action(words: &[Word], span: Span, game: &Game) -> Result<Action, Diagnostic>
             }
             Action::Shot(name.lower())
         }
-        ("expect", [kind, rest @ ..]) => {
-            kind.find("expectation", ["state", "room", "carrying", "won"])?;
-            match (&*kind.lower(), rest) {
-                ("state", [name, state]) => {
-                    let id = object(name)?;
-                    let states = game.objects[id].states.iter().map(|state| &*state.name);
-                    Action::ExpectState(
-                        id,
-                        state.find(&format!("state of `{}` named", name.lower()), states)?,
-                    )
-                }
-                ("room", [name]) => Action::ExpectRoom(room(name)?),
-                ("won", []) => Action::ExpectWon,
-                // `none` is empty hands, unless the game has an object of that name.
-                ("carrying", [only]) if only.lower() == "none" && object(only).is_err() => {
-                    Action::ExpectCarrying(Vec::new())
-                }
-                ("carrying", names) => {
-                    Action::ExpectCarrying(names.iter().map(object).collect::<Result<_, _>>()?)
-                }
-                _ => return Err(misshapen()),
-            }
+        ("choose", [name]) => Action::Choose(spell(name)?),
+        ("cast", [name]) => Action::Cast(spell(name)?, None),
+        ("cast", [name, target]) => Action::Cast(spell(name)?, Some(object(target)?)),
+        ("fight", [_, name]) if game.spells[spell(name)?].kind != Kind::Missile => {
+            return Err(name.error(format!("`{}` is not a missile", name.lower())));
         }
+        ("fight", [foe, name]) => Action::Fight(object(foe)?, spell(name)?),
+        ("recall", []) => Action::Recall,
+        ("save" | "load", []) if !game.options.save => {
+            return Err(words[0]
+                .error("this game has no saves")
+                .help("put `save = true` in game.toml"));
+        }
+        ("save", []) => Action::Save,
+        ("load", []) => Action::Load,
+        ("expect", [kind, rest @ ..]) => expectation(kind, rest, span, game)?,
+        _ => return Err(Diagnostic::error(format!("expected {form}")).at(span, "")),
+    })
+}
+
+fn expectation(kind: &Word, words: &[Word], span: Span, game: &Game) -> Result<Action, Diagnostic> {
+    let (kind, form) = EXPECTATIONS[kind.find("expectation", EXPECTATIONS.map(|form| form.0))?];
+    let misshapen = || {
+        let form = format!("expect {kind} {form}");
+        Diagnostic::error(format!("expected `{}`", form.trim_end())).at(span, "")
+    };
+    let count = |count: Count, words: &[Word]| {
+        let (last, signs) = words.split_last().ok_or_else(misshapen)?;
+        let number = last.number("the number", 0..=9999)?;
+        let range = match signs {
+            [] => number..=number,
+            [sign] if sign.text == "<" => 0..=number - 1,
+            [sign] if sign.text == ">" => number + 1..=i32::MAX,
+            _ => return Err(misshapen()),
+        };
+        Ok(Action::ExpectCount(count, range))
+    };
+    Ok(match (kind, words) {
+        ("state", [name, state]) => {
+            let id = object(name, game)?;
+            let states = game.objects[id].states.iter().map(|state| &*state.name);
+            Action::ExpectState(
+                id,
+                state.find(&format!("state of `{}` named", name.lower()), states)?,
+            )
+        }
+        ("room", [name]) => Action::ExpectRoom(room(name, game)?),
+        ("won", []) => Action::ExpectWon,
+        ("carrying", names) => Action::ExpectCarrying(each(names, |name| object(name, game))?),
+        ("spells", names) => Action::ExpectSpells(each(names, |name| spell(name, game))?),
+        ("effects", names) => Action::ExpectEffects(each(names, |name| {
+            name.choose("effect", &Kind::NAMED[..Kind::LASTING])
+        })?),
+        ("uses", [name, rest @ ..]) => count(Count::Uses(spell(name, game)?), rest)?,
+        ("energy", rest) => count(Count::Energy, rest)?,
+        ("score", rest) => count(Count::Score, rest)?,
+        ("deaths", rest) => count(Count::Deaths, rest)?,
         _ => return Err(misshapen()),
     })
 }
 
-fn number(word: &Word, what: &str, least: i32, most: i32) -> Result<i32, Diagnostic> {
-    let number = word.text.parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| {
-        word.error(format!("{what} must be {least} to {most}, not `{}`", word.text.escape_debug()))
-    })
+/// `none` is an empty list, unless the game has something of that name.
+fn each<T>(
+    names: &[Word],
+    find: impl Fn(&Word) -> Result<T, Diagnostic>,
+) -> Result<Vec<T>, Diagnostic> {
+    match names {
+        [only] if only.lower() == "none" && find(only).is_err() => Ok(Vec::new()),
+        _ => names.iter().map(find).collect(),
+    }
 }
 
 fn buttons(words: &[Word]) -> Result<Buttons, Diagnostic> {

@@ -1,7 +1,8 @@
 //! Hex sheets.
 
-use super::game::{Frame, Graphic, Plane};
+use super::graphic::{Frame, Graphic, Plane};
 use super::names::{self, OrReport, Word, defined_twice};
+use super::styles;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 const COMPASS: [&str; 8] =
@@ -25,7 +26,7 @@ fn starts_with(line: &Line, keywords: &[&str]) -> bool {
     keywords.iter().any(|keyword| line[0].text.eq_ignore_ascii_case(keyword))
 }
 
-fn whole(line: &[Word]) -> Span {
+pub(super) fn whole(line: &[Word]) -> Span {
     Span { end: line[line.len() - 1].span.end, ..line[0].span }
 }
 
@@ -41,15 +42,23 @@ fn sprite(lines: &[Line], report: &mut Vec<Diagnostic>) -> Option<Graphic> {
         width: 8,
         height: 1,
         frames: Vec::new(),
+        animation: None,
+        colours: None,
     };
+    let (style, rows): (Vec<_>, Vec<_>) =
+        lines[1..].iter().cloned().partition(|line| starts_with(line, &styles::KEYWORDS));
+    for line in style {
+        styles::apply(&line, &mut graphic).or_report(report);
+    }
     if let Some(size) = dimensions(name, size).or_report(report) {
         (graphic.width, graphic.height) = size;
-        graphic.frames = frames(&graphic, &lines[1..], report);
+        graphic.frames = frames(&graphic, &rows, report);
     }
     if graphic.frames.is_empty() {
         let blank = Plane::repeat(false, graphic.width * graphic.height);
         graphic.frames.push(Frame {
             facing: None,
+            character: None,
             ink: blank.clone(),
             mask: blank.clone(),
             shade: blank,
@@ -93,7 +102,11 @@ fn frames(graphic: &Graphic, lines: &[Line], report: &mut Vec<Diagnostic>) -> Ve
             (&[][..], lines)
         };
         let span = if header.is_empty() { graphic.span } else { whole(header) };
-        let name = header.get(1).map(Word::lower).unwrap_or_default();
+        // In a font, `a` is not `A`.
+        let name = header.get(1).map_or_else(String::new, |word| match word.text.chars().count() {
+            1 => word.text.clone(),
+            _ => word.lower(),
+        });
         if let Some((_, first)) = names.iter().find(|known| known.0 == name && !name.is_empty()) {
             report.push(defined_twice("frame", &name, span, *first));
         }
@@ -120,7 +133,11 @@ fn frames(graphic: &Graphic, lines: &[Line], report: &mut Vec<Diagnostic>) -> Ve
         names.push((name, span));
     }
     for (done, &(index, original)) in mirrors.iter().enumerate() {
-        let found = original.find("frame", names.iter().map(|name| &*name.0)).or_report(report);
+        let lower: Vec<_> = names.iter().map(|name| name.0.to_lowercase()).collect();
+        let found = names
+            .iter()
+            .position(|name| name.0 == original.text)
+            .or_else(|| original.find("frame", lower.iter().map(String::as_str)).or_report(report));
         if mirrors[done..].iter().any(|mirror| Some(mirror.0) == found) {
             report.push(
                 original.error("a frame can mirror only one that has rows, or a mirror above it"),
@@ -133,18 +150,22 @@ fn frames(graphic: &Graphic, lines: &[Line], report: &mut Vec<Diagnostic>) -> Ve
         |name: &str| COMPASS.iter().position(|point| *point == name).map(|point| point as u8);
     let frames = drawn.into_iter().zip(names);
     frames
-        .filter_map(|(frame, (name, _))| Some(Frame { facing: facing(&name), ..frame? }))
+        .filter_map(|(frame, (name, _))| {
+            Some(Frame { facing: facing(&name), character: character(&name), ..frame? })
+        })
         .collect()
 }
 
 fn mirrored(frame: &Frame, width: usize) -> Frame {
-    let flip =
-        |plane: &Plane| plane.chunks(width).flat_map(|row| row.iter().by_vals().rev()).collect();
-    Frame {
-        facing: None,
-        ink: flip(&frame.ink),
-        mask: flip(&frame.mask),
-        shade: flip(&frame.shade),
+    frame.map(|plane| plane.chunks(width).flat_map(|row| row.iter().by_vals().rev()).collect())
+}
+
+/// The character itself, or its number as in `u003b`.
+fn character(name: &str) -> Option<char> {
+    match name.chars().collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        ['u', _, _, _, _, ..] => char::from_u32(u32::from_str_radix(&name[1..], 16).ok()?),
+        _ => None,
     }
 }
 
@@ -171,6 +192,7 @@ fn frame(
     let ink = ink?;
     Some(Frame {
         facing: None,
+        character: None,
         mask: mask.map_or_else(|| outline(&ink, graphic.width), |mask| mask | &ink),
         shade: shade.map_or_else(|| Plane::repeat(false, ink.len()), |shade| shade & &ink),
         ink,
@@ -236,7 +258,10 @@ fn bytes(word: &Word) -> Result<Vec<u8>, Diagnostic> {
     let nibbles = match nibbles.as_deref() {
         None | Some([]) => {
             let error = word.error(format!("`{shown}` is not hex"));
-            let error = error.suggest(&lower, ["sprite", "frame", "mask", "shade"]);
+            let error = error.suggest(
+                &lower,
+                ["sprite", "frame", "mask", "shade"].into_iter().chain(styles::KEYWORDS),
+            );
             return Err(
                 error.help("a row is hex bytes such as `3C`, or squares such as `..####..`")
             );

@@ -1,11 +1,17 @@
 //! Words for the scroll, made ready for the font.
 
-use super::art::font;
-use super::game::Text;
-use super::names::Word;
-use crate::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
 
-pub fn text(word: &Word, report: &mut Vec<Diagnostic>) -> Text {
+use unicode_normalization::UnicodeNormalization;
+
+use super::font::Font;
+use super::game::{Game, Text};
+use super::limits;
+use super::names::Word;
+use super::phrases::{Form, Phrase};
+use crate::diagnostic::{Diagnostic, Sources, Span};
+
+pub fn text(word: &Word) -> Text {
     let lines = word.text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     let tidy = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
     // Spreadsheets and word processors make these by themselves.
@@ -14,9 +20,76 @@ pub fn text(word: &Word, report: &mut Vec<Diagnostic>) -> Text {
         .replace(['“', '”'], "\"")
         .replace(['–', '—'], "-")
         .replace('…', "...");
-    if let Some(missing) = words.chars().find(|&c| c != '\n' && font(c).is_none()) {
-        let error = word.error(format!("the font has no {missing:?}"));
-        report.push(error.help("it has the printable ASCII characters"));
+    Text { words: words.nfc().collect(), span: word.span }
+}
+
+/// Points at the first character of each text that the font does not have.
+pub fn check_glyphs<'a>(
+    texts: impl IntoIterator<Item = &'a Text>,
+    font: &Font,
+    sources: &Sources,
+    report: &mut Vec<Diagnostic>,
+) {
+    let mut drawn = BTreeSet::from(['\n']);
+    for Text { words, span } in texts {
+        let mut is_missing = |letter: &char| {
+            !drawn.contains(letter) && font.glyph(*letter).map(|_| drawn.insert(*letter)).is_none()
+        };
+        let Some(missing) = words.chars().find(|letter| is_missing(letter)) else { continue };
+        let found =
+            sources.text(span.file).get(span.start..span.end).and_then(|cell| cell.find(missing));
+        let place = found.map_or(*span, |at| {
+            Span::new(span.file, span.start + at..span.start + at + missing.len_utf8())
+        });
+        report.push(Diagnostic::error(format!("the font has no {missing:?}")).at(place, "").help(
+            format!(
+                "draw it as `frame u{:04x}` of an 8x8 sprite, and name that as `font` in game.toml",
+                u32::from(missing)
+            ),
+        ));
     }
-    Text { words, span: word.span }
+}
+
+impl Game {
+    /// Everything that the player may read.
+    pub(super) fn all_texts(&mut self) -> Vec<(Form, &mut Text)> {
+        let used: Vec<_> = Phrase::ALL.map(|phrase| phrase.is_in(self)).into();
+        let phrases = Phrase::ALL.into_iter().zip(&mut self.phrases.0).zip(used);
+        let labels =
+            self.spells.iter_mut().filter(|spell| spell.can_be_known).map(|spell| &mut spell.label);
+        let labels = labels.chain(self.ranks.iter_mut().map(|rank| &mut rank.name));
+        [(Form::Banner, &mut self.title)]
+            .into_iter()
+            .chain(self.texts.iter_mut().map(|text| (Form::Scroll, text)))
+            .chain(labels.map(|text| (Form::Label, text)))
+            .chain(
+                phrases
+                    .filter(|(_, is_used)| *is_used)
+                    .map(|((phrase, text), _)| (phrase.form(), text)),
+            )
+            .collect()
+    }
+}
+
+/// Checks that each text suits its place, and that there are not too many glyphs in all.
+pub fn check_fit(game: &mut Game, report: &mut Vec<Diagnostic>) {
+    let (font, mut letters, mut glyphs) = (game.font.clone(), BTreeSet::new(), BTreeSet::new());
+    let mut firsts = Vec::new();
+    for (form, text) in game.all_texts() {
+        let limit = match form {
+            Form::Scroll => None,
+            Form::Banner => Some(limits::TITLE_LENGTH),
+            Form::Label => Some(limits::LABEL_LENGTH),
+            Form::Verb => Some(limits::VERB_LENGTH),
+        };
+        report.extend(
+            limit.and_then(|limit| limit.check_count(text.words.chars().count(), text.span)),
+        );
+        if matches!(form, Form::Label | Form::Verb) {
+            text.words = text.words.replace('\n', " ");
+        }
+        let new = text.words.chars().filter(|letter| letters.insert(*letter));
+        firsts.extend(new.filter(|letter| glyphs.insert(font.glyph(*letter))).map(|_| text.span));
+    }
+    report.extend(limits::GLYPHS.check(firsts));
 }

@@ -63,6 +63,21 @@ impl<'a> Value<'a> {
         Ok(Word { text: text.trim().to_owned(), span: self.span })
     }
 
+    /// The text with the place of what is inside its quotes, so that each word of it has its own.
+    pub fn verbatim(self) -> Result<Word, Diagnostic> {
+        let text = self.value.as_str().ok_or_else(|| self.expected("text in quotes"))?.to_owned();
+        // Three quotes may be followed by a line break, which is not part of the text.
+        let span = match (self.span.end - self.span.start).checked_sub(text.len()) {
+            Some(quotes @ (2 | 6 | 7)) => Span {
+                start: self.span.start + quotes.div_ceil(2),
+                end: self.span.end - quotes / 2,
+                ..self.span
+            },
+            _ => self.span,
+        };
+        Ok(Word { text, span })
+    }
+
     pub fn flag(self) -> Result<bool, Diagnostic> {
         self.value.as_bool().ok_or_else(|| self.expected("true or false"))
     }
@@ -128,6 +143,14 @@ impl<'a> Table<'a> {
 
     pub fn need_word(&self, key: &str, report: &mut Vec<Diagnostic>) -> Option<Word> {
         self.need(key, report)?.word().or_report(report)
+    }
+
+    pub fn flag(&self, key: &str, report: &mut Vec<Diagnostic>) -> bool {
+        self.get(key).and_then(|value| value.flag().or_report(report)).unwrap_or(false)
+    }
+
+    pub fn word(&self, key: &str, report: &mut Vec<Diagnostic>) -> Option<Word> {
+        self.get(key)?.word().or_report(report)
     }
 
     /// A number that has a default, which also stands in for a bad one.

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::game::{DOORWAY_DEPTH, DOORWAY_WIDTH, Object, RoomId, State, Trigger, USE, doorways};
+use super::game::{
+    DOORWAY_DEPTH, DOORWAY_WIDTH, Game, Object, RoomId, SLAIN, STRUCK, State, Trigger, USE,
+    doorways,
+};
 use super::limits;
-use super::objects::Plot;
+use super::plot::Plot;
 use super::rooms::Map;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span, nearest};
 
@@ -20,11 +23,16 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
             emitters[event].push((object, state));
         }
     }
+    let is_cast = |event| plot.spells.iter().any(|spell| spell.event == Some(event));
     for (object, state) in states() {
         for exit in &state.exits {
             let Trigger::Event(event) = exit.trigger else { continue };
             let name = &plot.events[event].0;
-            if event <= USE || emitters[event].iter().any(|(other, _)| other.name != object.name) {
+            let is_built_in = event <= USE || name.starts_with('@');
+            if is_built_in
+                || is_cast(event)
+                || emitters[event].iter().any(|(other, _)| other.name != object.name)
+            {
                 continue;
             }
             let stuck = match state.exits.len() {
@@ -41,8 +49,8 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
             }
             let error = Diagnostic::error(format!("nothing emits the trigger `{name}`"))
                 .at(exit.span, stuck);
-            let emitted =
-                (0..emitters.len()).filter(|&other| other <= USE || !emitters[other].is_empty());
+            let emitted = (0..emitters.len())
+                .filter(|&other| other <= USE || is_cast(other) || !emitters[other].is_empty());
             let meant = nearest(name, emitted.map(|other| &*plot.events[other].0));
             let source = plot
                 .events
@@ -65,6 +73,58 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
     if !states().any(|(_, state)| state.flags.win) {
         let warning = Diagnostic::warning("the game cannot be won: no state has the flag `win`");
         report.push(warning.at(Span::new(table, 0..0), ""));
+    }
+}
+
+/// Checks that each spell can be had and cast, and that what needs one has one.
+pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
+    let mut warn = |span, message: String, help: &str| {
+        report.push(Diagnostic::warning(message).at(span, "").help(help))
+    };
+    for (id, spell) in game.spells.iter().enumerate() {
+        if !spell.can_be_known && !game.states().any(|state| state.traits.shoots == Some(id)) {
+            let help = "name it in some state's `teaches` column, or give it the flag `known`";
+            warn(spell.span, format!("nothing teaches `{}`", spell.name), help);
+        }
+        if spell.can_be_known && spell.cost >= game.player.energy {
+            let message = format!(
+                "`{}` costs {}, and the wizard has only {}",
+                spell.name, spell.cost, game.player.energy
+            );
+            warn(spell.span, message, "a spell must leave him some energy");
+        }
+    }
+    let [struck, slain] = [STRUCK, SLAIN].map(|name| game.event_named(name));
+    for object in &game.objects {
+        let (first, name) = (&object.states[0], &object.name);
+        let is_entered =
+            object.states.iter().flat_map(|state| &state.exits).any(|exit| exit.next == 0);
+        if (first.traits.teaches.is_some() || first.traits.heals > 0) && !is_entered {
+            let help =
+                "`teaches` and `heals` act on the step into a state, so put them a row lower";
+            warn(
+                first.span,
+                format!("`{name}` starts in `{}`, and never steps into it", first.name),
+                help,
+            );
+        }
+        for state in &object.states {
+            if state.listens_for(slain) && state.traits.strength == 0 {
+                warn(
+                    state.span,
+                    format!("`{name}` cannot be slain while it is `{}`", state.name),
+                    "give this state a `strength`",
+                );
+            } else if (state.traits.strength > 0 || state.listens_for(struck))
+                && !game.parts.missiles
+            {
+                warn(
+                    state.span,
+                    format!("the wizard has nothing to strike `{name}` with"),
+                    "let him learn a `missile` from spells.csv",
+                );
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The title and the ending: large letters on the back wall of a stage of their own.
 
 use super::{Scenery, WINDOW_WIDTH, panel::wrap};
-use crate::source::{Colour, Game};
+use crate::source::{Colour, Game, Phrase};
 
 const SECTIONS: u8 = 7;
 /// The cells of the window that the wall leaves free.
@@ -21,8 +21,30 @@ pub fn scenery() -> Scenery {
     Scenery { sections: SECTIONS, colour: Colour::Cyan, pieces: Vec::new() }
 }
 
+/// The camera's place on its stage.
+pub fn camera() -> i32 {
+    (scenery().width() - WINDOW_WIDTH) / 2
+}
+
+/// One that a picture replaces has no letters.
 pub fn title_and_ending(game: &Game) -> [Banner; 2] {
-    [&game.title.words, "The End"].map(Banner::new)
+    let texts = [&game.title, &game.phrases[Phrase::End]];
+    [0, 1].map(|which| {
+        Banner::new(if game.pictures.banners[which].is_some() { "" } else { &texts[which].words })
+    })
+}
+
+/// What the scroll says under the title, on the Spectrum and on the NES.
+pub fn instructions(game: &Game) -> [String; 2] {
+    use Phrase::*;
+    [
+        [SpectrumControls, SpectrumBrief, SpectrumLoad, SpectrumKeys],
+        [NesControls, NesBrief, NesLoad, NesKeys],
+    ]
+    .map(|lines| {
+        let used = lines.into_iter().filter(|line| line.is_in(game));
+        used.map(|line| &*game.phrases[line].words).collect::<Vec<_>>().join("\n")
+    })
 }
 
 impl Banner {

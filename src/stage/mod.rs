@@ -5,6 +5,7 @@ pub mod banner;
 mod bitmap;
 pub mod panel;
 mod scenery;
+pub mod tunnel;
 
 pub use bitmap::{Bitmap, Pixel};
 pub use scenery::{Art, Horizon, Piece, Scenery, horizons, shell};
@@ -24,5 +25,3 @@ pub const FRONT_LINE: i32 = 142;
 
 /// How far above his shadow the wizard floats, as time goes by.
 pub const HOVER: [u8; 8] = [5, 5, 6, 7, 7, 7, 6, 5];
-/// How long each frame of an animation is shown.
-pub const TICKS_PER_FRAME: u8 = 4;

@@ -2,12 +2,13 @@
 
 use std::fmt::{Display, Write};
 
-use super::Target;
+use super::words::TEXT_PAGE;
+use super::{Compiled, Target, tables};
 use crate::assembler::{self, Failure, Program};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::emulator::Buttons;
 use crate::source::{self, Game};
-use crate::stage::{self, panel};
+use crate::stage::{self, panel, tunnel};
 
 /// What starting a game takes, beyond entering its first room.
 const SET_UP_FRAMES: usize = 12;
@@ -30,10 +31,22 @@ pub enum Beacon {
     Stage,
     /// The title or the ending is waiting for `start`.
     Banner,
+    /// A save or a load has begun, and this tick will take as long as that does.
+    Storage,
+    /// The Spectrum is waiting for its tape.
+    Listen,
 }
 
 impl Beacon {
-    pub const ALL: [Self; 5] = [Self::Tick, Self::Wait, Self::Wake, Self::Stage, Self::Banner];
+    pub const ALL: [Self; 7] = [
+        Self::Tick,
+        Self::Wait,
+        Self::Wake,
+        Self::Stage,
+        Self::Banner,
+        Self::Storage,
+        Self::Listen,
+    ];
 }
 
 /// The constants that both Ogham and assembly use.
@@ -60,7 +73,10 @@ pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
         ("SCROLL_COLUMN", panel::SCROLL_COLUMN),
         ("SCROLL_COLUMNS", panel::SCROLL_COLUMNS),
         ("LETTERS_PER_TICK", panel::LETTERS_PER_TICK as i32),
-        ("VERB_LENGTH", panel::VERBS[0].len() as i32),
+        ("VERB_LENGTH", panel::verbs(game)[0].len() as i32),
+        ("CONTROLS", Buttons::NAMED.len() as i32),
+        ("VOICES", source::sounds::VOICES as i32),
+        ("TUNNEL_PHASES", tunnel::PHASES as i32),
     ]
 }
 
@@ -73,10 +89,17 @@ pub struct Listing {
 
 impl Listing {
     /// `stage_frames` is the fixed time that a change of room takes on the machine.
-    pub fn new(game: &Game, stage_frames: usize) -> Self {
-        let mut listing = Self::default();
-        listing.constant("STAGE_FRAMES", stage_frames);
-        listing.constant("NEW_GAME_FRAMES", stage_frames + SET_UP_FRAMES);
+    pub fn new(compiled: &Compiled, stage_frames: usize) -> Self {
+        let (game, mut listing) = (&compiled.game, Self::default());
+        listing.constants([
+            ("STAGE_FRAMES", stage_frames),
+            ("NEW_GAME_FRAMES", stage_frames + SET_UP_FRAMES),
+            ("TEXT_PAGE", TEXT_PAGE),
+            ("FIRST_NOISE", compiled.music.first_noise()),
+        ]);
+        listing.constants(
+            tables::switches(game).into_iter().map(|(name, is_on)| (name, u8::from(is_on))),
+        );
         listing.constants(shared_constants(game));
         for beacon in Beacon::ALL {
             listing.constant(&format!("BEACON_{beacon:?}").to_uppercase(), beacon as u8);
@@ -100,6 +123,7 @@ impl Listing {
     }
 
     pub fn append(&mut self, other: &Self) {
+        self.constants += &other.constants;
         self.data += &other.data;
     }
 
@@ -123,6 +147,26 @@ impl Listing {
 
     pub fn words<T: Display>(&mut self, values: impl IntoIterator<Item = T>) {
         self.values("dw", values);
+    }
+
+    /// Writes each page of the packed texts as a section, and gives their labels.
+    pub fn text_pages(&mut self, compiled: &Compiled, place: &str) -> Vec<String> {
+        let pages = compiled.words.symbols.chunks(TEXT_PAGE).enumerate();
+        let labels = pages.map(|(number, page)| {
+            let label = format!("art_text_{number}");
+            self.section(place, &label);
+            self.bytes(page);
+            label
+        });
+        labels.collect()
+    }
+
+    /// The tables `NAME_low`, `NAME_high` and `NAME_bank`, for the 6502.
+    pub fn directory(&mut self, place: &str, name: &str, labels: &[String]) {
+        for (part, function) in [("low", "lo"), ("high", "hi"), ("bank", "bank")] {
+            self.section(place, format_args!("{name}_{part}"));
+            self.bytes(labels.iter().map(|label| format!("{function}({label})")));
+        }
     }
 
     /// Links this with the named files of the target's folder and with the compiled rules.

@@ -3,10 +3,13 @@
 //! A *look* is a graphic as an actor wears it, and a *pose* is one entry in a look's list of
 //! frames: eight to each step if it faces eight ways, and otherwise one.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::tables::Module;
-use crate::source::{Game, Graphic, GraphicId, Object, ObjectId, Wall};
+use crate::source::{
+    Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall, doorways, limits,
+};
 use crate::stage::Bitmap;
 
 /// What a look is for. It decides its colours on the NES and, in this order, who gets the
@@ -28,6 +31,16 @@ pub struct Look {
     turns: bool,
     /// How far its foot is below the middle of its base.
     pub drop: i32,
+    animation: Option<Animation>,
+    pub colours: Option<[u8; 2]>,
+}
+
+/// What must be loaded for a room, in some measure of a look's size.
+pub struct Needs {
+    pub own: BTreeSet<usize>,
+    pub total: usize,
+    /// The part of that which is for the costliest things that could be brought in.
+    pub brought: usize,
 }
 
 pub struct Cast {
@@ -50,6 +63,8 @@ impl Look {
             frames,
             turns: false,
             drop: 0,
+            animation: None,
+            colours: None,
         }
     }
 
@@ -60,7 +75,17 @@ impl Look {
         let poses =
             (0..steps).flat_map(|step| runs.iter().map(move |run| run.start + step % run.len()));
         let frames = (0..graphic.frames.len()).map(|frame| Bitmap::of(graphic, frame)).collect();
-        Self { name: graphic.name.clone(), role, frames, poses: poses.collect(), turns, drop: 0 }
+        let Graphic { animation, colours, .. } = *graphic;
+        Self {
+            name: graphic.name.clone(),
+            role,
+            frames,
+            poses: poses.collect(),
+            turns,
+            drop: 0,
+            animation,
+            colours,
+        }
     }
 
     fn slanted(graphic: &Graphic, wall: Wall) -> Self {
@@ -76,6 +101,18 @@ fn side_walls(game: &Game, object: &Object) -> &'static [Wall] {
         true => &[Wall::Left, Wall::Right],
         false => &[],
     }
+}
+
+/// The sprites that can appear in any room without being objects.
+fn magic(game: &Game) -> impl Iterator<Item = (GraphicId, Role)> {
+    let spells = game.spells.iter().filter_map(|spell| match spell.kind {
+        Kind::Missile => Some((spell.graphic, Role::Creature)),
+        Kind::Servant => Some((spell.graphic, Role::Wizard)),
+        _ => None,
+    });
+    spells
+        .chain(game.burst.map(|burst| (burst, Role::Creature)))
+        .chain(game.shimmer.map(|shimmer| (shimmer, Role::Wizard)))
 }
 
 impl Cast {
@@ -98,6 +135,15 @@ impl Cast {
                 };
                 roles[graphic] = Some(roles[graphic].map_or(role, |other| other.min(role)));
             }
+        }
+        for graphic in
+            game.spells.iter().filter(|spell| spell.can_be_known).map(|spell| spell.graphic)
+        {
+            icons[FIRST_GRAPHIC_ICON + graphic] = Bitmap::of(&game.graphics[graphic], 0).icon();
+        }
+        let hazards = game.doors.iter().filter_map(|door| door.tunnel?.hazard).flatten();
+        for (graphic, role) in magic(game).chain(hazards.map(|graphic| (graphic, Role::Creature))) {
+            roles[graphic].get_or_insert(role);
         }
         roles[game.player.graphic] = Some(Role::Wizard);
         let unworn = || Look::single("", Vec::new());
@@ -125,9 +171,64 @@ impl Cast {
         self.looks.len() - self.slants.len()
     }
 
-    /// The looks that every stage needs.
-    pub fn wizard_looks(&self, game: &Game) -> [usize; 2] {
-        [game.player.graphic + 1, self.first_slanted() - 1]
+    pub fn shadow(&self) -> usize {
+        self.first_slanted() - 1
+    }
+
+    /// The looks that every stage needs, with the wizard's first and his shadow's last.
+    pub fn everywhere(&self, game: &Game) -> Vec<usize> {
+        let graphics =
+            [game.player.graphic].into_iter().chain(magic(game).map(|(graphic, _)| graphic));
+        graphics.map(|graphic| graphic + 1).chain([self.shadow()]).collect()
+    }
+
+    /// What the tunnel behind a door needs, if it has one.
+    pub fn tunnel_looks(&self, game: &Game, door: usize) -> Option<BTreeSet<usize>> {
+        let hazards = game.doors[door].tunnel?.hazard.into_iter().flatten();
+        Some(hazards.map(|graphic| graphic + 1).chain(self.everywhere(game)).collect())
+    }
+
+    /// Every look of every live object is loaded on entering a room, so each room must have space
+    /// for its own and for whatever could be brought in.
+    pub fn needs(&self, game: &Game, sizes: &[usize]) -> Vec<Needs> {
+        let (portable, fixed): (Vec<_>, Vec<_>) = (0..game.objects.len())
+            .filter(|&id| game.objects[id].door.is_none() && !game.objects[id].states[0].is_inert())
+            .partition(|&id| game.objects[id].states.iter().any(|state| state.flags.take));
+        let portable: BTreeSet<_> =
+            portable.into_iter().map(|id| self.looks_of(game, id, None)).collect();
+        let every_extra: BTreeSet<_> = portable.iter().flatten().copied().collect();
+        let cost =
+            |looks: &mut dyn Iterator<Item = &usize>| looks.map(|&look| sizes[look]).sum::<usize>();
+        let rooms = doorways(game.rooms.len(), &game.doors).into_iter().enumerate();
+        let needs = rooms.map(|(room, sides)| {
+            let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
+            let mut own = BTreeSet::from_iter(self.everywhere(game));
+            own.extend(residents.clone().flat_map(|&id| self.looks_of(game, id, None)));
+            own.extend(
+                sides
+                    .iter()
+                    .filter_map(|side| {
+                        Some(self.looks_of(game, side.door.object?, Some(side.wall)))
+                    })
+                    .flatten(),
+            );
+            // One that can vanish leaves its place to something else, but then its looks are not loaded.
+            let staying = residents
+                .filter(|&&id| !game.objects[id].states.iter().any(|state| state.is_inert()))
+                .count();
+            let spaces =
+                limits::ROOM_OBJECTS.most.saturating_sub(staying) + usize::from(game.player.carry);
+            let mut extras: Vec<_> =
+                portable.iter().map(|looks| cost(&mut looks.difference(&own))).collect();
+            extras.sort_by_key(|&extra| Reverse(extra));
+            let brought = extras
+                .iter()
+                .take(spaces)
+                .sum::<usize>()
+                .min(cost(&mut every_extra.difference(&own)));
+            Needs { total: cost(&mut own.iter()) + brought, own, brought }
+        });
+        needs.collect()
     }
 
     /// The looks that an object can wear, standing in this wall if it is in a door.
@@ -166,12 +267,18 @@ impl Cast {
         );
         module.table("SLANT_GRAPHIC", "u8", self.slants.iter().map(|slant| slant.0 + 1));
         module.table("SLANT_WALL", "u8", self.slants.iter().map(|slant| slant.1 as u8));
-        let [player, shadow] = self.wizard_looks(game);
+        let timing =
+            |value: fn(Animation) -> u8| looks().map(move |look| look.animation.map_or(0, value));
+        module.table("LOOK_FRAME_TICKS", "u8", timing(|animation| animation.ticks));
+        module.table("LOOK_PLAY", "u8", timing(|animation| animation.play as u8));
+        module.table("EVERYWHERE_LOOKS", "u16", BTreeSet::from_iter(self.everywhere(game)));
         module.constants([
             ("SLANTS", self.slants.len()),
             ("FIRST_SLANTED_LOOK", self.first_slanted()),
-            ("PLAYER_LOOK", player),
-            ("SHADOW_LOOK", shadow),
+            ("PLAYS_ONCE", Play::Once as usize),
+            ("PLAYS_MOVING", Play::Moving as usize),
+            ("PLAYER_LOOK", game.player.graphic + 1),
+            ("SHADOW_LOOK", self.shadow()),
             ("BLANK_ICON", 0),
             ("EMPTY_HAND_ICON", 1),
             ("UNSEEN_ICON", FIRST_GRAPHIC_ICON - 1),

@@ -1,17 +1,40 @@
 //! Reads a game and compiles the engine's rules for it.
 
 use super::assembly::EngineFiles;
-use super::cast::{Cast, Role};
-use super::tables;
-use super::words::Alphabet;
+use super::cast::Cast;
+use super::music::Music;
+use super::words::{MOST_SYMBOLS, Words};
+use super::{nes, saves, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
-use crate::source::{self, Files, Game, GraphicId, Loaded};
-use crate::stage::Scenery;
+use crate::source::{self, Files, Game, Loaded, Phrase};
+use crate::stage::{Scenery, banner, panel};
 
-const MODULES: [&str; 12] = [
-    "machine", "rooms", "actors", "plot", "motion", "wizard", "hands", "panel", "scroll", "view",
-    "senses", "main",
+const MODULES: [&str; 24] = [
+    "machine",
+    "rooms",
+    "actors",
+    "animation",
+    "plot",
+    "rewards",
+    "motion",
+    "stacks",
+    "wizard",
+    "hands",
+    "servant",
+    "spells",
+    "missiles",
+    "danger",
+    "tunnels",
+    "panel",
+    "scroll",
+    "menu",
+    "sound",
+    "saves",
+    "view",
+    "senses",
+    "title",
+    "main",
 ];
 /// No machine has more than this in one piece.
 const LONGEST_TABLE: usize = 0x6000;
@@ -21,36 +44,53 @@ pub struct Compiled {
     pub game: Game,
     pub engine: ogham::Program,
     pub scenery: Vec<Scenery>,
+    /// Those that the game can be built in, besides its own.
+    pub languages: Vec<String>,
     pub(super) cast: Cast,
-    pub(super) alphabet: Alphabet,
+    pub(super) words: Words,
+    pub(super) music: Music,
 }
 
 impl Compiled {
-    /// What a graphic is mainly for, when it stands upright.
-    pub fn role(&self, graphic: GraphicId) -> Role {
-        self.cast.looks[graphic + 1].role
+    /// What the ROM's `text_symbol` reads.
+    pub fn packed_text(&self) -> &[u8] {
+        &self.words.symbols
     }
 }
 
 /// Adds every warning and error to the report, and gives nothing if there is an error.
 pub fn compile(
     files: &Files,
+    language: Option<&str>,
     engine_files: EngineFiles<'_>,
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Compiled> {
-    let Loaded { game, minds, mind_files } = source::load(files, sources, report);
+    let Loaded { game, minds, mind_files, languages } =
+        source::load(files, language, sources, report);
     let is_sound = game.is_some();
     // After an error the minds are compiled with a stand-in, so that their faults are reported too.
     let game = game.or_else(|| stand_in(sources))?;
-    let (cast, alphabet) = (Cast::new(&game), Alphabet::new(&game));
-    let module = tables::write(&game, &cast, &alphabet);
+    let (cast, words, music) = (Cast::new(&game), Words::new(&game), Music::new(&game));
+    if words.symbols.len() > MOST_SYMBOLS {
+        let message = format!(
+            "the texts pack into {} bytes, and the limit is {MOST_SYMBOLS}",
+            words.symbols.len()
+        );
+        let longest = game.texts.iter().max_by_key(|text| text.words.len()).unwrap_or(&game.title);
+        report.push(Diagnostic::error(message).at(longest.span, "this is the longest"));
+        return None;
+    }
+    let module = tables::write(&game, &cast, &words, &music);
     if let (bytes @ LONGEST_TABLE.., name) = module.longest {
         let message =
             format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
-        report.push(Diagnostic::error(message).help("shorten the game's texts, or use fewer"));
+        report.push(Diagnostic::error(message).help("use fewer rows, or shorter tunes"));
         return None;
     }
+    check_banners(&game, report);
+    check_spell_sums(&game, report);
+    nes::palettes::check(&game, &cast, report);
     let mut modules = vec![(sources.add("(generated) tables.og", module.text), Layer::Engine)];
     let mut add =
         |path: String, layer| modules.push((stock_module(&path, engine_files, sources), layer));
@@ -61,7 +101,50 @@ pub fn compile(
     let options = Options { actors: tables::actors(&game) as u8, minds: &minds };
     let engine =
         ogham::compile(sources, &modules, &options).map_err(|errors| report.extend(errors)).ok()?;
-    is_sound.then(|| Compiled { scenery: Scenery::of_rooms(&game), game, engine, cast, alphabet })
+    (is_sound && !report.iter().any(Diagnostic::is_error)).then(|| Compiled {
+        scenery: Scenery::of_rooms(&game),
+        game,
+        engine,
+        languages,
+        cast,
+        words,
+        music,
+    })
+}
+
+/// Under the title and the ending there is no turning the page.
+fn check_banners(game: &Game, report: &mut Vec<Diagnostic>) {
+    use Phrase::*;
+    let [spectrum, nes] = banner::instructions(game);
+    let used = |brief: Phrase, full| if brief.is_in(game) { brief } else { full };
+    for (words, phrase, rows) in [
+        (&spectrum, used(SpectrumBrief, SpectrumControls), panel::SCROLL_ROWS),
+        (&nes, used(NesBrief, NesControls), panel::SCROLL_ROWS),
+        (&game.phrases[Won].words, Won, panel::SCROLL_ROWS - i32::from(game.parts.score)),
+    ] {
+        let lines = panel::wrap(words, panel::SCROLL_COLUMNS);
+        if lines.len() > rows as usize {
+            let message =
+                format!("the scroll has {rows} lines here, and this needs {}", lines.len());
+            report.push(
+                Diagnostic::error(message)
+                    .at(game.phrases[phrase].span, "")
+                    .help(format!("the lines would be: {}", lines.join(" / "))),
+            );
+        }
+    }
+}
+
+fn check_spell_sums(game: &Game, report: &mut Vec<Diagnostic>) {
+    for (count, spell) in game.spells.iter().enumerate().filter(|_| game.options.save) {
+        if let Some(twin) = game.spells[..count]
+            .iter()
+            .find(|other| saves::spell_sum(other) == saves::spell_sum(spell))
+        {
+            let message = format!("a save could not tell `{}` from `{}`", spell.name, twin.name);
+            report.push(Diagnostic::error(message).at(spell.span, "").help("rename one of them"));
+        }
+    }
 }
 
 fn stock_module(path: &str, files: EngineFiles<'_>, sources: &mut Sources) -> FileId {
@@ -78,5 +161,5 @@ fn stand_in(sources: &mut Sources) -> Option<Game> {
         ("rooms.toml", "[room]"),
     ];
     let files = Files(files.map(|(name, text)| (name.to_owned(), text.into())).into());
-    source::load(&files, sources, &mut Vec::new()).game
+    source::load(&files, None, sources, &mut Vec::new()).game
 }

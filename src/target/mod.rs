@@ -6,16 +6,19 @@
 mod assembly;
 mod cast;
 mod engine;
+pub mod feel;
+mod magic;
+mod music;
 pub mod nes;
 pub mod rows;
+mod saves;
 pub mod spectrum;
 mod tables;
 mod words;
 
 pub use assembly::{Beacon, EngineFiles, stock_files};
-pub use cast::Role;
 pub use engine::{Compiled, compile};
-pub use tables::{PLAYER_HALF_WIDTH, TOP_SPEED_ACROSS, TOP_SPEED_IN_DEPTH};
+pub use tables::Slots;
 
 use std::fmt::{self, Write};
 
@@ -35,6 +38,8 @@ pub struct Rom {
     pub program: Program,
     /// Each kind of memory, with the bytes used and the bytes that there are.
     pub memory: Vec<(&'static str, usize, usize)>,
+    /// The Spectrum's screen while its tape loads.
+    pub loading_screen: Option<Vec<u8>>,
 }
 
 impl Target {

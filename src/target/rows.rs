@@ -7,7 +7,8 @@ use std::ops::Range;
 use bitvec::prelude::*;
 
 use super::tables::Module;
-use crate::source::{Exit, Flags, Game, State, TextId, Trigger, USE};
+use crate::source::sounds::Cause;
+use crate::source::{EventId, Exit, Flags, Game, State, TextId, Trigger, USE};
 
 pub const ROW_SIZE: usize = 8;
 
@@ -43,18 +44,33 @@ fn exits(state: &State) -> Vec<Option<&Exit>> {
     starts_bare.then_some(None).into_iter().chain(state.exits.iter().map(Some)).collect()
 }
 
-/// Each event's number in a record. Those that nothing listens for all share the last.
-fn event_numbers(game: &Game) -> Vec<usize> {
-    let exits =
-        game.objects.iter().flat_map(|object| &object.states).flat_map(|state| &state.exits);
-    let triggers =
-        exits.filter_map(
-            |exit| if let Trigger::Event(event) = exit.trigger { Some(event) } else { None },
-        );
-    let heard: BTreeSet<_> = triggers.chain(0..=USE).collect();
-    (0..game.events.len())
-        .map(|event| 1 + heard.iter().take_while(|other| **other != event).count())
-        .collect()
+/// Each event's number in a record. Those with neither a listener nor a sound all share the last.
+pub(super) struct EventNumbers(Vec<usize>);
+
+impl EventNumbers {
+    pub fn new(game: &Game) -> Self {
+        let triggers =
+            game.states().flat_map(|state| &state.exits).filter_map(|exit| match exit.trigger {
+                Trigger::Event(event) => Some(event),
+                Trigger::After(_) => None,
+            });
+        let sounded = game.sounds.effects.iter().filter_map(|effect| match effect.0 {
+            Cause::Event(event) => Some(event),
+            Cause::Cue(_) => None,
+        });
+        let heard: BTreeSet<_> = triggers.chain(sounded).chain(0..=USE).collect();
+        let number = |event| 1 + heard.iter().take_while(|other| **other != event).count();
+        Self((0..game.events.len()).map(number).collect())
+    }
+
+    pub fn of(&self, event: Option<EventId>) -> usize {
+        event.map_or(0, |event| self.0[event])
+    }
+
+    /// With the number for none.
+    pub fn count(&self) -> usize {
+        self.0.iter().fold(0, |most, &event| event.max(most)) + 1
+    }
 }
 
 /// For each object, the number of each of its states' first rows.
@@ -70,8 +86,8 @@ pub fn first_rows(game: &Game) -> Vec<Vec<usize>> {
 
 pub(super) fn write(game: &Game, module: &mut Module) {
     let first_rows = first_rows(game);
-    let (events, mut bytes) = (event_numbers(game), Vec::new());
-    module.constant("EVENTS", events.iter().fold(0, |most, &event| event.max(most)) + 1);
+    let (events, mut bytes) = (EventNumbers::new(game), Vec::new());
+    module.constant("EVENTS", events.count());
     for (object, rows) in game.objects.iter().zip(&first_rows) {
         for state in &object.states {
             let exits = exits(state);
@@ -114,7 +130,7 @@ pub(super) fn write(game: &Game, module: &mut Module) {
 fn record(
     state: &State,
     exit: Option<&Exit>,
-    (rows, events): (&[usize], &[usize]),
+    (rows, events): (&[usize], &EventNumbers),
     index: usize,
     has_more: bool,
 ) -> [u8; ROW_SIZE] {
@@ -125,7 +141,7 @@ fn record(
     if index == 0 {
         put(GRAPHIC, numbered(state.graphic));
         put(MIND, numbered(state.mind));
-        put(EVENT, state.event.map_or(0, |event| events[event]));
+        put(EVENT, events.of(state.event));
         put(
             FLAGS,
             (0..)
@@ -138,7 +154,7 @@ fn record(
     put(HAS_ANOTHER_EXIT, has_more.into());
     if let Some(exit) = exit {
         let (trigger, is_clock) = match exit.trigger {
-            Trigger::Event(event) => (events[event], false),
+            Trigger::Event(event) => (events.of(Some(event)), false),
             Trigger::After(ticks) => (ticks.into(), true),
         };
         put(TRIGGER, trigger);

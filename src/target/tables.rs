@@ -4,17 +4,14 @@ use std::fmt::{Display, Write};
 
 use super::assembly::shared_constants;
 use super::cast::Cast;
-use super::rows;
-use super::words::{self, Alphabet};
-use crate::source::{self, Door, Game, Position, Trigger, doorways, limits};
+use super::music::Music;
+use super::words::Words;
+use super::{feel, magic, rows, saves};
+use crate::source::{self, Door, Game, Kind, Parts, Position, Trigger, doorways, limits};
 use crate::stage::{self, ROOM_LEFT, banner, panel};
 
-pub const PLAYER_HALF_WIDTH: i32 = 8;
-/// The wizard's speeds count up by one a tick. Across, every two of them is a pixel a tick.
-pub const TOP_SPEED_ACROSS: i32 = 4;
-pub const TOP_SPEED_IN_DEPTH: i32 = 2;
-
 const IS_ONE_WAY: i32 = 64;
+const IS_DARK: i32 = 128;
 const NO_OBJECT: usize = 255;
 
 #[derive(Default)]
@@ -42,7 +39,11 @@ impl Module {
     ) {
         let _ = write!(self.text, "const {name}: [{ty}] = [");
         let length = values.into_iter().map(|value| write!(self.text, "{value},")).count();
-        self.text += if length == 0 { "0]\n" } else { "]\n" };
+        self.text += match (length, ty) {
+            (0, "bool") => "false]\n",
+            (0, _) => "0]\n",
+            _ => "]\n",
+        };
         self.longest = self.longest.max((length, name));
     }
 }
@@ -65,21 +66,97 @@ pub fn most_live(game: &Game) -> usize {
     live.max().unwrap_or(0)
 }
 
-/// With the wizard and his shadow, and never without a slot for an object.
-pub fn actors(game: &Game) -> usize {
-    2 + most_live(game).max(1)
+/// Where each kind of actor starts, after the wizard, his shadow and any servant.
+#[derive(Clone, Copy)]
+pub struct Slots {
+    pub first_missile: usize,
+    pub first_shot: usize,
+    pub first_object: usize,
 }
 
-pub fn write(game: &Game, cast: &Cast, alphabet: &Alphabet) -> Module {
+impl Slots {
+    pub fn of(game: &Game) -> Self {
+        let parts = game.parts;
+        let first_missile = 2 + usize::from(parts.servant);
+        let first_shot = first_missile + usize::from(parts.missiles);
+        Self {
+            first_missile,
+            first_shot,
+            first_object: first_shot + 2 * usize::from(parts.shooters || parts.hazards),
+        }
+    }
+}
+
+/// There is always a slot for an object.
+pub fn actors(game: &Game) -> usize {
+    Slots::of(game).first_object + most_live(game).max(1)
+}
+
+pub fn write(game: &Game, cast: &Cast, words: &Words, music: &Music) -> Module {
     let mut module = Module::default();
     module.constants(shared_constants(game));
+    module.constants(switches(game));
+    module.constants(feel::ALL.iter().copied());
     write_settings(game, &mut module);
     write_objects(game, &mut module);
     write_map(game, &mut module);
     rows::write(game, &mut module);
     cast.write(game, &mut module);
-    words::write(game, alphabet, &mut module);
+    words.write(game, &mut module);
+    music.write(game, &mut module);
+    magic::write(game, &mut module);
+    saves::write(game, &mut module);
     module
+}
+
+/// The engine's code and memory for what a game never uses fold away.
+pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
+    let (parts, objects) = (game.parts, || game.objects.iter());
+    let spells = || game.spells.iter().filter(|spell| spell.can_be_known);
+    let is_wide = |state: &source::State| state.flags.roomwide || state.flags.worldwide;
+    let has_uses = spells().any(|spell| spell.uses.is_some());
+    vec![
+        (
+            "HAS_HEIGHTS",
+            parts.stacks
+                || game.player.at.height > 0
+                || objects().any(|object| object.at.height > 0),
+        ),
+        ("HAS_DOOR_OBJECTS", objects().any(|object| object.door.is_some())),
+        ("HAS_PUSHING", game.states().any(|state| state.flags.push)),
+        (
+            "HAS_WIDE_EVENTS",
+            game.states().any(is_wide)
+                || spells().any(|spell| spell.kind != Kind::Missile && spell.event.is_some()),
+        ),
+        ("HAS_CLOCKS", game.states().any(has_clock)),
+        ("HAS_TRAITS", game.states().any(|state| state.traits != source::Traits::default())),
+        ("HAS_SPELLS", parts.spells),
+        ("HAS_USES", has_uses),
+        ("HAS_COSTS", spells().any(|spell| spell.cost > 0)),
+        ("HAS_MISSILES", parts.missiles),
+        ("HAS_SHOOTERS", parts.shooters),
+        ("HAS_FLIGHT", parts.missiles || parts.shooters),
+        ("HAS_SERVANT", parts.servant),
+        ("HAS_UNSEEN", parts.unseen),
+        ("HAS_FREEZING", parts.freezing),
+        ("HAS_HIGH_MAGIC", parts.high_magic),
+        ("HAS_STRENGTH", parts.strength),
+        ("HAS_DANGER", parts.danger),
+        ("HAS_ENERGY", parts.energy),
+        ("HAS_DARKNESS", parts.darkness),
+        ("HAS_TUNNELS", parts.tunnels),
+        ("HAS_HAZARDS", parts.hazards),
+        ("HAS_STACKS", parts.stacks),
+        ("HAS_SCORE", parts.score),
+        ("HAS_NUMBERS", parts.score || has_uses),
+        ("HAS_MENU", parts.menu),
+        ("HAS_ANIMATIONS", parts.animations),
+        ("HAS_SOUND", parts.sound),
+        ("HAS_SAVES", game.options.save),
+        ("HAS_PICTURES", game.pictures.banners.iter().any(Option::is_some)),
+        ("CHOOSES_CONTROLS", game.options.choose_controls),
+    ]
 }
 
 fn style(colour: source::Colour, sections: u8) -> i32 {
@@ -88,6 +165,14 @@ fn style(colour: source::Colour, sections: u8) -> i32 {
 
 fn packed_place(at: Position) -> i32 {
     at.y << 10 | (ROOM_LEFT + at.x)
+}
+
+/// How far from the middle of the window the wizard can go before it follows him. If it can, it
+/// keeps him on whole bytes of the Spectrum's screen, where he needs no shifting. A game with none
+/// of the optional parts keeps 16, as its golden frames depend on that.
+fn camera_slack(game: &Game) -> i32 {
+    let half_width = game.graphics[game.player.graphic].width as i32 / 2;
+    if game.parts == Parts::default() { 16 } else { 16 + half_width % 8 }
 }
 
 fn write_settings(game: &Game, module: &mut Module) {
@@ -101,10 +186,11 @@ fn write_settings(game: &Game, module: &mut Module) {
         ("SECTION_WIDTH", source::SECTION_WIDTH),
         ("FRONT_Y", source::FRONT_Y),
         ("DOORWAY_DEPTH", source::DOORWAY_DEPTH),
-        ("PLAYER_HALF_WIDTH", PLAYER_HALF_WIDTH),
-        ("TOP_SPEED_ACROSS", TOP_SPEED_ACROSS),
-        ("TOP_SPEED_IN_DEPTH", TOP_SPEED_IN_DEPTH),
-        ("TICKS_PER_FRAME", stage::TICKS_PER_FRAME.into()),
+        ("CAMERA_SLACK", camera_slack(game)),
+        ("MAX_HEIGHT", source::MAX_HEIGHT),
+        ("FULL_ENERGY", player.energy.into()),
+        ("RECOVERY", player.recovery.into()),
+        ("TICKS_PER_FRAME", source::TICKS_PER_FRAME.into()),
         ("BANNER_STYLE", style(banner::scenery().colour, banner::scenery().sections)),
         ("BANNER_X", banner::scenery().width() / 2),
         ("BANNER_Y", source::FRONT_Y - 3),
@@ -115,6 +201,10 @@ fn write_settings(game: &Game, module: &mut Module) {
         ("PAUSE_PER_ROW", panel::PAUSE_PER_ROW as i32),
         ("QUEUE_LENGTH", panel::QUEUE_LENGTH as i32),
     ]);
+    let (row, steps) = panel::gauge(game).unwrap_or_default();
+    module.constant("GAUGE_ROW", row);
+    module.table("GAUGE", "u8", steps);
+    module.table("IS_PICTURED", "bool", game.pictures.banners.iter().map(Option::is_some));
     module.table("HOVER", "u8", stage::HOVER);
 }
 
@@ -127,10 +217,14 @@ fn write_objects(game: &Game, module: &mut Module) {
     let has_worldwide_clock = |id: &usize| {
         game.objects[*id].states.iter().any(|state| state.flags.worldwide && has_clock(state))
     };
+    let slots = Slots::of(game);
     let clocks: Vec<_> = (0..game.objects.len()).filter(has_worldwide_clock).collect();
     module.constants([
         ("OBJECTS", game.objects.len()),
         ("OBJECT_SPACE", game.objects.len().max(1)),
+        ("FIRST_MISSILE", slots.first_missile),
+        ("FIRST_SHOT", slots.first_shot),
+        ("FIRST_OBJECT", slots.first_object),
         ("MOST_ACTORS", actors(game)),
         ("ROOM_CAPACITY", limits::ROOM_OBJECTS.most),
         ("TOUCH", source::TOUCH + 1),
@@ -138,15 +232,6 @@ fn write_objects(game: &Game, module: &mut Module) {
         ("USE", source::USE + 1),
         ("WORLDWIDE_CLOCKS", clocks.len()),
         ("NO_OBJECT", NO_OBJECT),
-    ]);
-    // The engine's code and memory for what a game never uses fold away.
-    let states = || objects().flat_map(|object| &object.states);
-    module.constants([
-        ("HAS_HEIGHTS", game.player.at.height > 0 || objects().any(|object| object.at.height > 0)),
-        ("HAS_DOOR_OBJECTS", objects().any(|object| object.door.is_some())),
-        ("HAS_PUSHING", states().any(|state| state.flags.push)),
-        ("HAS_WIDE_EVENTS", states().any(|state| state.flags.roomwide || state.flags.worldwide)),
-        ("HAS_CLOCKS", states().any(has_clock)),
     ]);
     module.table("WORLDWIDE_CLOCK_OBJECT", "u8", clocks);
     module.table("OBJECT_ROOM", "u8", objects().map(|object| object.room));
@@ -172,11 +257,14 @@ fn write_map(game: &Game, module: &mut Module) {
         ("DOORS", game.doors.len()),
         ("MOST_DOORWAYS", most_doorways),
         ("IS_ONE_WAY", IS_ONE_WAY as usize),
+        ("IS_DARK", IS_DARK as usize),
     ]);
     module.table(
         "ROOM_STYLE",
         "u8",
-        game.rooms.iter().map(|room| style(room.colour, room.sections)),
+        game.rooms
+            .iter()
+            .map(|room| style(room.colour, room.sections) | (i32::from(room.dark) * IS_DARK)),
     );
     module.table("DOOR_FROM", "u8", doors().map(|door| door.from));
     module.table("DOOR_TO", "u8", doors().map(|door| door.to));

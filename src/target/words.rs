@@ -1,10 +1,10 @@
 //! Texts as the scroll reads them: broken into lines, in the glyphs that the game uses, and with
 //! the commonest pairs of symbols replaced by single ones.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::tables::Module;
-use crate::source::{Game, font};
+use crate::source::{Form, Game, Glyph, Phrase, intern};
 use crate::stage::{banner, panel};
 
 const END_OF_TEXT: u8 = 0;
@@ -12,73 +12,148 @@ const END_OF_LINE: u8 = 1;
 const FIRST_GLYPH: usize = 2;
 /// How deeply pairs may nest, which is the size of the stack that unpacks them.
 const PAIR_DEPTH: u8 = 8;
+/// The symbols are kept in pages, so that they can be spread over banks and odd corners.
+pub const TEXT_PAGE: usize = 1024;
+pub const MOST_SYMBOLS: usize = 0xFFFF;
 
-const ENGINE_TEXTS: [(&str, &str); 5] = [
-    ("TEXT_HANDS_FULL", panel::HANDS_FULL),
-    ("TEXT_ROOM_FULL", panel::ROOM_FULL),
-    ("TEXT_SPECTRUM_CONTROLS", "Q A O P to move\nSpace to act\nM to choose\nEnter to begin"),
-    ("TEXT_NES_CONTROLS", "Pad to move\nA to act\nB to choose\nStart to begin"),
-    ("TEXT_WON", "The quest is over, and you have won."),
+const DIGITS: &str = "0123456789";
+/// The menu's own labels, which come after the spells'. The ranks' follow them.
+const LABELS: [(&str, Phrase); 5] = [
+    ("SAVE_ITEM", Phrase::Save),
+    ("LOAD_ITEM", Phrase::Load),
+    ("TAPE_LABEL", Phrase::Tape),
+    ("PAUSED_LABEL", Phrase::Paused),
+    ("SCORE_LABEL", Phrase::Score),
 ];
 
-/// The characters in use, in the order of their glyphs' numbers.
-pub struct Alphabet(Vec<char>);
+pub struct Words {
+    /// Characters that look the same share one.
+    pub glyphs: Vec<Glyph>,
+    numbers: BTreeMap<char, usize>,
+    pub symbols: Vec<u8>,
+    pairs: Vec<[u8; 2]>,
+}
 
-impl Alphabet {
+/// The engine's texts, each with its constant's name. One that the game cannot show is absent.
+fn engine_texts(game: &Game) -> Vec<(String, Option<String>)> {
+    use Phrase::*;
+    let [spectrum, nes] = banner::instructions(game);
+    let texts = Phrase::ALL.into_iter().filter(|phrase| phrase.form() == Form::Scroll).filter_map(
+        |phrase| {
+            let words = match phrase {
+                SpectrumControls => Some(spectrum.clone()),
+                NesControls => Some(nes.clone()),
+                SpectrumBrief | NesBrief | SpectrumLoad | NesLoad | SpectrumKeys | NesKeys => {
+                    return None;
+                }
+                _ => phrase.is_in(game).then(|| game.phrases[phrase].words.clone()),
+            };
+            Some((format!("TEXT_{}", phrase.key().to_uppercase()), words))
+        },
+    );
+    texts.collect()
+}
+
+fn labels(game: &Game) -> Vec<&str> {
+    let spells =
+        game.spells.iter().map(|spell| if spell.can_be_known { &*spell.label.words } else { "" });
+    let own = LABELS
+        .map(|(_, phrase)| if phrase.is_in(game) { &*game.phrases[phrase].words } else { "" });
+    [""].into_iter()
+        .chain(spells)
+        .chain(own)
+        .chain(game.ranks.iter().map(|rank| &*rank.name.words))
+        .collect()
+}
+
+impl Words {
     pub fn new(game: &Game) -> Self {
-        let banners = banner::title_and_ending(game)
+        let own = game.texts.iter().map(|text| text.words.clone());
+        let texts: Vec<_> =
+            own.chain(engine_texts(game).into_iter().filter_map(|text| text.1)).collect();
+        let mut letters: BTreeSet<_> =
+            [texts.concat(), panel::verbs(game).concat(), labels(game).concat()]
+                .concat()
+                .chars()
+                .collect();
+        letters.extend(
+            banner::title_and_ending(game)
+                .into_iter()
+                .flat_map(|banner| banner.letters)
+                .map(|letter| letter.0),
+        );
+        if game.parts.menu {
+            letters.insert(panel::CURSOR);
+        }
+        if game.parts.score || game.spells.iter().any(|spell| spell.uses.is_some()) {
+            letters.extend(DIGITS.chars());
+        }
+        if game.parts.energy {
+            letters.extend(panel::GAUGE.into_iter().chain([panel::HEART]));
+        }
+        let mut glyphs = Vec::new();
+        let numbers: BTreeMap<_, _> = letters
             .into_iter()
-            .flat_map(|banner| banner.letters)
-            .map(|letter| letter.0);
-        let letters: BTreeSet<_> =
-            texts(game).chain(panel::VERBS).flat_map(str::chars).chain(banners).collect();
-        Self(letters.into_iter().filter(|letter| *letter != '\n').collect())
+            .filter_map(|letter| {
+                Some((letter, intern(&mut glyphs, game.font.glyph(letter)?, |glyph| glyph)))
+            })
+            .collect();
+        let mut symbols = Vec::new();
+        for text in texts {
+            let lines = panel::wrap(&text, panel::SCROLL_COLUMNS).join("\n");
+            symbols.extend(lines.chars().map(|letter| match letter {
+                '\n' => END_OF_LINE,
+                _ => (FIRST_GLYPH + numbers[&letter]) as u8,
+            }));
+            symbols.push(END_OF_TEXT);
+        }
+        let pairs = replace_pairs(&mut symbols, FIRST_GLYPH + glyphs.len());
+        Self { glyphs, numbers, symbols, pairs }
     }
 
+    /// The glyph of a character, which is never drawn if the game has none for it.
     pub fn number(&self, letter: char) -> usize {
-        self.0.partition_point(|known| *known < letter)
+        self.numbers.get(&letter).copied().unwrap_or(0)
     }
 
-    pub fn glyphs(&self) -> Vec<[u8; 8]> {
-        self.0.iter().filter_map(|letter| font(*letter)).collect()
+    pub(super) fn write(&self, game: &Game, module: &mut Module) {
+        let ends = (1..self.symbols.len()).filter(|&at| self.symbols[at - 1] == END_OF_TEXT);
+        // Text 0 is none.
+        module.table("TEXT_START", "u16", [0, 0].into_iter().chain(ends));
+        module.table("PAIR_FIRST", "u8", self.pairs.iter().map(|pair| pair[0]));
+        module.table("PAIR_SECOND", "u8", self.pairs.iter().map(|pair| pair[1]));
+        let mut count = game.texts.len();
+        for (name, words) in engine_texts(game) {
+            count += usize::from(words.is_some());
+            module.constant(&name, words.map_or(0, |_| count));
+        }
+        let labels = labels(game);
+        for (name, letters) in [
+            ("VERB_GLYPHS", panel::verbs(game).concat()),
+            ("LABEL_GLYPHS", labels.concat()),
+            ("DIGIT_GLYPHS", DIGITS.into()),
+            ("GAUGE_GLYPHS", panel::GAUGE.iter().collect()),
+        ] {
+            module.table(name, "u8", letters.chars().map(|letter| self.number(letter)));
+        }
+        module.table(
+            "LABEL_START",
+            "u16",
+            (0..=labels.len()).map(|count| labels[..count].concat().chars().count()),
+        );
+        module.constants(
+            (game.spells.len() + 1..).zip(LABELS).map(|(number, (name, _))| (name, number)),
+        );
+        module.constants([
+            ("END_OF_TEXT", END_OF_TEXT.into()),
+            ("FIRST_GLYPH", FIRST_GLYPH),
+            ("FIRST_PAIR", FIRST_GLYPH + self.glyphs.len()),
+            ("PAIR_DEPTH", PAIR_DEPTH.into()),
+            ("SPACE_GLYPH", self.number(' ')),
+            ("CURSOR_GLYPH", self.number(panel::CURSOR)),
+            ("HEART_GLYPH", self.number(panel::HEART)),
+        ]);
     }
-}
-
-fn texts(game: &Game) -> impl Iterator<Item = &str> {
-    game.texts.iter().map(|text| &*text.words).chain(ENGINE_TEXTS.map(|text| text.1))
-}
-
-pub fn write(game: &Game, alphabet: &Alphabet, module: &mut Module) {
-    let mut symbols = Vec::new();
-    for text in texts(game) {
-        let lines = panel::wrap(text, panel::SCROLL_COLUMNS).join("\n");
-        symbols.extend(lines.chars().map(|letter| {
-            if letter == '\n' { END_OF_LINE } else { (FIRST_GLYPH + alphabet.number(letter)) as u8 }
-        }));
-        symbols.push(END_OF_TEXT);
-    }
-    let first_pair = FIRST_GLYPH + alphabet.0.len();
-    let pairs = replace_pairs(&mut symbols, first_pair);
-    let ends = (1..symbols.len()).filter(|&at| symbols[at - 1] == END_OF_TEXT);
-    // Text 0 is none. An offset too large to write belongs to a table too large to build.
-    module.table("TEXT_START", "u16", [0, 0].into_iter().chain(ends.map(|at| at.min(0xFFFF))));
-    module.table("TEXT_SYMBOLS", "u8", symbols);
-    module.table("PAIR_FIRST", "u8", pairs.iter().map(|pair| pair[0]));
-    module.table("PAIR_SECOND", "u8", pairs.iter().map(|pair| pair[1]));
-    module.table(
-        "VERB_GLYPHS",
-        "u8",
-        panel::VERBS.concat().chars().map(|letter| alphabet.number(letter)),
-    );
-    module.constants(
-        (game.texts.len() + 1..).zip(ENGINE_TEXTS).map(|(number, (name, _))| (name, number)),
-    );
-    module.constants([
-        ("END_OF_TEXT", END_OF_TEXT.into()),
-        ("FIRST_GLYPH", FIRST_GLYPH),
-        ("FIRST_PAIR", first_pair),
-        ("PAIR_DEPTH", PAIR_DEPTH.into()),
-    ]);
 }
 
 /// Gives each unused symbol to the commonest pair, for as long as that saves memory.

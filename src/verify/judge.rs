@@ -1,18 +1,16 @@
 //! The second opinions on a tick: the interpreter's world, and the reference's plot and pictures.
 
 use super::session::Showing;
-use super::world::{Memory, World, variables};
+use super::stand_in::StandIn;
+use super::world::{Memory, World};
 use crate::emulator::{Buttons, Picture};
-use crate::ogham::{Interpreter, Pause};
 use crate::reference::{Adventure, NesPainter, View, Viewer, paint_spectrum};
 use crate::stage::{Bitmap, Piece, Scenery};
 use crate::target::{Compiled, Target};
 
-const MAX_STATEMENTS: usize = 5_000_000;
-
 pub struct Judge<'a> {
     compiled: &'a Compiled,
-    interpreter: Interpreter<'a>,
+    interpreter: StandIn<'a>,
     adventure: Adventure<'a>,
     viewer: Viewer,
     nes: NesPainter,
@@ -27,7 +25,7 @@ impl<'a> Judge<'a> {
         let mut adventure = Adventure::new(&compiled.game, world.motion.camera);
         let mut viewer = Viewer::new(&adventure);
         let view = viewer.view(&mut adventure, &world.motion);
-        let interpreter = Interpreter::new(&compiled.engine);
+        let interpreter = StandIn::start(compiled)?;
         let mut judge = Self {
             compiled,
             interpreter,
@@ -37,23 +35,8 @@ impl<'a> Judge<'a> {
             view,
             stages: Vec::new(),
         };
-        judge.interpret_to_tick()?;
         judge.set_stages();
         Ok(judge)
-    }
-
-    fn interpret_to_tick(&mut self) -> Result<(), String> {
-        loop {
-            match self
-                .interpreter
-                .run(MAX_STATEMENTS)
-                .map_err(|fault| format!("in the interpreter, {fault}"))?
-            {
-                Pause::Extern("read_controls") | Pause::Finished => return Ok(()),
-                Pause::Extern("ogham_reset") => self.interpreter.reset(),
-                Pause::Extern(_) => {}
-            }
-        }
     }
 
     fn set_stages(&mut self) {
@@ -69,7 +52,7 @@ impl<'a> Judge<'a> {
         let expected = match target {
             // If the first frame differs from the second, the tick has been counted as late.
             Target::Spectrum => {
-                vec![paint_spectrum(view, stage, self.compiled.scenery[view.room].colour)]
+                vec![paint_spectrum(view, stage, &self.compiled.game)]
             }
             Target::Nes => self.nes.paint(view, stage, self.compiled).into(),
         };
@@ -86,12 +69,7 @@ impl<'a> Judge<'a> {
         if self.view.is_first_in_room {
             self.set_stages();
         }
-        self.interpreter.result = buttons.0.into();
-        self.interpret_to_tick()?;
-        Ok(variables(&self.compiled.engine)
-            .into_iter()
-            .map(|var| self.interpreter.values(var).to_vec())
-            .collect())
+        self.interpreter.tick(buttons)
     }
 
     fn check_plot(&self, world: &World) -> Result<(), String> {
@@ -109,6 +87,12 @@ impl<'a> Judge<'a> {
                     object.name
                 ));
             }
+        }
+        if world.progress != reference.progress {
+            return Err(format!(
+                "the ROM's wizard has {:?}, and the reference's {:?}",
+                world.progress, reference.progress
+            ));
         }
         let (actual, expected) = ((&world.hands, world.won), (&reference.hands, reference.won));
         match actual == expected {

@@ -1,15 +1,19 @@
 //! Plays scripts on the ROMs, by the controls alone, and checks what they do.
 
+mod casting;
+mod dodging;
 pub mod golden;
+mod handling;
 mod judge;
 mod play;
 mod rig;
 mod route;
 mod session;
+mod stand_in;
 mod steering;
 mod world;
 
 pub use play::play;
 pub use rig::{Outcome, Rig};
-pub use session::{Session, Timing, power_on};
+pub use session::{IDLE_FRAMES, Session, Timing, load_spectrum, power_on};
 pub use world::World;

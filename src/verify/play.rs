@@ -1,12 +1,14 @@
 //! Runs a script's steps.
 
+use std::collections::BTreeSet;
+
 use super::rig::Rig;
 use super::steering::{Goal, Pilot, SETTLING_TICKS};
 use crate::diagnostic::Diagnostic;
 use crate::emulator::Buttons;
 use crate::reference::Verb;
-use crate::source::ObjectId;
-use crate::source::script::{Action, Step};
+use crate::source::Kind;
+use crate::source::script::{Action, Count, Step};
 
 /// Stops at the first step that fails. Either way, the rig has then finished.
 pub fn play(rig: &mut Rig<'_>, steps: &[Step]) -> Result<(), Diagnostic> {
@@ -42,20 +44,40 @@ fn perform(rig: &mut Rig<'_>, action: &Action) -> Result<(), String> {
         }
         Action::ExpectWon => return expect(world.won, "the game has not been won".into()),
         Action::ExpectCarrying(ref expected) => {
-            let names = |objects: &[ObjectId]| {
-                let mut names: Vec<_> = objects
-                    .iter()
-                    .map(|&object| format!("`{}`", game.objects[object].name))
-                    .collect();
-                names.sort();
-                names.dedup();
-                if names.is_empty() { "nothing".into() } else { names.join(", ") }
-            };
-            let (actual, expected) = (names(&world.hands), names(expected));
-            return expect(
-                actual == expected,
-                format!("the wizard is carrying {actual}, not {expected}"),
+            let name = |&object: &usize| &*game.objects[object].name;
+            return expect_names(
+                "is carrying",
+                world.hands.iter().map(name),
+                expected.iter().map(name),
             );
+        }
+        Action::ExpectSpells(ref expected) => {
+            let name = |spell: usize| &*game.spells[spell].name;
+            let known =
+                (0..game.spells.len()).filter(|&spell| world.progress.spells[spell].is_some());
+            return expect_names("knows", known.map(name), expected.iter().copied().map(name));
+        }
+        Action::ExpectEffects(ref expected) => {
+            let active =
+                Kind::NAMED.iter().zip(world.progress.effects).filter(|(_, ticks)| *ticks > 0);
+            let expected = expected.iter().map(|&kind| Kind::NAMED[kind as usize].0);
+            return expect_names("is under", active.map(|(kind, _)| kind.0), expected);
+        }
+        Action::ExpectCount(count, ref range) => {
+            let progress = &world.progress;
+            let (what, actual): (String, i32) = match count {
+                Count::Energy if !game.parts.energy => {
+                    ("the wizard's energy is".into(), game.player.energy.into())
+                }
+                Count::Energy => ("the wizard's energy is".into(), progress.energy.into()),
+                Count::Score => ("the score is".into(), progress.score.into()),
+                Count::Deaths => ("the wizard's deaths are".into(), progress.deaths.into()),
+                Count::Uses(spell) => (
+                    format!("the uses left of `{}` are", game.spells[spell].name),
+                    progress.spells[spell].unwrap_or(0).into(),
+                ),
+            };
+            return expect(range.contains(&actual), format!("{what} {actual}"));
         }
         Action::Shot(ref name) => {
             rig.shoot(name);
@@ -70,9 +92,32 @@ fn perform(rig: &mut Rig<'_>, action: &Action) -> Result<(), String> {
         Action::Enter(room) => Pilot::new(rig).enter(room)?,
         Action::Take(object) => Pilot::new(rig).handle(Verb::Take, object)?,
         Action::Use(object) => Pilot::new(rig).handle(Verb::Use, object)?,
+        Action::Choose(spell) => return Pilot::new(rig).choose(spell),
+        Action::Cast(spell, target) => Pilot::new(rig).cast(spell, target)?,
+        Action::Fight(foe, spell) => Pilot::new(rig).fight(foe, spell)?,
+        Action::Recall => Pilot::new(rig).recall()?,
+        Action::Save => Pilot::new(rig).save()?,
+        Action::Load => Pilot::new(rig).load()?,
         Action::Drop(object) => Pilot::new(rig).handle(Verb::Drop, object)?,
     }
     hold(rig, Buttons::NONE, SETTLING_TICKS)
+}
+
+fn expect_names<'a>(
+    verb: &str,
+    actual: impl Iterator<Item = &'a str>,
+    expected: impl Iterator<Item = &'a str>,
+) -> Result<(), String> {
+    let [actual, expected] =
+        [BTreeSet::from_iter(actual), BTreeSet::from_iter(expected)].map(|names| {
+            let quoted: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+            if quoted.is_empty() { "nothing".into() } else { quoted.join(", ") }
+        });
+    if actual == expected {
+        Ok(())
+    } else {
+        Err(format!("the wizard {verb} {actual}, not {expected}"))
+    }
 }
 
 fn hold(rig: &mut Rig<'_>, buttons: Buttons, ticks: usize) -> Result<(), String> {

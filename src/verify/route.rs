@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use crate::emulator::Buttons;
 use crate::source::{FRONT_Y, Wall};
 use crate::stage::{ROOM_LEFT, WIDEST_STAGE};
-use crate::target::{TOP_SPEED_ACROSS, TOP_SPEED_IN_DEPTH};
+use crate::target::feel::{TOP_SPEED_ACROSS, TOP_SPEED_IN_DEPTH};
 
 pub type Spot = (i32, i32);
 
@@ -66,6 +66,16 @@ fn cell((x, y): Spot) -> Option<usize> {
 
 fn spot(cell: usize) -> Spot {
     (cell as i32 % WIDEST_STAGE - ROOM_LEFT, cell as i32 / WIDEST_STAGE)
+}
+
+/// Across and then down the screen, each -1, 0 or 1. Standing still comes first.
+pub fn ways() -> impl Iterator<Item = (i32, i32)> {
+    [0, -1, 1].into_iter().flat_map(|across| [0, -1, 1].map(|down| (across, down)))
+}
+
+pub fn pointing((across, down): (i32, i32)) -> Buttons {
+    let pick = |way: i32, less, more| [less, Buttons::NONE, more][(way + 1) as usize];
+    pick(across, Buttons::LEFT, Buttons::RIGHT) | pick(down, Buttons::UP, Buttons::DOWN)
 }
 
 impl Route {
@@ -128,13 +138,8 @@ impl Route {
 
     /// The controls after which he would coast to the best place.
     pub fn controls(&self, at: Spot, speed: (i32, i32)) -> Buttons {
-        let ways =
-            [0, -1, 1].into_iter().flat_map(|across| [0, -1, 1].map(|in_depth| (across, in_depth)));
-        let ways = ways.filter(|&way| !self.enters_doorway(at, way));
-        let (across, in_depth) =
-            ways.min_by_key(|&way| self.coast(at, speed, way)).unwrap_or_default();
-        let pick = |way: i32, less, more| [less, Buttons::NONE, more][(way + 1) as usize];
-        pick(across, Buttons::LEFT, Buttons::RIGHT) | pick(in_depth, Buttons::UP, Buttons::DOWN)
+        let ways = ways().filter(|&way| !self.enters_doorway(at, way));
+        pointing(ways.min_by_key(|&way| self.coast(at, speed, way)).unwrap_or_default())
     }
 
     fn enters_doorway(&self, (x, y): Spot, (across, in_depth): (i32, i32)) -> bool {

@@ -8,22 +8,31 @@ use crate::ogham::{Datum, read_datum};
 use crate::target::{Beacon, Compiled, Rom, Target, nes, spectrum};
 
 /// Long enough for any image to reach its title, in any emulator.
-const IDLE_FRAMES: usize = 120;
+pub const IDLE_FRAMES: usize = 120;
 const START_FRAMES: usize = 2;
 /// A ROM that takes this long over a tick has stopped.
 const PATIENCE: usize = 600;
+/// The same, while it waits for a tape or reads one.
+const TAPE_PATIENCE: usize = 5000;
 
-/// The usual machine for a ROM: a 48K, or an NTSC NES.
+/// The usual machine for a ROM: the smallest Spectrum that runs it, or an NTSC NES.
 pub fn power_on(rom: &Rom) -> Box<dyn Machine> {
     match rom.target {
-        Target::Spectrum => {
-            let (bytes, entry) = spectrum::loaded_bytes(rom);
-            Box::new(Spectrum::with_program(Model::K48, spectrum::LOAD_ADDRESS, &bytes, entry))
-        }
+        Target::Spectrum => Box::new(load_spectrum(
+            rom,
+            if spectrum::is_128k(rom) { Model::K128 } else { Model::K48 },
+        )),
         Target::Nes => {
             Box::new(Nes::new(&nes::image(rom), Television::Ntsc).expect("it is our own image"))
         }
     }
+}
+
+pub fn load_spectrum(rom: &Rom, model: Model) -> Spectrum {
+    let (bytes, entry) = spectrum::loaded_bytes(rom);
+    let mut machine = Spectrum::with_program(model, spectrum::load_address(rom), &bytes, entry);
+    spectrum::far_banks(rom).into_iter().for_each(|(bank, bytes)| machine.fill_bank(bank, &bytes));
+    machine
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,13 +49,17 @@ pub type Showing = [Picture; 2];
 
 pub struct Session {
     pub target: Target,
-    machine: Box<dyn Machine>,
+    pub machine: Box<dyn Machine>,
+    /// As it was just before `start` was pressed.
+    pub title: Option<Picture>,
     data: Vec<Datum>,
     buttons: Buttons,
     /// What was held in each frame since power-on.
     log: Vec<Buttons>,
     pub timing: Timing,
     pub went_through_door: bool,
+    /// This tick has saved or loaded the game, which takes as long as it takes.
+    used_storage: bool,
     was_late: bool,
     frame_start: u64,
     /// When the work that is going on began, unless it includes a change of room.
@@ -56,6 +69,15 @@ pub struct Session {
 impl Session {
     /// Waits for the title, presses `start`, and stops at the first tick.
     pub fn start(
+        compiled: &Compiled,
+        rom: &Rom,
+        machine: Box<dyn Machine>,
+    ) -> Result<Self, String> {
+        Self::start_after(IDLE_FRAMES, compiled, rom, machine)
+    }
+
+    pub fn start_after(
+        idle_frames: usize,
         compiled: &Compiled,
         rom: &Rom,
         mut machine: Box<dyn Machine>,
@@ -73,25 +95,27 @@ impl Session {
             buttons: Buttons::NONE,
             log: Vec::new(),
             went_through_door: false,
+            title: None,
+            used_storage: false,
             was_late: false,
             frame_start: 0,
             work_start: None,
         };
         let mut has_title = false;
-        while session.log.len() < IDLE_FRAMES {
+        while session.log.len() < idle_frames {
             has_title |= session.advance()? == Some(Beacon::Banner);
         }
         if !has_title {
             return Err(format!("the {} did not reach its title", rom.target));
         }
+        session.title = Some(session.machine.picture());
         session.hold(Buttons::START);
-        while session.log.len() < IDLE_FRAMES + START_FRAMES {
+        while session.log.len() < idle_frames + START_FRAMES {
             session.advance()?;
         }
         session.hold(Buttons::NONE);
         session.run_to_tick()?;
         session.timing.worst_cycles = 0;
-        session.went_through_door = false;
         Ok(session)
     }
 
@@ -113,8 +137,13 @@ impl Session {
         };
         let beacon = Beacon::ALL.into_iter().find(|beacon| *beacon as u8 == value);
         match beacon {
-            Some(Beacon::Wake) => self.work_start = Some(self.frame_start),
+            // The first picture on a stage is part of the change of room.
+            Some(Beacon::Wake) => {
+                self.work_start = (!self.went_through_door).then_some(self.frame_start)
+            }
             Some(Beacon::Stage) => (self.work_start, self.went_through_door) = (None, true),
+            Some(Beacon::Storage) => (self.work_start, self.used_storage) = (None, true),
+            Some(Beacon::Listen) => self.machine.play_tape(),
             Some(Beacon::Wait) => {
                 let cycles =
                     self.work_start.take().map_or(0, |start| self.machine.cycles() - start);
@@ -133,7 +162,7 @@ impl Session {
             if pictures.len() < frames.min(2) {
                 pictures.push(self.machine.picture());
             }
-            if frames > PATIENCE {
+            if frames > if self.used_storage { TAPE_PATIENCE } else { PATIENCE } {
                 return Err(format!(
                     "the {} has stopped: a mind may be looping without a `yield`",
                     self.target
@@ -147,6 +176,7 @@ impl Session {
     pub fn tick(&mut self, buttons: Buttons) -> Result<Showing, String> {
         self.hold(buttons);
         let was_in_door = std::mem::take(&mut self.went_through_door);
+        self.used_storage = false;
         let (pictures, count) = self.run_to_tick()?;
         let frames: Showing = pictures
             .try_into()
@@ -154,9 +184,9 @@ impl Session {
         // The Spectrum's beam can catch a picture half drawn.
         let is_torn = self.target == Target::Spectrum && frames[0] != frames[1];
         self.timing.late_ticks += usize::from(is_torn && !self.was_late && !was_in_door);
-        self.was_late = count > 2 && !self.went_through_door;
+        self.was_late = count > 2 && !self.went_through_door && !self.used_storage;
         self.timing.late_ticks += usize::from(self.was_late);
-        if self.went_through_door {
+        if self.went_through_door && !self.used_storage {
             self.timing.door_frames = self.timing.door_frames.max(count);
         }
         Ok(frames)

@@ -1,13 +1,14 @@
 //! The steps of a script that find their own controls.
 
+use super::dodging::dodge;
 use super::rig::Rig;
-use super::route::{Floor, Patch, Route, Spot};
+use super::route::{Floor, Patch, Route, Spot, pointing};
 use crate::emulator::Buttons;
 use crate::reference::Verb;
 use crate::source::{
-    DOORWAY_DEPTH, DOORWAY_WIDTH, Doorway, ObjectId, RoomId, State, Wall, doorways,
+    DOORWAY_DEPTH, DOORWAY_WIDTH, Doorway, FRONT_Y, ObjectId, RoomId, State, Wall, doorways,
 };
-use crate::target::PLAYER_HALF_WIDTH;
+use crate::target::feel::{PLAYER_HALF_WIDTH, SERVANT_SPEED};
 
 /// How long chains of triggers are given to settle.
 pub const SETTLING_TICKS: usize = 8;
@@ -18,6 +19,7 @@ const WARY_TICKS: usize = 400;
 const LIVE_TOLL: u32 = 2000;
 const QUIET_TOLL: u32 = 20;
 const PUSH_TOLL: u32 = 5000;
+const HARM_TOLL: u32 = 20_000;
 
 #[derive(Clone, Copy)]
 pub enum Goal {
@@ -25,12 +27,23 @@ pub enum Goal {
     Place(Spot),
     /// Exactly its middle, and any object that stands there.
     Doorway(Spot, Option<ObjectId>),
+    /// Somewhere from which to throw at an object.
+    Stance(Patch, ObjectId),
 }
 
 pub struct Pilot<'a, 'b> {
-    rig: &'a mut Rig<'b>,
+    pub(super) rig: &'a mut Rig<'b>,
     route: Option<Route>,
     ticks: usize,
+}
+
+/// Nothing is in the servant's way, and it has no inertia.
+fn fly_straight(floor: &Floor, at: Spot) -> (Buttons, bool) {
+    let y = floor.goal.middle.1.clamp(0, FRONT_Y);
+    let gap = (floor.goal.middle.0.clamp(-y, floor.width + y) - at.0, y - at.1);
+    let way = ((gap.0 / SERVANT_SPEED).signum(), gap.1.signum());
+    let is_there = way == (0, 0) || floor.goal.contains(at);
+    (if is_there { Buttons::NONE } else { pointing(way) }, is_there)
 }
 
 impl<'a, 'b> Pilot<'a, 'b> {
@@ -38,20 +51,22 @@ impl<'a, 'b> Pilot<'a, 'b> {
         Self { rig, route: None, ticks: 0 }
     }
 
-    fn state(&self, object: ObjectId) -> &'b State {
+    pub(super) fn state(&self, object: ObjectId) -> &'b State {
         &self.rig.compiled.game.objects[object].states[self.rig.world.states[object]]
     }
 
-    fn name(&self, object: ObjectId) -> &'b str {
+    pub(super) fn name(&self, object: ObjectId) -> &'b str {
         &self.rig.compiled.game.objects[object].name
     }
 
-    fn wizard(&self) -> Spot {
-        let at = self.rig.world.motion.wizard.at;
+    /// Or his servant, while that has the controls.
+    pub(super) fn wizard(&self) -> Spot {
+        let at =
+            self.rig.world.servant.map_or(self.rig.world.motion.wizard.at, |servant| servant.at);
         (at.x, at.y)
     }
 
-    fn spot(&self, object: ObjectId) -> Spot {
+    pub(super) fn spot(&self, object: ObjectId) -> Spot {
         let at = self.rig.world.motion.objects[object].at;
         (at.x, at.y)
     }
@@ -65,7 +80,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
             .collect()
     }
 
-    fn tick(&mut self, buttons: Buttons) -> Result<(), String> {
+    pub(super) fn tick(&mut self, buttons: Buttons) -> Result<(), String> {
         self.ticks += 1;
         if self.ticks > MAX_TICKS {
             let (x, y) = self.wizard();
@@ -73,10 +88,46 @@ impl<'a, 'b> Pilot<'a, 'b> {
                 "this was still not done after {MAX_TICKS} ticks, with the wizard at {x} {y}"
             ));
         }
-        self.rig.tick(buttons)
+        if self.rig.world.won { Ok(()) } else { self.rig.tick(buttons) }
     }
 
-    fn require_here(&self, object: ObjectId) -> Result<(), String> {
+    /// Holds a button if it was not held on the last tick, and says whether it did.
+    pub(super) fn press(&mut self, button: Buttons, steering: Buttons) -> Result<bool, String> {
+        // One held from before the game began has to be seen released.
+        let is_fresh = self.rig.controls.last().is_some_and(|held| !held.holds(button));
+        self.tick(if is_fresh { steering | button } else { steering }).map(|()| is_fresh)
+    }
+
+    /// Takes one step towards having the panel offer a deed and doing it. Says whether it is done.
+    pub(super) fn reach_for(
+        &mut self,
+        deed: (Verb, usize),
+        steering: Buttons,
+    ) -> Result<bool, String> {
+        match self.rig.world.motion.offer == Some(deed) {
+            true => self.press(Buttons::FIRE, steering),
+            false => self.press(Buttons::SELECT, steering).map(|_| false),
+        }
+    }
+
+    /// Goes on until the controls move someone in a room.
+    pub(super) fn wait_for_control(&mut self) -> Result<(), String> {
+        while !self.rig.world.won {
+            let world = &self.rig.world;
+            if world.menu.is_some() {
+                self.press(Buttons::START, Buttons::NONE)?;
+            } else if world.tunnel.is_some() && !world.is_dying {
+                self.rig.tick(dodge(&self.rig.compiled.game, world))?;
+            } else if world.is_dying || world.servant.is_some_and(|servant| servant.is_returning) {
+                self.tick(Buttons::NONE)?;
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn require_here(&self, object: ObjectId) -> Result<(), String> {
         let (world, rooms) = (&self.rig.world, &self.rig.compiled.game.rooms);
         if world.rooms[object] == world.motion.room {
             return Ok(());
@@ -96,6 +147,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
             Goal::Object(object) => (Patch::square(self.spot(object), reach / 2), Some(object)),
             Goal::Place(spot) => (Patch::square(spot, reach / 2), None),
             Goal::Doorway(spot, object) => (Patch::square(spot, 0), object),
+            Goal::Stance(patch, object) => (patch, Some(object)),
         };
         let doorways = self.doorways().into_iter().map(|(side, middle)| {
             (
@@ -126,6 +178,11 @@ impl<'a, 'b> Pilot<'a, 'b> {
                 floor.solids.extend(state.flags.solid.then_some(footprint));
                 floor.avoided.extend(state.flags.push.then_some((footprint, PUSH_TOLL)));
             }
+            if state.traits.harm > 0 {
+                floor
+                    .avoided
+                    .push((Patch { across: footprint.across + 3, in_depth: 9, middle }, HARM_TOLL));
+            }
             if Some(object) != sought
                 && !state.is_inert()
                 && (state.mind.is_none() || self.ticks < WARY_TICKS)
@@ -142,8 +199,11 @@ impl<'a, 'b> Pilot<'a, 'b> {
     }
 
     /// The controls for this tick, and whether he is as near as he is going to get.
-    fn steer(&mut self, goal: Goal) -> (Buttons, bool) {
+    pub(super) fn steer(&mut self, goal: Goal) -> (Buttons, bool) {
         let (floor, at, speed) = (self.floor(goal), self.wizard(), self.rig.world.speed);
+        if self.rig.world.servant.is_some() {
+            return fly_straight(&floor, at);
+        }
         let kept = self.route.take().filter(|route| route.floor == floor && !route.is_lost_at(at));
         let route = kept.unwrap_or_else(|| Route::new(floor, at));
         let is_moving_target =
@@ -157,10 +217,12 @@ impl<'a, 'b> Pilot<'a, 'b> {
     }
 
     pub fn go(&mut self, goal: Goal) -> Result<(), String> {
+        self.wait_for_control()?;
         if let Goal::Object(object) = goal {
             self.require_here(object)?;
         }
         while !self.rig.world.won {
+            self.wait_for_control()?;
             match self.steer(goal) {
                 (_, true) => break,
                 (buttons, false) => self.tick(buttons)?,
@@ -169,7 +231,16 @@ impl<'a, 'b> Pilot<'a, 'b> {
         Ok(())
     }
 
+    pub(super) fn require_wizard(&self) -> Result<(), String> {
+        match self.rig.world.servant {
+            Some(_) => Err("the servant is out, so `recall` it first".into()),
+            None => Ok(()),
+        }
+    }
+
     pub fn enter(&mut self, room: RoomId) -> Result<(), String> {
+        self.wait_for_control()?;
+        self.require_wizard()?;
         let rooms = &self.rig.compiled.game.rooms;
         let (here, there) = (&rooms[self.rig.world.motion.room].name, &rooms[room].name);
         let mut ways: Vec<_> =
@@ -198,8 +269,15 @@ impl<'a, 'b> Pilot<'a, 'b> {
                     Wall::Back => Buttons::UP,
                     Wall::Front => Buttons::DOWN,
                 })?;
-                if self.rig.world.motion.went_through_door {
-                    return Ok(());
+                if self.rig.world.motion.went_through_door || self.rig.world.is_dying {
+                    let deaths = self.rig.world.progress.deaths - u8::from(self.rig.world.is_dying);
+                    self.wait_for_control()?;
+                    return match self.rig.world.motion.room == room
+                        || self.rig.world.progress.deaths == deaths
+                    {
+                        true => Ok(()),
+                        false => Err(format!("the wizard died on the way to `{there}`")),
+                    };
                 }
             }
             if let Some(object) = is_shut(self, &side) {
@@ -211,66 +289,5 @@ impl<'a, 'b> Pilot<'a, 'b> {
             }
         }
         Err(reason)
-    }
-
-    /// Why the deed cannot be done, even from close by.
-    fn obstacle(&self, verb: Verb, object: ObjectId) -> Option<String> {
-        let (name, state, hands) = (self.name(object), self.state(object), &self.rig.world.hands);
-        let carry = self.rig.compiled.game.player.carry;
-        let in_reach = Patch::square(self.spot(object), self.rig.compiled.game.reach.into())
-            .contains(self.wizard());
-        Some(match (verb, hands.contains(&object)) {
-            (Verb::Take, true) => format!("`{name}` is already carried"),
-            (_, true) => return None,
-            (Verb::Drop, _) => format!("`{name}` is not being carried"),
-            (Verb::Take, _) if !state.flags.take => {
-                format!("`{name}` cannot be taken while it is `{}`", state.name)
-            }
-            (Verb::Take, _) if hands.len() == usize::from(carry) => {
-                format!("the wizard's hands are full: he can carry {carry}")
-            }
-            (Verb::Use, _) if state.graphic.is_none() => {
-                format!("`{name}` cannot be seen while it is `{}`", state.name)
-            }
-            _ if !in_reach => format!("the wizard cannot get within reach of `{name}`"),
-            _ => return None,
-        })
-    }
-
-    pub fn handle(&mut self, verb: Verb, object: ObjectId) -> Result<(), String> {
-        let is_carried = self.rig.world.hands.contains(&object);
-        if verb != Verb::Drop {
-            self.go(Goal::Object(object))?;
-        }
-        let mut waited = 0;
-        while !self.rig.world.won {
-            let (steering, is_there) = if verb == Verb::Drop || is_carried {
-                (Buttons::NONE, true)
-            } else {
-                self.steer(Goal::Object(object))
-            };
-            // Coming near may have set off what makes it possible.
-            if let Some(reason) = self.obstacle(verb, object) {
-                waited += usize::from(is_there);
-                if waited > SETTLING_TICKS {
-                    return Err(reason);
-                }
-                self.tick(steering)?;
-                continue;
-            }
-            let button = if self.rig.world.motion.offer == Some((verb, object)) {
-                Buttons::FIRE
-            } else {
-                Buttons::SELECT
-            };
-            // A button held from before the game began has to be seen released.
-            let must_release = self.rig.controls.last().is_none_or(|held| held.holds(button));
-            self.tick(if must_release { steering } else { steering | button })?;
-            if button == Buttons::FIRE && !must_release {
-                let is_refused = verb == Verb::Drop && self.rig.world.hands.contains(&object);
-                return if is_refused { Err("the room is full".into()) } else { Ok(()) };
-            }
-        }
-        Ok(())
     }
 }

@@ -2,13 +2,12 @@
 
 use crate::ogham::Program;
 use crate::ogham::ir::{ME, Shape, VarId};
-use crate::reference::{Body, Motion, Verb};
+use crate::reference::{Body, Motion, Progress, Verb};
 use crate::source::{ObjectId, Position, RoomId, StateId};
 use crate::stage::ROOM_LEFT;
-use crate::target::{Compiled, rows};
+use crate::target::{Compiled, Slots, rows};
 
 const CARRIED: u16 = 255;
-const FIRST_OBJECT: usize = 2;
 
 /// The values of each of [`variables`], in that order.
 pub type Memory = Vec<Vec<u16>>;
@@ -32,6 +31,23 @@ pub struct World {
     pub won: bool,
     /// The wizard's speeds across and in depth.
     pub speed: (i32, i32),
+    pub progress: Progress,
+    pub is_dying: bool,
+    pub is_dark: bool,
+    /// The wizard's missile is in the air, or still bursting.
+    pub has_missile: bool,
+    pub servant: Option<Servant>,
+    /// Where each hazard is heading, from the middle of the mouth, and its ticks so far.
+    pub tunnel: Option<Vec<((i32, i32), usize)>>,
+    /// The items of the open menu, as `lib/menu.og` numbers them, and the cursor's place.
+    pub menu: Option<(Vec<usize>, usize)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Servant {
+    pub at: Position,
+    pub load: Option<ObjectId>,
+    pub is_returning: bool,
 }
 
 impl World {
@@ -52,7 +68,8 @@ impl World {
         let [x, y, height, facing, object] =
             ["x", "y", "height", "facing", "object"].map(|name| all(&format!("actor_{name}")));
         let count = compiled.game.objects.len();
-        let slots = FIRST_OBJECT..one("actor_count");
+        let first = Slots::of(&compiled.game);
+        let slots = first.first_object..one("actor_count");
         if slots.end > x.len()
             || slots.clone().any(|slot| usize::from(object[slot]) >= count)
             || one("room") >= compiled.game.rooms.len()
@@ -69,10 +86,33 @@ impl World {
             places.map(|(place, height)| body(place & 1023, place >> 10, *height, 0)).collect();
         slots.for_each(|slot| objects[usize::from(object[slot])] = actor(slot));
 
-        let verb = [Verb::Take, Verb::Use, Verb::Drop]
-            .into_iter()
-            .find(|verb| *verb as usize == one("verb"));
-        let offer = verb.zip(object.get(one("chosen")).map(|&object| object.into()));
+        let offer =
+            Verb::ALL.into_iter().find(|verb| *verb as usize == one("verb")).and_then(|verb| {
+                let subject = match verb {
+                    Verb::Cast => one("ready_spell").checked_sub(1),
+                    Verb::Home => one("servant_spell").checked_sub(1),
+                    _ => object.get(one("chosen")).map(|&object| object.into()),
+                };
+                Some((verb, subject?))
+            });
+        let progress = Progress {
+            energy: one("energy") as u8,
+            deaths: one("deaths") as u8,
+            score: one("score") as u16,
+            spells: (1..=compiled.game.spells.len())
+                .map(|spell| (all("is_known")[spell] != 0).then(|| all("uses_left")[spell] as u8))
+                .collect(),
+            ready: one("ready_spell").checked_sub(1),
+            effects: std::array::from_fn(|kind| all("effect_ticks")[kind]),
+        };
+        let hazards = (first.first_shot..first.first_object)
+            .filter(|&slot| all("actor_first_pose")[slot] != 0)
+            .map(|slot| {
+                let [across, up] = ["actor_heading_across", "actor_heading_up"]
+                    .map(|name| i32::from(all(name)[slot]) - 128);
+                ((across, up), all("actor_age")[slot].into())
+            });
+        let items = all("menu_items").iter().take(one("menu_count")).map(|&item| item.into());
         let state = |(firsts, row): (&Vec<usize>, &u16)| {
             firsts.iter().position(|first| first * rows::ROW_SIZE == usize::from(*row))
         };
@@ -86,6 +126,13 @@ impl World {
             motion: Motion {
                 room,
                 went_through_door,
+                restart: body(
+                    one("restart_place") as u16 & 1023,
+                    one("restart_place") as u16 >> 10,
+                    0,
+                    0,
+                )
+                .at,
                 wizard: actor(0),
                 objects,
                 camera: one("camera") as i32,
@@ -100,6 +147,21 @@ impl World {
             hands: all("hands").iter().take(one("carried")).map(|&object| object.into()).collect(),
             won: one("won") != 0,
             speed: ((one("speed_across") as i8).into(), (one("speed_in_depth") as i8).into()),
+            progress,
+            is_dying: one("dying") != 0,
+            is_dark: one("is_dark") != 0,
+            has_missile: compiled.game.parts.missiles
+                && all("actor_flight")[first.first_missile] != 0,
+            servant: (one("errand") != 0).then(|| Servant {
+                at: actor(first.first_missile - 1).at,
+                load: object
+                    .get(one("load"))
+                    .filter(|_| one("load") != 0)
+                    .map(|&object| object.into()),
+                is_returning: one("errand") == 2,
+            }),
+            tunnel: (one("tunnel") != 0).then(|| hazards.collect()),
+            menu: (one("is_paused") != 0).then(|| (items.collect(), one("cursor"))),
         })
     }
 

@@ -73,6 +73,32 @@ fn two_builds_write_the_same_images_and_say_what_memory_is_left() {
 }
 
 #[test]
+fn a_build_makes_every_language_and_says_which_spectrum_it_needs() {
+    let folder = workshop();
+    let write =
+        |name, text: &str| std::fs::write(folder.path().join("tiny").join(name), text).unwrap();
+    write("translations.csv", "text,ru\nTake,Взять");
+    let (status, out, errors) = romancer(folder.path(), "build tiny --target spectrum");
+    assert_eq!((status, out.matches("runs on a 48K").count()), (0, 2), "{errors}");
+    let images = contents(&folder.path().join("tiny/out"));
+    let tapes: Vec<_> = images.iter().filter(|file| file.0.ends_with(".tap")).collect();
+    assert_eq!([&tapes[0].0, &tapes[1].0], ["tiny.ru.tap", "tiny.tap"]);
+    assert_eq!(romancer(folder.path(), "test tiny --language ru --bless").0, 0);
+    assert!(folder.path().join("tiny/tests/golden/ru/held.nes.png").exists());
+
+    let settings = std::fs::read_to_string(folder.path().join("tiny/game.toml")).unwrap();
+    write("game.toml", &format!("spectrum = 128\n{settings}"));
+    assert!(
+        romancer(folder.path(), "build tiny --target spectrum --language ru")
+            .1
+            .contains("needs a 128K")
+    );
+    assert!(!folder.path().join("tiny/out/tiny.ru.rom").exists());
+    let run = "run tiny --target spectrum --script tiny/tests/script.play --model 48";
+    assert_eq!(romancer(folder.path(), run).0, 2);
+}
+
+#[test]
 fn a_failed_build_leaves_the_earlier_images_alone() {
     let folder = workshop();
     assert_eq!(romancer(folder.path(), "build tiny --target nes").0, 0);

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use romancer::diagnostic::{Diagnostic, Sources, render_all};
+use romancer::emulator::Machine;
 use romancer::source::Files;
 use romancer::source::script::{self, Step};
 use romancer::target::{self, Compiled, EngineFiles, Rom, Target, stock_files};
-use romancer::verify::{Rig, play};
+use romancer::verify::{Rig, Session, play};
 
 use crate::support::root;
 
@@ -43,6 +44,16 @@ pub fn mouse() -> Files {
     folder("roms/mouse", "walkthrough.play")
 }
 
+pub fn spells() -> Files {
+    folder("roms/spells", "walkthrough.play")
+}
+
+/// Changes one of a game's files, which need not exist yet.
+pub fn edit(files: &mut Files, name: &str, change: impl FnOnce(&str) -> String) {
+    let bytes = files.0.entry(name.into()).or_default();
+    *bytes = change(std::str::from_utf8(bytes).unwrap()).into();
+}
+
 pub fn scrolling() -> Files {
     folder("tests/scenes/scrolling", "to_and_fro.play")
 }
@@ -65,9 +76,17 @@ pub struct Built {
 
 /// Gives the game if it builds, and every message as it is printed.
 pub fn try_build(files: &Files, engine: EngineFiles<'_>) -> (Option<Built>, String) {
+    try_build_in(None, files, engine)
+}
+
+pub fn try_build_in(
+    language: Option<&str>,
+    files: &Files,
+    engine: EngineFiles<'_>,
+) -> (Option<Built>, String) {
     let (mut sources, mut report) = (Sources::default(), Vec::new());
     let mut parts = None;
-    if let Some(compiled) = target::compile(files, engine, &mut sources, &mut report) {
+    if let Some(compiled) = target::compile(files, language, engine, &mut sources, &mut report) {
         let roms = Target::ALL.map(|target| {
             target.link(&compiled, engine, &mut sources).map_err(|errors| report.extend(errors))
         });
@@ -99,6 +118,23 @@ impl Built {
 
     pub fn lockstep(&self) -> Rig<'_> {
         self.try_lockstep().unwrap_or_else(|error| panic!("{}", error.render(&self.sources, false)))
+    }
+
+    pub fn rig_on(&self, target: Target, machine: Box<dyn Machine>) -> Rig<'_> {
+        let session = Session::start(&self.compiled, &self.roms[target as usize], machine).unwrap();
+        Rig::with_sessions(&self.compiled, vec![session]).unwrap()
+    }
+
+    /// Plays some other steps than its script's, and gives any complaint.
+    pub fn play(&self, rig: &mut Rig<'_>, text: &str) -> Result<(), String> {
+        let mut sources = Sources::default();
+        let steps =
+            script::parse(sources.add("steps", text), &sources, &self.compiled.game).unwrap();
+        play(rig, &steps).map_err(|error| error.message)
+    }
+
+    pub fn address(&self, target: Target, name: &str) -> u16 {
+        self.roms[target as usize].program.address(name).unwrap()
     }
 
     /// Plays the script on one machine alone, and gives its controls for each frame.

@@ -12,6 +12,7 @@ use crate::support::{cases, name};
 
 #[test]
 fn each_rule_holds() {
+    let mut broken = Vec::new();
     for path in cases("tests/games", "") {
         let (case, files) = (name(&path), fixture::files(&std::fs::read_to_string(&path).unwrap()));
         let text =
@@ -31,15 +32,20 @@ fn each_rule_holds() {
                 error.message.clone(),
             )
         });
-        assert_eq!(error, failure, "{case}");
+        if error != failure {
+            broken.push(format!("{case}: {error:?}"));
+            continue;
+        }
         for line in places.lines().filter(|line| !line.is_empty()) {
             let name = line.split(' ').next().unwrap();
             let id =
                 built.compiled.game.objects.iter().position(|object| object.name == name).unwrap();
             let at = outcome.as_ref().unwrap().world.motion.objects[id].at;
-            assert_eq!(format!("{name} {} {} {}", at.x, at.y, at.height), line, "{case}");
+            let place = format!("{name} {} {} {}", at.x, at.y, at.height);
+            broken.extend((place != line).then(|| format!("{case}: {place}")));
         }
     }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 /// Motion may be improved, but never by accident.

@@ -10,7 +10,7 @@ use crate::fixture::{self, build, try_build};
 use crate::support::seeds;
 
 const GRAPHICS: usize = 4;
-const EVENTS: [&str; 3] = ["red", "green", "blue"];
+pub const EVENTS: [&str; 3] = ["red", "green", "blue"];
 
 fn sheet(rng: &mut Rng) -> String {
     let mut sheet = String::new();
@@ -38,7 +38,7 @@ fn sheet(rng: &mut Rng) -> String {
     sheet
 }
 
-fn sometimes(rng: &mut Rng, one_in: u8, make: impl FnOnce(&mut Rng) -> String) -> String {
+pub fn sometimes(rng: &mut Rng, one_in: u8, make: impl FnOnce(&mut Rng) -> String) -> String {
     if rng.u8(..one_in) == 0 { make(rng) } else { String::new() }
 }
 
@@ -153,7 +153,7 @@ fn map(rng: &mut Rng, objects: usize) -> String {
     map
 }
 
-fn random_game(seed: u64) -> Files {
+pub fn random_game(seed: u64) -> Files {
     let rng = &mut Rng::with_seed(seed);
     let objects = rng.usize(5..12);
     let mut script = String::new();
@@ -188,7 +188,7 @@ fn random_game(seed: u64) -> Files {
 }
 
 /// A random win ends the script early, which is no fault.
-fn fault(built: &fixture::Built) -> Option<String> {
+pub fn fault(built: &fixture::Built) -> Option<String> {
     built
         .try_lockstep()
         .err()
@@ -220,7 +220,7 @@ fn faults_put_into_the_engine_are_caught() {
         ("lib/view.og", "me.slot > front_slot", "false", "picture differs"),
         ("lib/plot.og", "me.clock >= trigger", "me.clock > trigger", "the reference"),
         ("lib/plot.og", " && other != me", "", "the reference"),
-        ("asm/nes/start.asm", "db   FIRE, SELECT", "db   SELECT, FIRE", "on the NES"),
+        ("asm/nes/controls.asm", "db   FIRE, SELECT", "db   SELECT, FIRE", "on the NES"),
     ] {
         assert!(stock_files(file).contains(right), "{file} no longer has `{right}`");
         let engine = |path: &str| {

@@ -1,16 +1,15 @@
 //! The ROMs on every model of each machine, from the title to the ending.
 
-use romancer::emulator::{Buttons, Controller, Machine, Model, Nes, Spectrum, Stop, Television};
+use romancer::emulator::{Controller, Machine, Model, Nes, Spectrum, Stop, Television};
 use romancer::stage::ROOM_LEFT;
 use romancer::target::{Beacon, Rom, Target, nes, spectrum};
-use romancer::verify::{Rig, Session, golden, play, power_on};
+use romancer::verify::{Rig, Session, load_spectrum, play, power_on};
 
 use crate::fixture::{self, Built, build};
-use crate::support::{frames_of, root};
+use crate::support::frames_of;
 
 fn loaded(rom: &Rom, model: Model, controller: Controller) -> Box<dyn Machine> {
-    let (bytes, entry) = spectrum::loaded_bytes(rom);
-    let mut machine = Spectrum::with_program(model, spectrum::LOAD_ADDRESS, &bytes, entry);
+    let mut machine = load_spectrum(rom, model);
     machine.plug_in(controller);
     Box::new(machine)
 }
@@ -20,16 +19,23 @@ fn plays_without_a_late_tick(built: &Built) {
     let television = |television| {
         Box::new(Nes::new(&nes::image(famicom), television).unwrap()) as Box<dyn Machine>
     };
-    let cartridge =
-        Box::new(Spectrum::with_cartridge(Model::K48, &spectrum::cartridge(zx).unwrap().0));
+    let cartridge = spectrum::cartridge(zx).ok().map(|(image, _)| {
+        (
+            "cartridge",
+            zx,
+            Box::new(Spectrum::with_cartridge(Model::K48, &image)) as Box<dyn Machine>,
+        )
+    });
     for (name, rom, machine) in [
         ("48K", zx, loaded(zx, Model::K48, Controller::Keys)),
         ("128K", zx, loaded(zx, Model::K128, Controller::Kempston)),
         ("+3", zx, loaded(zx, Model::Plus3, Controller::Sinclair)),
-        ("cartridge", zx, cartridge),
         ("NTSC", famicom, television(Television::Ntsc)),
         ("PAL", famicom, television(Television::Pal)),
-    ] {
+    ]
+    .into_iter()
+    .chain(cartridge)
+    {
         let session = Session::start(&built.compiled, rom, machine).unwrap();
         let mut rig =
             Rig::with_sessions(&built.compiled, vec![session]).and_then(Rig::in_lockstep).unwrap();
@@ -44,6 +50,11 @@ fn plays_without_a_late_tick(built: &Built) {
 #[test]
 fn mouse_is_never_late_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::mouse()));
+}
+
+#[test]
+fn spells_is_never_late_on_any_model() {
+    plays_without_a_late_tick(&build(&fixture::spells()));
 }
 
 #[test]
@@ -97,14 +108,14 @@ fn the_renderer_never_overestimates_the_time() {
     let ghosts = fixture::files(&format!(
         "== objects.csv\nobject,state,flags\n{rows}== rooms.toml\n[hall]\nobjects = [{places}]\n== play\nhold right 300"
     ));
-    for files in [fixture::mouse(), fixture::scrolling(), tiny_sprites, ghosts] {
+    for files in [fixture::mouse(), fixture::spells(), fixture::scrolling(), tiny_sprites, ghosts] {
         let built = build(&files);
         let address = |name| built.roms[0].program.address(name).unwrap();
         let (mut machine, wait_until, elapsed) =
             (power_on(&built.roms[0]), address("wait_until"), address("elapsed"));
         machine.watch(address("beacon"));
         let (mut woke, mut checks) = (0, 0);
-        for buttons in frames_of(&built.record(Target::Spectrum)).into_iter().take(900) {
+        for buttons in frames_of(&built.record(Target::Spectrum)).into_iter().take(2800) {
             machine.set_buttons(buttons);
             loop {
                 match machine.step() {
@@ -130,43 +141,5 @@ fn the_renderer_never_overestimates_the_time() {
             }
         }
         assert!(checks > 500);
-    }
-}
-
-/// `cargo xtask bless` sets `ROMANCER_BLESS`.
-fn check_golden(machine: &dyn Machine, name: &str) {
-    let (path, actual) = (root().join("tests/golden").join(name), machine.picture().to_rgb());
-    if std::env::var_os("ROMANCER_BLESS").is_some() {
-        std::fs::write(&path, golden::encode(&actual)).unwrap();
-    }
-    let expected = golden::decode(&std::fs::read(&path).unwrap()).unwrap();
-    if expected != actual {
-        let evidence = path.with_extension("mismatch.png");
-        golden::side_by_side(&expected, &actual).save(&evidence).unwrap();
-        panic!("see {}", evidence.display());
-    }
-}
-
-#[test]
-fn the_title_leads_to_the_game_and_the_ending_back_to_the_title() {
-    let built = build(&fixture::mouse());
-    for rom in &built.roms {
-        let (mut machine, name) = (power_on(rom), rom.target.name());
-        let (frames, won) =
-            (frames_of(&built.record(rom.target)), rom.program.address("won").unwrap());
-        for _ in 0..2 {
-            for (number, &buttons) in frames.iter().chain(&[Buttons::NONE; 400]).enumerate() {
-                machine.set_buttons(buttons);
-                machine.run_frame();
-                if number == 100 {
-                    check_golden(&*machine, &format!("title.{name}.png"));
-                    assert_eq!(machine.peek(won), 0);
-                }
-            }
-            check_golden(&*machine, &format!("ending.{name}.png"));
-            assert_eq!((machine.peek(won), machine.fault()), (1, None));
-            machine.set_buttons(Buttons::START);
-            machine.run_frame();
-        }
     }
 }

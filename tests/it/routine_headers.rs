@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use romancer::emulator::Stop;
-use romancer::target::Target;
+use romancer::emulator::{Buttons, Stop};
+use romancer::target::{Beacon, Target};
 use romancer::verify::power_on;
 
-use crate::fixture::{self, build};
+use crate::fixture::{self, Built, build, edit};
 use crate::support::{cases, frames_of};
 
 /// The registers that each routine with a header may change.
@@ -52,38 +52,72 @@ fn headers(target: Target) -> BTreeMap<String, BTreeSet<String>> {
 
 #[test]
 fn no_routine_changes_a_register_that_its_header_does_not_list() {
-    let mut files = fixture::mouse();
-    files.0.get_mut("rooms.toml").unwrap().extend(b"doors = [{ wall = 'back', to = 'pantry' }]");
-    let built = build(&files);
-    for rom in &built.roms {
-        let headers = headers(rom.target);
-        let entries: BTreeMap<_, _> =
-            headers.keys().filter_map(|name| Some((rom.program.address(name)?, name))).collect();
+    let mut mouse = fixture::mouse();
+    mouse.0.get_mut("rooms.toml").unwrap().extend(b"doors = [{ wall = 'back', to = 'pantry' }]");
+    // The walkthrough begins with a save and a load, and the other recording chooses the controls.
+    let mut spells = fixture::spells();
+    edit(&mut spells, "game.toml", |settings| {
+        format!("spectrum = 128\nchoose_controls = true\n{settings}")
+    });
+    edit(&mut spells, "play", |steps| format!("save\nload\n{steps}"));
+    let keys = ["right", "left", "down", "up", "fire", "select", "start"]
+        .map(|key| format!("30 -\n2 {key}\n"));
+    let (mouse, spells) = (build(&mouse), build(&spells));
+    for target in Target::ALL {
+        let mut watcher = Watcher { headers: headers(target), ..Watcher::default() };
+        watcher.play(&mouse, target, &frames_of(&mouse.record(target))[..900]);
+        watcher.play(&spells, target, &frames_of(&(spells.record(target) + "700 -")));
+        watcher.play(&spells, target, &frames_of(&format!("120 -\n2 up\n{}60 -", keys.concat())));
+        assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
+        let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();
+        assert!(unwatched.is_empty(), "never called: {unwatched:?}");
+    }
+}
+
+#[derive(Default)]
+struct Watcher {
+    headers: BTreeMap<String, BTreeSet<String>>,
+    linked: BTreeSet<String>,
+    watched: BTreeSet<String>,
+    lies: BTreeSet<(String, &'static str)>,
+}
+
+impl Watcher {
+    fn play(&mut self, built: &Built, target: Target, frames: &[Buttons]) {
+        let rom = &built.roms[target as usize];
+        let entries: BTreeMap<_, _> = self
+            .headers
+            .keys()
+            .filter_map(|name| Some((rom.program.address(name)?, name)))
+            .collect();
+        self.linked.extend(entries.values().map(|name| name.to_string()));
         let (mut machine, mut active) = (power_on(rom), Vec::new());
-        let (mut lies, mut watched) = (BTreeSet::new(), BTreeSet::new());
-        for buttons in frames_of(&built.record(rom.target)).into_iter().take(900) {
+        machine.watch(built.address(target, "beacon"));
+        for &buttons in frames {
             machine.set_buttons(buttons);
-            while machine.step() != Some(Stop::FrameEnd) {
+            loop {
+                match machine.step() {
+                    Some(Stop::FrameEnd) => break,
+                    Some(Stop::Watched(value)) if value == Beacon::Listen as u8 => {
+                        machine.play_tape()
+                    }
+                    _ => {}
+                }
                 let pc = machine.program_counter();
                 while let Some((name, _, before)) = active.pop_if(|(_, back, _)| *back == pc) {
-                    let (before, after): (Vec<(&str, u16)>, _) = (before, machine.registers());
-                    let changed = before
-                        .iter()
-                        .zip(&after)
-                        .skip(1)
-                        .filter(|(before, after)| before != after)
-                        .map(|(before, _)| before.0);
-                    lies.extend(
-                        changed
-                            .filter(|register| !headers[name].contains(*register))
-                            .map(|register| (name, register)),
-                    );
-                    watched.insert(name);
+                    let (name, before): (&String, Vec<(&str, u16)>) = (name, before);
+                    let pairs = before.into_iter().zip(machine.registers()).skip(1);
+                    let changed =
+                        pairs.filter(|(before, after)| before != after).map(|(before, _)| before.0);
+                    let unlisted =
+                        changed.filter(|register| !self.headers[name].contains(*register));
+                    self.lies.extend(unlisted.map(|register| (name.clone(), register)));
+                    self.watched.insert(name.clone());
                 }
                 if let Some(&name) = entries.get(&pc) {
                     let registers = machine.registers();
                     // The 6502 points below its return address, which is one short.
-                    let skew = u16::from(rom.target == Target::Nes);
+                    let skew = u16::from(target == Target::Nes);
                     let top = registers[0].1 + skew;
                     active.push((
                         name,
@@ -93,8 +127,5 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
                 }
             }
         }
-        assert_eq!(lies, BTreeSet::new(), "{}", rom.target);
-        let unwatched: Vec<_> = entries.values().filter(|name| !watched.contains(*name)).collect();
-        assert!(unwatched.is_empty(), "never called: {unwatched:?}");
     }
 }

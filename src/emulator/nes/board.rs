@@ -24,6 +24,10 @@ pub struct Board {
     pub watched: Option<u16>,
     pub watched_write: Option<u8>,
     pub fault: Option<String>,
+    /// By address. It is empty if anything may be written.
+    pub is_writable: Vec<bool>,
+    /// What the last instruction wrote to the APU.
+    pub sound_write: Option<(u8, u8)>,
 }
 
 impl Board {
@@ -39,6 +43,8 @@ impl Board {
             watched: None,
             watched_write: None,
             fault: None,
+            is_writable: Vec::new(),
+            sound_write: None,
         }
     }
 
@@ -100,6 +106,9 @@ impl Bus for Board {
         if Some(address) == self.watched {
             self.watched_write = Some(value);
         }
+        if self.is_writable.get(usize::from(address)) == Some(&false) {
+            self.report(format!("the program wrote outside its own memory, at ${address:04X}"));
+        }
         match address {
             ..0x2000 => self.ram[usize::from(address) % 0x800] = value,
             0x2000..0x4000 => {
@@ -122,6 +131,7 @@ impl Bus for Board {
                 }
                 self.strobe = value & 1 != 0;
             }
+            0x4000..0x4018 => self.sound_write = Some((address as u8, value)),
             _ => self.cartridge.write(address, value),
         }
     }

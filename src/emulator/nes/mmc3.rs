@@ -7,7 +7,7 @@ const BANK: usize = 0x2000;
 
 pub struct Mmc3 {
     rom: Vec<u8>,
-    ram: Box<[u8; BANK]>,
+    pub ram: Box<[u8; BANK]>,
     pub patterns: Box<[u8; BANK]>,
     select: u8,
     registers: [u8; 8],

@@ -1,5 +1,6 @@
 //! The NES, with an MMC3 cartridge that has CHR-RAM. The picture is drawn a line at a time.
 
+mod apu;
 mod board;
 mod mmc3;
 mod ppu;
@@ -7,8 +8,10 @@ mod scanline;
 
 use mos6502::registers::Status;
 
+use super::audio::Recording;
 use super::ricoh::{self, Cpu, Ricoh};
 use super::{Buttons, Machine, Palette, Picture, Stop};
+use apu::Apu;
 use board::Board;
 use mmc3::Mmc3;
 
@@ -26,13 +29,14 @@ const INTERRUPT_CYCLES: u64 = 7;
 pub struct Nes {
     cpu: Cpu<Board>,
     television: Television,
+    sound: Recording,
 }
 
 impl Nes {
     /// Switches on with an iNES image in the slot.
     pub fn new(image: &[u8], television: Television) -> Result<Self, String> {
         let cpu = Cpu::new(Board::new(Mmc3::from_ines(image)?, television), Ricoh);
-        let mut machine = Self { cpu, television };
+        let mut machine = Self { cpu, television, sound: Recording::default() };
         machine.interrupt(RESET);
         Ok(machine)
     }
@@ -66,6 +70,9 @@ impl Machine for Nes {
             self.interrupt(IRQ);
         } else if let Some(instruction) = ricoh::fetch(&mut self.cpu) {
             self.cpu.execute_instruction(instruction);
+            if let Some((register, value)) = self.cpu.memory.sound_write.take() {
+                self.sound.note(self.cpu.cycles, register, value);
+            }
             if std::mem::take(&mut self.cpu.memory.dma_started) {
                 self.cpu.cycles += 513 + self.cpu.cycles % 2;
                 self.cpu.memory.finish_dma(self.cpu.cycles);
@@ -121,5 +128,26 @@ impl Machine for Nes {
 
     fn fault(&self) -> Option<&str> {
         self.cpu.memory.fault.as_deref()
+    }
+
+    fn guard(&mut self, is_writable: Vec<bool>) {
+        self.cpu.memory.is_writable = is_writable;
+    }
+
+    fn record_sound(&mut self) {
+        self.sound.start();
+    }
+
+    fn sound(&self) -> Vec<i16> {
+        let clock = if self.television == Television::Pal { 1_662_607 } else { 1_789_773 };
+        self.sound.render(Apu::new(self.television), clock, self.cycles())
+    }
+
+    fn storage(&mut self) -> Vec<u8> {
+        self.cpu.memory.cartridge.ram.to_vec()
+    }
+
+    fn insert(&mut self, storage: &[u8]) {
+        self.cpu.memory.cartridge.ram.iter_mut().zip(storage).for_each(|(to, from)| *to = *from);
     }
 }

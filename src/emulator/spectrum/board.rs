@@ -3,7 +3,10 @@
 use rustzx_z80::Z80Bus;
 
 use super::controls::Controller;
+use super::sound::{BEEPER, REGISTER_BITS};
+use super::tape::Deck;
 use super::ula::{Model, Ula};
+use crate::emulator::audio::Recording;
 use crate::emulator::{Buttons, junk};
 
 const BANK: usize = 0x4000;
@@ -12,7 +15,7 @@ const SCREEN_BYTES: usize = 6912;
 const ROM: usize = 8;
 
 pub struct Board {
-    model: Model,
+    pub model: Model,
     memory: Box<[u8; 9 * BANK]>,
     /// The bank in each quarter of the address space, and whether it is contended.
     banks: [usize; 4],
@@ -26,6 +29,12 @@ pub struct Board {
     pub watched: u16,
     pub watched_write: Option<u8>,
     pub fault: Option<String>,
+    /// By address. It is empty if anything may be written.
+    pub is_writable: Vec<bool>,
+    pub deck: Deck,
+    pub sound: Recording,
+    ay: [u8; 16],
+    ay_register: u8,
 }
 
 impl Board {
@@ -47,6 +56,11 @@ impl Board {
             watched: 0,
             watched_write: None,
             fault: None,
+            is_writable: Vec::new(),
+            deck: Deck::default(),
+            sound: Recording::default(),
+            ay: [0; 16],
+            ay_register: 0,
         }
     }
 
@@ -62,6 +76,14 @@ impl Board {
 
     pub fn poke(&mut self, address: u16, value: u8) {
         self.memory[self.offset(address)] = value;
+    }
+
+    pub fn fill_bank(&mut self, bank: u8, bytes: &[u8]) {
+        self.memory[usize::from(bank) * BANK..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    fn is_ay(&self, port: u16, pattern: u16) -> bool {
+        self.model != Model::K48 && port & 0xC002 == pattern
     }
 
     #[inline]
@@ -108,7 +130,7 @@ impl Board {
 
     #[cold]
     fn report(&mut self, what: &str, address: u16) {
-        self.fault.get_or_insert_with(|| format!("the program {what} the ROM, at ${address:04X}"));
+        self.fault.get_or_insert_with(|| format!("the program {what}, at ${address:04X}"));
     }
 }
 
@@ -122,7 +144,12 @@ impl Z80Bus for Board {
     fn write_internal(&mut self, address: u16, value: u8) {
         let offset = self.offset(address);
         if offset >= ROM * BANK {
-            return self.report("wrote to", address);
+            return self.report("wrote to the ROM", address);
+        }
+        if let Some(&is_writable) = self.is_writable.get(usize::from(address))
+            && !(is_writable && [5, 2, 0].contains(&(offset / BANK)))
+        {
+            self.report("wrote outside its own memory", address);
         }
         if offset.wrapping_sub(self.screen_bank * BANK) < SCREEN_BYTES {
             self.catch_up();
@@ -157,7 +184,10 @@ impl Z80Bus for Board {
     fn read_io(&mut self, port: u16) -> u8 {
         self.wait_for_port(port);
         if port & 1 == 0 {
-            0xA0 | self.controller.keyboard(self.buttons, (port >> 8) as u8)
+            let ear = u8::from(self.deck.read(self.ula.cycles())) << 6;
+            0xA0 | ear | self.controller.keyboard(self.buttons, (port >> 8) as u8)
+        } else if self.is_ay(port, 0xC000) {
+            self.ay[usize::from(self.ay_register)]
         } else if port & 0x20 == 0 && self.controller == Controller::Kempston {
             self.buttons.0 & 0x1F
         } else if self.model == Model::Plus3 {
@@ -173,6 +203,17 @@ impl Z80Bus for Board {
             if self.model == Model::Plus3 { port & 0xC002 == 0x4000 } else { port & 0x8002 == 0 };
         if pages && !self.paging_locked {
             self.page(value);
+        }
+        let now = self.ula.cycles();
+        if port & 1 == 0 {
+            self.deck.write(now, value & 8 != 0);
+            self.sound.note(now, BEEPER, value >> 4 & 1);
+        } else if self.is_ay(port, 0xC000) {
+            self.ay_register = value & 15;
+        } else if self.is_ay(port, 0x8000) {
+            let register = usize::from(self.ay_register);
+            self.ay[register] = value & REGISTER_BITS[register];
+            self.sound.note(now, self.ay_register, self.ay[register]);
         }
     }
 
@@ -196,7 +237,7 @@ impl Z80Bus for Board {
     #[inline]
     fn pc_callback(&mut self, address: u16) {
         if usize::from(address) < BANK && !self.has_rom {
-            self.report("jumped into", address);
+            self.report("jumped into the ROM", address);
         }
     }
 }

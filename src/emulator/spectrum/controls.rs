@@ -9,6 +9,8 @@ pub enum Controller {
     Keys,
     /// The right-hand port of Interface 2, which presses 6 to 0.
     Sinclair,
+    /// A cursor joystick, which presses 5 to 8 and 0. A game has to be told of it.
+    Cursor,
     Kempston,
 }
 
@@ -33,6 +35,13 @@ impl Controller {
                 (B::DOWN, 4, 2),
                 (B::RIGHT, 4, 3),
                 (B::LEFT, 4, 4),
+            ],
+            Self::Cursor => &[
+                (B::LEFT, 3, 4),
+                (B::DOWN, 4, 4),
+                (B::UP, 4, 3),
+                (B::RIGHT, 4, 2),
+                (B::FIRE, 4, 0),
             ],
             Self::Kempston => &[],
         };

@@ -2,6 +2,8 @@
 
 mod board;
 mod controls;
+mod sound;
+mod tape;
 mod ula;
 
 use rustzx_z80::Z80;
@@ -9,6 +11,7 @@ use rustzx_z80::Z80;
 use super::{Buttons, Machine, Picture, Stop};
 use board::Board;
 pub use controls::Controller;
+use sound::Speaker;
 pub use ula::Model;
 
 pub struct Spectrum {
@@ -30,6 +33,11 @@ impl Spectrum {
         }
         machine.cpu.regs.set_pc(entry);
         machine
+    }
+
+    /// Loads the start of one of a 128K's banks.
+    pub fn fill_bank(&mut self, bank: u8, bytes: &[u8]) {
+        self.board.fill_bank(bank, bytes);
     }
 
     /// Chooses what [`Machine::set_buttons`] presses.
@@ -99,5 +107,30 @@ impl Machine for Spectrum {
 
     fn fault(&self) -> Option<&str> {
         self.board.fault.as_deref()
+    }
+
+    fn guard(&mut self, is_writable: Vec<bool>) {
+        self.board.is_writable = is_writable;
+    }
+
+    fn record_sound(&mut self) {
+        self.board.sound.start();
+    }
+
+    fn sound(&self) -> Vec<i16> {
+        let clock = if self.board.model == Model::K48 { 3_500_000 } else { 3_546_900 };
+        self.board.sound.render(Speaker::default(), clock, self.cycles())
+    }
+
+    fn storage(&mut self) -> Vec<u8> {
+        self.board.deck.tape().to_vec()
+    }
+
+    fn insert(&mut self, storage: &[u8]) {
+        self.board.deck.insert(storage);
+    }
+
+    fn play_tape(&mut self) {
+        self.board.deck.play(self.cycles());
     }
 }

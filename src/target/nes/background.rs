@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::doors::{self, Patches};
+use super::palettes::{self, Palettes, Scene};
 use super::{BANK, Tile, colours, panel, tile};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Doorway, ObjectId, RoomId, doorways, font};
+use crate::source::{Doorway, ObjectId, RoomId, doorways};
 use crate::stage::banner::{self, Banner};
 use crate::stage::{
-    Bitmap, CEILING_LINE, FLOOR_LINE, Piece, ROOM_LEFT, Scenery, WIDEST_STAGE, WINDOW_HEIGHT,
-    WINDOW_WIDTH,
+    Bitmap, CEILING_LINE, FLOOR_LINE, Piece, Pixel, ROOM_LEFT, Scenery, WIDEST_STAGE,
+    WINDOW_HEIGHT, WINDOW_WIDTH, tunnel,
 };
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
@@ -19,7 +20,8 @@ const PERIOD: usize = 4;
 const LONGEST_RUN: usize = 127;
 
 struct Stage {
-    colours: [u8; 3],
+    /// Its own three, and any choice of sprite palettes.
+    colours: Vec<u8>,
     tiles: Vec<Tile>,
     packed_map: Vec<u8>,
     patches: Patches,
@@ -30,6 +32,7 @@ struct Stage {
 enum Dressing<'a> {
     Room(RoomId, &'a [Doorway<'a>]),
     Banner(&'a Banner),
+    Tunnel,
 }
 
 /// Numbers a stage's distinct tiles.
@@ -44,7 +47,10 @@ pub(super) struct Tiler<'a> {
 impl Tiler<'_> {
     pub fn number(&mut self, bitmap: &Bitmap, column: i32, row: i32) -> u8 {
         let is_wall = u8::from(is_back_wall(self.scenery, 8 * column, 8 * row));
-        let cell = tile(bitmap, 8 * column, 8 * row, |pixel| [is_wall, 0, 2, 3][pixel as usize]);
+        self.add(tile(bitmap, 8 * column, 8 * row, |pixel| [is_wall, 0, 2, 3][pixel as usize]))
+    }
+
+    fn add(&mut self, cell: Tile) -> u8 {
         *self.numbers.entry(cell).or_insert_with(|| {
             self.tiles.push(cell);
             self.first + self.tiles.len() - 1
@@ -98,13 +104,21 @@ pub(super) fn write(
     let banners = banners
         .iter()
         .map(|banner| (&plain, Dressing::Banner(banner), "the title".to_owned(), game.title.span));
-    let mut numbers: FxHashMap<(u8, u8, &[Piece]), usize> = FxHashMap::default();
+    let tunnel = game
+        .parts
+        .tunnels
+        .then(|| (&plain, Dressing::Tunnel, "a tunnel".to_owned(), game.title.span));
+    let mut numbers: FxHashMap<(u8, Vec<u8>, &[Piece]), usize> = FxHashMap::default();
     let (mut stages, mut labels) = (Vec::new(), Vec::new());
-    for (scenery, dressing, name, span) in rooms.chain(banners) {
+    for (scenery, dressing, name, span) in rooms.chain(banners).chain(tunnel) {
         let number = match dressing {
             Dressing::Room(_, sides) if sides.iter().all(|side| side.door.object.is_none()) => {
                 *numbers
-                    .entry((scenery.sections, scenery.colour as u8, &scenery.pieces))
+                    .entry((
+                        scenery.sections,
+                        stage_colours(compiled, scenery, dressing),
+                        &scenery.pieces,
+                    ))
                     .or_insert(stages.len())
             }
             _ => stages.len(),
@@ -116,11 +130,7 @@ pub(super) fn write(
         }
         labels.push(format!("stage_{number}"));
     }
-    for (table, function) in [("stages_low", "lo"), ("stages_high", "hi"), ("stages_bank", "bank")]
-    {
-        listing.section("tables", table);
-        listing.bytes(labels.iter().map(|label| format!("{function}({label})")));
-    }
+    listing.directory("tables", "stages", &labels);
     listing.constant(
         "PAINTED_DOORS",
         stages.iter().map(|stage| stage.patches.objects.len()).fold(0, usize::max),
@@ -140,21 +150,51 @@ fn check_tiles(stage: &Stage, first_tile: usize, name: &str, span: Span) -> Opti
     })
 }
 
+fn stage_colours(compiled: &Compiled, scenery: &Scenery, dressing: Dressing<'_>) -> Vec<u8> {
+    let mut colours = colours::stage(scenery.colour).to_vec();
+    let scene = match dressing {
+        Dressing::Room(room, _) => Scene::Room(room),
+        Dressing::Tunnel => Scene::Tunnel,
+        Dressing::Banner(_) => {
+            colours[2] = colours::BANNER_INK;
+            Scene::Banner
+        }
+    };
+    if palettes::scheme_count(&compiled.cast) > 0 {
+        let palettes = Palettes::of(compiled, scene);
+        colours.extend(palettes.colours.concat().into_iter().chain(palettes.stand_ins));
+    }
+    colours
+}
+
+/// The walls of a tunnel are made of squares of this many pixels.
+pub const TUNNEL_GRAIN: i32 = 4;
+
+fn tunnel_tile(column: i32, row: i32) -> Tile {
+    let (left, kinds) = (8 * column - banner::camera(), [Pixel::Black, Pixel::Shade, Pixel::Ink]);
+    let cell = Bitmap::new(8, 8, |x, y| {
+        let band = tunnel::band((left + x).clamp(0, WINDOW_WIDTH - 1), 8 * row + y, TUNNEL_GRAIN);
+        band.map_or(Pixel::Clear, |band| kinds[band])
+    });
+    tile(&cell, 0, 0, |pixel| pixel as u8)
+}
+
 fn cut_up(
     compiled: &Compiled,
     scenery: &Scenery,
     dressing: Dressing<'_>,
     first_tile: usize,
 ) -> Stage {
-    let (mut bitmap, mut colours) =
-        (scenery.bitmap(&compiled.game), colours::stage(scenery.colour));
+    let mut bitmap = scenery.bitmap(&compiled.game);
     if let Dressing::Banner(banner) = dressing {
-        let camera = (scenery.width() - WINDOW_WIDTH) / 2;
         for &(letter, column, row) in &banner.letters {
-            let glyph = Bitmap::glyph(font(letter).unwrap_or_default(), banner.across, banner.down);
-            bitmap.draw(&glyph, camera + 8 * column, 8 * row);
+            let rows = compiled.game.font.glyph(letter).unwrap_or_default();
+            bitmap.draw(
+                &Bitmap::glyph(rows, banner.across, banner.down),
+                banner::camera() + 8 * column,
+                8 * row,
+            );
         }
-        colours[2] = colours::BANNER_INK;
     }
     let mut tiler = Tiler {
         scenery,
@@ -163,14 +203,22 @@ fn cut_up(
         tiles: Vec::new(),
     };
     let map: Vec<_> = (0..COLUMNS * WINDOW_HEIGHT / 8)
-        .map(|at| tiler.number(&bitmap, at % COLUMNS, at / COLUMNS))
+        .map(|at| match dressing {
+            Dressing::Tunnel => tiler.add(tunnel_tile(at % COLUMNS, at / COLUMNS)),
+            _ => tiler.number(&bitmap, at % COLUMNS, at / COLUMNS),
+        })
         .collect();
     let (room, sides) = match dressing {
         Dressing::Room(room, sides) => (room, sides),
-        Dressing::Banner(_) => (0, &[][..]),
+        _ => (0, &[][..]),
     };
     let patches = doors::paint(compiled, room, sides, &bitmap, &mut tiler);
-    Stage { colours, tiles: tiler.tiles, packed_map: pack(&map), patches }
+    Stage {
+        colours: stage_colours(compiled, scenery, dressing),
+        tiles: tiler.tiles,
+        packed_map: pack(&map),
+        patches,
+    }
 }
 
 /// Where nothing is drawn, the back wall has a colour of its own. Its edges are those of tiles.
@@ -208,7 +256,9 @@ fn shelve(stages: &[Stage], listing: &mut Listing) -> usize {
         let cost = |shelf: &Shelf| {
             let new_tiles =
                 stage.tiles.iter().filter(|tile| !shelf.tiles.contains_key(*tile)).count();
-            4 + 2 * stage.tiles.len()
+            stage.colours.len()
+                + 1
+                + 2 * stage.tiles.len()
                 + stage.packed_map.len()
                 + stage.patches.bytes.len()
                 + 16 * new_tiles
@@ -224,7 +274,7 @@ fn shelve(stages: &[Stage], listing: &mut Listing) -> usize {
             format!("art_tiles_{last}+{}", 16 * *shelf.tiles.entry(*tile).or_insert(next))
         });
         shelf.text.line(format_args!("stage_{number}:"));
-        shelf.text.bytes(stage.colours.into_iter().chain([stage.tiles.len() as u8]));
+        shelf.text.bytes(stage.colours.iter().chain(&[stage.tiles.len() as u8]));
         shelf.text.words(addresses);
         shelf.text.bytes(stage.packed_map.iter().chain(&stage.patches.bytes));
     }

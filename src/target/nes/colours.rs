@@ -25,23 +25,35 @@ pub fn stage(colour: Colour) -> [u8; 3] {
     }
 }
 
-/// A sprite's black, shade and ink.
-pub fn sprite(role: Role, room: Colour) -> [u8; 3] {
+/// The same in the dark.
+pub const DARKNESS: [u8; 3] = [BLACK, 0x02, 0x02];
+
+pub fn tunnel(colour: Colour) -> [u8; 3] {
+    [stage(colour)[1], stage(colour)[0], BLACK]
+}
+
+pub(super) const ROLES: [Role; 4] = [Role::Creature, Role::Wizard, Role::Stonework, Role::Thing];
+
+/// The shade and the ink of a sprite that has no colours of its own.
+pub(super) fn sprite(role: Role, room: Colour) -> [u8; 2] {
     match role {
-        Role::Creature => [BLACK, 0x16, 0x36],
-        Role::Wizard => [BLACK, 0x22, 0x30],
-        Role::Stonework => [BLACK, stage(room)[1], stage(room)[2]],
-        Role::Thing => [BLACK, 0x17, 0x28],
+        Role::Creature => [0x16, 0x36],
+        Role::Wizard => [0x22, 0x30],
+        Role::Stonework => [stage(room)[1], stage(room)[2]],
+        Role::Thing => [0x17, 0x28],
     }
 }
 
 pub(super) fn write(listing: &mut Listing) {
     // Each stage brings its own colours for the first palette, and for stonework's.
     let any = Colour::White;
-    let sprites =
-        [Role::Creature, Role::Wizard, Role::Stonework, Role::Thing].map(|role| sprite(role, any));
+    let sprites = ROLES.map(|role| sprite(role, any)).map(|[shade, ink]| [BLACK, shade, ink]);
     let palettes = [stage(any), SCROLL, ICONS, ICONS].into_iter().chain(sprites);
     listing.section("fixed", "colours");
     listing.bytes(palettes.flat_map(|[first, second, third]| [BLACK, first, second, third]));
+    listing.section("fixed", "stage_colours");
+    listing.bytes([DARKNESS].into_iter().chain(Colour::ALL.map(stage)).flatten());
+    listing.section("fixed", "tunnel_colours");
+    listing.bytes(Colour::ALL[..3].iter().flat_map(|&colour| tunnel(colour).repeat(2)));
     listing.constants([("BLACK", BLACK), ("STAGE_SPRITE_PALETTE", Role::Stonework as u8)]);
 }

@@ -23,7 +23,8 @@ pub struct Patches {
 }
 
 /// Paints each door that it can, for as long as there are tiles. One in the front wall has to
-/// hide the wizard, and an animated one would keep vblank too busy, so those stay sprites.
+/// hide the wizard, an animated one would keep vblank too busy, and one with colours of its own
+/// would lose them, so those stay sprites.
 pub(super) fn paint(
     compiled: &Compiled,
     room: RoomId,
@@ -58,7 +59,9 @@ pub(super) fn paint(
         let (Some(columns), Some(rows)) = (columns, rows) else { continue };
         let is_free =
             taken.iter().all(|other| other.end <= columns.start || columns.end <= other.start);
-        let is_still = looks.iter().all(|&look| cast.looks[look].frames.len() == 1);
+        let is_still = looks
+            .iter()
+            .all(|&look| cast.looks[look].frames.len() == 1 && cast.looks[look].colours.is_none());
         if side.wall == Wall::Front
             || !is_free
             || !is_still

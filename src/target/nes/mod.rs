@@ -3,13 +3,16 @@
 mod background;
 pub mod colours;
 mod doors;
+pub mod palettes;
 mod panel;
+mod pictures;
+mod sound;
 mod sprites;
 
-pub use background::{is_back_wall, painted_doors};
+pub use background::{TUNNEL_GRAIN, is_back_wall, painted_doors};
 
 use super::assembly::{EngineFiles, Listing, explain};
-use super::{Compiled, Rom, Target};
+use super::{Compiled, Rom, Target, saves};
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::ogham;
@@ -20,7 +23,10 @@ use crate::stage::Pixel;
 pub const WINDOW_TOP: i32 = 24;
 pub const PANEL_TOP: i32 = 176;
 
-const FILES: [&str; 8] = ["memory", "start", "vblank", "stage", "doors", "panel", "sprites", "oam"];
+const FILES: [&str; 12] = [
+    "memory", "start", "controls", "light", "vblank", "stage", "doors", "panel", "sprites", "oam",
+    "sound", "battery",
+];
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
 const MOST_BANKS: usize = 64;
@@ -41,12 +47,18 @@ pub(super) fn link(
 ) -> Result<Rom, Vec<Diagnostic>> {
     let game = &compiled.game;
     let frames = 10 + game.doors.len() / 500 + super::tables::most_live(game) / 12;
-    let mut listing = Listing::new(game, frames);
+    let mut listing = Listing::new(compiled, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);
+    listing.constant("SAVE_BYTES", saves::longest(game));
     colours::write(&mut listing);
+    sound::write(compiled, &mut listing);
+    let pages = listing.text_pages(compiled, "art");
+    listing.directory("fixed", "text_pages", &pages);
     let mut errors = Vec::new();
     let (first_stage_tile, icon_bytes) = panel::write(compiled, &mut listing);
     let art = icon_bytes
+        + compiled.words.symbols.len()
+        + pictures::write(game, &mut listing)
         + background::write(compiled, first_stage_tile, &mut listing, &mut errors)
         + sprites::write(compiled, &mut listing, &mut errors);
     if !errors.is_empty() {
@@ -67,7 +79,12 @@ pub(super) fn link(
                 let memory = kinds
                     .map(|(name, regions)| (name, program.usage(regions)))
                     .map(|(name, (used, size))| (name, used, size));
-                return Ok(Rom { target: Target::Nes, program, memory: memory.into() });
+                return Ok(Rom {
+                    target: Target::Nes,
+                    program,
+                    memory: memory.into(),
+                    loading_screen: None,
+                });
             }
             // The art may not pack as tightly as its total suggests.
             Err(failure)

@@ -2,6 +2,7 @@
 //! and four for each icon.
 
 use super::{BANK, PANEL_TOP, Tile, tile};
+use crate::source::intern;
 use crate::stage::{Bitmap, Pixel, panel};
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
@@ -28,15 +29,12 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
         } else {
             tile(&frame, 8 * column, 8 * row, lit_colour)
         };
-        map.push(tiles.iter().take_while(|known| **known != cell).count());
-        if !tiles.contains(&cell) {
-            tiles.push(cell);
-        }
+        map.push(intern(&mut tiles, cell, |tile| tile));
     }
     let first_glyph = tiles.len();
-    tiles.extend(compiled.alphabet.glyphs().into_iter().map(lettered));
+    tiles.extend(compiled.words.glyphs.iter().copied().map(lettered));
     let first_icon = tiles.len().next_multiple_of(4);
-    let cells = panel::icon_cells(compiled.game.player.carry);
+    let cells = panel::icon_cells(&compiled.game);
     for (icon, (column, row)) in cells.iter().enumerate() {
         for quarter in 0..4 {
             map[(32 * (row + quarter / 2) + column + quarter % 2) as usize] =
@@ -44,7 +42,11 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
         }
     }
     let first_stage_tile = first_icon + 4 * cells.len();
+    let (parts, verb) = (compiled.game.parts, panel::verbs(&compiled.game)[0].len());
+    let on_scroll =
+        if parts.menu { panel::SCROLL_COLUMNS as usize } else { panel::LETTERS_PER_TICK };
     listing.constants([
+        ("PANEL_CELLS_PER_TICK", on_scroll + verb + usize::from(parts.energy)),
         ("PAPER_TILE", 1),
         ("FIRST_GLYPH_TILE", first_glyph),
         ("PANEL_TILES", tiles.len()),
@@ -55,13 +57,15 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
     listing.bytes(tiles.concat());
     listing.section("tables", "panel_map");
     listing.bytes(map);
-    write_attributes(listing);
+    listing.section("tables", "attributes");
+    listing.bytes(attributes(|_, _| 0));
     (first_stage_tile, write_icons(&compiled.cast.icons, listing))
 }
 
-fn write_attributes(listing: &mut Listing) {
+/// The screen's attributes, given the palette for each cell above the panel.
+pub fn attributes(above: impl Fn(i32, i32) -> u8) -> Vec<u8> {
     let palette = |column: i32, row: i32| match (row - PANEL_TOP / 8, column + 1) {
-        (..0, _) => 0,
+        (..0, _) => above(column, row),
         (_, panel::FIRST_ICON_COLUMN..) => ICON_PALETTE,
         _ => SCROLL_PALETTE,
     };
@@ -72,8 +76,7 @@ fn write_attributes(listing: &mut Listing) {
             })
             .sum::<u8>()
     };
-    listing.section("tables", "attributes");
-    listing.bytes((0..64).map(byte));
+    (0..64).map(byte).collect()
 }
 
 fn write_icons(icons: &[Bitmap], listing: &mut Listing) -> usize {

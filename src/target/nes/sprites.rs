@@ -1,11 +1,7 @@
 //! Looks as 8x16 sprites, in the form that `asm/nes/sprites.asm` describes.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
-
-use super::tile;
-use crate::diagnostic::Diagnostic;
-use crate::source::{doorways, limits};
+use super::{palettes, tile};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::stage::Bitmap;
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
@@ -16,9 +12,12 @@ const FLIPPED: usize = 0x40;
 
 /// Gives the bytes of art.
 pub fn write(compiled: &Compiled, listing: &mut Listing, errors: &mut Vec<Diagnostic>) -> usize {
-    let looks = &compiled.cast.looks;
-    let sizes: Vec<_> =
-        looks.iter().enumerate().map(|(number, look)| write_look(number, look, listing)).collect();
+    let (cast, looks) = (&compiled.cast, &compiled.cast.looks);
+    listing.constant("SCHEMES", palettes::scheme_count(cast));
+    let sizes = looks.iter().enumerate().map(|(number, look)| {
+        write_look(number, look, palettes::scheme_of(cast, look.colours, look.role), listing)
+    });
+    let sizes: Vec<_> = sizes.collect();
     let poses = looks.iter().enumerate().flat_map(|(number, look)| {
         look.poses.iter().map(move |frame| format!("frame_{number}_{frame}"))
     });
@@ -31,7 +30,7 @@ pub fn write(compiled: &Compiled, listing: &mut Listing, errors: &mut Vec<Diagno
 }
 
 /// Gives the number of distinct 8x16 patterns.
-fn write_look(number: usize, look: &Look, listing: &mut Listing) -> usize {
+fn write_look(number: usize, look: &Look, scheme: usize, listing: &mut Listing) -> usize {
     let Some(&first) = look.poses.first() else { return 0 };
     let mut patterns: Vec<Bitmap> = Vec::new();
     let mut frames = Listing::default();
@@ -54,7 +53,7 @@ fn write_look(number: usize, look: &Look, listing: &mut Listing) -> usize {
                 patterns.push(piece);
                 (patterns.len() - 1, 0)
             });
-            pieces.push([y as usize, 2 * pattern % 256, flip | look.role as usize, x as usize]);
+            pieces.push([y as usize, 2 * pattern % 256, flip | scheme, x as usize]);
         }
         frames.line(format_args!("frame_{number}_{index}:"));
         frames.bytes([4 * pieces.len()].into_iter().chain(pieces.into_iter().rev().flatten()));
@@ -72,63 +71,50 @@ fn write_look(number: usize, look: &Look, listing: &mut Listing) -> usize {
     patterns.len()
 }
 
-/// Every look of every live object is loaded on entering a room, so each room must have space
-/// for its own and for the costliest things that could be brought in.
 fn check_rooms(compiled: &Compiled, sizes: &[usize], errors: &mut Vec<Diagnostic>) {
     let (game, cast) = (&compiled.game, &compiled.cast);
-    let (portable, fixed): (Vec<_>, Vec<_>) = (0..game.objects.len())
-        .filter(|&id| game.objects[id].door.is_none() && !game.objects[id].states[0].is_inert())
-        .partition(|&id| game.objects[id].states.iter().any(|state| state.flags.take));
-    let portable: BTreeSet<_> =
-        portable.into_iter().map(|id| cast.looks_of(game, id, None)).collect();
-    let cost =
-        |looks: &mut dyn Iterator<Item = &usize>| looks.map(|&look| sizes[look]).sum::<usize>();
-    for (number, (room, sides)) in
-        game.rooms.iter().zip(doorways(game.rooms.len(), &game.doors)).enumerate()
-    {
-        let residents = fixed.iter().filter(|&&id| game.objects[id].room == number);
-        let mut own = BTreeSet::from(cast.wizard_looks(game));
-        own.extend(residents.clone().flat_map(|&id| cast.looks_of(game, id, None)));
-        own.extend(
-            sides
-                .iter()
-                .filter_map(|side| Some(cast.looks_of(game, side.door.object?, Some(side.wall))))
-                .flatten(),
+    let too_many = |what: &str,
+                    needed: usize,
+                    (span, label): (Span, String),
+                    looks: &mut dyn Iterator<Item = usize>| {
+        let largest = looks.max_by_key(|&look| sizes[look]).unwrap_or(0);
+        let message = format!(
+            "on the NES, {what} needs {needed} sprite tiles of 8x16, and the limit is {PATTERNS}"
         );
-
-        // One that can vanish leaves its place to something else, but then its looks are not loaded.
-        let staying = residents
-            .filter(|&&id| !game.objects[id].states.iter().any(|state| state.is_inert()))
-            .count();
-        let spaces =
-            limits::ROOM_OBJECTS.most.saturating_sub(staying) + usize::from(game.player.carry);
-        let mut extras: Vec<_> =
-            portable.iter().map(|looks| cost(&mut looks.difference(&own))).collect();
-        extras.sort_by_key(|&extra| Reverse(extra));
-        let every_extra: BTreeSet<_> = portable.iter().flatten().copied().collect();
-        let brought =
-            extras.iter().take(spaces).sum::<usize>().min(cost(&mut every_extra.difference(&own)));
-        let needed = cost(&mut own.iter()) + brought;
+        Diagnostic::error(message).at(span, label).help(format!(
+            "use fewer or smaller frames; the largest sprite is `{}`, with {}",
+            cast.looks[largest].name, sizes[largest]
+        ))
+    };
+    let portable = (0..game.objects.len())
+        .filter(|&id| game.objects[id].states.iter().any(|state| state.flags.take));
+    for (room, needs) in
+        game.rooms.iter().zip(cast.needs(game, sizes)).filter(|(_, needs)| needs.total > PATTERNS)
+    {
+        let mut looks =
+            portable.clone().flat_map(|id| cast.looks_of(game, id, None)).chain(needs.own);
+        let label = format!("{} of them are for what can be carried in", needs.brought);
+        errors.push(too_many(
+            &format!("`{}`", room.name),
+            needs.total,
+            (room.span, label),
+            &mut looks,
+        ));
+        // The same things can be carried into every other room.
+        if needs.total - needs.brought <= PATTERNS {
+            break;
+        }
+    }
+    for (number, door) in game.doors.iter().enumerate() {
+        let looks = cast.tunnel_looks(game, number).unwrap_or_default();
+        let needed = looks.iter().map(|&look| sizes[look]).sum();
         if needed > PATTERNS {
-            let largest = own
-                .iter()
-                .chain(&every_extra)
-                .max_by_key(|&&look| sizes[look])
-                .map_or(0, |look| *look);
-            let message = format!(
-                "on the NES, `{}` needs {needed} sprite tiles of 8x16, and the limit is {PATTERNS}",
-                room.name
-            );
-            let error = Diagnostic::error(message)
-                .at(room.span, format!("{brought} of them are for what can be carried in"));
-            errors.push(error.help(format!(
-                "use fewer or smaller frames; the largest sprite is `{}`, with {}",
-                cast.looks[largest].name, sizes[largest]
-            )));
-            // The same things can be carried into every other room.
-            if needed - brought <= PATTERNS {
-                break;
-            }
+            errors.push(too_many(
+                "this tunnel",
+                needed,
+                (door.span, String::new()),
+                &mut looks.into_iter(),
+            ));
         }
     }
 }

@@ -40,15 +40,43 @@ fn copy_sizes(image: &(Bitmap, Use)) -> [usize; 3] {
         .map(|columns| columns * column_bytes(image))
 }
 
+fn padded(bitmap: &Bitmap, purpose: Use) -> Bitmap {
+    // Shifting a sprite as it is drawn always spills into one more column, so it must be whole
+    // columns wide. A slanted one may not be.
+    match purpose {
+        Use::Plain => bitmap.cut(-MARGIN, 0, bitmap.width + 2 * MARGIN, bitmap.height),
+        _ => bitmap.cut(0, 0, 8 * columns(bitmap, 0) as i32, bitmap.height),
+    }
+}
+
+fn encode((bitmap, purpose): &(Bitmap, Use), has_copies: bool) -> Vec<u8> {
+    let width = bitmap.width
+        | i32::from(has_copies) << HAS_COPIES
+        | i32::from(*purpose == Use::Icon) << IS_ONLY_ICON;
+    let planes: &[fn(Pixel) -> bool] = match purpose {
+        Use::Plain | Use::Icon => &[Pixel::is_lit],
+        Use::Sprite(_) => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
+    };
+    let places = (0..columns(bitmap, 0) as i32)
+        .flat_map(|column| (0..bitmap.height).map(move |y| (8 * column, y)));
+    let bytes = places.flat_map(|(x, y)| planes.iter().map(move |plane| bitmap.byte(x, y, plane)));
+    [width as u8, bitmap.height as u8].into_iter().chain(bytes).collect()
+}
+
+/// An image that has no copies.
+pub fn bytes(bitmap: &Bitmap, purpose: Use) -> Vec<u8> {
+    encode(&(padded(bitmap, purpose), purpose), false)
+}
+
+pub fn copies_size(sprite: &Bitmap) -> usize {
+    let purpose = Use::Sprite(Role::Creature);
+    copy_sizes(&(padded(sprite, purpose), purpose)).iter().sum()
+}
+
 impl Images {
     /// Gives its label.
     pub fn add(&mut self, bitmap: &Bitmap, purpose: Use) -> String {
-        // Shifting a sprite as it is drawn always spills into one more column, so it must be
-        // whole columns wide. A slanted one may not be.
-        let bitmap = match purpose {
-            Use::Plain => bitmap.cut(-MARGIN, 0, bitmap.width + 2 * MARGIN, bitmap.height),
-            _ => bitmap.cut(0, 0, 8 * columns(bitmap, 0) as i32, bitmap.height),
-        };
+        let bitmap = padded(bitmap, purpose);
         let number = *self
             .numbers
             .entry((bitmap.clone(), purpose == Use::Plain))
@@ -60,14 +88,19 @@ impl Images {
         format!("image_{number}")
     }
 
-    pub fn write_poses(&mut self, cast: &Cast, listing: &mut Listing) {
+    /// A far look's poses are filled in when it is fetched.
+    pub fn write_poses(
+        &mut self,
+        cast: &Cast,
+        is_far: impl Fn(usize) -> bool,
+        listing: &mut Listing,
+    ) {
         let mut labels = vec!["0".to_owned()];
-        for look in &cast.looks {
-            labels.extend(
-                look.poses
-                    .iter()
-                    .map(|&frame| self.add(&look.frames[frame], Use::Sprite(look.role))),
-            );
+        for (number, look) in cast.looks.iter().enumerate() {
+            labels.extend(look.poses.iter().map(|&frame| match is_far(number) {
+                true => "0".into(),
+                false => self.add(&look.frames[frame], Use::Sprite(look.role)),
+            }));
         }
         listing.section("tables", "poses");
         listing.words(labels);
@@ -79,7 +112,7 @@ impl Images {
         order.sort_by_key(|(_, image)| image.1);
         let (mut spent, mut shifted) = (0, Vec::new());
         for (number, image) in order {
-            let (bitmap, sizes) = (&image.0, copy_sizes(image));
+            let sizes = copy_sizes(image);
             let total: usize = sizes.iter().sum();
             let is_affordable = matches!(image.1, Use::Sprite(_)) && spent + total <= allowance;
             spent += usize::from(is_affordable) * total;
@@ -97,21 +130,7 @@ impl Images {
                 );
             }
             listing.line(format_args!("image_{number}:"));
-            listing.bytes([
-                bitmap.width
-                    | i32::from(has_copies) << HAS_COPIES
-                    | i32::from(image.1 == Use::Icon) << IS_ONLY_ICON,
-                bitmap.height,
-            ]);
-            let planes: &[fn(Pixel) -> bool] = match image.1 {
-                Use::Plain | Use::Icon => &[Pixel::is_lit],
-                Use::Sprite(_) => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
-            };
-            let places = (0..columns(bitmap, 0) as i32)
-                .flat_map(|column| (0..bitmap.height).map(move |y| (8 * column, y)));
-            listing.bytes(
-                places.flat_map(|(x, y)| planes.iter().map(move |plane| bitmap.byte(x, y, plane))),
-            );
+            listing.bytes(encode(image, has_copies));
         }
         listing.constants([("HAS_COPIES", HAS_COPIES), ("IS_ONLY_ICON", IS_ONLY_ICON)]);
         listing.section("start_up | tables", "shifted_images");

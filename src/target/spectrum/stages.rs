@@ -1,7 +1,10 @@
 //! Each stage's scenery, in the form that `asm/spectrum/stage.asm` describes.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
+use super::far::Far;
 use super::images::{Images, MARGIN, Use};
 use crate::source::{Game, SECTION_WIDTH, Wall};
 use crate::stage::{Art, Piece, Pixel, banner, horizons, shell};
@@ -29,25 +32,42 @@ struct Placements<'a> {
     lines: Vec<String>,
 }
 
+fn placement(piece: Piece, is_sprite: bool, image: &str) -> String {
+    let flags = [
+        (IS_SPRITE, is_sprite),
+        (IS_FROM_RIGHT, matches!(piece.art, Art::Side(_, Wall::Right))),
+        (CUTS_FLOOR, piece.art == Art::Doorway(Wall::Back)),
+        (CUTS_FRONT, piece.art == Art::Doorway(Wall::Front)),
+    ];
+    let flags: i32 = flags.into_iter().map(|(bit, is_set)| i32::from(is_set) << bit).sum();
+    let x = X_BIAS + piece.x - if is_sprite { 0 } else { MARGIN };
+    format!(" dw {image},{}\n db {}", flags << 8 | x, piece.line)
+}
+
 impl Placements<'_> {
+    fn at_hand(&mut self, piece: Piece, is_sprite: bool) -> String {
+        let role = if matches!(piece.art, Art::Feature(_)) { Role::Thing } else { Role::Stonework };
+        let purpose = if is_sprite { Use::Sprite(role) } else { Use::Plain };
+        placement(piece, is_sprite, &self.images.add(&piece.art.bitmap(self.game), purpose))
+    }
+
+    fn send_far(&mut self, pieces: &[(Piece, bool)], far: &mut Far) {
+        let mut features = BTreeSet::new();
+        let lines = pieces.iter().map(|&(piece, is_sprite)| {
+            let Art::Feature(graphic) = piece.art else { return self.at_hand(piece, is_sprite) };
+            let number = far.add_feature(graphic, &piece.art.bitmap(self.game));
+            features.insert(number);
+            placement(piece, is_sprite, &number.to_string())
+        });
+        let lines = lines.collect();
+        far.add_stage(lines, features);
+    }
+
     fn name(&mut self, piece: Piece, is_sprite: bool) -> Vec<usize> {
         let number = *self.numbers.entry((piece, is_sprite)).or_insert(self.lines.len());
         if number == self.lines.len() {
-            let role =
-                if matches!(piece.art, Art::Feature(_)) { Role::Thing } else { Role::Stonework };
-            let image = self.images.add(
-                &piece.art.bitmap(self.game),
-                if is_sprite { Use::Sprite(role) } else { Use::Plain },
-            );
-            let flags = [
-                (IS_SPRITE, is_sprite),
-                (IS_FROM_RIGHT, matches!(piece.art, Art::Side(_, Wall::Right))),
-                (CUTS_FLOOR, piece.art == Art::Doorway(Wall::Back)),
-                (CUTS_FRONT, piece.art == Art::Doorway(Wall::Front)),
-            ];
-            let flags: i32 = flags.into_iter().map(|(bit, is_set)| i32::from(is_set) << bit).sum();
-            let x = X_BIAS + piece.x - if is_sprite { 0 } else { MARGIN };
-            self.lines.push(format!(" dw {image},{}\n db {}", flags << 8 | x, piece.line));
+            let line = self.at_hand(piece, is_sprite);
+            self.lines.push(line);
         }
         if number < LONG_NUMBER {
             vec![number]
@@ -62,7 +82,13 @@ pub const THRIFT: [&str; 7] =
     ["steps", "old_bricks", "bricks", "ceiling_edge", "floor_edge", "corner", "arch"];
 
 /// The first `thrift` of [`THRIFT`] are drawn as sprites, which need no shifted copies.
-pub fn write(compiled: &Compiled, thrift: usize, images: &mut Images, listing: &mut Listing) {
+pub fn write(
+    compiled: &Compiled,
+    thrift: usize,
+    images: &mut Images,
+    mut far: Option<&mut Far>,
+    listing: &mut Listing,
+) {
     let mut placements = Placements {
         game: &compiled.game,
         images,
@@ -80,17 +106,25 @@ pub fn write(compiled: &Compiled, thrift: usize, images: &mut Images, listing: &
     for scenery in compiled.scenery.iter().chain([&banner::scenery()]) {
         let mut earlier = shell(scenery.sections);
         let mut plain = earlier.iter().filter(|piece| can_be_plain(piece)).count();
-        let mut bytes = Vec::new();
+        let mut pieces = Vec::new();
         for &piece in &scenery.pieces {
             let is_plain = can_be_plain(&piece)
                 && !earlier.iter().any(|other| piece.comes_within(CROWDING, other));
             plain += usize::from(is_plain);
             earlier.push(piece);
-            bytes.extend(placements.name(piece, !is_plain));
+            pieces.push((piece, !is_plain));
         }
         most_plain = most_plain.max(plain);
         most_sprites = most_sprites.max(earlier.len() - plain);
-        listing.bytes([bytes.len()].into_iter().chain(bytes));
+        if let Some(far) = &mut far {
+            placements.send_far(&pieces, far);
+        } else {
+            let bytes: Vec<_> = pieces
+                .into_iter()
+                .flat_map(|(piece, is_sprite)| placements.name(piece, is_sprite))
+                .collect();
+            listing.bytes([bytes.len()].into_iter().chain(bytes));
+        }
     }
     listing.section("tables", "placements");
     listing.line(placements.lines.join("\n"));

@@ -1,0 +1,100 @@
+; Darkness and tunnels, which change the stage's three colours, and pictures.
+
+        section zero_page
+is_palette_stale: ds 1
+; While it is not 0, the window's tiles come from the sprites' pattern table.
+has_picture:    ds 1
+
+; light_stage: see machine.og. `stage_colours` has three for each ink.
+; Clobbers: A, X, Y
+        section cold
+light_stage:
+        lda  light_stage_ink
+        asl
+        adc  light_stage_ink
+        tax
+        rept 3, colour
+        lda  stage_colours + colour,x
+        sta  palette + 1 + colour
+        endr
+        inc  is_palette_stale
+        rts
+
+; put_tunnel: see machine.og. Its stage comes after the two banners'.
+; Clobbers: A, X, Y
+        section cold
+put_tunnel:
+        ldy  #2
+        jmp  load_special_stage
+
+; turn_tunnel: see machine.og. `tunnel_colours` has each ink's three colours twice over.
+; Clobbers: A, X
+        routine turn_tunnel
+        lda  turn_tunnel_ink
+        asl
+        adc  turn_tunnel_ink
+        asl
+        adc  turn_tunnel_phase
+        tax
+        rept TUNNEL_PHASES, colour
+        lda  tunnel_colours - 2 * TUNNEL_PHASES + colour,x
+        sta  palette + 1 + colour
+        endr
+        inc  is_palette_stale
+        rts
+
+; Chooses the 4K of patterns that the background has. It leaves the mapper as `page_in` wants it.
+        macro use_patterns first
+        rept 2, register
+        lda  #register
+        sta  BANK_SELECT
+        lda  #first + 2 * register
+        sta  BANK_DATA
+        endr
+        lda  #6
+        sta  BANK_SELECT
+        endm
+
+; put_picture: see machine.og. A picture is 256 tiles, the window's map, 48 bytes of attributes
+; and its colours for the first and the last palettes.
+; Clobbers: A, X, Y
+        section cold
+put_picture:
+        ldy  put_picture_which
+        lda  pictures_low,y
+        sta  source
+        lda  pictures_high,y
+        sta  source+1
+        lda  pictures_bank,y
+        jsr  page_in
+        aim_ppu $1000
+        ldx  #0
+        jsr  upload_tiles
+        aim_ppu NAMETABLE + WINDOW_TOP / 8 * 32
+        ldx  #MAP_ROWS * 2
+        jsr  upload_tiles
+        aim_ppu NAMETABLE + $3C0
+.attribute:
+        lda  (source),y
+        sta  PPU_DATA
+        iny
+        inx
+        cpx  #48
+        bne  .attribute
+        rept 6, colour
+        lda  (source),y
+        sta  palette + 1 + colour / 3 * 12 + colour % 3
+        iny
+        endr
+        jsr  page_home
+        lda  #0
+        sta  sprite_count
+        ldx  #3
+.camera:
+        sta  next_camera,x
+        assert half_camera == next_camera + 2
+        dex
+        bpl  .camera
+        jsr  draw_stage
+        inc  has_picture
+        jmp  end_picture

@@ -1,0 +1,251 @@
+; Whatever is too bulky to be at hand. On the 128K it is in the other banks, and a room's share is
+; copied into `cache` as the room is entered.
+;
+; `far_index` has a bank, an address and a length for each look, feature and stage in turn. A look
+; is the number of its poses, each one's offset, and its images. One of length 0 is always at hand.
+
+PAGING      = $7FFD
+; With the ROM that BASIC left there.
+HOME        = $10
+
+        macro page_in_a
+        ld   bc,PAGING
+        or   HOME
+        out  (c),a
+        endm
+
+; text_symbol: see machine.og. `text_pages` has each page's address, and on the 128K its bank.
+; Out:      A
+; Clobbers: F, BC, DE, HL
+        section unpaged
+text_symbol:
+        ld   de,(text_symbol_at)
+        ld   a,d
+        assert TEXT_PAGE == 1024
+        and  $FC
+        ld   c,a
+        xor  d
+        ld   d,a
+        if   !IS_128K
+        srl  c
+        endif
+        ld   b,0
+        ld   hl,text_pages
+        add  hl,bc
+        ld   c,(hl)
+        inc  hl
+        ld   b,(hl)
+        ex   de,hl
+        add  hl,bc
+        if   IS_128K
+        inc  de
+        ld   a,(de)
+        page_in_a
+        ld   d,HOME
+        ld   a,(hl)
+        out  (c),d
+        else
+        ld   a,(hl)
+        endif
+        ret
+
+        if   IS_128K
+BOUNCE_BYTES = 96
+INDEX_BYTES = 5
+
+        section unpaged
+bounce:         ds BOUNCE_BYTES
+        section fast | slow
+cache:          ds CACHE_BYTES
+        section vars
+cache_end:      ds 2
+index_entry:    ds INDEX_BYTES
+        section vars
+; Where each look and feature is in the cache, or 0.
+cached:         ds 2 * FIRST_FAR_STAGE
+
+; copy_far: copy from another bank to anywhere.
+; In:       A = the bank; HL = from; DE = to; BC = the length, which is not 0
+; Out:      DE = the end
+; Clobbers: AF, BC, HL
+        section unpaged
+copy_far:
+        push af
+        push hl
+        ld   hl,-BOUNCE_BYTES
+        add  hl,bc
+        jr   nc,.last
+        ld   bc,BOUNCE_BYTES
+        jr   .part
+.last:  ld   hl,0
+.part:  ex   (sp),hl                ; what will be left
+        push de
+        push bc
+        page_in_a
+        pop  bc
+        push bc
+        ld   de,bounce
+        ldir
+        xor  a
+        page_in_a
+        pop  bc
+        pop  de
+        push hl
+        ld   hl,bounce
+        ldir
+        pop  hl
+        pop  bc
+        ld   a,b
+        or   c
+        jr   z,.done
+        pop  af
+        jr   copy_far
+.done:  pop  af
+        ret
+
+; empty_cache: do so.
+; Clobbers: AF, BC, DE, HL
+        section cold
+empty_cache:
+        ld   hl,cache
+        ld   (cache_end),hl
+        ld   hl,cached
+        ld   bc,2 * FIRST_FAR_STAGE
+        xor  a
+        jp   fill
+
+; fetch: add something to the cache. The build has made sure of the space.
+; In:       HL = its number
+; Out:      HL = where it is, or Z if it is always at hand
+; Clobbers: AF, BC, DE
+        section cold
+fetch:  ld   d,h
+        ld   e,l
+        add  hl,hl
+        add  hl,hl
+        add  hl,de
+        ld   de,far_index
+        add  hl,de
+        ld   de,index_entry
+        ld   bc,INDEX_BYTES
+        ld   a,bank(far_index)
+        call copy_far
+        ld   bc,(index_entry + 3)
+        ld   a,b
+        or   c
+        ret  z
+        ld   a,(index_entry)
+        ld   hl,(index_entry + 1)
+        ld   de,(cache_end)
+        push de
+        call copy_far
+        ld   (cache_end),de
+        pop  hl
+        or   h
+        ret
+
+; fetch_once: the same, unless it is there already.
+; In:       HL = its number
+; Out:      HL; carry if it has just been fetched
+; Clobbers: AF, BC, DE
+        section cold
+fetch_once:
+        ex   de,hl
+        ld   hl,cached + 1
+        add  hl,de
+        add  hl,de
+        ld   a,(hl)
+        or   a
+        jr   z,.fetch
+        dec  hl
+        ld   l,(hl)
+        ld   h,a
+        ret
+.fetch: push hl
+        ex   de,hl
+        call fetch
+        ex   de,hl
+        pop  hl
+        ret  z
+        ld   (hl),d
+        dec  hl
+        ld   (hl),e
+        ex   de,hl
+        scf
+        ret
+
+; load_look: see machine.og.
+; Clobbers: AF, BC, DE, HL
+        section cold
+load_look:
+        ld   hl,(load_look_look)
+        call fetch_once
+        ret  nc
+        ld   b,h
+        ld   c,l
+        ld   hl,(load_look_first_pose)
+        add  hl,hl
+        ld   de,poses
+        add  hl,de
+        ex   de,hl
+        ld   h,b
+        ld   l,c
+        ld   a,(hl)
+.pose:  push af
+        inc  hl
+        ld   a,(hl)
+        add  a,c
+        ld   (de),a
+        inc  de
+        inc  hl
+        ld   a,(hl)
+        adc  a,b
+        ld   (de),a
+        inc  de
+        pop  af
+        dec  a
+        jr   nz,.pose
+        ret
+
+        else
+; Every image is always in memory, so there is nothing to do.
+        section cold
+load_look:
+        ret
+        endif
+
+; put_picture: see machine.og. A picture is an address on the screen and a packed block for each
+; part of the window, and then an address of 0.
+; Clobbers: AF, BC, DE, HL, AF'
+        section unpaged
+put_picture:
+        xor  a
+        call colour_window
+        ld   hl,picture_0
+        ld   d,bank(picture_0)
+        ld   a,(put_picture_which)
+        or   a
+        jr   z,.chosen
+        ld   hl,picture_1
+        ld   d,bank(picture_1)
+.chosen:
+        if   IS_128K
+        ld   a,d
+        page_in_a
+        endif
+        push ix
+.block: ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        inc  hl
+        inc  d
+        dec  d
+        jr   z,.done
+        call unpack
+        jr   .block
+.done:  pop  ix
+        if   IS_128K
+        xor  a
+        page_in_a
+        endif
+        ret

@@ -1,0 +1,133 @@
+; Darkness and tunnels, both of which are done with the window's attributes alone.
+
+DARKNESS    = 1
+WINDOW_ROWS = WINDOW_HEIGHT / 8
+
+        section fast
+; What the next picture has to change, or 0: the attribute, and where the colours are.
+new_light:      ds 1
+new_phase:      ds 1
+
+; light_stage: see machine.og.
+; Clobbers: AF
+        section cold
+light_stage:
+        ld   a,(light_stage_ink)
+        or   a
+        jr   z,.dark
+        add  a,BRIGHT - DARKNESS
+.dark:  add  a,DARKNESS
+        ld   (new_light),a
+        ret
+
+; change_light: do so, if it is due. The beam has left the window.
+; Clobbers: AF, B, HL
+        routine change_light
+        ld   a,(new_light)
+        or   a
+        ret  z
+        ld   h,a
+        ld   l,a
+        xor  a
+        ld   (new_light),a
+        ld   (saved_sp),sp
+        ld   sp,ATTRIBUTES + WINDOW_ROWS * COLUMNS
+        ld   b,WINDOW_ROWS * 2
+.half_row:
+        rept COLUMNS / 4
+        push hl
+        endr
+        djnz .half_row
+        ld   sp,(saved_sp)
+        ret
+
+; put_tunnel: take away the scenery and the horizons.
+; Clobbers: AF, BC, DE, HL
+        section cold
+put_tunnel:
+        ld   a,END_OF_PIECES
+        ld   (plain_pieces),a
+        ld   (sprite_pieces),a
+        ld   h,hi(BUFFER)
+.strip: ld   l,STRIP
+        ld   bc,STRIP_BYTES
+        xor  a
+        call fill
+        inc  h
+        ld   a,h
+        cp   hi(BUFFER) + STRIP_PAGES
+        jr   nz,.strip
+        ret
+
+        section fast, align 4
+; The attribute for each band of `tunnel_bands`, the last being the far end.
+band_colours:   ds TUNNEL_PHASES + 1
+
+; turn_tunnel: see machine.og. `tunnel_colours` has each ink's three attributes twice over.
+; Clobbers: AF, BC, DE, HL
+        routine turn_tunnel
+        ld   a,(turn_tunnel_ink)
+        ld   b,a
+        add  a,a
+        add  a,b
+        add  a,a
+        ld   hl,turn_tunnel_phase
+        add  a,(hl)
+        ld   (new_phase),a
+        ld   c,a
+        ld   b,0
+        ld   hl,tunnel_colours - 2 * TUNNEL_PHASES
+        add  hl,bc
+        ld   de,band_colours
+        ld   c,TUNNEL_PHASES
+        ldir
+        ld   a,TUNNEL_END
+        ld   (de),a
+        ret
+
+; colour_tunnel: do so, if it is due. It goes faster than the beam, which has yet to come back.
+; Clobbers: AF, BC, DE, HL
+        routine colour_tunnel
+        ld   hl,new_phase
+        ld   a,(hl)
+        or   a
+        ret  z
+        ld   (hl),0
+        ld   de,tunnel_bands
+        ld   h,hi(band_colours)
+        ld   bc,ATTRIBUTES
+.cell:  ld   a,(de)
+        inc  de
+        or   lo(band_colours)
+        ld   l,a
+        ld   a,c
+        xor  COLUMNS - 1
+        ld   c,a
+        ld   a,(hl)
+        ld   (bc),a
+        ld   a,c
+        xor  COLUMNS - 1
+        ld   c,a
+        ld   a,(hl)
+        ld   (bc),a
+        inc  c
+        bit  4,c
+        jr   z,.cell
+        ld   a,c
+        add  a,COLUMNS / 2
+        ld   c,a
+        jr   nc,.same_third
+        inc  b
+.same_third:
+        cp   lo(WINDOW_ROWS * COLUMNS)
+        jr   nz,.cell
+        ld   a,b
+        cp   hi(ATTRIBUTES + WINDOW_ROWS * COLUMNS)
+        jr   nz,.cell
+        ld   a,WINDOW_ROWS * COLUMNS / 2 * 112 / 64 / 2
+        rept 2
+        ld   b,a
+        add_time elapsed
+        ld   a,b
+        endr
+        ret

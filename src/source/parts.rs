@@ -1,0 +1,65 @@
+//! Which of the engine's optional parts a game needs. It pays for no others.
+
+use super::game::{Game, State};
+use super::spells::Kind;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Parts {
+    /// The wizard can know some.
+    pub spells: bool,
+    /// The wizard's.
+    pub missiles: bool,
+    pub shooters: bool,
+    pub servant: bool,
+    pub unseen: bool,
+    pub freezing: bool,
+    pub high_magic: bool,
+    pub strength: bool,
+    /// The wizard can be hurt.
+    pub danger: bool,
+    pub energy: bool,
+    pub darkness: bool,
+    pub tunnels: bool,
+    pub hazards: bool,
+    pub stacks: bool,
+    pub score: bool,
+    pub menu: bool,
+    pub animations: bool,
+    pub sound: bool,
+}
+
+impl Parts {
+    pub(super) fn of(game: &Game) -> Self {
+        let any_state = |test: fn(&State) -> bool| game.states().any(test);
+        let spells = || game.spells.iter().filter(|spell| spell.can_be_known);
+        let has = |kind| spells().any(|spell| spell.kind == kind);
+        let tunnels = || game.doors.iter().filter_map(|door| door.tunnel);
+        let shooters = any_state(|state| state.traits.shoots.is_some());
+        let hazards = tunnels().any(|tunnel| tunnel.hazard.is_some());
+        let danger = shooters || hazards || any_state(|state| state.traits.harm > 0);
+        let score = any_state(|state| state.traits.score > 0) || !game.ranks.is_empty();
+        Self {
+            spells: spells().next().is_some(),
+            missiles: has(Kind::Missile),
+            shooters,
+            servant: has(Kind::Servant),
+            unseen: has(Kind::Unseen),
+            freezing: has(Kind::Freeze),
+            high_magic: spells().any(|spell| spell.high),
+            strength: any_state(|state| state.traits.strength > 0),
+            danger,
+            energy: danger
+                || has(Kind::Heal)
+                || spells().any(|spell| spell.cost > 0)
+                || any_state(|state| state.traits.heals > 0),
+            darkness: game.rooms.iter().any(|room| room.dark),
+            tunnels: tunnels().next().is_some(),
+            hazards,
+            stacks: any_state(|state| state.traits.stack),
+            score,
+            menu: game.options.pause || game.options.save || score || spells().next().is_some(),
+            animations: game.graphics.iter().any(|graphic| graphic.animation.is_some()),
+            sound: !game.sounds.effects.is_empty() || !game.sounds.tunes.is_empty(),
+        }
+    }
+}

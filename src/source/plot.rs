@@ -1,0 +1,51 @@
+//! What `objects.csv` and `spells.csv` say, before the rooms have given the objects their places.
+
+use super::game::{EventId, MindName, Object, Text, TextId};
+use super::names::Word;
+use super::spells::Spell;
+use super::texts;
+use crate::diagnostic::{Diagnostic, FileId, Span};
+
+pub const PLAYER_EVENTS: [&str; 3] = ["touch", "presence", "use"];
+
+#[derive(Default)]
+pub struct Plot {
+    pub objects: Vec<Object>,
+    pub spells: Vec<Spell>,
+    /// With where each is first named.
+    pub events: Vec<(String, Span)>,
+    pub texts: Vec<Text>,
+    pub minds: Vec<MindName>,
+}
+
+impl Plot {
+    pub fn new(table: FileId) -> Self {
+        let events = PLAYER_EVENTS.map(|name| (name.to_owned(), Span::new(table, 0..0)));
+        Self { events: events.into(), ..Self::default() }
+    }
+
+    pub fn event(&mut self, name: String, span: Span) -> EventId {
+        intern(&mut self.events, (name, span), |event| &event.0)
+    }
+
+    /// What an `event` cell names.
+    pub fn emitted(&mut self, word: &Word, report: &mut Vec<Diagnostic>) -> EventId {
+        self.event(word.unreserved_name(report), word.span)
+    }
+
+    pub fn text(&mut self, word: &Word) -> TextId {
+        intern(&mut self.texts, texts::text(word), |text| &text.words)
+    }
+
+    pub fn mind(&mut self, word: &Word) -> usize {
+        intern(&mut self.minds, MindName { name: word.lower(), span: word.span }, |mind| &mind.name)
+    }
+}
+
+/// Where an item is in a list, to which it is added if nothing there has its key.
+pub fn intern<T, K: PartialEq>(list: &mut Vec<T>, item: T, key: fn(&T) -> &K) -> usize {
+    list.iter().position(|known| key(known) == key(&item)).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}

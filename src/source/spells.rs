@@ -1,0 +1,150 @@
+//! `spells.csv`.
+
+use super::art::Art;
+use super::game::{EventId, GraphicId, Text, TextId};
+use super::names::{OrReport, Word, defined_twice};
+use super::plot::Plot;
+use super::table::{self, Columns, Row};
+use super::{limits, texts};
+use crate::diagnostic::{Diagnostic, FileId, Span};
+
+const COLUMNS: Columns<'_> = Columns {
+    known: &[
+        "spell", "kind", "label", "graphic", "text", "event", "uses", "cost", "power", "ticks",
+        "flags", "notes",
+    ],
+    needed: 2,
+    takes_others: false,
+};
+
+/// The first three are the effects that last for a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Unseen,
+    Freeze,
+    Light,
+    Missile,
+    Room,
+    Heal,
+    Servant,
+}
+
+impl Kind {
+    pub const NAMED: [(&str, Self); 7] = [
+        ("unseen", Self::Unseen),
+        ("freeze", Self::Freeze),
+        ("light", Self::Light),
+        ("missile", Self::Missile),
+        ("room", Self::Room),
+        ("heal", Self::Heal),
+        ("servant", Self::Servant),
+    ];
+    pub const LASTING: usize = 3;
+
+    /// Its stock sprite, its usual `power`, and its usual and greatest `ticks`.
+    fn defaults(self) -> (&'static str, Option<i32>, Option<(i32, i32)>) {
+        const A_WHILE: Option<(i32, i32)> = Some((250, 30_000));
+        match self {
+            Self::Unseen => ("rune_eye", None, A_WHILE),
+            Self::Freeze => ("rune_frost", None, A_WHILE),
+            Self::Light => ("rune_sun", None, A_WHILE),
+            Self::Missile => ("bolt", Some(10), Some((50, 255))),
+            Self::Room => ("rune_storm", None, None),
+            Self::Heal => ("rune_heart", Some(50), None),
+            Self::Servant => ("servant", None, None),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Spell {
+    pub name: String,
+    pub span: Span,
+    pub kind: Kind,
+    pub label: Text,
+    /// Its icon, and the missile or the servant itself.
+    pub graphic: GraphicId,
+    pub text: Option<TextId>,
+    pub event: Option<EventId>,
+    /// Absent if it is never used up.
+    pub uses: Option<u8>,
+    pub cost: u8,
+    pub power: u8,
+    /// How long an effect lasts, or how long a creature takes between shots.
+    pub ticks: u16,
+    /// From the start.
+    pub known: bool,
+    pub high: bool,
+    /// Otherwise only creatures have it.
+    pub can_be_known: bool,
+}
+
+pub fn read(
+    text: &str,
+    file: FileId,
+    plot: &mut Plot,
+    art: &mut Art,
+    report: &mut Vec<Diagnostic>,
+) {
+    for row in table::read(text, file, &COLUMNS, report).into_iter().flat_map(|table| table.rows) {
+        let Some(word) = row.get("spell") else {
+            report.push(Diagnostic::error("this row names no spell").at(row.span, ""));
+            continue;
+        };
+        let spell = spell(word, &row, plot, art, report);
+        match plot.spells.iter().find(|other| other.name == spell.name) {
+            Some(first) => report.push(defined_twice("spell", &spell.name, word.span, first.span)),
+            None => plot.spells.push(spell),
+        }
+    }
+    report.extend(limits::SPELLS.check(plot.spells.iter().map(|spell| spell.span)));
+}
+
+fn spell(
+    word: &Word,
+    row: &Row,
+    plot: &mut Plot,
+    art: &mut Art,
+    report: &mut Vec<Diagnostic>,
+) -> Spell {
+    let name = word.unreserved_name(report);
+    let unnamed = Word { text: String::new(), span: row.span };
+    let chosen = row.get("kind").unwrap_or(&unnamed).choose("kind of spell", &Kind::NAMED);
+    let kind = chosen.or_report(report).unwrap_or(Kind::Missile);
+    let (sprite, power, ticks) = kind.defaults();
+    for (column, applies) in [("power", power.is_some()), ("ticks", ticks.is_some())] {
+        if let Some(cell) = row.get(column).filter(|_| !applies) {
+            let message = format!("`{column}` does nothing in this kind of spell");
+            report.push(Diagnostic::warning(message).at(cell.span, ""));
+        }
+    }
+    if kind == Kind::Room && row.get("event").is_none() {
+        report.push(word.error(format!("`{name}` is a `room` spell, so it needs an `event`")));
+    }
+    let stock = Word { text: sprite.into(), span: word.span };
+    let spelt_out = Word { text: capitalised(&name.replace('_', " ")), span: word.span };
+    let [known, high] = row.flags(["known", "high"], report);
+    Spell {
+        span: word.span,
+        kind,
+        label: texts::text(row.get("label").unwrap_or(&spelt_out)),
+        graphic: art.find(row.get("graphic").unwrap_or(&stock)).or_report(report).unwrap_or(0),
+        text: row.get("text").map(|word| plot.text(word)),
+        event: row.get("event").map(|word| plot.emitted(word, report)),
+        uses: row.number("uses", 1..=255, report).map(|uses| uses as u8),
+        cost: row.number("cost", 0..=254, report).unwrap_or(0) as u8,
+        power: power.map_or(0, |usual| row.number("power", 0..=255, report).unwrap_or(usual)) as u8,
+        ticks: ticks
+            .map_or(0, |(usual, most)| row.number("ticks", 1..=most, report).unwrap_or(usual))
+            as u16,
+        known,
+        high,
+        can_be_known: known,
+        name,
+    }
+}
+
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,143 @@
+//! A table whose columns are found by name.
+
+use std::ops::RangeInclusive;
+
+use super::cells;
+use super::names::{OrReport, Word};
+use crate::diagnostic::{Diagnostic, FileId, Span, nearest};
+
+const NOTES: &str = "notes";
+
+pub struct Row {
+    /// Those that have something in them, each with its column's name.
+    cells: Vec<(String, Word)>,
+    pub span: Span,
+}
+
+impl Row {
+    pub fn get(&self, column: &str) -> Option<&Word> {
+        self.cells.iter().find(|cell| cell.0 == column).map(|cell| &cell.1)
+    }
+
+    pub fn number(
+        &self,
+        column: &str,
+        range: RangeInclusive<i32>,
+        report: &mut Vec<Diagnostic>,
+    ) -> Option<i32> {
+        self.get(column)?.number(&format!("`{column}`"), range).or_report(report)
+    }
+
+    /// Which of the known words are in the `flags` column.
+    pub fn flags<const N: usize>(
+        &self,
+        known: [&str; N],
+        report: &mut Vec<Diagnostic>,
+    ) -> [bool; N] {
+        let mut set = [false; N];
+        let cell = self.get("flags").into_iter();
+        for word in cell.flat_map(|cell| cell.split(|c| c.is_whitespace() || c == ',')) {
+            if let Some(flag) = word.find("flag", known).or_report(report) {
+                set[flag] = true;
+            }
+        }
+        set
+    }
+}
+
+pub struct Columns<'a> {
+    /// Lastly `notes`, which is ignored.
+    pub known: &'a [&'a str],
+    /// How many of the first must be there.
+    pub needed: usize,
+    /// Whether a column may have a name of the author's own.
+    pub takes_others: bool,
+}
+
+pub struct Table {
+    /// The names of the author's own columns.
+    pub others: Vec<Word>,
+    pub rows: Vec<Row>,
+}
+
+/// Gives nothing if the file cannot be read as a table at all.
+pub fn read(
+    text: &str,
+    file: FileId,
+    columns: &Columns<'_>,
+    report: &mut Vec<Diagnostic>,
+) -> Option<Table> {
+    let (header_start, separator) = find_header(text, file, columns.known).or_report(report)?;
+    let mut rows = cells::read(text, file, separator)
+        .or_report(report)?
+        .into_iter()
+        .skip_while(|row| row[0].span.start < header_start);
+    let mut header = rows.next()?;
+    let names = columns.names(&header, report)?;
+    let rows = rows.map(|cells| {
+        let span = Span { end: cells[cells.len() - 1].span.end, ..cells[0].span };
+        let mut row = Row { cells: Vec::new(), span };
+        for (at, cell) in cells.into_iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
+            let Some(Some(name)) = names.get(at) else {
+                let help = format!("put quotes round a text that has a {separator:?} in it");
+                report.push(cell.error("this cell has no column name above it").help(help));
+                break;
+            };
+            row.cells.extend((name != NOTES).then(|| (name.clone(), cell)));
+        }
+        row
+    });
+    let rows = rows.filter(|row| !row.cells.is_empty()).collect();
+    header.retain(|cell| !cell.text.is_empty() && !columns.known.contains(&&*cell.lower()));
+    Some(Table { others: header, rows })
+}
+
+/// The header, and with it the separator, is found by its column names: a title may come first.
+fn find_header(text: &str, file: FileId, known: &[&str]) -> Result<(usize, char), Diagnostic> {
+    let score = |line: &str, separator: char| {
+        let names =
+            line.split(separator).map(|cell| cell.trim().trim_matches('"').trim().to_lowercase());
+        known.iter().filter(|column| names.clone().any(|name| name == **column)).count()
+    };
+    let candidates = text.lines().filter(|line| !line.trim().is_empty()).take(20);
+    let candidates =
+        candidates.flat_map(|line| [',', ';', '\t'].map(|separator| (line, separator)));
+    let first_with =
+        |least| candidates.clone().find(|&(line, separator)| score(line, separator) >= least);
+    let (line, separator) = first_with(2).or_else(|| first_with(1)).ok_or_else(|| {
+        let first = candidates.clone().next().map_or(0, |(line, _)| line.len());
+        Diagnostic::error("the table has no header")
+            .at(Span::new(file, 0..first), "")
+            .help(format!("start it with the names of its columns, from: {}", known.join(",")))
+    })?;
+    Ok((line.as_ptr().addr() - text.as_ptr().addr(), separator))
+}
+
+impl Columns<'_> {
+    /// What each column holds. One that is not understood is reported, then treated as notes.
+    fn names(&self, header: &[Word], report: &mut Vec<Diagnostic>) -> Option<Vec<Option<String>>> {
+        let (known, faults) = (self.known.iter().copied(), report.len());
+        let mut names = Vec::new();
+        for cell in header {
+            let name = (!cell.text.is_empty()).then(|| {
+                match self.takes_others
+                    || cell.find("column", known.clone()).or_report(report).is_some()
+                {
+                    true => cell.lower(),
+                    false => nearest(&cell.text, known.clone()).unwrap_or(NOTES).to_owned(),
+                }
+            });
+            if name.as_ref().is_some_and(|name| name != NOTES) && names.contains(&name) {
+                report.push(cell.error(format!("there are two `{}` columns", cell.lower())));
+            }
+            names.push(name);
+        }
+        let missing = known
+            .take(self.needed)
+            .find(|needed| !names.iter().flatten().any(|name| name == needed));
+        if let Some(missing) = missing.filter(|_| report.len() == faults) {
+            report.push(header[0].error(format!("the table has no `{missing}` column")));
+        }
+        missing.is_none().then_some(names)
+    }
+}

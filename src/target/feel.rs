@@ -1,0 +1,30 @@
+//! The figures that decide how play feels. The engine, the reference and steering all use these.
+
+macro_rules! figures {
+    ($($(#[$comment:meta])* $name:ident = $value:literal;)*) => {
+        $($(#[$comment])* pub const $name: i32 = $value;)*
+        pub(super) const ALL: &[(&str, i32)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+figures! {
+    PLAYER_HALF_WIDTH = 8;
+    /// The wizard's speeds count up by one a tick. Across, every two of them is a pixel a tick.
+    TOP_SPEED_ACROSS = 4;
+    TOP_SPEED_IN_DEPTH = 2;
+    /// Anything this far above him is over his head.
+    HEADROOM = 32;
+    IMMUNITY_TICKS = 40;
+    DYING_TICKS = 30;
+    /// His immunity after he has died.
+    RISEN_TICKS = 100;
+    FEAR_TICKS = 75;
+    SERVANT_SPEED = 2;
+    /// Above whoever threw it. The servant floats there too.
+    MISSILE_HEIGHT = 8;
+    MISSILE_HALF_WIDTH = 4;
+    BURST_TICKS = 4;
+    /// Of a creature's missile.
+    SHOT_SPEED = 3;
+    SHOT_RANGE = 140;
+}

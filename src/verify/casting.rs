@@ -1,0 +1,165 @@
+//! The steps of a script that go by way of the menu.
+
+use super::route::{Patch, pointing};
+use super::steering::{Goal, Pilot};
+use crate::emulator::Buttons;
+use crate::reference::{COMPASS, Verb};
+use crate::source::{Exit, Kind, ObjectId, SpellId, State, Trigger};
+
+/// How far from its target a missile is best thrown, and how far out of line it can be.
+const THROW: i32 = 64;
+const IN_LINE: i32 = 5;
+
+impl Pilot<'_, '_> {
+    /// Says whether the menu had the item, which is numbered as in `lib/menu.og`.
+    fn pick(&mut self, item: usize) -> Result<bool, String> {
+        while !self.rig.world.won {
+            let Some((items, cursor)) = &self.rig.world.menu else {
+                self.press(Buttons::START, Buttons::NONE)?;
+                continue;
+            };
+            let Some(place) = items.iter().position(|known| *known == item) else {
+                return Ok(false);
+            };
+            let button = match (place + items.len() - cursor) % items.len() {
+                0 => Buttons::FIRE,
+                down if 2 * down <= items.len() => Buttons::DOWN,
+                _ => Buttons::UP,
+            };
+            if self.press(button, Buttons::NONE)? && button == Buttons::FIRE {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn save(&mut self) -> Result<(), String> {
+        self.wait_for_control()?;
+        self.require_wizard()?;
+        self.pick(self.rig.compiled.game.spells.len() + 1)?
+            .then_some(())
+            .ok_or("the game cannot be saved just now".into())
+    }
+
+    pub fn load(&mut self) -> Result<(), String> {
+        self.pick(self.rig.compiled.game.spells.len() + 2)?;
+        match self.rig.world.motion.went_through_door {
+            true => Ok(()),
+            false => Err("there is no save of this game to load, or it is damaged".into()),
+        }
+    }
+
+    pub fn choose(&mut self, spell: SpellId) -> Result<(), String> {
+        let name = &self.rig.compiled.game.spells[spell].name;
+        let is_known = self.rig.world.progress.spells[spell].is_some();
+        if is_known && self.pick(spell + 1)? {
+            Ok(())
+        } else {
+            Err(format!("the wizard does not know `{name}`"))
+        }
+    }
+
+    pub fn recall(&mut self) -> Result<(), String> {
+        if self.rig.world.servant.is_none() {
+            return Err("the servant is not out".into());
+        }
+        loop {
+            self.wait_for_control()?;
+            match self.rig.world.motion.offer {
+                _ if self.rig.world.servant.is_none() || self.rig.world.won => return Ok(()),
+                Some((Verb::Home, _)) => self.press(Buttons::FIRE, Buttons::NONE)?,
+                _ => self.press(Buttons::SELECT, Buttons::NONE)?,
+            };
+        }
+    }
+
+    /// The controls for this tick, and whether a missile thrown now would fly at the object.
+    fn take_aim(&mut self, object: ObjectId) -> (Buttons, bool) {
+        let ((x, y), target, world) = (self.wizard(), self.spot(object), &self.rig.world);
+        let way = (if target.0 < x { -1 } else { 1 }, 0);
+        let is_facing = COMPASS[usize::from(world.motion.wizard.facing)] == way;
+        let width = self.rig.compiled.game.rooms[world.motion.room].width();
+        let stance = Patch {
+            middle: ((target.0 - way.0 * THROW).clamp(-target.1, width + target.1), target.1),
+            across: THROW / 2,
+            in_depth: 3,
+        };
+        let (steering, is_there) = self.steer(Goal::Stance(stance, object));
+        let is_in_line =
+            (target.1 - y).abs() <= IN_LINE && (target.0 - x).abs() <= 3 * THROW / 2 + 8;
+        match is_in_line || is_there {
+            true if is_facing => (Buttons::NONE, true),
+            true => (pointing(way), false),
+            false => (steering, false),
+        }
+    }
+
+    pub fn cast(&mut self, id: SpellId, target: Option<ObjectId>) -> Result<(), String> {
+        let spell = &self.rig.compiled.game.spells[id];
+        self.wait_for_control()?;
+        self.require_wizard()?;
+        if self.rig.world.progress.ready != Some(id) {
+            self.choose(id)?;
+        }
+        match target {
+            Some(object) if spell.kind == Kind::Missile => self.require_here(object)?,
+            Some(object) => self.go(Goal::Object(object))?,
+            None => {}
+        }
+        while !self.rig.world.won {
+            self.wait_for_control()?;
+            let progress = &self.rig.world.progress;
+            if progress.ready != Some(id) {
+                self.choose(id)?;
+                continue;
+            } else if spell.uses.is_some() && progress.spells[id] == Some(0) {
+                return Err(format!("`{}` is spent", spell.name));
+            } else if spell.cost > 0 && progress.energy <= spell.cost {
+                return Err(format!(
+                    "`{}` costs {}, and the wizard's energy is {}",
+                    spell.name, spell.cost, progress.energy
+                ));
+            }
+            let aimed = target.filter(|_| spell.kind == Kind::Missile);
+            let (steering, is_aimed) =
+                aimed.map_or((Buttons::NONE, true), |object| self.take_aim(object));
+            if !is_aimed || (spell.kind == Kind::Missile && self.rig.world.has_missile) {
+                self.tick(steering)?;
+            } else if self.reach_for((Verb::Cast, id), steering)? {
+                break;
+            }
+        }
+        while target.is_some() && self.rig.world.has_missile && !self.rig.world.won {
+            self.tick(Buttons::NONE)?;
+        }
+        Ok(())
+    }
+
+    /// Throws until the creature is in a state that has no strength, and cannot go back by a clock.
+    pub fn fight(&mut self, foe: ObjectId, spell: SpellId) -> Result<(), String> {
+        let states = &self.rig.compiled.game.objects[foe].states;
+        let is_standing = |state: &State| {
+            let is_clock = |exit: &&Exit| matches!(exit.trigger, Trigger::After(_));
+            state.traits.strength > 0
+                || state
+                    .exits
+                    .iter()
+                    .filter(is_clock)
+                    .any(|exit| states[exit.next].traits.strength > 0)
+        };
+        if !is_standing(self.state(foe)) {
+            return Err(format!(
+                "`{}` has no strength while it is `{}`",
+                self.name(foe),
+                self.state(foe).name
+            ));
+        }
+        while is_standing(self.state(foe)) && !self.rig.world.won {
+            match self.state(foe).traits.strength {
+                0 => self.tick(Buttons::NONE)?,
+                _ => self.cast(spell, Some(foe))?,
+            }
+        }
+        Ok(())
+    }
+}

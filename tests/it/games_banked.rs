@@ -1,0 +1,122 @@
+//! A game that outgrows the 48K and the NES's fixed banks.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use fastrand::Rng;
+use romancer::emulator::Model;
+use romancer::source::Files;
+use romancer::target::{Target, spectrum, stock_files};
+use romancer::verify::{load_spectrum, play, power_on};
+
+use crate::fixture::{self, Built, build, edit, try_build};
+use crate::outside_emulators::replay;
+use crate::support::frames_of;
+
+const ROOMS: usize = 52;
+
+/// Each room has a feature, two statues and a text of its own, all too random to pack.
+fn gallery() -> Files {
+    let rng = &mut Rng::with_seed(1);
+    let (mut sheet, mut map, mut script) = (String::new(), String::new(), String::new());
+    let mut table = "object,state,graphic,text,trigger,flags\n".to_owned();
+    for room in 0..ROOMS {
+        for (name, width, height) in [("mural", 32, 40), ("left", 32, 40), ("right", 32, 40)] {
+            let mut plane = || {
+                (0..width / 8 * height).map(|_| format!("${:02X} ", rng.u8(..))).collect::<String>()
+            };
+            writeln!(sheet, "sprite {name}{room} {width}x{height}\n{}\nmask\n{}", plane(), plane())
+                .unwrap();
+        }
+        let text: String =
+            (0..239).map(|at| if at % 20 == 19 { ' ' } else { rng.alphanumeric() }).collect();
+        writeln!(table, "left{room},unread,left{room},,presence,\n,read,left{room},{text},,\nright{room},still,right{room},,,").unwrap();
+        writeln!(
+            map,
+            "[room{room}]\nsections = 4\nfeatures = [{{ graphic = 'mural{room}', at = [104, 0, 24] }}]
+objects = [{{ name = 'left{room}', at = [16, 30] }}, {{ name = 'right{room}', at = [112, 30] }}]"
+        )
+        .unwrap();
+        script += "wait 250\n";
+        if room + 1 < ROOMS {
+            writeln!(map, "doors = [{{ wall = 'back', to = 'room{}' }}]", room + 1).unwrap();
+            writeln!(script, "enter room{}", room + 1).unwrap();
+        }
+    }
+    let settings = "format = 1\ntitle = 'Gallery'\nplayer = { sprite = 'wizard', room = 'room0', at = [64, 40] }";
+    fixture::files(&format!(
+        "== game.toml\n{settings}\n== gfx/art.hex\n{sheet}== objects.csv\n{table}== rooms.toml\n{map}== play\n{script}wait 400"
+    ))
+}
+
+/// A frame in which each page of each text stands finished, with its room.
+fn page_frames(built: &Built, target: Target, recording: &str) -> Vec<usize> {
+    let (mut machine, mut frames, mut rooms) =
+        (power_on(&built.roms[target as usize]), Vec::new(), BTreeSet::new());
+    let [pause, room] = ["pause", "room"].map(|name| built.address(target, name));
+    for (number, buttons) in (1..).zip(frames_of(recording)) {
+        machine.set_buttons(buttons);
+        machine.run_frame();
+        if number > 150
+            && machine.peek(pause) == 70
+            && frames.last().is_none_or(|last| number > last + 20)
+        {
+            frames.push(number);
+            rooms.insert(machine.peek(room));
+        }
+    }
+    assert_eq!((frames.len(), rooms.len()), (3 * ROOMS, ROOMS));
+    frames
+}
+
+#[test]
+fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
+    let built = build(&gallery());
+    assert!(spectrum::is_128k(&built.roms[0]));
+    let is_art_or_text = |name: &str| {
+        name.starts_with("art_text")
+            || name.strip_prefix("far_").is_some_and(|rest| rest.parse::<u16>().is_ok())
+    };
+    let sections =
+        built.roms[0].program.sections.iter().filter(|section| is_art_or_text(&section.name));
+    let bytes: usize = sections.map(|section| section.size).sum();
+    println!(
+        "{bytes} bytes of art and text: {:?} {:?}",
+        built.roms[0].memory, built.roms[1].memory
+    );
+    assert!(bytes >= 60 * 1024);
+    let rig = built.lockstep();
+    println!("{:?} {:?}", rig.sessions[0].timing, rig.sessions[1].timing);
+    assert!(rig.sessions.iter().all(|session| session.timing.late_ticks == 0));
+    for (target, ending, options) in [
+        (Target::Nes, "nes", ""),
+        (Target::Spectrum, "z80", ""),
+        (Target::Spectrum, "tap", "--machine 128"),
+    ] {
+        let recording = rig.sessions[target as usize].recording();
+        let shots = page_frames(&built, target, &recording);
+        let Some(end) = replay(&built.roms[target as usize], ending, options, &recording, &shots)
+        else {
+            return;
+        };
+        assert_eq!(end, [0, ROOMS as u8 - 1], "{ending}");
+    }
+}
+
+#[test]
+fn a_game_can_ask_for_either_spectrum() {
+    let mut files = fixture::spells();
+    edit(&mut files, "game.toml", |settings| format!("spectrum = 128\n{settings}"));
+    let built = build(&files);
+    assert!(spectrum::is_128k(&built.roms[0]) && spectrum::cartridge(&built.roms[0]).is_err());
+    let mut rig = built
+        .rig_on(Target::Spectrum, Box::new(load_spectrum(&built.roms[0], Model::Plus3)))
+        .in_lockstep()
+        .unwrap();
+    play(&mut rig, &built.steps).unwrap();
+    assert!(rig.world.won);
+
+    let mut files = gallery();
+    edit(&mut files, "game.toml", |settings| format!("spectrum = 48\n{settings}"));
+    assert!(try_build(&files, &stock_files).1.contains("too large for the Spectrum's memory"));
+}

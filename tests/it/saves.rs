@@ -1,0 +1,220 @@
+//! Saved games: power cuts, tapes, damage, and saves from other builds.
+
+use std::process::Command;
+
+use romancer::emulator::{Buttons, Machine, Stop};
+use romancer::source::Files;
+use romancer::target::{Beacon, Target};
+use romancer::verify::{Rig, power_on};
+
+use crate::fixture::{self, Built, build, edit};
+use crate::support::{frames_of, has_tool, root};
+
+const GAME: &str = "== game.toml
+format = 1
+title = 'Keepsake'
+save = true
+player = { sprite = 'wizard', room = 'hall', at = [32, 24], recovery = 0 }
+== spells.csv
+spell,kind,uses,cost,flags
+glow,light,9,10,known
+== objects.csv
+object,state,graphic,trigger,next,flags,score
+dial,one,box,use,two,,
+,two,box,use,three,,5
+,three,box,use,four,,
+,four,box,,,,
+key,iron,ball,,,take,
+== rooms.toml
+[hall]
+objects = [{ name = 'dial', at = [40, 10] }, { name = 'key', at = [40, 30] }]
+doors = [{ wall = 'back', at = 60, to = 'cave' }]
+[cave]
+";
+const PROGRESS: &str = "use dial\ntake key\ncast glow\nenter cave\nsave";
+const RESTORED: &str = "load\nexpect room cave\nexpect state dial two\nexpect carrying key
+expect uses glow 8\nexpect energy 90\nexpect score 5";
+const REFUSED: &str = "there is no save of this game to load, or it is damaged";
+
+fn with_storage<'a>(built: &'a Built, target: Target, storage: &[u8]) -> Rig<'a> {
+    let mut machine = power_on(&built.roms[target as usize]);
+    machine.insert(storage);
+    built.rig_on(target, machine)
+}
+
+fn saved(built: &Built, target: Target, steps: &str) -> Vec<u8> {
+    let mut rig = with_storage(built, target, &[]);
+    built.play(&mut rig, steps).unwrap();
+    rig.sessions[0].machine.storage()
+}
+
+fn loads(built: &Built, target: Target, storage: &[u8], steps: &str) -> Result<(), String> {
+    built.play(&mut with_storage(built, target, storage), steps)
+}
+
+#[test]
+fn a_power_cut_at_any_instruction_of_an_nes_save_leaves_the_old_game_or_the_new() {
+    let built = build(&fixture::files(GAME));
+    let first = usize::from(built.address(Target::Nes, "battery") - 0x6000);
+    let mut rig = with_storage(&built, Target::Nes, &[]);
+    let mut old = None;
+    // The first save has none before it, and the third goes over the first.
+    for new in 1..=3 {
+        built.play(&mut rig, "use dial\nhold start 1\nhold down 1").unwrap();
+        let machine = &mut rig.sessions[0].machine;
+        machine.set_buttons(Buttons::FIRE);
+        let (mut cuts, mut instructions) = (vec![machine.storage()], 0);
+        while machine.step() != Some(Stop::Watched(Beacon::Tick as u8)) {
+            instructions += 1;
+            // The rest of that RAM is variables, which start afresh, so other cuts are alike.
+            if (first..0x2000)
+                .any(|at| machine.peek(0x6000 + at as u16) != cuts[cuts.len() - 1][at])
+            {
+                cuts.push(machine.storage());
+            }
+        }
+        let found = cuts.iter().map(|battery| {
+            let mut rig = with_storage(&built, Target::Nes, battery);
+            built.play(&mut rig, "load").ok().map(|()| rig.world.states[0])
+        });
+        let mut found: Vec<_> = found.collect();
+        println!("{instructions} instructions, and {} different cuts", found.len());
+        assert!(instructions > 5000 && found.len() > 4);
+        found.dedup();
+        assert_eq!(found, [old, Some(new)]);
+        old = Some(new);
+    }
+}
+
+#[test]
+fn a_save_loads_on_a_machine_that_has_been_off() {
+    let built = build(&fixture::files(GAME));
+    for target in Target::ALL {
+        assert_eq!(
+            loads(&built, target, &saved(&built, target, PROGRESS), RESTORED),
+            Ok(()),
+            "{target}"
+        );
+    }
+}
+
+#[test]
+fn select_loads_from_the_title() {
+    let built = build(&fixture::files(GAME));
+    for rom in &built.roms {
+        let mut machine = power_on(rom);
+        machine.insert(&saved(&built, rom.target, PROGRESS));
+        machine.watch(built.address(rom.target, "beacon"));
+        for buttons in frames_of("120 -\n2 select\n700 -") {
+            machine.set_buttons(buttons);
+            while let Stop::Watched(value) = machine.run() {
+                if value == Beacon::Listen as u8 {
+                    machine.play_tape();
+                }
+            }
+        }
+        let read = |machine: &dyn Machine, name| machine.peek(built.address(rom.target, name));
+        assert_eq!(["room", "carried", "energy"].map(|name| read(&*machine, name)), [1, 1, 90]);
+    }
+}
+
+#[test]
+fn tzxlist_accepts_the_tape() {
+    if !has_tool("tzxlist") {
+        return;
+    }
+    let (built, folder) = (build(&fixture::files(GAME)), tempfile::tempdir().unwrap());
+    let path = folder.path().join("save.tap");
+    std::fs::write(&path, saved(&built, Target::Spectrum, PROGRESS)).unwrap();
+    let output = Command::new("tzxlist").arg(&path).output().unwrap();
+    let listing = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        output.status.success() && listing.contains("Keepsake") && !listing.contains("FAIL"),
+        "{listing}"
+    );
+    assert_eq!(listing.matches("(PASS)").count(), 2, "{listing}");
+}
+
+#[test]
+fn a_damaged_save_is_refused_and_the_game_goes_on() {
+    let built = build(&fixture::files(GAME));
+    for target in Target::ALL {
+        let whole = saved(&built, target, PROGRESS);
+        // On tape the save follows a header, and the NES's first slot is every other byte from the top.
+        let place = |byte: usize| if target == Target::Nes { 0x1FFF - 2 * byte } else { 24 + byte };
+        let length = usize::from(whole[place(2)]) + 2;
+        let flipped = (0..length).step_by(5).map(|byte| {
+            let mut damaged = whole.clone();
+            damaged[place(byte)] ^= 1 << (byte % 8);
+            damaged
+        });
+        let cut_short = (target == Target::Spectrum).then(|| whole[..place(length / 2)].to_vec());
+        for damaged in flipped.chain(cut_short) {
+            let mut rig = with_storage(&built, target, &damaged);
+            assert_eq!(built.play(&mut rig, "take key\nload"), Err(REFUSED.into()), "{target}");
+            assert_eq!(
+                built.play(&mut rig, "enter cave\nexpect carrying key\nexpect state dial one"),
+                Ok(())
+            );
+        }
+    }
+}
+
+fn renamed(from: &str, to: &str) -> Files {
+    fixture::files(&GAME.replace(from, to))
+}
+
+#[test]
+fn a_save_from_another_game_is_refused() {
+    let built = build(&fixture::files(GAME));
+    let saves = Target::ALL.map(|target| saved(&built, target, PROGRESS));
+    for (from, to) in
+        [("Keepsake", "Trinket"), ("dial", "knob"), ("four", "five"), ("cave", "crypt")]
+    {
+        let other = build(&renamed(from, to));
+        for (target, save) in Target::ALL.into_iter().zip(&saves) {
+            let mut rig = with_storage(&other, target, save);
+            assert_eq!(other.play(&mut rig, "load"), Err(REFUSED.into()), "{to} on the {target}");
+            let said = (0..2)
+                .map(|byte| rig.sessions[0].machine.peek(other.address(target, "queue") + byte));
+            let expected = other.compiled.game.texts.len() as u8 + 11;
+            assert_eq!(said.max(), Some(expected), "it says that the save is from another game");
+        }
+    }
+}
+
+/// Everything is in another order, and there is more of whatever a save does not know it by.
+#[test]
+fn a_save_survives_a_rebuild_that_keeps_the_names() {
+    let (built, mut files) = (build(&fixture::files(GAME)), fixture::files(GAME));
+    edit(&mut files, "objects.csv", |_| {
+        "object,state,graphic,text,trigger,next,flags,score,harm\nkey,iron,gate,A key.,,,take,,
+dial,one,box,,use,two,,,\n,four,box,,,,,,3\n,three,box,,use,four,,,\n,two,box,,use,three,,5,"
+            .into()
+    });
+    edit(&mut files, "rooms.toml", |rooms| {
+        format!("[cave]\nsections = 4\n{}", rooms.replace("[cave]", ""))
+    });
+    edit(&mut files, "spells.csv", |spells| {
+        spells.replace("glow,", "flame,missile,,,known\nglow,")
+    });
+    edit(&mut files, "game.toml", |settings| format!("spectrum = 128\n{settings}"));
+    let rebuilt = build(&files);
+    for target in Target::ALL {
+        assert_eq!(
+            loads(&rebuilt, target, &saved(&built, target, PROGRESS), RESTORED),
+            Ok(()),
+            "{target}"
+        );
+    }
+}
+
+/// These files were written by the first release that had saves. They are never made again.
+#[test]
+fn the_first_format_still_loads() {
+    let built = build(&fixture::files(GAME));
+    for (target, name) in Target::ALL.into_iter().zip(["keepsake.tap", "keepsake.sav"]) {
+        let save = std::fs::read(root().join("tests/saves").join(name)).unwrap();
+        assert_eq!(loads(&built, target, &save, RESTORED), Ok(()), "{target}");
+    }
+}

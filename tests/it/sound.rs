@@ -1,0 +1,184 @@
+//! What can be heard, from each sound chip.
+
+use std::process::Command;
+
+use romancer::emulator::{Machine, Model, Nes, SAMPLE_RATE, Television};
+use romancer::source::Files;
+use romancer::target::{Target, nes};
+use romancer::verify::{load_spectrum, play, power_on};
+use tetanes_core::control_deck::{Config, ControlDeck};
+
+use crate::fixture::{self, build};
+use crate::support::succeed;
+
+const TUNE: [(&str, f64); 6] = [
+    ("a4", 440.0),
+    ("c5", 523.25),
+    ("e3", 164.81),
+    ("f#6", 1479.98),
+    ("bb2", 116.54),
+    ("g5", 783.99),
+];
+
+/// With a title tune in one of the three voices.
+fn game(voice: usize) -> Files {
+    let notes = TUNE.map(|note| format!("{} -", note.0)).join(" ");
+    let voices = ["-", "-", &notes][2 - voice..]
+        .iter()
+        .map(|line| format!("'{line}'"))
+        .collect::<Vec<_>>()
+        .join(",");
+    fixture::files(&format!(
+        "== objects.csv\nobject,state,graphic,event,trigger\nbell,still,box,,use\n,ringing,box,ding,
+== rooms.toml\n[hall]\nobjects = [{{ name = 'bell', at = [40, 24] }}]
+== sounds.toml\n[effects]\nding = 'd6*10'\n[tunes.title]\nstep = 6\nvoices = [{voices}]
+[tunes.play]\nvoices = ['c4*250']\n== play\nwait 1"
+    ))
+}
+
+/// The frequency of each stretch of sound between silences, from the middle one of its waves' lengths.
+fn pitches(samples: &[f64], rate: f64) -> Vec<f64> {
+    let loudest = samples.iter().fold(0.0, |most, sample| sample.abs().max(most));
+    let (mut rises, mut is_low) = (Vec::new(), false);
+    for (at, &sample) in samples.iter().enumerate() {
+        if sample.abs() > loudest / 8.0
+            && std::mem::replace(&mut is_low, sample < 0.0)
+            && sample > 0.0
+        {
+            rises.push(at as f64 / rate);
+        }
+    }
+    let notes = rises.chunk_by(|a, b| b - a < 0.06).filter(|note| note.len() > 12);
+    let frequency = |note: &[f64]| {
+        let mut lengths: Vec<_> =
+            note.windows(5).map(|waves| (waves[4] - waves[0]) / 4.0).collect();
+        lengths.sort_by(f64::total_cmp);
+        1.0 / lengths[lengths.len() / 2]
+    };
+    notes.map(frequency).collect()
+}
+
+fn heard(samples: &[i16]) -> Vec<f64> {
+    pitches(&Vec::from_iter(samples.iter().map(|&sample| f64::from(sample))), SAMPLE_RATE.into())
+}
+
+/// To within a sixth of a semitone.
+fn is_near(heard: f64, wanted: f64) -> bool {
+    (heard / wanted - 1.0).abs() < 0.01
+}
+
+fn assert_is_the_tune(heard: &[f64], chip: &str) {
+    let matches = heard.iter().zip(TUNE).filter(|(heard, note)| is_near(**heard, note.1));
+    assert_eq!(matches.count(), TUNE.len(), "{chip}: {heard:.1?}");
+}
+
+#[test]
+fn the_wav_of_a_tune_has_its_pitches_on_each_chip() {
+    for (chip, options, voices) in [
+        ("beeper", "--target spectrum --model 48", 1),
+        ("AY", "--target spectrum --model 128", 3),
+        ("APU", "--target nes", 3),
+    ] {
+        for voice in 0..voices {
+            let folder = tempfile::tempdir().unwrap();
+            fixture::save(&game(voice), folder.path());
+            let arguments =
+                format!("run . --script tests/script.play --title 100 --wav tune.wav {options}");
+            let mut command = Command::new(env!("CARGO_BIN_EXE_romancer"));
+            succeed(command.args(arguments.split(' ')).current_dir(&folder));
+            let wav = hound::WavReader::open(folder.path().join("tune.wav")).unwrap();
+            assert_eq!(wav.spec().sample_rate, SAMPLE_RATE);
+            let samples: Vec<i16> = wav.into_samples().map(Result::unwrap).collect();
+            assert_is_the_tune(&heard(&samples), &format!("{chip}, voice {voice}"));
+        }
+    }
+}
+
+#[test]
+fn a_pal_nes_is_in_tune() {
+    let mut machine = Nes::new(&nes::image(&build(&game(0)).roms[1]), Television::Pal).unwrap();
+    machine.record_sound();
+    (0..220).for_each(|_| machine.run_frame());
+    assert_is_the_tune(&heard(&machine.sound()), "PAL");
+}
+
+#[test]
+fn tetanes_plays_the_same_pitches() {
+    for voice in 0..3 {
+        let mut deck = ControlDeck::with_config(Config::default().with_sram_dir(None));
+        deck.load_rom("game", &mut &nes::image(&build(&game(voice)).roms[1])[..]).unwrap();
+        deck.set_sample_rate(44_100.0);
+        let mut samples = Vec::new();
+        for _ in 0..220 {
+            let _ = deck.clock_frame().unwrap();
+            samples.extend(deck.audio_samples().iter().map(|&sample| f64::from(sample)));
+            deck.clear_audio_samples();
+        }
+        assert_is_the_tune(&pitches(&samples[4000..], 44_100.0), &format!("voice {voice}"));
+    }
+}
+
+#[test]
+fn in_play_an_event_sounds_everywhere_and_the_tune_not_on_a_48k() {
+    let built = build(&game(0));
+    for (model, has_tune) in [(Some(Model::K48), false), (Some(Model::K128), true), (None, true)] {
+        let target = if model.is_some() { Target::Spectrum } else { Target::Nes };
+        let mut machine = match model {
+            Some(model) => Box::new(load_spectrum(&built.roms[0], model)),
+            None => power_on(&built.roms[1]),
+        };
+        machine.record_sound();
+        let mut rig = built.rig_on(target, machine);
+        let mut listen = |steps| {
+            let before = rig.sessions[0].machine.sound().len();
+            built.play(&mut rig, steps).unwrap();
+            rig.sessions[0].machine.sound().split_off(before)
+        };
+        listen("wait 5");
+        let (quiet, rung) = (listen("wait 20"), listen("use bell"));
+        assert_eq!(
+            heard(&quiet).iter().any(|pitch| is_near(*pitch, 261.63)),
+            has_tune,
+            "{model:?}"
+        );
+        assert!(strength(&rung, 1174.66) > 20.0 * strength(&quiet, 1174.66).max(1.0), "{model:?}");
+    }
+}
+
+/// How much there is of one frequency, in the twentieth of a second that has the most.
+fn strength(samples: &[i16], frequency: f64) -> f64 {
+    let turn = std::f64::consts::TAU * frequency / f64::from(SAMPLE_RATE);
+    let parts = samples.chunks_exact(2048).map(|part| {
+        let along = |wave: fn(f64) -> f64| {
+            (0..)
+                .zip(part)
+                .map(|(at, &sample)| f64::from(sample) * wave(turn * f64::from(at)))
+                .sum::<f64>()
+        };
+        along(f64::sin).hypot(along(f64::cos)) / 2048.0
+    });
+    parts.fold(0.0, f64::max)
+}
+
+#[test]
+fn sound_makes_no_tick_late_in_the_hardest_scene() {
+    let mut files = fixture::scrolling();
+    let sounds = "[effects]\n'@choose' = 'b7*255 x4*255 c7*255'\n[tunes.play]\nstep = 1\nvoices = ['c4 x1', 'e4 g4', 'c3 d3']";
+    files.0.insert("sounds.toml".into(), sounds.into());
+    fixture::edit(&mut files, "game.toml", |settings| format!("pause = true\n{settings}"));
+    fixture::edit(&mut files, "play", |steps| {
+        format!("wait 1\nhold start 1\nwait 1\nhold start 1\n{steps}")
+    });
+    let built = build(&files);
+    for model in [Model::K48, Model::K128] {
+        let mut machine = Box::new(load_spectrum(&built.roms[0], model));
+        machine.record_sound();
+        let mut rig = built.rig_on(Target::Spectrum, machine);
+        play(&mut rig, &built.steps).unwrap();
+        let (session, sound) = (&rig.sessions[0], rig.sessions[0].machine.sound());
+        assert_eq!(session.timing.late_ticks, 0, "{model:?}");
+        assert!(
+            sound[sound.len() / 2..].iter().filter(|sample| sample.abs() > 2000).count() > 10_000
+        );
+    }
+}
