@@ -165,6 +165,10 @@ load_look:
         sta  sprite_count
         rts
 
+; restack: see machine.og. Every sprite is listed afresh in any case.
+        routine restack
+        rts
+
 ; put_sprite: see machine.og.
 ; Clobbers: A, X, Y
         routine put_sprite

@@ -132,6 +132,19 @@
 .whole: or   a
         ret
 
+; restack: see machine.og. No image is in page 0, so the sprite will not be taken to be at rest.
+; Clobbers: F, BC, HL
+        routine restack
+        ld   hl,(restack_slot)
+        ld   h,0
+        rept 3
+        add  hl,hl
+        endr
+        ld   bc,slots + 1
+        add  hl,bc
+        ld   (hl),0
+        ret
+
 ; put_sprite: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine put_sprite

@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Stay on the title for so many more frames, and save it among the shots as @title.png
     #[arg(long, value_name = "FRAMES")]
     title: Option<u16>,
+    /// After a win, stay on the ending for so many frames, and save it as @ending.png
+    #[arg(long, value_name = "FRAMES")]
+    ending: Option<u16>,
     /// Play this translation
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
@@ -114,7 +117,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let Ok((mut rig, steps)) = started.map_err(|errors| console.report(&errors)) else {
         return Ok(Verdict::Failed);
     };
-    let failure = play(&mut rig, &steps).err();
+    let (mut failure, mut ending) = (play(&mut rig, &steps).err(), None);
+    if let (None, Some(frames)) = (&failure, arguments.ending) {
+        let shown = match rig.world.won {
+            true => rig.sessions[0].show_ending(frames.into()),
+            false => Err("the script does not win, so there is no ending to show".into()),
+        };
+        (ending, failure) = (shown.clone().ok(), shown.err().map(Diagnostic::error));
+    }
     console.report(failure.as_slice());
 
     // What a failed script did before it failed is what its author needs to see.
@@ -125,7 +135,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         let title =
             arguments.title.and(rig.sessions[0].title.as_ref()).map(|picture| ("@title", picture));
         let shots = rig.outcome.shots.iter().map(|(name, _, picture)| (&**name, picture));
-        files.extend(shots.chain(title).map(|(name, picture)| {
+        let ending = ending.as_ref().map(|picture| ("@ending", picture));
+        files.extend(shots.chain(title).chain(ending).map(|(name, picture)| {
             (folder.join(format!("{name}.png")), golden::encode(&picture.to_rgb()))
         }));
     }

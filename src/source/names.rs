@@ -70,7 +70,10 @@ impl Word {
     }
 
     pub fn number(&self, what: &str, range: RangeInclusive<i32>) -> Result<i32, Diagnostic> {
-        self.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        // A spreadsheet may write 3 as 3.0.
+        let (whole, fraction) = self.text.split_once('.').unwrap_or((&self.text, ""));
+        let number = whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'));
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
             let (least, most) = range.into_inner();
             self.error(format!(
                 "{what} must be {least} to {most}, not `{}`",

@@ -131,6 +131,12 @@ fn tunnel(value: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Opti
         return is_tunnel.then_some(usual);
     }
     let table = value.table(&["ticks", "colour", "hazard", "harm", "every"], report)?;
+    for value in ["harm", "every"].into_iter().filter_map(|key| table.get(key)) {
+        if table.get("hazard").is_none() {
+            let warning = Diagnostic::warning("this does nothing in a tunnel with no `hazard`");
+            report.push(warning.at(value.span, ""));
+        }
+    }
     Some(Tunnel {
         ticks: table.number_or("ticks", 25..=2000, usual.ticks.into(), report) as u16,
         // The Spectrum draws everything in white on the walls, so they have to be dark.

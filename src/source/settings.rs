@@ -69,7 +69,11 @@ fn player(
     art: &mut Art,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Player> {
-    let table = value.table(&["sprite", "room", "at", "carry", "energy", "recovery"], report)?;
+    let table = value.table_under(
+        &KEYS,
+        &["sprite", "room", "at", "carry", "energy", "recovery"],
+        report,
+    )?;
     let graphic =
         table.need_word("sprite", report).and_then(|word| art.find(&word).or_report(report));
     let room = table.need_word("room", report).and_then(|word| map?.find(&word).or_report(report));

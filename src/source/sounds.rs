@@ -11,6 +11,7 @@ pub const CUES: [&str; 13] = [
     "@take", "@use", "@drop", "@door", "@refuse", "@choose", "@learn", "@cast", "@shoot",
     "@struck", "@slain", "@hurt", "@die",
 ];
+pub const BANNER_TUNES: [&str; 2] = ["title", "ending"];
 pub const VOICES: usize = 3;
 pub const NOISES: u8 = 4;
 const OCTAVES: std::ops::RangeInclusive<i32> = 2..=7;
@@ -93,7 +94,11 @@ fn cause(
         events?.iter().enumerate().skip(USE + 1).filter(|(_, event)| !event.0.starts_with('@'));
     let causes = events.map(|(id, event)| (&*event.0, Cause::Event(id)));
     let causes: Vec<_> = causes.chain(CUES.map(|cue| (cue, Cause::Cue(cue)))).collect();
-    key.choose("event", &causes).or_report(report)
+    let with_cues = |error: Diagnostic| match key.text.starts_with('@') && error.help.is_empty() {
+        true => error.help(format!("the engine's own are {}", CUES.join(", "))),
+        false => error,
+    };
+    key.choose("event", &causes).map_err(with_cues).or_report(report)
 }
 
 fn tune(value: Value<'_>, report: &mut Vec<Diagnostic>) -> Option<Vec<Voice>> {

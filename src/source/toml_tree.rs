@@ -115,9 +115,25 @@ impl<'a> Value<'a> {
     }
 
     pub fn table(self, keys: &[&str], report: &mut Vec<Diagnostic>) -> Option<Table<'a>> {
+        self.table_under(&[], keys, report)
+    }
+
+    /// A key that is added at the end of a file lands in its last table, whatever was meant.
+    pub fn table_under(
+        self,
+        outer_keys: &[&str],
+        keys: &[&str],
+        report: &mut Vec<Diagnostic>,
+    ) -> Option<Table<'a>> {
         let mut table = Table { entries: Vec::new(), span: self.span, has_strangers: false };
         for (key, value) in self.entries().or_report(report)? {
-            if key.find("key", keys.iter().copied()).or_report(report).is_none() {
+            let found = key.find("key", keys.iter().copied()).map_err(|error| {
+                match outer_keys.contains(&&*key.lower()) {
+                    true => error.help("it belongs at the top of the file, above any [heading]"),
+                    false => error,
+                }
+            });
+            if found.or_report(report).is_none() {
                 table.has_strangers = true;
             } else if table.get(&key.lower()).is_some() {
                 report.push(key.error(format!("`{}` is given twice", key.lower())));

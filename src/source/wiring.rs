@@ -9,6 +9,8 @@ use super::game::{
 use super::limits;
 use super::plot::Plot;
 use super::rooms::Map;
+use super::sounds::BANNER_TUNES;
+use super::spells::Kind;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span, nearest};
 
 pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Vec<Diagnostic>) {
@@ -66,6 +68,9 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
                     )
                 }
                 (Some(meant), None) => format!("`{meant}` is emitted by the player"),
+                (None, _) if [STRUCK, SLAIN].iter().any(|own| own[1..] == *name) => {
+                    format!("the built-in event is `@{name}`")
+                }
                 (None, _) => format!("put `{name}` in some state's `event` column"),
             }));
         }
@@ -92,6 +97,20 @@ pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
                 spell.name, spell.cost, game.player.energy
             );
             warn(spell.span, message, "a spell must leave him some energy");
+        }
+    }
+    let has_light = game.states().any(|state| state.traits.light)
+        || game.spells.iter().any(|spell| spell.can_be_known && spell.kind == Kind::Light);
+    if let Some(room) = game.rooms.iter().find(|room| room.dark && !has_light) {
+        let help = "give some state the flag `light`, or let the wizard learn a `light` spell";
+        warn(room.span, format!("nothing can light `{}`", room.name), help);
+    }
+    for (id, tune) in game.sounds.tunes.iter().enumerate() {
+        if !BANNER_TUNES.contains(&&*tune.name)
+            && game.rooms.iter().all(|room| room.tune != Some(id))
+        {
+            let help = "name it `title` or `ending`, or make it some room's `tune`";
+            warn(tune.span, format!("nothing plays `{}`", tune.name), help);
         }
     }
     let [struck, slain] = [STRUCK, SLAIN].map(|name| game.event_named(name));

@@ -39,7 +39,11 @@ pub fn icon_cells(game: &Game) -> Vec<(i32, i32)> {
     let hands = (0..i32::from(carry))
         .map(|hand| (FIRST_ICON_COLUMN + hand % 4 * pitch, first_row + hand / 4 * 2));
     let after_verb = FIRST_ICON_COLUMN + verbs(game)[0].len() as i32 + 1;
-    hands.chain([(after_verb.min(30), 4)]).collect()
+    let after_gauge = match gauge(game) {
+        Some((4, steps)) => FIRST_ICON_COLUMN + steps.len() as i32 / 4 + 2,
+        _ => 0,
+    };
+    hands.chain([(after_verb.max(after_gauge).min(30), 4)]).collect()
 }
 
 /// The gauge's row, and the least energy that lights each of its steps. Four steps make a cell.

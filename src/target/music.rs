@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::rows::EventNumbers;
 use super::tables::Module;
 use crate::source::Game;
-use crate::source::sounds::{CUES, Cause, Pitch, VOICES, Voice};
+use crate::source::sounds::{BANNER_TUNES, CUES, Cause, Pitch, VOICES, Voice};
 
 const END_OF_NOTES: usize = 255;
 /// The octave from middle C, in hundredths of a hertz.
@@ -95,7 +95,7 @@ impl Music {
         module.table(
             "BANNER_TUNE",
             "u8",
-            ["title", "ending"].map(|name| numbered(sounds.tune_named(name))),
+            BANNER_TUNES.map(|name| numbered(sounds.tune_named(name))),
         );
         module.table(
             "ROOM_TUNE",

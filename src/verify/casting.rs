@@ -5,6 +5,7 @@ use super::steering::{Goal, Pilot};
 use crate::emulator::Buttons;
 use crate::reference::{COMPASS, Verb};
 use crate::source::{Exit, Kind, ObjectId, SpellId, State, Trigger};
+use crate::target::feel::PLAYER_HALF_WIDTH;
 
 /// How far from its target a missile is best thrown, and how far out of line it can be.
 const THROW: i32 = 64;
@@ -45,7 +46,9 @@ impl Pilot<'_, '_> {
         self.pick(self.rig.compiled.game.spells.len() + 2)?;
         match self.rig.world.motion.went_through_door {
             true => Ok(()),
-            false => Err("there is no save of this game to load, or it is damaged".into()),
+            false => {
+                Err("no undamaged save of this game, for this machine, is there to load".into())
+            }
         }
     }
 
@@ -73,20 +76,37 @@ impl Pilot<'_, '_> {
         }
     }
 
+    /// How far from the object, on one side of it, a missile can start and meet no wall or solid.
+    fn clear_range(&self, object: ObjectId, side: i32) -> i32 {
+        let (game, world, (x, y)) = (&self.rig.compiled.game, &self.rig.world, self.spot(object));
+        let to_wall = if side < 0 { x + y } else { game.rooms[world.motion.room].width() + y - x };
+        let solids = self.loose_objects().filter(|&id| id != object && self.state(id).flags.solid);
+        let ranges = solids.filter_map(|solid| {
+            let at = self.spot(solid);
+            let is_in_line = (at.1 - y).abs() <= 8 + IN_LINE && (at.0 - x) * side > 0;
+            is_in_line.then(|| (at.0 - x).abs() - self.half_width(solid) - PLAYER_HALF_WIDTH)
+        });
+        ranges.fold(to_wall, i32::min)
+    }
+
     /// The controls for this tick, and whether a missile thrown now would fly at the object.
     fn take_aim(&mut self, object: ObjectId) -> (Buttons, bool) {
-        let ((x, y), target, world) = (self.wizard(), self.spot(object), &self.rig.world);
-        let way = (if target.0 < x { -1 } else { 1 }, 0);
-        let is_facing = COMPASS[usize::from(world.motion.wizard.facing)] == way;
-        let width = self.rig.compiled.game.rooms[world.motion.room].width();
+        let ((x, y), target) = (self.wizard(), self.spot(object));
+        let near = if target.0 < x { 1 } else { -1 };
+        let [ours, other] = [near, -near].map(|side| self.clear_range(object, side));
+        let is_screened = ours < (target.0 - x).abs().min(THROW / 2) && other > ours;
+        let (side, range) = if is_screened { (-near, other) } else { (near, ours) };
+        let way = (-side, 0);
+        let is_facing = COMPASS[usize::from(self.rig.world.motion.wizard.facing)] == way;
+        let (nearest, furthest) = (range.min(THROW / 2), range.min(3 * THROW / 2));
         let stance = Patch {
-            middle: ((target.0 - way.0 * THROW).clamp(-target.1, width + target.1), target.1),
-            across: THROW / 2,
+            middle: (target.0 + side * (nearest + furthest) / 2, target.1),
+            across: (furthest - nearest) / 2,
             in_depth: 3,
         };
         let (steering, is_there) = self.steer(Goal::Stance(stance, object));
-        let is_in_line =
-            (target.1 - y).abs() <= IN_LINE && (target.0 - x).abs() <= 3 * THROW / 2 + 8;
+        let is_in_line = (target.1 - y).abs() <= IN_LINE
+            && (0..=range.min(3 * THROW / 2 + 8)).contains(&((x - target.0) * side));
         match is_in_line || is_there {
             true if is_facing => (Buttons::NONE, true),
             true => (pointing(way), false),

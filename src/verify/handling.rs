@@ -56,7 +56,7 @@ impl Pilot<'_, '_> {
         }
         let mut waited = 0;
         while !self.rig.world.won {
-            self.wait_for_control()?;
+            self.carry_on()?;
             let (steering, is_there) = if verb == Verb::Drop || is_carried {
                 (Buttons::NONE, true)
             } else {

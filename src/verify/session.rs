@@ -14,6 +14,8 @@ const START_FRAMES: usize = 2;
 const PATIENCE: usize = 600;
 /// The same, while it waits for a tape or reads one.
 const TAPE_PATIENCE: usize = 5000;
+/// And while the last texts are read.
+const ENDING_PATIENCE: usize = 200_000;
 
 /// The usual machine for a ROM: the smallest Spectrum that runs it, or an NTSC NES.
 pub fn power_on(rom: &Rom) -> Box<dyn Machine> {
@@ -199,6 +201,23 @@ impl Session {
         self.timing =
             Timing { late_ticks: self.timing.late_ticks - usize::from(self.was_late), ..before };
         Ok(showing)
+    }
+
+    /// After the win: goes on to the ending, and gives its picture so many frames later.
+    pub fn show_ending(&mut self, frames: usize) -> Result<Picture, String> {
+        let (timing, played) = (self.timing, self.log.len());
+        self.hold(Buttons::NONE);
+        while self.advance()? != Some(Beacon::Banner) {
+            if self.log.len() > played + ENDING_PATIENCE {
+                return Err(format!("the {} did not reach its ending", self.target));
+            }
+        }
+        let last = self.log.len() + frames + 2;
+        while self.log.len() < last {
+            self.advance()?;
+        }
+        self.timing = timing;
+        Ok(self.machine.picture())
     }
 
     pub(super) fn memory(&self) -> Memory {

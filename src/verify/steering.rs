@@ -15,6 +15,8 @@ pub const SETTLING_TICKS: usize = 8;
 const MAX_TICKS: usize = 3000;
 /// After this long he stops keeping away from creatures, which may be following him.
 const WARY_TICKS: usize = 400;
+/// The same for foes, which wear him down while he dithers.
+const BOLD_TICKS: usize = 60;
 /// What a spot within an object's reach costs, if it can hear or be heard, and if it cannot.
 const LIVE_TOLL: u32 = 2000;
 const QUIET_TOLL: u32 = 20;
@@ -35,6 +37,8 @@ pub struct Pilot<'a, 'b> {
     pub(super) rig: &'a mut Rig<'b>,
     route: Option<Route>,
     ticks: usize,
+    /// The step was given to the servant.
+    is_errand: bool,
 }
 
 /// Nothing is in the servant's way, and it has no inertia.
@@ -48,7 +52,8 @@ fn fly_straight(floor: &Floor, at: Spot) -> (Buttons, bool) {
 
 impl<'a, 'b> Pilot<'a, 'b> {
     pub fn new(rig: &'a mut Rig<'b>) -> Self {
-        Self { rig, route: None, ticks: 0 }
+        let is_errand = rig.world.servant.is_some_and(|servant| !servant.is_returning);
+        Self { rig, route: None, ticks: 0, is_errand }
     }
 
     pub(super) fn state(&self, object: ObjectId) -> &'b State {
@@ -69,6 +74,18 @@ impl<'a, 'b> Pilot<'a, 'b> {
     pub(super) fn spot(&self, object: ObjectId) -> Spot {
         let at = self.rig.world.motion.objects[object].at;
         (at.x, at.y)
+    }
+
+    pub(super) fn half_width(&self, object: ObjectId) -> i32 {
+        let graphics = &self.rig.compiled.game.graphics;
+        self.state(object).graphic.map_or(8, |graphic| graphics[graphic].width as i32 / 2)
+    }
+
+    /// Those in the room that the wizard is not carrying.
+    pub(super) fn loose_objects(&self) -> impl Iterator<Item = ObjectId> {
+        let world = &self.rig.world;
+        (0..world.rooms.len())
+            .filter(|&id| world.rooms[id] == world.motion.room && !world.hands.contains(&id))
     }
 
     fn doorways(&self) -> Vec<(Doorway<'b>, Spot)> {
@@ -127,6 +144,15 @@ impl<'a, 'b> Pilot<'a, 'b> {
         Ok(())
     }
 
+    /// The same, in a step that the wizard must not finish for his servant.
+    pub(super) fn carry_on(&mut self) -> Result<(), String> {
+        self.wait_for_control()?;
+        match self.is_errand && self.rig.world.servant.is_none() && !self.rig.world.won {
+            true => Err("the wizard was hurt, which called the servant home".into()),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn require_here(&self, object: ObjectId) -> Result<(), String> {
         let (world, rooms) = (&self.rig.world, &self.rig.compiled.game.rooms);
         if world.rooms[object] == world.motion.room {
@@ -166,17 +192,16 @@ impl<'a, 'b> Pilot<'a, 'b> {
             doorways: doorways.collect(),
             goal,
         };
-        for object in (0..game.objects.len())
-            .filter(|&id| world.rooms[id] == world.motion.room && !world.hands.contains(&id))
-        {
+        for object in self.loose_objects() {
             let (state, middle) = (self.state(object), self.spot(object));
-            let half_width =
-                state.graphic.map_or(8, |graphic| game.graphics[graphic].width as i32 / 2);
-            let footprint =
-                Patch { middle, across: half_width + PLAYER_HALF_WIDTH - 1, in_depth: 7 };
+            let across = self.half_width(object) + PLAYER_HALF_WIDTH - 1;
+            let footprint = Patch { middle, across, in_depth: 7 };
             if game.objects[object].door.is_none() && !footprint.contains(self.wizard()) {
                 floor.solids.extend(state.flags.solid.then_some(footprint));
                 floor.avoided.extend(state.flags.push.then_some((footprint, PUSH_TOLL)));
+            }
+            if state.mind.is_some() && state.traits.is_foe() && self.ticks >= BOLD_TICKS {
+                continue;
             }
             if state.traits.harm > 0 {
                 floor
@@ -222,7 +247,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
             self.require_here(object)?;
         }
         while !self.rig.world.won {
-            self.wait_for_control()?;
+            self.carry_on()?;
             match self.steer(goal) {
                 (_, true) => break,
                 (buttons, false) => self.tick(buttons)?,

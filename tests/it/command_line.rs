@@ -214,3 +214,17 @@ fn a_wrong_call_exits_with_2_and_never_writes_to_an_input() {
     }
     assert_eq!(romancer(folder.path(), run).0, 0);
 }
+
+#[test]
+fn run_shows_the_ending_only_after_a_win() {
+    let folder = workshop();
+    let run = "run tiny --target nes --ending 10 --shots shots --script";
+    assert_eq!(romancer(folder.path(), &format!("{run} tiny/tests/script.play")).0, 0);
+    let shots = contents(&folder.path().join("shots"));
+    assert_eq!([&*shots[0].0, &*shots[1].0], ["@ending.png", "held.png"]);
+    assert_ne!(shots[0].1, shots[1].1);
+
+    std::fs::write(folder.path().join("idle.play"), "wait 1").unwrap();
+    let (status, _, errors) = romancer(folder.path(), &format!("{run} idle.play"));
+    assert!(status == 1 && errors.contains("does not win"), "{errors}");
+}

@@ -103,6 +103,14 @@ pub fn try_build_in(
     (parts.map(|(compiled, roms, steps)| Built { compiled, roms, steps, sources }), messages)
 }
 
+/// The engine's files, with a fault put into one.
+pub fn faulty(file: &str, right: &str, wrong: &str) -> impl Fn(&str) -> String + Sync {
+    assert!(stock_files(file).contains(right), "{file} no longer has `{right}`");
+    move |path| {
+        if path == file { stock_files(path).replace(right, wrong) } else { stock_files(path) }
+    }
+}
+
 pub fn build(files: &Files) -> Built {
     let (built, messages) = try_build(files, &stock_files);
     built.unwrap_or_else(|| panic!("{messages}"))

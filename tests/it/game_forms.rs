@@ -2,7 +2,7 @@
 
 use romancer::source::Files;
 use romancer::stage::Art;
-use romancer::target::nes;
+use romancer::target::{Rom, nes};
 
 use crate::fixture::{self, build};
 
@@ -81,4 +81,43 @@ fn even_a_wall_full_of_doors_gets_some_texture() {
     assert!(
         built.compiled.scenery[0].pieces.iter().any(|piece| matches!(piece.art, Art::Texture(_)))
     );
+}
+
+#[test]
+fn a_spell_table_can_be_saved_as_spreadsheets_do() {
+    let with_spells = |table: &str| {
+        let mut files = with_sprite("sprite art 8x1\nFF");
+        files.0.insert("spells.csv".into(), table.into());
+        image(&files)
+    };
+    let clean = with_spells("spell,kind,uses,flags\nflame,missile,3,known");
+    assert!(
+        with_spells("My spells;;\r\nFlags;USES;Kind;Spell\r\n Known ;3.0;Missile;Flame\r\n")
+            == clean
+    );
+    assert!(with_spells("spell,kind,uses,flags\nflame,missile,4,known") != clean);
+}
+
+#[test]
+fn a_game_pays_for_no_part_that_it_does_not_use() {
+    let (mouse, spells) = (build(&fixture::mouse()), build(&fixture::spells()));
+    let parts = [
+        "cast",
+        "hurt",
+        "move_servant",
+        "fly_tunnel",
+        "run_menu",
+        "play_sound",
+        "save_game",
+        "award",
+        "put_picture",
+    ];
+    for (plain, full) in mouse.roms.iter().zip(&spells.roms) {
+        for part in parts {
+            let has = |rom: &Rom| rom.program.sections.iter().any(|section| section.name == part);
+            assert_eq!((has(plain), has(full)), (false, true), "{part} on the {}", plain.target);
+        }
+    }
+    // What it took before any of them was written.
+    assert!(mouse.roms[0].memory[0].1 <= 28_129 && mouse.roms[1].memory[0].1 <= 11_607);
 }

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use romancer::source::Files;
 use romancer::target::stock_files;
 
-use crate::fixture::{edit, try_build};
-use crate::games_random::{EVENTS, fault, random_game, sometimes};
+use crate::fixture::{self, edit, try_build};
+use crate::games_random::{EVENTS, WAYS, fault, random_game, sometimes};
 use crate::support::seeds;
 
 const KINDS: [&str; 7] = ["missile", "room", "unseen", "freeze", "heal", "light", "servant"];
@@ -143,17 +143,7 @@ fn enchanted(seed: u64) -> Files {
             ),
             1..4 => format!("hold {} 1\nwait 1\n", rng.choice(["fire", "fire", "select"]).unwrap()),
             _ => {
-                let ways = [
-                    "up",
-                    "down",
-                    "left",
-                    "right",
-                    "up+left",
-                    "up+right",
-                    "down+left",
-                    "down+right",
-                ];
-                format!("hold {} {}\n", rng.choice(ways).unwrap(), rng.u8(1..40))
+                format!("hold {} {}\n", rng.choice(&WAYS[..8]).unwrap(), rng.u8(1..40))
             }
         });
         steps.collect()
@@ -187,10 +177,7 @@ fn faults_put_into_the_magic_are_caught() {
         ("lib/spells.og", "uses_left[spell] -= 1", ""),
         ("lib/scroll.og", "is_writing = true\n    }\n    pause", "}\n    pause"),
     ] {
-        assert!(stock_files(file).contains(right), "{file} no longer has `{right}`");
-        let engine = |path: &str| {
-            if path == file { stock_files(path).replace(right, wrong) } else { stock_files(path) }
-        };
+        let engine = fixture::faulty(file, right, wrong);
         assert!(
             (0..30).any(|seed| outcome(seed, &engine).flatten().is_some()),
             "`{right}` in {file}"

@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use romancer::source::Files;
-use romancer::target::stock_files;
 
 use crate::fixture::{self, build, try_build};
 use crate::support::seeds;
 
 const GRAPHICS: usize = 4;
 pub const EVENTS: [&str; 3] = ["red", "green", "blue"];
+pub const WAYS: [&str; 9] =
+    ["up", "down", "left", "right", "up+left", "up+right", "down+left", "down+right", "left+right"];
 
 fn sheet(rng: &mut Rng) -> String {
     let mut sheet = String::new();
@@ -158,19 +159,7 @@ pub fn random_game(seed: u64) -> Files {
     let objects = rng.usize(5..12);
     let mut script = String::new();
     for _ in 0..25 {
-        let way = rng
-            .choice([
-                "up",
-                "down",
-                "left",
-                "right",
-                "up+left",
-                "up+right",
-                "down+left",
-                "down+right",
-                "left+right",
-            ])
-            .unwrap();
+        let way = rng.choice(WAYS).unwrap();
         let deed = rng.choice(["fire", "fire", "select", "start"]).unwrap();
         writeln!(script, "hold {way} {}\nhold {way}+{deed} 1", rng.u8(1..30)).unwrap();
     }
@@ -222,10 +211,7 @@ fn faults_put_into_the_engine_are_caught() {
         ("lib/plot.og", " && other != me", "", "the reference"),
         ("asm/nes/controls.asm", "db   FIRE, SELECT", "db   SELECT, FIRE", "on the NES"),
     ] {
-        assert!(stock_files(file).contains(right), "{file} no longer has `{right}`");
-        let engine = |path: &str| {
-            if path == file { stock_files(path).replace(right, wrong) } else { stock_files(path) }
-        };
+        let engine = fixture::faulty(file, right, wrong);
         let caught =
             (0..24).find_map(|seed| fault(&try_build(&random_game(seed), &engine).0.unwrap()));
         assert!(

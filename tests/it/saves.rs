@@ -34,7 +34,7 @@ doors = [{ wall = 'back', at = 60, to = 'cave' }]
 const PROGRESS: &str = "use dial\ntake key\ncast glow\nenter cave\nsave";
 const RESTORED: &str = "load\nexpect room cave\nexpect state dial two\nexpect carrying key
 expect uses glow 8\nexpect energy 90\nexpect score 5";
-const REFUSED: &str = "there is no save of this game to load, or it is damaged";
+const REFUSED: &str = "no undamaged save of this game, for this machine, is there to load";
 
 fn with_storage<'a>(built: &'a Built, target: Target, storage: &[u8]) -> Rig<'a> {
     let mut machine = power_on(&built.roms[target as usize]);
