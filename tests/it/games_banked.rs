@@ -54,13 +54,17 @@ fn page_frames(built: &Built, target: Target, recording: &str) -> Vec<usize> {
     let (mut machine, mut frames, mut rooms) =
         (power_on(&built.roms[target as usize]), Vec::new(), BTreeSet::new());
     let [pause, room] = ["pause", "room"].map(|name| built.address(target, name));
+    let (mut is_wanted, mut before) = (false, machine.picture());
     for (number, buttons) in (1..).zip(frames_of(recording)) {
         machine.set_buttons(buttons);
         machine.run_frame();
-        if number > 150
-            && machine.peek(pause) == 70
-            && frames.last().is_none_or(|last| number > last + 20)
-        {
+        is_wanted |= number > 150 && machine.peek(pause) == 75;
+        // A door blanks the room, and on the Spectrum it does so in front of the beam.
+        let picture = machine.picture();
+        let has_room = picture.pixels[..120 * 256].iter().any(|&pixel| pixel != picture.pixels[0]);
+        let is_steady = std::mem::replace(&mut before, picture) == before || target == Target::Nes;
+        if is_wanted && machine.peek(pause) <= 70 && has_room && is_steady {
+            is_wanted = false;
             frames.push(number);
             rooms.insert(machine.peek(room));
         }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use romancer::emulator::Picture;
+use romancer::emulator::{Model, Picture};
 use romancer::target::{Rom, Target, nes, spectrum};
-use romancer::verify::power_on;
+use romancer::verify::{load_spectrum, power_on};
 
 use crate::fixture::{self, Built, build};
 use crate::support::{frames_of, note_skipped, root, skip};
@@ -61,7 +61,11 @@ pub fn replay(
         return None;
     }
     assert!(output.status.success(), "{arguments}: {complaint}");
-    let mut ours = power_on(rom);
+    // The beam meets a change of room at another line on each model.
+    let mut ours = match options.contains("128") {
+        true => Box::new(load_spectrum(rom, Model::K128)),
+        false => power_on(rom),
+    };
     for (number, buttons) in (1..=*shots.iter().max().unwrap()).zip(frames) {
         ours.set_buttons(buttons);
         ours.run_frame();
