@@ -99,11 +99,8 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
     ] {
         let recording = rig.sessions[target as usize].recording();
         let shots = page_frames(&built, target, &recording);
-        let Some(end) = replay(&built.roms[target as usize], ending, options, &recording, &shots)
-        else {
-            return;
-        };
-        assert_eq!(end, [0, ROOMS as u8 - 1], "{ending}");
+        let (rom, end) = (&built.roms[target as usize], [0, ROOMS as u8 - 1]);
+        replay(rom, (ending, options), &recording, &shots, end);
     }
 }
 

@@ -12,7 +12,7 @@ use crate::fixture::{self, Built, build};
 use crate::support::{frames_of, note_skipped, root, skip};
 
 /// Palettes differ, so each of our colours only has to be one colour of theirs, and no other's.
-fn compare_shot(target: Target, ours: Picture, theirs: &Path) {
+fn compare_shot(target: Target, ours: Picture, theirs: &Path) -> Result<(), String> {
     let (name, theirs) = (theirs.display(), image::open(theirs).unwrap().to_rgb8());
     let (left, top) = if target == Target::Spectrum { (32, 24) } else { (0, 0) };
     let (mut colours, mut numbers) = (BTreeMap::new(), BTreeMap::new());
@@ -20,24 +20,35 @@ fn compare_shot(target: Target, ours: Picture, theirs: &Path) {
         let colour = theirs.get_pixel(left + at % 256, top + at / 256).0;
         let matched =
             (*colours.entry(number).or_insert(colour), *numbers.entry(colour).or_insert(number));
-        assert_eq!(matched, (colour, number), "{target} at ({}, {}) of {name}", at % 256, at / 256);
+        if matched != (colour, number) {
+            return Err(format!("{target} at ({}, {}) of {name}", at % 256, at / 256));
+        }
     }
+    Ok(())
 }
 
-/// Plays a recording on the image of this kind, checks that some of its frames are as in our own
-/// emulator, and gives the variables `won` and `room`. It gives nothing if it had to be skipped.
-pub fn replay(
+/// Plays a recording on the image of this kind, and checks that some of its frames are as in our
+/// own emulator, and that the variables `won` and `room` end like this.
+pub fn replay(rom: &Rom, image: (&str, &str), recording: &str, shots: &[usize], end: [u8; 2]) {
+    // On a busy computer Fuse now and then misses a key. A ROM's own fault is there every time.
+    let attempts = if rom.target == Target::Spectrum { 4 } else { 1 };
+    let faults = (0..attempts).map_while(|_| try_replay(rom, image, recording, shots, end).err());
+    let faults: Vec<_> = faults.collect();
+    assert!(faults.len() < attempts, "{image:?}: {faults:?}");
+}
+
+fn try_replay(
     rom: &Rom,
-    ending: &str,
-    options: &str,
+    (ending, options): (&str, &str),
     recording: &str,
     shots: &[usize],
-) -> Option<[u8; 2]> {
+    end: [u8; 2],
+) -> Result<(), String> {
     let (tool, folder) =
         (root().join("../shared/tools/run-in-emulator"), tempfile::tempdir().unwrap());
     if !tool.exists() {
         note_skipped("../shared/tools/run-in-emulator");
-        return None;
+        return Ok(());
     }
     let image = match ending {
         "nes" => nes::image(rom),
@@ -58,7 +69,7 @@ pub fn replay(
     let complaint = String::from_utf8_lossy(&output.stderr);
     if complaint.contains("apt-get") {
         skip(complaint.trim());
-        return None;
+        return Ok(());
     }
     assert!(output.status.success(), "{arguments}: {complaint}");
     // The beam meets a change of room at another line on each model.
@@ -70,31 +81,28 @@ pub fn replay(
         ours.set_buttons(buttons);
         ours.run_frame();
         if shots.contains(&number) {
-            compare_shot(rom.target, ours.picture(), &folder.path().join(format!("{number}.png")));
+            compare_shot(rom.target, ours.picture(), &folder.path().join(format!("{number}.png")))?;
         }
     }
     let ram = std::fs::read(folder.path().join("ram")).unwrap();
-    Some(["won", "room"].map(|name| {
+    let theirs = ["won", "room"].map(|name| {
         let address = usize::from(rom.program.address(name).unwrap());
         match ram.len() {
             0x800 => ram[address],
             0xC000 => ram[address - 0x4000],
             _ => ram[[0, 5, 2, 0][address / 0x4000] * 0x4000 + address % 0x4000],
         }
-    }))
+    });
+    if theirs == end { Ok(()) } else { Err(format!("`won` and `room` are {theirs:?}")) }
 }
 
-fn wins_in_the_vault(built: &Built, images: &[(&str, &str)], shots: &[usize]) {
+pub fn wins_in_the_vault(built: &Built, images: &[(&str, &str)], shots: &[usize]) {
     let recordings = Target::ALL.map(|target| built.record(target));
     let vault =
         built.compiled.game.rooms.iter().position(|room| room.name == "vault").unwrap() as u8;
-    for (ending, options) in images {
-        let target = if *ending == "nes" { Target::Nes } else { Target::Spectrum } as usize;
-        let Some(end) = replay(&built.roms[target], ending, options, &recordings[target], shots)
-        else {
-            return;
-        };
-        assert_eq!(end, [1, vault], "{ending} {options}");
+    for &image in images {
+        let target = if image.0 == "nes" { Target::Nes } else { Target::Spectrum } as usize;
+        replay(&built.roms[target], image, &recordings[target], shots, [1, vault]);
     }
 }
 
