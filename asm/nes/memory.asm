@@ -1,5 +1,5 @@
 ; The NES's memory and registers. The last four banks of ROM fill $8000 to $FFFF, except while
-; art is being read, when one of the others is at $8000.
+; art is being read or creatures are thinking, when one of the others is at $8000.
 
 PPU_CONTROL = $2000
 PPU_MASK    = $2001
@@ -36,7 +36,9 @@ HOME_BANK   = BANKS - 4
 ; Two pictures of two frames each: one on show, and one being made.
 OAM_PAGES   = $400
         region cartridge_ram, $6000, $7FFF, reserve
-        rept HOME_BANK, number
+MINDS_BANK  = HOME_BANK - 1
+        region minds, $8000, $9FFF, bank MINDS_BANK
+        rept HOME_BANK - HAS_BRAINS, number
         region art, $8000, $9FFF, bank number
         endr
         region home, $8000, $9FFF, bank HOME_BANK
@@ -48,6 +50,13 @@ OAM_PAGES   = $400
         group code, fixed
         group cold, fixed
         group tables, home | fixed
+        group paged, minds | fixed
+        group pinned_fast, fast
+        group pinned_vars, vars
+        group pinned_cold_vars, cold_vars
+        group pinned_code, fixed
+        group pinned_cold, fixed
+        group pinned_tables, fixed
 
         section zero_page
 ; Scratch for one routine and those that it names. The interrupts use neither.

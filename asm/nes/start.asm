@@ -138,6 +138,14 @@ page_in:
         sta  BANK_DATA
         rts
 
+; page_minds_in: see machine.og.
+; Clobbers: A, X
+        routine page_minds_in
+        lda  #MINDS_BANK
+        jmp  page_in
+
+page_minds_out = page_home
+
 ; is_spectrum: say not.
 ; Out:      A
         section cold

@@ -129,7 +129,7 @@ plain_to_buffer:
 UNROLLED = 16
 
         section fast
-next_job:       ds 2
+job_cursor:       ds 2
 
 ; draw_sprites: carry out the sprite jobs. Each is the bytes' address, the columns, a shift
 ; table's page or 0, the place in the buffer, whether it is at rest, and the height. One at rest
@@ -146,7 +146,7 @@ draw_sprites:
         ld   sp,(saved_sp)
         ret
 .at_rest:
-        ld   (next_job),hl          ; only to free HL
+        ld   (job_cursor),hl          ; only to free HL
         push bc
         push af
         add  a,e
@@ -185,14 +185,14 @@ draw_sprites:
         ld   (elapsed),hl
         pop  bc
         pop  af
-        ld   hl,(next_job)
+        ld   hl,(job_cursor)
         jr   .needed
 .draw:  pop  bc
         pop  de
         pop  af
         jr   c,.at_rest
 .needed:
-        ld   (next_job),sp
+        ld   (job_cursor),sp
         ld   sp,hl
         add  a,UNROLLED - 1
         ld   l,a
@@ -234,7 +234,7 @@ draw_sprites:
         inc  h
         dec  c
         jp   nz,.top
-.done:  ld   sp,(next_job)
+.done:  ld   sp,(job_cursor)
         jp   .job
 
 .shift: add  a,a
@@ -313,7 +313,7 @@ copy_rectangles:
         pop  bc
         exx
         pop  hl
-        ld   (next_job),sp
+        ld   (job_cursor),sp
         ld   bc,lo(PAIR_TABLES) * 257
         add  hl,bc
         ld   c,l
@@ -359,7 +359,7 @@ copy_rectangles:
         djnz .column
 .code:  ld   hl,0
 .mend:  ld   (0),hl
-        ld   sp,(next_job)
+        ld   sp,(job_cursor)
         jp   .job
 
 .pairs: rept WINDOW_HEIGHT / 2, pair

@@ -49,6 +49,21 @@ text_symbol:
         endif
         ret
 
+; page_minds_in, page_minds_out: see machine.og.
+; Clobbers: AF, BC
+        section unpaged
+page_minds_in:
+        if   IS_128K
+        ld   a,MINDS_BANK
+        jr   page
+page_minds_out:
+        xor  a
+page:   page_in_a
+        else
+page_minds_out:
+        endif
+        ret
+
         if   IS_128K
 BOUNCE_BYTES = 96
 INDEX_BYTES = 5

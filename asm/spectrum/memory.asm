@@ -26,12 +26,21 @@ STRIP_PAGES = HORIZON_LINES * 4
 VECTORS     = BUFFER + COLUMNS * 256
 HANDLER     = (hi(VECTORS) + 1) * 257
         region top, VECTORS + 257, HANDLER - 1, reserve
+        if   HAS_BRAINS
+        region near, HANDLER + 3, $BFFF
+        region high, $C000, $FFFF
+        group quick, high | near
+        else
         region quick, HANDLER + 3, $FFFF
-        region far, $C000, $FFFF, bank 1
-        region far, $C000, $FFFF, bank 3
-        region far, $C000, $FFFF, bank 4
-        region far, $C000, $FFFF, bank 6
-        region far, $C000, $FFFF, bank 7
+        endif
+        region banks, $C000, $FFFF, bank 1
+        region banks, $C000, $FFFF, bank 3
+        region banks, $C000, $FFFF, bank 6
+        region banks, $C000, $FFFF, bank 7
+; It is uncontended on the 128K and the +2, though not on the +2A and +3.
+MINDS_BANK  = 4
+        region minds, $C000, $FFFF, bank MINDS_BANK
+        group far, banks | minds
         group unpaged, gaps
         group bulk, far
         else
@@ -51,11 +60,33 @@ HANDLER     = $FDFD
         else
         group lists, top | quick | basic | slow
         endif
+        if   IS_128K && HAS_BRAINS
+        group code, quick | gaps
+        else
         group code, gaps | quick
+        endif
         group cold, slow | gaps | quick
         group tables, slow | gaps | quick
         group cold_vars, basic | slow | gaps | quick
         group shifted, quick | gaps | slow
+; What is pinned has to be below $C000 on a 128K.
+        if   IS_128K && HAS_BRAINS
+        group paged, minds
+        group pinned_fast, top | near
+        group pinned_vars, near | basic | slow
+        group pinned_cold_vars, basic | slow | near
+        group pinned_code, gaps | near | slow
+        group pinned_cold, slow | gaps | near
+        group pinned_tables, slow | gaps | near
+        else
+        group paged, gaps | quick | slow
+        group pinned_fast, fast
+        group pinned_vars, vars
+        group pinned_cold_vars, cold_vars
+        group pinned_code, code
+        group pinned_cold, cold
+        group pinned_tables, tables
+        endif
 
         section top
 stack:  ds STACK_BYTES

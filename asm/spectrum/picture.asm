@@ -23,7 +23,10 @@ plain_work:     ds 2
 picture_camera: ds 2
 minus_camera:   ds 2
 first_column:   ds 1
+; All the scenery has to be drawn: the camera has moved, or the stage is new.
 is_scrolling:   ds 1
+is_panning:     ds 1
+is_first_picture: ds 1
 ; 1 while queueing a sprite that is on the screen already, and otherwise 0.
 is_at_rest:     ds 1
 is_ceiling_boxed: ds 1
@@ -102,12 +105,18 @@ highest:        ds COLUMNS
         ld   de,(begin_picture_camera)
         ld   a,(picture_camera)
         sub  e
+        ld   c,a
         ld   hl,is_stage_new
         or   (hl)
         ld   (is_scrolling),a
         ld   a,(hl)
         ld   (hl),0
         or   a
+        ld   b,a
+        jr   z,.noted
+        ld   c,0
+.noted: ld   (is_panning),bc
+        assert is_first_picture == is_panning + 1
         signal BEACON_WAIT
         ld   a,(deadline)
         ld   b,a
@@ -254,7 +263,13 @@ TO_SCREEN = 1
         ld   de,INTERRUPT_PASSED
         jp   wait_until
 
-; end_picture: let interrupts in again.
+; end_picture: let interrupts in again. A stage's first picture is its heaviest, so the next tick
+; gets a frame of its own to start in.
+; Clobbers: AF
         routine end_picture
         ei
+        ld   a,(is_first_picture)
+        or   a
+        ret  z
+        halt
         ret

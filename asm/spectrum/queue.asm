@@ -177,7 +177,7 @@ queue_sprite:
         endr
         ld   bc,slots
         add  hl,bc
-        ld   a,(is_scrolling)
+        ld   a,(is_panning)
         or   a
         jr   z,.still
         xor  a                      ; it has moved, and is taken to have on the next tick too
@@ -220,6 +220,10 @@ queue_sprite:
         ld   e,c
         jq   .box
 .in_view:
+        push hl
+        ld   a,1000 / 64            ; from here to drawing it, even at rest
+        add_time elapsed
+        pop  hl
         ld   a,(image_height)
         add  a,a
         ld   d,a

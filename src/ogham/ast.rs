@@ -12,7 +12,7 @@ pub struct Name {
 pub struct Item {
     pub name: Name,
     pub is_public: bool,
-    /// `fast`, `cold` or `extern`.
+    /// `fast`, `cold`, `paged` or `extern`.
     pub qualifier: Option<Name>,
     pub kind: ItemKind,
 }
@@ -58,6 +58,8 @@ pub enum Statement {
     Continue(Span),
     Return(Span, Option<Expr>),
     Yield,
+    /// What is watched for, and what is then done.
+    When(Expr, Block),
 }
 
 #[derive(Debug)]

@@ -100,13 +100,14 @@ pub fn overlay(
     starts
 }
 
-/// Whether each function yields, itself or in something that it calls.
+/// Whether each function yields or can be interrupted, itself or in something that it calls.
 pub fn yielders(program: &Program, callers_first: &[FunctionId]) -> Vec<bool> {
     let mut yields = vec![false; program.functions.len()];
     for &id in callers_first.iter().rev() {
         let function = &program.functions[id];
-        yields[id] = function.statements().contains(&Stmt::Yield)
-            || function.callees().any(|callee| yields[callee]);
+        yields[id] =
+            function.statements().iter().any(|stmt| matches!(stmt, Stmt::Yield | Stmt::When(..)))
+                || function.callees().any(|callee| yields[callee]);
     }
     yields
 }

@@ -50,6 +50,10 @@ impl<'a> Interpreter<'a> {
         &self.memory[var]
     }
 
+    pub fn is_inside(&self, function: FunctionId) -> bool {
+        self.stack.iter().any(|frame| frame.0 == function)
+    }
+
     /// Fails if an index is out of range, or if `max_steps` statements bring no pause.
     pub fn run(&mut self, max_steps: usize) -> Result<Pause<'a>, String> {
         for _ in 0..max_steps {
@@ -70,7 +74,7 @@ impl<'a> Interpreter<'a> {
                     continue;
                 }
                 Stmt::Pass(value) => self.result = self.evaluate(value)?,
-                Stmt::Label(_) | Stmt::Yield => {}
+                Stmt::Label(_) | Stmt::Yield | Stmt::When(..) => {}
                 Stmt::Jump(label) => next = self.positions[label],
                 Stmt::Branch(test, left, right, label) => {
                     if test.holds(self.evaluate(left)?, self.evaluate(right)?) {

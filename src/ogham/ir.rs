@@ -18,6 +18,8 @@ pub struct Program {
     pub vars: Vec<Var>,
     pub functions: Vec<Function>,
     pub labels: usize,
+    /// For each mind that was asked for, the engine's functions that it calls from outside.
+    pub mind_calls: Vec<Vec<FunctionId>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +57,8 @@ pub enum Speed {
     Fast,
     Normal,
     Cold,
+    /// A function that is called with another bank of memory in place.
+    Paged,
 }
 
 #[derive(Clone, Debug)]
@@ -82,8 +86,26 @@ pub enum Stmt {
     /// Goes to the label that a byte picks.
     Dispatch(Expr, Vec<Label>),
     Return(Option<Expr>),
-    /// Gone once minds have been inverted.
+    /// These two are gone once minds have been inverted.
     Yield,
+    /// With which of its function's `when`s it is. A lower number is more urgent.
+    When(usize, Watch),
+}
+
+/// A moment in the life of a `when`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watch {
+    /// From now on, the test at this label is made before the mind carries on.
+    Arm(Label),
+    /// The same after a `restart`, but the first test is on the next tick.
+    Rearm,
+    Disarm,
+    /// The test has failed.
+    Pass,
+    /// It has held, and the handler begins.
+    Fire,
+    /// The handler has ended, and what it interrupted goes on.
+    Resume,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -267,20 +289,32 @@ impl Stmt {
         if let Self::Set(place, _) = self { Some(place.var) } else { None }
     }
 
+    pub fn callee(&self) -> Option<FunctionId> {
+        if let Self::Call(callee) = self { Some(*callee) } else { None }
+    }
+
     pub fn mentions(&self) -> impl Iterator<Item = VarId> + use<> {
         self.reads().into_iter().chain(self.writes())
     }
 
     pub fn targets(&self) -> &[Label] {
         match self {
-            Self::Jump(label) | Self::Branch(.., label) => std::slice::from_ref(label),
+            Self::Jump(label) | Self::Branch(.., label) | Self::When(_, Watch::Arm(label)) => {
+                std::slice::from_ref(label)
+            }
             Self::Dispatch(_, labels) => labels,
             _ => &[],
         }
     }
 
     pub fn falls_through(&self) -> bool {
-        !matches!(self, Self::Jump(_) | Self::Dispatch(..) | Self::Return(_))
+        !matches!(
+            self,
+            Self::Jump(_)
+                | Self::Dispatch(..)
+                | Self::Return(_)
+                | Self::When(_, Watch::Pass | Watch::Resume)
+        )
     }
 
     pub fn move_places(&mut self, change: &impl Fn(&mut Place)) {
@@ -306,9 +340,7 @@ impl Function {
     }
 
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
-        self.statements()
-            .iter()
-            .filter_map(|stmt| if let Stmt::Call(callee) = stmt { Some(*callee) } else { None })
+        self.statements().iter().filter_map(Stmt::callee)
     }
 }
 

@@ -7,12 +7,14 @@ mod ast;
 mod check;
 mod flow;
 mod fold;
+mod frames;
 mod interpreter;
 mod invert;
 pub mod ir;
 mod known;
 mod lexer;
 mod mos6502;
+mod paging;
 mod parser;
 mod storage;
 mod tidy;
@@ -56,13 +58,14 @@ pub fn compile(
         return Err(errors);
     }
     let (mut program, minds) = check::check(&modules, options)?;
-    invert::invert(&mut program, &minds)?;
+    let stages = invert::invert(&mut program, &minds);
     tidy::tidy(&mut program);
-    Ok(program)
+    invert::check_size(&program, &minds, stages).map(|()| program)
 }
 
 /// The program as assembly, for the groups `code`, `cold`, `tables`, `fast`, `vars` and
-/// `cold_vars`. Call `ogham_reset` and then `main`.
+/// `cold_vars`. With a `paged fn` there are also `paged`, and `pinned_` before the others' names.
+/// Call `ogham_reset` and then `main`.
 pub fn generate(program: &Program, cpu: Cpu) -> String {
     match cpu {
         Cpu::Z80 => z80::generate(program),

@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
     fn item(&mut self) -> Parsed<Item> {
         let is_public = self.eat("pub");
         let Token { text, span, .. } = self.peek();
-        let is_qualified = self.eat("fast") || self.eat("cold") || self.eat("extern");
+        let is_qualified = ["fast", "cold", "paged", "extern"].iter().any(|word| self.eat(word));
         let qualifier = is_qualified.then(|| Name { text: text.to_owned(), span });
         let Some(keyword) =
             ["const", "enum", "var", "field", "fn", "mind"].into_iter().find(|word| self.eat(word))
@@ -222,6 +222,9 @@ impl<'a> Parser<'a> {
             "break" => Statement::Break(span),
             "continue" => Statement::Continue(span),
             "yield" => Statement::Yield,
+            "when" if let Some((condition, handler)) = self.watch()? => {
+                Statement::When(condition, handler)
+            }
             "return" => {
                 let has_value = !["\n", ";", "}", ","].contains(&self.peek().text);
                 Statement::Return(span, has_value.then(|| self.expression()).transpose()?)
@@ -237,6 +240,22 @@ impl<'a> Parser<'a> {
                 Statement::Assign(target, operator, self.expression()?)
             }
         })
+    }
+
+    /// `when` is no keyword, so it may be the name of something that is being set or called.
+    fn watch(&mut self) -> Parsed<Option<(Expr, Block)>> {
+        let (start, next) = (self.at, self.peek());
+        let is_sure = next.kind == Kind::Word || next.text == "!";
+        match self.expression() {
+            Ok(condition) if is_sure || self.peek().text == "{" => {
+                Ok(Some((condition, self.block()?)))
+            }
+            Err(error) if is_sure => Err(error),
+            _ => {
+                self.at = start;
+                Ok(None)
+            }
+        }
     }
 
     /// An `else` may start a line.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::flow;
 use super::ir::{Program, Shape, Speed, VarId, Width};
+use super::paging::Paging;
 use crate::cpu::Cpu;
 
 pub fn size(width: Width, cpu: Cpu) -> usize {
@@ -34,19 +35,22 @@ pub fn literal(width: Width, value: u16, cpu: Cpu) -> String {
 pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
     let mut out = format!("ACTORS = {}\nACTOR_SIZE = {}\n", program.actors, record_size(program));
     // A cold array is a block of its own, so that it can go in whatever memory is left over.
-    let mut blocks: BTreeMap<(String, &str), (String, usize)> = BTreeMap::new();
+    let mut blocks: BTreeMap<(String, String), (String, usize)> = BTreeMap::new();
+    let paging = Paging::of(program);
+    let shared = |group| paging.shared().group(group);
     for (id, var) in program.vars.iter().enumerate().filter(|(_, var)| var.is_used) {
         let (name, bytes) = (&var.name, size(var.width, cpu));
         let (label, group) = match (&var.shape, var.speed) {
             (Shape::Local, _) => continue,
             (Shape::Table(values), _) => {
-                table(&mut out, name, var.width, values, cpu);
+                let _ = writeln!(out, " section {}\n{name}:", paging.var(id).group("tables"));
+                table(&mut out, var.width, values, cpu);
                 continue;
             }
-            (Shape::Field(_), _) => ("actors", "vars"),
-            (_, Speed::Fast) => ("fast", "fast"),
-            (_, Speed::Normal) => ("vars", "vars"),
-            (_, Speed::Cold) => (&**name, "cold_vars"),
+            (Shape::Field(_), _) => ("actors", shared("vars")),
+            (_, Speed::Fast) => ("fast", shared("fast")),
+            (_, Speed::Normal | Speed::Paged) => ("vars", shared("vars")),
+            (_, Speed::Cold) => (&**name, paging.var(id).group("cold_vars")),
         };
         let (text, total) = blocks.entry((format!("ogham_{label}"), group)).or_default();
         let _ = match (&var.shape, cpu) {
@@ -59,7 +63,7 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
         };
         *total += bytes * program.length(id);
     }
-    if !blocks.contains_key(&("ogham_actors".into(), "vars")) {
+    if !blocks.contains_key(&("ogham_actors".into(), shared("vars"))) {
         out += "ogham_actors = 0\n";
     }
     let mut list = String::new();
@@ -70,11 +74,10 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
     out + " section tables\nogham_blocks:\n"
         + &list
         + " dw 0\n"
-        + &locals(program, cpu, is_in_register)
+        + &locals(program, cpu, &shared("fast"), is_in_register)
 }
 
-fn table(out: &mut String, name: &str, width: Width, values: &[u16], cpu: Cpu) {
-    let _ = writeln!(out, " section tables\n{name}:");
+fn table(out: &mut String, width: Width, values: &[u16], cpu: Cpu) {
     let planes: &[fn(u16) -> u16] = match (width, cpu) {
         (Width::Word, Cpu::Mos6502) => &[|value| value & 255, |value| value >> 8],
         _ => &[|value| value],
@@ -114,7 +117,12 @@ pub fn local_offsets(
     (offsets, total)
 }
 
-fn locals(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -> String {
+fn locals(
+    program: &Program,
+    cpu: Cpu,
+    group: &str,
+    is_in_register: impl Fn(VarId) -> bool,
+) -> String {
     let (mut out, (offsets, total)) = (String::new(), local_offsets(program, cpu, is_in_register));
     for (var, offset) in offsets {
         let _ = writeln!(out, "{} = ogham_locals+{offset}", program.vars[var].name);
@@ -125,7 +133,7 @@ fn locals(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bool) -
     for &parameter in uncalled.flat_map(|function| &function.parameters) {
         let _ = writeln!(out, "{} = ogham_locals", program.vars[parameter].name);
     }
-    out + &format!(" section fast\nogham_locals: ds {total}\n")
+    out + &format!(" section {group}\nogham_locals: ds {total}\n")
 }
 
 /// Where a variable is in a linked program.

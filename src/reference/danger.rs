@@ -1,7 +1,7 @@
 //! Energy, harm and missiles.
 
 use super::rules::Emission;
-use super::{Adventure, Body, COMPASS};
+use super::{Adventure, Body, COMPASS, Deeds};
 use crate::source::{FRONT_Y, Kind, ObjectId, Phrase, Position, STRUCK, SpellId};
 use crate::target::feel::*;
 
@@ -11,6 +11,8 @@ pub(super) struct Missile {
     pub body: Body,
     /// Absent if it is the wizard's.
     shooter: Option<ObjectId>,
+    /// It is the wizard's or a friend's.
+    is_friendly: bool,
     pace: (i32, i32),
     /// The depth at which it levels out.
     aim: Option<i32>,
@@ -24,7 +26,7 @@ fn is_touching(a: Position, b: Position, span: i32) -> bool {
 
 fn launched(spell: SpellId, from: Position, shooter: Option<ObjectId>) -> Missile {
     let body = Body { at: Position { height: from.height + MISSILE_HEIGHT, ..from }, facing: 0 };
-    Missile { spell, body, shooter, pace: (0, 0), aim: None, burst: None }
+    Missile { spell, body, shooter, is_friendly: true, pace: (0, 0), aim: None, burst: None }
 }
 
 impl Adventure<'_> {
@@ -58,39 +60,66 @@ impl Adventure<'_> {
         }
     }
 
-    pub(super) fn threaten(&mut self, object: ObjectId) {
+    pub(super) fn wound(&mut self, object: ObjectId, amount: u8) {
+        if self.state(object).traits.strength > 0 {
+            self.things[object].wounds = self.things[object].wounds.saturating_add(amount);
+        }
+    }
+
+    /// One that thinks has its `deeds`, and shoots only when it chooses to.
+    pub(super) fn threaten(
+        &mut self,
+        object: ObjectId,
+        deeds: Option<Deeds>,
+    ) -> Result<(), String> {
         let (state, at) = (self.state(object), self.position(object));
         let is_frozen =
             self.is_under(Kind::Freeze) && (state.mind.is_some() || state.traits.shoots.is_some());
         if !self.is_loose(object) || is_frozen {
-            return;
+            return Ok(());
         }
         if is_touching(at, self.wizard, self.size(object).0 + PLAYER_HALF_WIDTH)
             && at.height < self.wizard.height + HEADROOM
+            && !self.game.is_friend(state)
         {
             self.hurt(state.traits.harm);
         }
-        let can_aim = self.dying == 0 && self.fear == 0 && !self.is_under(Kind::Unseen);
-        let Some(spell) = state.traits.shoots.filter(|_| can_aim) else { return };
-        self.things[object].reload += 1;
-        let (across, in_depth) = (self.wizard.x - at.x, self.wizard.y - at.y);
-        let is_ready = self.things[object].reload >= self.game.spells[spell].ticks.into()
-            && across.abs() <= SHOT_RANGE;
-        let Some(slot) = self.missiles[1..].iter_mut().find(|slot| slot.is_none() && is_ready)
-        else {
-            return;
+        let can_aim = deeds.is_some() || (self.fear == 0 && !self.is_under(Kind::Unseen));
+        let Some(spell) = state.traits.shoots.filter(|_| can_aim && self.dying == 0) else {
+            return Ok(());
         };
+        self.things[object].reload += 1;
+        let is_in_range = (self.wizard.x - at.x).abs() <= SHOT_RANGE;
+        let target = deeds.map_or(is_in_range.then_some(self.wizard), |deeds| deeds.throws_at);
+        let is_ready = self.things[object].reload >= self.game.spells[spell].ticks.into();
+        let slot = (1..self.missiles.len()).find(|&slot| self.missiles[slot].is_none() && is_ready);
+        match (target, slot) {
+            (Some(target), Some(slot)) => {
+                self.missiles[slot] = Some(self.shoot(object, spell, target))
+            }
+            (Some(_), None) if deeds.is_some() => {
+                return Err(format!("`{}` threw before it could", self.game.objects[object].name));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn shoot(&mut self, object: ObjectId, spell: SpellId, target: Position) -> Missile {
+        let at = self.position(object);
+        let (across, in_depth) = (target.x - at.x, target.y - at.y);
         self.things[object].reload = 0;
         let way = |gap: i32| if gap < 0 { -1 } else { 1 };
-        let shot = slot.insert(launched(spell, at, Some(object)));
+        let is_friendly = self.game.is_friend(self.state(object));
+        let mut shot = Missile { is_friendly, ..launched(spell, at, Some(object)) };
         if across.abs() < in_depth.abs() {
             shot.pace = (0, 2 * way(in_depth));
             shot.body.face((0, way(in_depth)));
         } else {
-            (shot.pace, shot.aim) =
-                ((SHOT_SPEED * way(across), way(in_depth)), Some(self.wizard.y));
+            (shot.pace, shot.aim) = ((SHOT_SPEED * way(across), way(in_depth)), Some(target.y));
             shot.body.face((way(across), 0));
         }
+        shot
     }
 
     pub(super) fn throw(&mut self, spell: SpellId) {
@@ -108,14 +137,20 @@ impl Adventure<'_> {
         }
     }
 
+    fn can_wound(&self, missile: &Missile, object: ObjectId) -> bool {
+        let state = self.state(object);
+        state.traits.strength > 0 && missile.is_friendly != self.game.is_friend(state)
+    }
+
     fn stops(&self, missile: &Missile, object: ObjectId) -> bool {
         let (state, event) = (self.state(object), self.game.spells[missile.spell].event);
-        let is_target = state.traits.strength > 0
-            || state.listens_for(event)
-            || state.listens_for(self.game.event_named(STRUCK));
+        let is_awaited =
+            state.listens_for(event) || state.listens_for(self.game.event_named(STRUCK));
         self.is_loose(object)
             && missile.shooter != Some(object)
-            && (state.flags.solid || (is_target && missile.shooter.is_none()))
+            && (state.flags.solid
+                || self.can_wound(missile, object)
+                || (is_awaited && missile.shooter.is_none()))
             && is_touching(
                 missile.body.at,
                 self.position(object),
@@ -134,7 +169,7 @@ impl Adventure<'_> {
             || !(-y..=self.game.rooms[self.room].width() + y).contains(&x)
         {
             from
-        } else if missile.shooter.is_some()
+        } else if !missile.is_friendly
             && is_touching(missile.body.at, self.wizard, PLAYER_HALF_WIDTH + MISSILE_HALF_WIDTH)
         {
             self.hurt(spell.power);
@@ -142,10 +177,11 @@ impl Adventure<'_> {
         } else if let Some(object) =
             self.live().into_iter().find(|&object| self.stops(&missile, object))
         {
+            if self.can_wound(&missile, object) {
+                self.wound(object, spell.power);
+            }
             if missile.shooter.is_none() {
-                let wound = if self.state(object).traits.strength > 0 { spell.power } else { 0 };
-                (self.struck, self.things[object].wounds) =
-                    (Some(object), self.things[object].wounds.saturating_add(wound));
+                self.struck = Some(object);
             }
             self.position(object)
         } else {

@@ -62,7 +62,7 @@ impl Adventure<'_> {
             Kind::Missile => self.throw(id),
             Kind::Heal => self.heal(spell.power),
             Kind::Servant => self.summon(id),
-            Kind::Room => {}
+            Kind::Room | Kind::Command => {}
         }
         let spoken = spell.event.filter(|_| spell.kind != Kind::Missile);
         self.magic.extend(spoken.map(|event| Emission { event, by: None, at: None }));

@@ -1,9 +1,10 @@
 //! The rules and the picture in plain, slow Rust, to check the ROMs against.
 //!
-//! It is told where things moved to and what the panel offered, as those are matters of feel. It
+//! It is told where things moved to what creatures chose to do and what the panel offered, as those are matters of feel. It
 //! checks that they were possible, and works out everything else from the game's own tables.
 
 mod animation;
+mod creatures;
 mod danger;
 mod lettering;
 mod magic;
@@ -24,7 +25,7 @@ pub use spectrum::paint_spectrum;
 pub use view::{View, Viewer};
 
 use crate::emulator::Buttons;
-use crate::source::{Position, RoomId};
+use crate::source::{ObjectId, Position, RoomId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -47,6 +48,13 @@ pub struct Body {
     pub facing: u8,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Deeds {
+    pub strikes: Option<ObjectId>,
+    pub throws_at: Option<Position>,
+    pub mends: bool,
+}
+
 /// What the reference is told about a tick.
 #[derive(Clone, Debug, Default)]
 pub struct Motion {
@@ -58,6 +66,12 @@ pub struct Motion {
     pub wizard: Body,
     /// Every object, whether or not it is live.
     pub objects: Vec<Body>,
+    /// For a door's object, whichever of its two rooms was entered last.
+    pub rooms: Vec<RoomId>,
+    /// What each live creature that thinks chose to do.
+    pub deeds: Vec<(ObjectId, Deeds)>,
+    /// The object at which a squad has finished a job.
+    pub visited: Option<ObjectId>,
     pub camera: i32,
     /// What `fire` will do on the next tick.
     pub offer: Option<(Verb, usize)>,

@@ -24,6 +24,7 @@ impl Adventure<'_> {
         if self.tunnel.is_some() {
             return Ok(());
         }
+        self.follow_travellers(motion)?;
         for object in 0..self.things.len() {
             let was_at = self.things[object].at;
             self.move_object(object, motion.objects[object].at)?;
@@ -64,6 +65,7 @@ impl Adventure<'_> {
 
     pub(super) fn set_stage(&mut self) {
         (self.missiles, self.fear) = ([None; 3], 0);
+        (self.newcomers, self.leavers) = (Vec::new(), Vec::new());
         self.things.iter_mut().for_each(|thing| (thing.wounds, thing.reload) = (0, 0));
     }
 

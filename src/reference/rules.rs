@@ -10,7 +10,7 @@ use super::{Motion, Verb};
 use crate::emulator::Buttons;
 use crate::source::{
     EventId, Exit, Game, Kind, MAX_HEIGHT, ObjectId, PRESENCE, Phrase, Position, RoomId, SLAIN,
-    STRUCK, State, StateId, TOUCH, TextId, Trigger, USE, limits,
+    STRUCK, State, StateId, TOUCH, TextId, Trigger, USE, VISITED, limits,
 };
 
 #[derive(Clone, Debug)]
@@ -49,6 +49,9 @@ pub struct Adventure<'a> {
     /// What spells emit on this tick, and what the wizard's missile has hit.
     pub(super) magic: Vec<Emission>,
     pub(super) struck: Option<ObjectId>,
+    /// The travellers who have come in for the first time since the stage was set, and who have left.
+    pub(super) newcomers: Vec<ObjectId>,
+    pub(super) leavers: Vec<ObjectId>,
     /// The states whose points have been given.
     pub(super) awarded: Vec<(ObjectId, StateId)>,
     /// Each of these counts ticks.
@@ -104,6 +107,8 @@ impl<'a> Adventure<'a> {
             tunnel: None,
             magic: Vec::new(),
             struck: None,
+            newcomers: Vec::new(),
+            leavers: Vec::new(),
             awarded: Vec::new(),
             immunity: 0,
             dying: 0,
@@ -126,7 +131,7 @@ impl<'a> Adventure<'a> {
     }
 
     pub(super) fn live(&self) -> Vec<ObjectId> {
-        (0..self.things.len()).filter(|&object| self.is_live(object)).collect()
+        self.in_order().filter(|&object| self.is_live(object)).collect()
     }
 
     /// Where a live object is in this room.
@@ -171,12 +176,17 @@ impl<'a> Adventure<'a> {
         let offer = self.offer.filter(|_| pressed.holds(Buttons::FIRE));
         let deed = offer.filter(|&(verb, object)| self.perform(verb, object));
         self.follow(motion)?;
-        self.live().into_iter().for_each(|object| self.threaten(object));
+        for object in self.live() {
+            let deeds = self.deeds(object, motion);
+            self.strike_and_mend(object, deeds.unwrap_or_default())?;
+            self.threaten(object, deeds)?;
+        }
+        self.check_visit(motion)?;
         self.move_missiles();
 
         let list = self.emit();
         let used = deed.and_then(|(verb, object)| (verb == Verb::Use).then_some(object));
-        for object in 0..self.things.len() {
+        for object in self.in_order() {
             let (state, is_live) = (self.state(object), self.is_live(object));
             if [Verb::Take, Verb::Use].iter().any(|&verb| deed == Some((verb, object))) {
                 self.say(state.text);
@@ -191,6 +201,9 @@ impl<'a> Adventure<'a> {
                 Trigger::Event(event) if self.game.events[event] == STRUCK => {
                     self.struck == Some(object)
                 }
+                Trigger::Event(event) if self.game.events[event] == VISITED => {
+                    motion.visited == Some(object)
+                }
                 Trigger::Event(event) if self.game.events[event] == SLAIN => {
                     is_live && (1..=self.things[object].wounds).contains(&state.traits.strength)
                 }
@@ -202,7 +215,7 @@ impl<'a> Adventure<'a> {
                 self.step(object, exit, is_live);
             }
         }
-        for object in 0..self.things.len() {
+        for object in self.in_order() {
             match self.state(object).flags.take {
                 false if self.hands.contains(&object) && self.tunnel.is_none() => {
                     _ = self.put_down(object)
@@ -268,16 +281,17 @@ impl<'a> Adventure<'a> {
         }
     }
 
+    fn takes_space(&self, object: ObjectId) -> bool {
+        self.game.objects[object].door.is_none() && !self.state(object).is_inert()
+    }
+
+    pub(super) fn crowd(&self, room: RoomId) -> usize {
+        let is_there = |id: &ObjectId| self.things[*id].room == room && !self.hands.contains(id);
+        (0..self.things.len()).filter(is_there).filter(|&id| self.takes_space(id)).count()
+    }
+
     pub(super) fn put_down(&mut self, object: ObjectId) -> bool {
-        let takes_space =
-            |id: &ObjectId| self.game.objects[*id].door.is_none() && !self.state(*id).is_inert();
-        let crowd = self
-            .live()
-            .into_iter()
-            .filter(|id| !self.hands.contains(id))
-            .filter(takes_space)
-            .count();
-        let fits = crowd < limits::ROOM_OBJECTS.most || !takes_space(&object);
+        let fits = self.crowd(self.room) < limits::ROOM_OBJECTS.most || !self.takes_space(object);
         self.hands.retain(|&held| held != object || !fits);
         if fits {
             self.put_on_pile(object);
@@ -339,6 +353,10 @@ impl<'a> Adventure<'a> {
         self.scroll.say(&self.game.phrases[phrase].words, Err(phrase));
     }
 
+    pub(super) fn can_be_found(&self, object: ObjectId) -> bool {
+        !self.is_hidden(object) && !self.game.objects[object].is_scenery
+    }
+
     fn possible_deeds(&self) -> Vec<(Verb, usize)> {
         if self.dying > 0 || self.tunnel.is_some() {
             return Vec::new();
@@ -351,7 +369,7 @@ impl<'a> Adventure<'a> {
             if self.hands.contains(&object) {
                 possible.extend([(Verb::Use, object), (Verb::Drop, object)]);
             } else if self.is_within_reach(self.wizard, self.position(object))
-                && !self.is_hidden(object)
+                && self.can_be_found(object)
             {
                 possible.extend(self.state(object).flags.take.then_some((Verb::Take, object)));
                 possible.extend(self.state(object).graphic.map(|_| (Verb::Use, object)));

@@ -84,7 +84,7 @@ impl Adventure<'_> {
             if servant.load == Some(object) {
                 possible.extend([(Verb::Use, object), (Verb::Drop, object)]);
             } else if self.is_within_reach(servant.body.at, self.position(object))
-                && !self.is_hidden(object)
+                && self.can_be_found(object)
             {
                 possible.extend(
                     (state.flags.take && servant.load.is_none()).then_some((Verb::Take, object)),

@@ -160,7 +160,9 @@ impl Viewer {
             under.at.height = 0;
             sprites.push(self.sprite(adventure, Who::Shadow, None, Bitmap::named("shadow"), under));
         }
-        sprites.sort_by_key(|sprite| (sprite.depth, Reverse(sprite.who)));
+        let arrival =
+            |who| adventure.newcomers.iter().position(|&object| Who::Object(object) == who);
+        sprites.sort_by_key(|sprite| (sprite.depth, Reverse((arrival(sprite.who), sprite.who))));
         View {
             room: adventure.room,
             is_first_in_room,

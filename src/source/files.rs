@@ -12,8 +12,16 @@ use crate::encoding::decode;
 #[derive(Clone, Debug, Default)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
-const TOP_FILES: [&str; 6] =
-    ["game.toml", "rooms.toml", "objects.csv", "spells.csv", "sounds.toml", "translations.csv"];
+const TOP_FILES: [&str; 8] = [
+    "game.toml",
+    "rooms.toml",
+    "objects.csv",
+    "spells.csv",
+    "sounds.toml",
+    "translations.csv",
+    "creatures.csv",
+    "temperaments.csv",
+];
 const FOLDERS: [(&str, &str); 4] =
     [("", ".toml"), ("", ".csv"), ("gfx/", ".hex"), ("minds/", ".og")];
 

@@ -1,8 +1,10 @@
 //! A checked game. Every index in it is valid, and every name is in lower case.
 
+use super::creatures::{Creature, Faculty, Movement, Side};
+use super::duties::{Squad, Stop};
 use super::font::Font;
 use super::graphic::Graphic;
-use super::parts::Parts;
+use super::parts::{Parts, Wits};
 use super::phrases::Phrases;
 use super::pictures::Pictures;
 use super::sounds::Sounds;
@@ -18,7 +20,7 @@ pub type EventId = usize;
 pub type TextId = usize;
 pub type SpellId = usize;
 pub type TuneId = usize;
-/// An index into the minds that the table names.
+/// An index into [`Game::movements`].
 pub type MindId = usize;
 
 /// The width of one section of a room, in pixels.
@@ -39,6 +41,8 @@ pub const USE: EventId = 2;
 /// What an object alone hears when a missile hits it, and when its strength is gone.
 pub const STRUCK: &str = "@struck";
 pub const SLAIN: &str = "@slain";
+/// And when a squad has done its job there.
+pub const VISITED: &str = "@visited";
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -47,7 +51,7 @@ pub struct Game {
     pub original_title: String,
     pub reach: u8,
     pub player: Player,
-    /// In table order.
+    /// In table order, and then the solid features.
     pub objects: Vec<Object>,
     /// In file order.
     pub rooms: Vec<Room>,
@@ -59,6 +63,8 @@ pub struct Game {
     /// Each distinct text once.
     pub texts: Vec<Text>,
     pub spells: Vec<Spell>,
+    pub movements: Vec<Movement>,
+    pub squads: Vec<Squad>,
     /// From the lowest score up.
     pub ranks: Vec<Rank>,
     pub phrases: Phrases,
@@ -67,6 +73,7 @@ pub struct Game {
     pub pictures: Pictures,
     pub options: Options,
     pub parts: Parts,
+    pub wits: Wits,
     /// What a missile or a dying wizard turns into, and the wizard while he is unseen.
     pub burst: Option<GraphicId>,
     pub shimmer: Option<GraphicId>,
@@ -75,6 +82,32 @@ pub struct Game {
 impl Game {
     pub fn states(&self) -> impl Iterator<Item = &State> + Clone {
         self.objects.iter().flat_map(|object| &object.states)
+    }
+
+    /// Those that the table names, without the solid features.
+    pub fn named_objects(&self) -> &[Object] {
+        &self.objects[..self.objects.partition_point(|object| !object.is_scenery)]
+    }
+
+    /// Absent if it does not think.
+    pub fn creature(&self, state: &State) -> Option<&Creature> {
+        self.movements[state.mind?].creature.as_ref()
+    }
+
+    pub fn is_friend(&self, state: &State) -> bool {
+        self.creature(state).is_some_and(|creature| creature.side == Side::Friendly)
+    }
+
+    pub fn has(&self, state: &State, faculty: Faculty) -> bool {
+        self.creature(state).is_some_and(|creature| creature.has(faculty))
+    }
+
+    pub fn ever_has(&self, object: ObjectId, faculty: Faculty) -> bool {
+        self.objects[object].states.iter().any(|state| self.has(state, faculty))
+    }
+
+    pub fn travellers(&self) -> impl Iterator<Item = ObjectId> {
+        (0..self.objects.len()).filter(|&object| self.ever_has(object, Faculty::Doors))
     }
 
     pub fn event_named(&self, name: &str) -> Option<EventId> {
@@ -142,6 +175,10 @@ pub struct Object {
     pub at: Position,
     /// The index in [`Game::doors`] of the door that it stands in.
     pub door: Option<usize>,
+    /// Where it patrols, before it comes back to where it was placed.
+    pub path: Vec<Stop>,
+    /// It is a solid feature, which has no name in the tables and cannot be used.
+    pub is_scenery: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -159,6 +196,20 @@ pub struct State {
 }
 
 impl State {
+    pub(super) fn bare(name: &str, span: Span) -> Self {
+        Self {
+            name: name.into(),
+            span,
+            graphic: None,
+            text: None,
+            mind: None,
+            event: None,
+            flags: Flags::default(),
+            traits: Traits::default(),
+            exits: Vec::new(),
+        }
+    }
+
     /// Whether an object in this state is gone for good, and so takes no space in its room.
     pub fn is_inert(&self) -> bool {
         self.graphic.is_none()
@@ -241,6 +292,10 @@ impl Room {
         SECTION_WIDTH * i32::from(self.sections)
     }
 
+    pub fn middle(&self) -> Position {
+        Position { x: self.width() / 2, y: (FRONT_Y + 1) / 2, height: 0 }
+    }
+
     /// The middle of the doorway that is `along` a wall.
     pub fn doorway(&self, wall: Wall, along: i32) -> Position {
         let (x, y) = match wall {
@@ -311,6 +366,8 @@ pub struct Door {
     pub oneway: bool,
     pub object: Option<ObjectId>,
     pub tunnel: Option<Tunnel>,
+    /// Whether they can go through it.
+    pub creatures: bool,
     pub span: Span,
 }
 

@@ -3,16 +3,17 @@
 use super::art::Art;
 use super::files::Files;
 use super::font::Font;
-use super::game::{Game, Object};
+use super::game::Game;
 use super::names::{OrReport, Word};
-use super::parts::Parts;
+use super::parts::{Parts, Wits};
 use super::plot::Plot;
 use super::rooms::{self, Map};
 use super::settings::{self, Settings};
 use super::sounds::{self, Sounds};
+use super::temperaments::{Temperament, Temperaments};
 use super::toml_tree::{self, Value};
-use super::{limits, objects, spells, texts, translations, wiring};
-use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use super::{creatures, duties, objects, placing, spells, texts, translations, wiring};
+use crate::diagnostic::{Diagnostic, FileId, Sources};
 
 /// What could be read of a game.
 pub struct Loaded {
@@ -21,6 +22,9 @@ pub struct Loaded {
     /// The minds that the table names, and the game's own files of them. These are given even
     /// after an error, so that their faults can be reported in the same run.
     pub minds: Vec<super::MindName>,
+    pub room_names: Vec<String>,
+    /// For a mind that thinks, and has no row in `creatures.csv`.
+    pub plain: Temperament,
     pub mind_files: Vec<FileId>,
     /// Those that it has been translated into.
     pub languages: Vec<String>,
@@ -40,8 +44,12 @@ pub fn load(
         files.open(name, sources).ok_or_else(missing).or_report(report)
     });
     let mut art = Art::new(&files.open_all(".hex", sources), sources, report);
+    let temperaments = Temperaments::new(files.open("temperaments.csv", sources), sources, report);
     let mut plot = table.and_then(|table| {
         let mut plot = Plot::new(table);
+        if let Some(file) = files.open("creatures.csv", sources) {
+            plot.kinds = creatures::read(&sources.text(file), file, &temperaments, report);
+        }
         if let Some(file) = files.open("spells.csv", sources) {
             spells::read(&sources.text(file), file, &mut plot, &mut art, report);
         }
@@ -69,7 +77,8 @@ pub fn load(
         wiring::check_plot(plot, file, sources, report);
     }
     if let (Some(plot), Some(map)) = (&mut plot, &mut map) {
-        place_objects(plot, map, report);
+        placing::place_objects(plot, map, report);
+        plot.squads = duties::squads(map, &plot.objects, report);
     }
     if let Some(map) = &map {
         wiring::check_doorways(map, report);
@@ -77,7 +86,9 @@ pub fn load(
             wiring::check_routes(map, settings.player.room, report);
         }
     }
-    let minds = plot.as_ref().map(|plot| plot.minds.clone()).unwrap_or_default();
+    let movements = plot.iter().flat_map(|plot| &plot.movements);
+    let minds = movements.map(|movement| movement.mind.clone()).collect();
+    let room_names = map.iter().flat_map(|map| &map.rooms).map(|room| room.name.clone()).collect();
     let game = match (settings, plot, map, sounds) {
         (Some(settings), Some(plot), Some(map), Some(sounds)) => {
             let mut game = join(settings, plot, map, sounds, art, report);
@@ -105,6 +116,8 @@ pub fn load(
     Loaded {
         game: game.filter(|_| !report.iter().any(Diagnostic::is_error)),
         minds,
+        room_names,
+        plain: temperaments.plain(),
         mind_files: files.open_all(".og", sources),
         languages: translations.languages.into_iter().map(|language| language.0).collect(),
     }
@@ -131,6 +144,8 @@ fn join(
         events: plot.events.into_iter().map(|event| event.0).collect(),
         texts: plot.texts,
         spells: plot.spells,
+        movements: plot.movements,
+        squads: plot.squads,
         ranks,
         phrases,
         font,
@@ -138,6 +153,7 @@ fn join(
         pictures,
         options,
         parts: Parts::default(),
+        wits: Wits::default(),
         burst: None,
         shimmer: None,
     };
@@ -163,55 +179,4 @@ fn read_toml<T>(
     let text = sources.text(file?);
     let root = toml_tree::parse(&text, file?, report)?;
     read(Value::new(&root, file?), report)
-}
-
-fn place_objects(plot: &mut Plot, map: &mut Map, report: &mut Vec<Diagnostic>) {
-    let mut placed: Vec<Option<Span>> = vec![None; plot.objects.len()];
-    let mut crowds = vec![Vec::new(); map.rooms.len()];
-    for placing in &map.placings {
-        let names = plot.objects.iter().map(|object| &*object.name);
-        let Some(id) = placing.object.find("object", names).or_report(report) else { continue };
-        let object = &mut plot.objects[id];
-        if let Some(first) = placed[id].replace(placing.object.span) {
-            report.push(
-                placing
-                    .object
-                    .error(format!("`{}` is placed twice", object.name))
-                    .at(first, "it is already here"),
-            );
-        }
-        (object.room, object.at, object.door) = (placing.room, placing.at, placing.door);
-        if let Some(door) = placing.door {
-            map.doors[door].object = Some(id);
-            fix_in_doorway(object, report);
-        } else if !object.states[0].is_inert() {
-            crowds[placing.room].push(placing.object.span);
-        }
-    }
-    report.extend(crowds.into_iter().filter_map(|spans| limits::ROOM_OBJECTS.check(spans)));
-    for (object, _) in plot.objects.iter().zip(placed).filter(|(_, place)| place.is_none()) {
-        let error = Diagnostic::error(format!("`{}` is not placed in any room", object.name))
-            .at(object.span, "");
-        report.push(
-            error.help("list it in rooms.toml, under a room's `objects` or as a door's `object`"),
-        );
-    }
-}
-
-fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
-    for state in &mut object.states {
-        if state.flags.take || state.flags.push || state.mind.is_some() {
-            let message = format!(
-                "`{}` stands in a door, so it cannot be taken, pushed or moved",
-                object.name
-            );
-            report.push(
-                Diagnostic::warning(message)
-                    .at(state.span, "`take`, `push` and `movement` do nothing here"),
-            );
-        }
-        (state.flags.take, state.flags.push, state.flags.gravity, state.mind) =
-            (false, false, false, None);
-        state.traits.stack = false;
-    }
 }

@@ -1,7 +1,9 @@
 //! `objects.csv`.
 
 use super::art::Art;
-use super::game::{Exit, Flags, Object, Position, SLAIN, STRUCK, SpellId, State, Traits, Trigger};
+use super::game::{
+    Exit, Flags, Object, Position, SLAIN, STRUCK, SpellId, State, Traits, Trigger, VISITED,
+};
 use super::limits;
 use super::names::{OrReport, Word, defined_twice};
 use super::plot::{PLAYER_EVENTS, Plot};
@@ -71,7 +73,7 @@ pub fn read(
         let total = states().map(|state| usize::from(state.traits.score)).sum();
         report.extend(limits::SCORE.check_count(total, last.span));
     }
-    report.extend(limits::MINDS.check(plot.minds.iter().map(|mind| mind.span)));
+    report.extend(limits::MINDS.check(plot.movements.iter().map(|mind| mind.span)));
     Some(plot)
 }
 
@@ -111,6 +113,8 @@ impl Reader<'_> {
             room: 0,
             at: Position::default(),
             door: None,
+            path: Vec::new(),
+            is_scenery: false,
         });
     }
 
@@ -141,7 +145,7 @@ impl Reader<'_> {
             span,
             graphic: row.get("graphic").and_then(|word| self.art.find(word).or_report(self.report)),
             text: row.get("text").map(|word| self.plot.text(word)),
-            mind: row.get("movement").map(|word| self.plot.mind(word)),
+            mind: row.get("movement").map(|word| self.plot.movement(word)),
             event: row.get("event").map(|word| self.plot.emitted(word, self.report)),
             flags: Flags { take, push, gravity: gravity || stack, solid, roomwide, worldwide, win },
             traits: Traits { harm, strength, shoots, light, stack, teaches, heals, score },
@@ -177,17 +181,7 @@ impl Reader<'_> {
             }
             let next = states.iter().take_while(|state| state.name != DEAD).count();
             if next == states.len() {
-                states.push(State {
-                    name: DEAD.into(),
-                    span,
-                    graphic: None,
-                    text: None,
-                    mind: None,
-                    event: None,
-                    flags: Flags::default(),
-                    traits: Traits::default(),
-                    exits: Vec::new(),
-                });
+                states.push(State::bare(DEAD, span));
             }
             // It comes first, so that a creature which flinches when struck can still be killed.
             let death = Exit { trigger: Trigger::Event(slain), next, text: None, span };
@@ -243,7 +237,7 @@ impl Reader<'_> {
             let name = if PLAYER_EVENTS.contains(&&*lower) {
                 lower
             } else if lower.starts_with('@') {
-                word.find("built-in event", [STRUCK, SLAIN]).or_report(self.report);
+                word.find("built-in event", [STRUCK, SLAIN, VISITED]).or_report(self.report);
                 lower
             } else {
                 word.unreserved_name(self.report)

@@ -28,6 +28,15 @@ pub struct Parts {
     pub sound: bool,
 }
 
+/// The same for thinking. These are known only once the minds have been compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wits {
+    pub brains: bool,
+    pub moods: bool,
+    pub guarding: bool,
+    pub bombarding: bool,
+}
+
 impl Parts {
     pub(super) fn of(game: &Game) -> Self {
         let any_state = |test: fn(&State) -> bool| game.states().any(test);

@@ -1,5 +1,7 @@
 //! What `objects.csv` and `spells.csv` say, before the rooms have given the objects their places.
 
+use super::creatures::Movement;
+use super::duties::Squad;
 use super::game::{EventId, MindName, Object, Text, TextId};
 use super::names::Word;
 use super::spells::Spell;
@@ -15,7 +17,10 @@ pub struct Plot {
     /// With where each is first named.
     pub events: Vec<(String, Span)>,
     pub texts: Vec<Text>,
-    pub minds: Vec<MindName>,
+    pub movements: Vec<Movement>,
+    pub squads: Vec<Squad>,
+    /// Every row of `creatures.csv`, whether or not it is used.
+    pub kinds: Vec<Movement>,
 }
 
 impl Plot {
@@ -37,8 +42,12 @@ impl Plot {
         intern(&mut self.texts, texts::text(word), |text| &text.words)
     }
 
-    pub fn mind(&mut self, word: &Word) -> usize {
-        intern(&mut self.minds, MindName { name: word.lower(), span: word.span }, |mind| &mind.name)
+    pub fn movement(&mut self, word: &Word) -> usize {
+        let (name, span) = (word.lower(), word.span);
+        let kind = self.kinds.iter().find(|kind| kind.name == name).cloned();
+        let mind = MindName { name: name.clone(), span };
+        let movement = kind.unwrap_or(Movement { name, span, mind, creature: None });
+        intern(&mut self.movements, movement, |movement| &movement.name)
     }
 }
 

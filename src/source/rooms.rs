@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::art::Art;
+use super::duties::{self, Roster, Stop};
 use super::game::{
     Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, FRONT_Y, Feature, MAX_HEIGHT, Position, Room,
     RoomId, Tunnel, Wall,
@@ -32,6 +33,8 @@ pub struct Map {
     /// Their objects are still to be filled in, from `placings`.
     pub doors: Vec<Door>,
     pub placings: Vec<Placing>,
+    pub solid_features: Vec<(RoomId, Feature)>,
+    pub rosters: Vec<Roster>,
 }
 
 pub struct Placing {
@@ -39,6 +42,7 @@ pub struct Placing {
     pub room: RoomId,
     pub at: Position,
     pub door: Option<usize>,
+    pub path: Vec<Stop>,
 }
 
 /// `sounds` is absent if it could not be read.
@@ -60,9 +64,10 @@ pub fn read(
         if let Some(first) = map.rooms.iter().find(|room| room.name == name) {
             report.push(defined_twice("room", &name, word.span, first.span));
         }
-        let Some(table) = value
-            .table(&["sections", "colour", "features", "objects", "doors", "dark", "tune"], report)
-        else {
+        let Some(table) = value.table(
+            &["sections", "colour", "features", "objects", "doors", "dark", "tune", "squads"],
+            report,
+        ) else {
             continue;
         };
         // A bad width is taken as the greatest, so that no position is blamed for it.
@@ -80,32 +85,41 @@ pub fn read(
             dark: table.flag("dark", report),
             tune,
         };
-        for entry in table.tables("features", &["graphic", "at"], report) {
+        for entry in table.tables("features", &["graphic", "at", "solid"], report) {
             let graphic = entry
                 .need_word("graphic", report)
                 .and_then(|word| art.find(&word).or_report(report));
             let at = position(&entry, Some(&room), report);
-            room.features.extend(graphic.map(|graphic| Feature { graphic, at, span: entry.span }));
+            let feature = graphic.map(|graphic| Feature { graphic, at, span: entry.span });
+            match entry.flag("solid", report) {
+                true => map.solid_features.extend(feature.map(|solid| (map.rooms.len(), solid))),
+                false => room.features.extend(feature),
+            }
         }
         report
             .extend(limits::ROOM_FEATURES.check(room.features.iter().map(|feature| feature.span)));
-        for entry in table.tables("objects", &["name", "at"], report) {
-            let (object, at) =
-                (entry.need_word("name", report), position(&entry, Some(&room), report));
-            map.placings.extend(object.map(|object| Placing {
-                object,
-                room: map.rooms.len(),
-                at,
-                door: None,
-            }));
-        }
         map.rooms.push(room);
         tables.push(table);
+    }
+    for (room, table) in tables.iter().enumerate() {
+        for entry in table.tables("objects", &["name", "at", "path"], report) {
+            let (object, at) =
+                (entry.need_word("name", report), position(&entry, Some(&map.rooms[room]), report));
+            let path = duties::path(&entry, room, &map, report);
+            map.placings.extend(object.map(|object| Placing {
+                object,
+                room,
+                at,
+                door: None,
+                path,
+            }));
+        }
+        map.rosters.extend(duties::rosters(table, room, &map.rooms[room], report));
     }
     for (from, table) in tables.iter().enumerate() {
         for entry in table.tables(
             "doors",
-            &["wall", "at", "to", "arrive", "object", "oneway", "tunnel"],
+            &["wall", "at", "to", "arrive", "object", "oneway", "tunnel", "creatures"],
             report,
         ) {
             map.add_door(from, &entry, art, report);
@@ -151,25 +165,27 @@ fn tunnel(value: Value<'_>, art: &mut Art, report: &mut Vec<Diagnostic>) -> Opti
 
 /// A table's `at`, which must be on the room's floor or above it.
 pub fn position(table: &Table<'_>, room: Option<&Room>, report: &mut Vec<Diagnostic>) -> Position {
-    let mut read = || {
-        let value = table.need("at", report)?;
-        let numbers = value.list().or_report(report)?;
-        if !(2..=3).contains(&numbers.len()) {
-            report.push(
-                Diagnostic::error("a position is [x, y] or [x, y, height]").at(value.span, ""),
-            );
-            return None;
-        }
-        let y = numbers[1].number("y", 0..=FRONT_Y).or_report(report).unwrap_or(FRONT_Y);
-        let height = numbers
-            .get(2)
-            .and_then(|height| height.number("the height", 0..=MAX_HEIGHT).or_report(report));
-        let room = room?;
-        let what = format!("in `{}` at y = {y}, x", room.name);
-        let x = numbers[0].number(&what, -y..=room.width() + y).or_report(report)?;
-        Some(Position { x, y, height: height.unwrap_or(0) })
-    };
-    read().unwrap_or_default()
+    table.need("at", report).and_then(|at| read_position(at, room, report)).unwrap_or_default()
+}
+
+pub fn read_position(
+    value: Value<'_>,
+    room: Option<&Room>,
+    report: &mut Vec<Diagnostic>,
+) -> Option<Position> {
+    let numbers = value.list().or_report(report)?;
+    if !(2..=3).contains(&numbers.len()) {
+        report.push(Diagnostic::error("a position is [x, y] or [x, y, height]").at(value.span, ""));
+        return None;
+    }
+    let y = numbers[1].number("y", 0..=FRONT_Y).or_report(report).unwrap_or(FRONT_Y);
+    let height = numbers
+        .get(2)
+        .and_then(|height| height.number("the height", 0..=MAX_HEIGHT).or_report(report));
+    let room = room?;
+    let what = format!("in `{}` at y = {y}, x", room.name);
+    let x = numbers[0].number(&what, -y..=room.width() + y).or_report(report)?;
+    Some(Position { x, y, height: height.unwrap_or(0) })
 }
 
 /// Where a doorway's middle can be, and the middle of the wall.
@@ -200,6 +216,7 @@ impl Map {
         let to = entry.need_word("to", report).and_then(|word| self.find(&word).or_report(report));
         let (oneway, object) = (entry.flag("oneway", report), entry.word("object", report));
         let tunnel = entry.get("tunnel").and_then(|value| tunnel(value, art, report));
+        let is_barred = entry.get("creatures").is_some() && !entry.flag("creatures", report);
         let mut along = |key, room: RoomId, wall| {
             let (range, middle) = extent(&self.rooms[room], wall);
             entry.number_or(key, range, middle, report)
@@ -218,6 +235,7 @@ impl Map {
                 oneway,
                 object: None,
                 tunnel,
+                creatures: !is_barred && tunnel.is_none() && from != to,
                 span: entry.span,
             });
         }
@@ -229,7 +247,7 @@ impl Map {
                     ),
                 );
             }
-            self.placings.push(Placing { object, room: from, at: middle, door });
+            self.placings.push(Placing { object, room: from, at: middle, door, path: Vec::new() });
         }
     }
 }

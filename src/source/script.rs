@@ -94,7 +94,7 @@ pub fn parse(file: FileId, sources: &Sources, game: &Game) -> Result<Vec<Step>, 
 }
 
 fn object(word: &Word, game: &Game) -> Result<ObjectId, Diagnostic> {
-    word.find("object", game.objects.iter().map(|object| &*object.name))
+    word.find("object", game.named_objects().iter().map(|object| &*object.name))
 }
 
 fn room(word: &Word, game: &Game) -> Result<RoomId, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use super::art::Art;
 use super::game::{EventId, GraphicId, Text, TextId};
-use super::names::{OrReport, Word, defined_twice};
+use super::names::{OrReport, Word, defined_twice, list};
 use super::plot::Plot;
 use super::table::{self, Columns, Row};
 use super::{limits, texts};
@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, FileId, Span};
 const COLUMNS: Columns<'_> = Columns {
     known: &[
         "spell", "kind", "label", "graphic", "text", "event", "uses", "cost", "power", "ticks",
-        "flags", "notes",
+        "order", "flags", "notes",
     ],
     needed: 2,
     takes_others: false,
@@ -27,10 +27,14 @@ pub enum Kind {
     Room,
     Heal,
     Servant,
+    Command,
 }
 
+/// What a `command` can tell the wizard's friends to do.
+pub const ORDERS: [&str; 6] = ["move", "turn", "guard", "attack", "stop", "release"];
+
 impl Kind {
-    pub const NAMED: [(&str, Self); 7] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("unseen", Self::Unseen),
         ("freeze", Self::Freeze),
         ("light", Self::Light),
@@ -38,6 +42,7 @@ impl Kind {
         ("room", Self::Room),
         ("heal", Self::Heal),
         ("servant", Self::Servant),
+        ("command", Self::Command),
     ];
     pub const LASTING: usize = 3;
 
@@ -52,6 +57,7 @@ impl Kind {
             Self::Room => ("rune_storm", None, None),
             Self::Heal => ("rune_heart", Some(50), None),
             Self::Servant => ("servant", None, None),
+            Self::Command => ("rune_horn", None, None),
         }
     }
 }
@@ -72,6 +78,8 @@ pub struct Spell {
     pub power: u8,
     /// How long an effect lasts, or how long a creature takes between shots.
     pub ticks: u16,
+    /// An index into [`ORDERS`].
+    pub order: usize,
     /// From the start.
     pub known: bool,
     pub high: bool,
@@ -112,7 +120,9 @@ fn spell(
     let chosen = row.get("kind").unwrap_or(&unnamed).choose("kind of spell", &Kind::NAMED);
     let kind = chosen.or_report(report).unwrap_or(Kind::Missile);
     let (sprite, power, ticks) = kind.defaults();
-    for (column, applies) in [("power", power.is_some()), ("ticks", ticks.is_some())] {
+    for (column, applies) in
+        [("power", power.is_some()), ("ticks", ticks.is_some()), ("order", kind == Kind::Command)]
+    {
         if let Some(cell) = row.get(column).filter(|_| !applies) {
             let message = format!("`{column}` does nothing in this kind of spell");
             report.push(Diagnostic::warning(message).at(cell.span, ""));
@@ -121,6 +131,11 @@ fn spell(
     if kind == Kind::Room && row.get("event").is_none() {
         report.push(word.error(format!("`{name}` is a `room` spell, so it needs an `event`")));
     }
+    if kind == Kind::Command && row.get("order").is_none() {
+        let error = word.error(format!("`{name}` is a `command`, so it needs an `order`"));
+        report.push(error.help(format!("the choice is {}", list(ORDERS))));
+    }
+    let order = row.get("order").and_then(|word| word.find("order", ORDERS).or_report(report));
     let stock = Word { text: sprite.into(), span: word.span };
     let spelt_out = Word { text: capitalised(&name.replace('_', " ")), span: word.span };
     let [known, high] = row.flags(["known", "high"], report);
@@ -137,6 +152,7 @@ fn spell(
         ticks: ticks
             .map_or(0, |(usual, most)| row.number("ticks", 1..=most, report).unwrap_or(usual))
             as u16,
+        order: order.unwrap_or(0),
         known,
         high,
         can_be_known: known,

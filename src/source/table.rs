@@ -28,16 +28,32 @@ impl Row {
         self.get(column)?.number(&format!("`{column}`"), range).or_report(report)
     }
 
-    /// Which of the known words are in the `flags` column.
+    /// A spreadsheet may add the sign.
+    pub fn percentage(&self, column: &str, report: &mut Vec<Diagnostic>) -> Option<i32> {
+        let cell = self.get(column)?;
+        let digits = Word { text: cell.text.trim_end_matches('%').trim_end().into(), ..*cell };
+        digits.number(&format!("`{column}`"), 0..=100).or_report(report)
+    }
+
     pub fn flags<const N: usize>(
         &self,
         known: [&str; N],
         report: &mut Vec<Diagnostic>,
     ) -> [bool; N] {
+        self.words(("flags", "flag"), known, report)
+    }
+
+    /// Which of the known words are in a column, given with what one of them is called.
+    pub fn words<const N: usize>(
+        &self,
+        (column, what): (&str, &str),
+        known: [&str; N],
+        report: &mut Vec<Diagnostic>,
+    ) -> [bool; N] {
         let mut set = [false; N];
-        let cell = self.get("flags").into_iter();
+        let cell = self.get(column).into_iter();
         for word in cell.flat_map(|cell| cell.split(|c| c.is_whitespace() || c == ',')) {
-            if let Some(flag) = word.find("flag", known).or_report(report) {
+            if let Some(flag) = word.find(what, known).or_report(report) {
                 set[flag] = true;
             }
         }

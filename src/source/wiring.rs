@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::creatures::{Creature, Movement, Side};
 use super::game::{
     DOORWAY_DEPTH, DOORWAY_WIDTH, Game, Object, RoomId, SLAIN, STRUCK, State, Trigger, USE,
-    doorways,
+    VISITED, doorways,
 };
 use super::limits;
 use super::plot::Plot;
@@ -68,7 +69,7 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
                     )
                 }
                 (Some(meant), None) => format!("`{meant}` is emitted by the player"),
-                (None, _) if [STRUCK, SLAIN].iter().any(|own| own[1..] == *name) => {
+                (None, _) if [STRUCK, SLAIN, VISITED].iter().any(|own| own[1..] == *name) => {
                     format!("the built-in event is `@{name}`")
                 }
                 (None, _) => format!("put `{name}` in some state's `event` column"),
@@ -81,6 +82,11 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
     }
 }
 
+fn may_be_friend(movement: &Movement) -> bool {
+    let usual = Creature::usual(&movement.mind.name, Default::default());
+    movement.creature.as_ref().unwrap_or(&usual).side == Side::Friendly
+}
+
 /// Checks that each spell can be had and cast, and that what needs one has one.
 pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
     let mut warn = |span, message: String, help: &str| {
@@ -90,6 +96,10 @@ pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
         if !spell.can_be_known && !game.states().any(|state| state.traits.shoots == Some(id)) {
             let help = "name it in some state's `teaches` column, or give it the flag `known`";
             warn(spell.span, format!("nothing teaches `{}`", spell.name), help);
+        }
+        if spell.kind == Kind::Command && !game.movements.iter().any(may_be_friend) {
+            let help = "use the mind `companion`, or make some kind `friendly` in creatures.csv";
+            warn(spell.span, format!("no creature will obey `{}`", spell.name), help);
         }
         if spell.can_be_known && spell.cost >= game.player.energy {
             let message = format!(
@@ -136,6 +146,7 @@ pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
                 );
             } else if (state.traits.strength > 0 || state.listens_for(struck))
                 && !game.parts.missiles
+                && !game.movements.iter().any(may_be_friend)
             {
                 warn(
                     state.span,

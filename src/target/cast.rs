@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::tables::Module;
+use crate::source::creatures::Faculty;
 use crate::source::{
     Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall, doorways, limits,
 };
@@ -175,11 +176,13 @@ impl Cast {
         self.first_slanted() - 1
     }
 
-    /// The looks that every stage needs, with the wizard's first and his shadow's last.
+    /// The looks that every stage needs, with the wizard's first and his shadow's last. A traveller
+    /// could come in at any time, and nothing can be loaded then.
     pub fn everywhere(&self, game: &Game) -> Vec<usize> {
         let graphics =
             [game.player.graphic].into_iter().chain(magic(game).map(|(graphic, _)| graphic));
-        graphics.map(|graphic| graphic + 1).chain([self.shadow()]).collect()
+        let travellers = game.travellers().flat_map(|id| self.looks_of(game, id, None));
+        graphics.map(|graphic| graphic + 1).chain(travellers).chain([self.shadow()]).collect()
     }
 
     /// What the tunnel behind a door needs, if it has one.
@@ -215,6 +218,7 @@ impl Cast {
             // One that can vanish leaves its place to something else, but then its looks are not loaded.
             let staying = residents
                 .filter(|&&id| !game.objects[id].states.iter().any(|state| state.is_inert()))
+                .filter(|&&id| !game.ever_has(id, Faculty::Doors))
                 .count();
             let spaces =
                 limits::ROOM_OBJECTS.most.saturating_sub(staying) + usize::from(game.player.carry);

@@ -4,7 +4,7 @@ use super::assembly::EngineFiles;
 use super::cast::Cast;
 use super::music::Music;
 use super::words::{MOST_SYMBOLS, Words};
-use super::{nes, saves, tables};
+use super::{creatures, nes, saves, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
 use crate::source::{self, Files, Game, Loaded, Phrase};
@@ -36,6 +36,24 @@ const MODULES: [&str; 24] = [
     "title",
     "main",
 ];
+const CREATURE_MODULES: [&str; 15] = [
+    "places",
+    "life",
+    "body",
+    "conduct",
+    "orders",
+    "commands",
+    "temper",
+    "sight",
+    "nodes",
+    "footprints",
+    "patrols",
+    "travel",
+    "ways",
+    "crossing",
+    "squads",
+];
+const STOCK_MODULES: [&str; 3] = ["stock", "skills", "creatures"];
 /// No machine has more than this in one piece.
 const LONGEST_TABLE: usize = 0x6000;
 
@@ -66,11 +84,11 @@ pub fn compile(
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Compiled> {
-    let Loaded { game, minds, mind_files, languages } =
+    let Loaded { game, minds, mind_files, languages, room_names, plain } =
         source::load(files, language, sources, report);
     let is_sound = game.is_some();
     // After an error the minds are compiled with a stand-in, so that their faults are reported too.
-    let game = game.or_else(|| stand_in(sources))?;
+    let mut game = game.or_else(|| stand_in(sources))?;
     let (cast, words, music) = (Cast::new(&game), Words::new(&game), Music::new(&game));
     if words.symbols.len() > MOST_SYMBOLS {
         let message = format!(
@@ -81,27 +99,35 @@ pub fn compile(
         report.push(Diagnostic::error(message).at(longest.span, "this is the longest"));
         return None;
     }
-    let module = tables::write(&game, &cast, &words, &music);
-    if let (bytes @ LONGEST_TABLE.., name) = module.longest {
-        let message =
-            format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
-        report.push(Diagnostic::error(message).help("use fewer rows, or shorter tunes"));
-        return None;
-    }
     check_banners(&game, report);
     check_spell_sums(&game, report);
     nes::palettes::check(&game, &cast, report);
-    let mut modules = vec![(sources.add("(generated) tables.og", module.text), Layer::Engine)];
-    let mut add =
-        |path: String, layer| modules.push((stock_module(&path, engine_files, sources), layer));
-    MODULES.iter().for_each(|name| add(format!("lib/{name}.og"), Layer::Engine));
-    add("lib/minds/stock.og".into(), Layer::Stock);
+    let mut modules = library(engine_files, sources);
+    modules.insert(0, (sources.add("(generated) rooms.og", room_enum(&room_names)), Layer::Engine));
     modules.extend(mind_files.into_iter().map(|file| (file, Layer::Game)));
     let minds: Vec<_> = minds.into_iter().map(|mind| (mind.name, mind.span)).collect();
-    let options = Options { actors: tables::actors(&game) as u8, minds: &minds };
-    let engine =
-        ogham::compile(sources, &modules, &options).map_err(|errors| report.extend(errors)).ok()?;
-    (is_sound && !report.iter().any(Diagnostic::is_error)).then(|| Compiled {
+    let mut compile = |game: &Game| {
+        let module = tables::write(game, &cast, &words, &music);
+        if let (bytes @ LONGEST_TABLE.., name) = module.longest {
+            let message =
+                format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
+            return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
+        }
+        let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
+        let options = Options { actors: tables::actors(game) as u8, minds: &minds };
+        ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)
+    };
+    let mut engine = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
+    if !is_sound {
+        return None;
+    }
+    creatures::assess(&mut game, &engine, plain, report);
+    if report.iter().any(Diagnostic::is_error) {
+        return None;
+    } else if game.wits.brains {
+        engine = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
+    }
+    Some(Compiled {
         scenery: Scenery::of_rooms(&game),
         game,
         engine,
@@ -110,6 +136,32 @@ pub fn compile(
         words,
         music,
     })
+}
+
+fn library(files: EngineFiles<'_>, sources: &mut Sources) -> Vec<(FileId, Layer)> {
+    let folders: [(_, &[_], _); 3] = [
+        ("lib", &MODULES, Layer::Engine),
+        ("lib/creatures", &CREATURE_MODULES, Layer::Engine),
+        ("lib/minds", &STOCK_MODULES, Layer::Stock),
+    ];
+    let paths = folders.into_iter().flat_map(|(folder, names, layer)| {
+        names.iter().map(move |name| (format!("{folder}/{name}.og"), layer))
+    });
+    paths
+        .map(|(path, layer)| (sources.add(format!("(stock) {path}"), files(&path)), layer))
+        .collect()
+}
+
+/// In capitals, no name is a keyword. Any that is not a name has been reported.
+fn room_enum(rooms: &[String]) -> String {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let names =
+        rooms.iter().enumerate().filter(|(at, name)| is_name(name) && !rooms[..*at].contains(name));
+    let names: Vec<_> = names.map(|(_, name)| name.to_uppercase()).collect();
+    format!("pub enum Room {{ {} }}", names.join(", "))
 }
 
 /// Under the title and the ending there is no turning the page.
@@ -145,10 +197,6 @@ fn check_spell_sums(game: &Game, report: &mut Vec<Diagnostic>) {
             report.push(Diagnostic::error(message).at(spell.span, "").help("rename one of them"));
         }
     }
-}
-
-fn stock_module(path: &str, files: EngineFiles<'_>, sources: &mut Sources) -> FileId {
-    sources.add(format!("(stock) {path}"), files(path))
 }
 
 fn stand_in(sources: &mut Sources) -> Option<Game> {

@@ -27,4 +27,6 @@ figures! {
     /// Of a creature's missile.
     SHOT_SPEED = 3;
     SHOT_RANGE = 140;
+    /// How near a squad's worker must be for his job's object to hear of it.
+    WORK_RANGE = 40;
 }

@@ -63,6 +63,9 @@ fn write_traits(game: &Game, module: &mut Module) {
         by_row.resize(row, 0);
         by_row.push(intern(&mut entries, entry, |entry| entry));
     }
+    if game.travellers().next().is_some() {
+        by_row.resize(rows::count(game) + 1, 0);
+    }
     module.table("ROW_TRAITS", "u8", by_row);
     let mut table = |name, ty, value: fn(&Traits) -> usize| {
         module.table(name, ty, entries.iter().map(|entry| value(&entry.0)))

@@ -5,6 +5,7 @@
 
 mod assembly;
 mod cast;
+pub mod creatures;
 mod engine;
 pub mod feel;
 mod magic;

@@ -73,6 +73,10 @@ impl EventNumbers {
     }
 }
 
+pub(super) fn count(game: &Game) -> usize {
+    game.states().map(|state| exits(state).len()).sum()
+}
+
 /// For each object, the number of each of its states' first rows.
 pub fn first_rows(game: &Game) -> Vec<Vec<usize>> {
     let mut next = 0;
@@ -98,6 +102,9 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     }
     let starts = first_rows.iter().map(|rows| rows[0] * ROW_SIZE);
     module.table("OBJECT_FIRST_ROW", "u16", starts.chain([bytes.len()]));
+    // It is the state of an actor whose object has left the room.
+    module.constant("NOTHING_ROW", bytes.len());
+    bytes.extend(game.travellers().take(1).flat_map(|_| [0; ROW_SIZE]));
     module.table("ROWS", "u8", bytes);
 
     let mask = |field: &Range<usize>, byte: usize| {

@@ -4,19 +4,27 @@ use crc::{CRC_16_IBM_3740, CRC_32_ISO_HDLC, Crc};
 
 use super::rows::{self, ROW_SIZE};
 use super::tables::Module;
-use crate::source::{Game, Kind, Object, Spell};
+use crate::source::creatures::Faculty;
+use crate::source::{Game, Kind, ObjectId, Spell};
 
 #[derive(Clone, Copy)]
 enum Freedom {
     Fixed,
     MovesInItsRoom,
     Portable,
+    Traveller,
 }
 
-fn freedom(object: &Object) -> Freedom {
+/// A journey, a chase, a stop, a memory and a squad's jobs.
+const ERRAND_BYTES: usize = 5;
+
+fn freedom(game: &Game, id: ObjectId) -> Freedom {
+    let object = &game.objects[id];
     let flags = || object.states.iter().map(|state| (state.flags, state.mind));
     if flags().any(|(flags, _)| flags.take) {
         Freedom::Portable
+    } else if game.ever_has(id, Faculty::Doors) {
+        Freedom::Traveller
     } else if flags().any(|(flags, mind)| flags.push || flags.gravity || mind.is_some()) {
         Freedom::MovesInItsRoom
     } else {
@@ -36,8 +44,10 @@ pub fn spell_sum(spell: &Spell) -> u16 {
 }
 
 pub(super) fn write(game: &Game, module: &mut Module) {
-    let (objects, rooms) =
-        (by_name(&game.objects, |object| &object.name), by_name(&game.rooms, |room| &room.name));
+    let (objects, rooms) = (
+        by_name(game.named_objects(), |object| &object.name),
+        by_name(&game.rooms, |room| &room.name),
+    );
     let (first_rows, mut names, mut saved_rows) =
         (rows::first_rows(game), game.original_title.clone(), Vec::new());
     for &id in &objects {
@@ -53,18 +63,25 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     let identity = Crc::<u32>::new(&CRC_32_ISO_HDLC).checksum(names.as_bytes());
     module.table("SAVE_IDENTITY", "u8", identity.to_le_bytes());
     module.table("SAVED_OBJECT", "u8", &objects);
-    module.table("SAVED_FREEDOM", "u8", objects.iter().map(|&id| freedom(&game.objects[id]) as u8));
+    module.table("SAVED_FREEDOM", "u8", objects.iter().map(|&id| freedom(game, id) as u8));
     module.table("SAVED_ROW", "u16", saved_rows);
     module.table("SAVED_ROOM", "u8", rooms);
     module.table("SAVED_SPELL", "u16", [0].into_iter().chain(game.spells.iter().map(spell_sum)));
-    module
-        .constants([("IS_FIXED", Freedom::Fixed as u8), ("IS_PORTABLE", Freedom::Portable as u8)]);
+    module.constants([
+        ("IS_FIXED", Freedom::Fixed as usize),
+        ("IS_PORTABLE", Freedom::Portable as usize),
+        ("IS_TRAVELLER", Freedom::Traveller as usize),
+        ("ERRAND_BYTES", ERRAND_BYTES),
+    ]);
 }
 
 /// The most bytes that a save of this game can take. See docs/saves.md.
 pub(super) fn longest(game: &Game) -> usize {
-    let objects = game.objects.iter().map(|object| match freedom(object) {
+    let objects = (0..game.named_objects().len()).map(|id| match freedom(game, id) {
         Freedom::Fixed => 3,
+        _ if game.objects[id].states.iter().any(|state| game.creature(state).is_some()) => {
+            7 + ERRAND_BYTES
+        }
         _ => 7,
     });
     let awards = game.states().filter(|state| state.traits.score > 0).count();

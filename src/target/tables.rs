@@ -6,13 +6,15 @@ use super::assembly::shared_constants;
 use super::cast::Cast;
 use super::music::Music;
 use super::words::Words;
-use super::{feel, magic, rows, saves};
+use super::{creatures, feel, magic, rows, saves};
+use crate::source::creatures::Faculty;
 use crate::source::{self, Door, Game, Kind, Parts, Position, Trigger, doorways, limits};
 use crate::stage::{self, ROOM_LEFT, banner, panel};
 
 const IS_ONE_WAY: i32 = 64;
 const IS_DARK: i32 = 128;
-const NO_OBJECT: usize = 255;
+const BARS_CREATURES: i32 = 128;
+pub(super) const NO_OBJECT: usize = 255;
 
 #[derive(Default)]
 pub struct Module {
@@ -48,20 +50,33 @@ impl Module {
     }
 }
 
-/// The most objects that can be live at once: those of a room, and those that can be brought in.
-pub fn most_live(game: &Game) -> usize {
-    let is_portable = |object: &source::Object| object.states.iter().any(|state| state.flags.take);
-    let portable = game.objects.iter().filter(|object| is_portable(object)).count();
-    let mut fixed = vec![0; game.rooms.len()];
-    for object in game.objects.iter().filter(|object| object.door.is_none() && !is_portable(object))
+/// For each room, how many objects there could be: its own, and those that can be brought or come.
+fn crowds(game: &Game) -> Vec<usize> {
+    let (mut fixed, mut loose) = (vec![0; game.rooms.len()], 0);
+    for (id, object) in game.objects.iter().enumerate().filter(|(_, object)| object.door.is_none())
     {
-        fixed[object.room] += usize::from(!object.states[0].is_inert());
+        if object.states.iter().any(|state| state.flags.take) || game.ever_has(id, Faculty::Doors) {
+            loose += 1;
+        } else {
+            fixed[object.room] += usize::from(!object.states[0].is_inert());
+        }
     }
+    fixed.into_iter().map(|fixed| fixed + loose).collect()
+}
+
+/// Whether a traveller could ever find a room full.
+pub fn can_crowd(game: &Game) -> bool {
+    game.wits.brains
+        && game.travellers().next().is_some()
+        && crowds(game).into_iter().any(|crowd| crowd > limits::ROOM_OBJECTS.most)
+}
+
+/// The most objects that can be live at once.
+pub fn most_live(game: &Game) -> usize {
     let room_for = limits::ROOM_OBJECTS.most + usize::from(game.player.carry);
-    let rooms = fixed.into_iter().zip(doorways(game.rooms.len(), &game.doors));
-    let live = rooms.map(|(fixed, sides)| {
-        (fixed + portable).min(room_for)
-            + sides.iter().filter(|side| side.door.object.is_some()).count()
+    let rooms = crowds(game).into_iter().zip(doorways(game.rooms.len(), &game.doors));
+    let live = rooms.map(|(crowd, sides)| {
+        crowd.min(room_for) + sides.iter().filter(|side| side.door.object.is_some()).count()
     });
     live.max().unwrap_or(0)
 }
@@ -106,6 +121,7 @@ pub fn write(game: &Game, cast: &Cast, words: &Words, music: &Music) -> Module {
     music.write(game, &mut module);
     magic::write(game, &mut module);
     saves::write(game, &mut module);
+    creatures::write(game, &mut module);
     module
 }
 
@@ -115,7 +131,7 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
     let spells = || game.spells.iter().filter(|spell| spell.can_be_known);
     let is_wide = |state: &source::State| state.flags.roomwide || state.flags.worldwide;
     let has_uses = spells().any(|spell| spell.uses.is_some());
-    vec![
+    let switches = [
         (
             "HAS_HEIGHTS",
             parts.stacks
@@ -156,14 +172,15 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_SAVES", game.options.save),
         ("HAS_PICTURES", game.pictures.banners.iter().any(Option::is_some)),
         ("CHOOSES_CONTROLS", game.options.choose_controls),
-    ]
+    ];
+    [&switches[..], &creatures::switches(game)].concat()
 }
 
 fn style(colour: source::Colour, sections: u8) -> i32 {
     (colour as i32) << 4 | i32::from(sections - 1)
 }
 
-fn packed_place(at: Position) -> i32 {
+pub(super) fn packed_place(at: Position) -> i32 {
     at.y << 10 | (ROOM_LEFT + at.x)
 }
 
@@ -222,6 +239,8 @@ fn write_objects(game: &Game, module: &mut Module) {
     module.constants([
         ("OBJECTS", game.objects.len()),
         ("OBJECT_SPACE", game.objects.len().max(1)),
+        ("FIRST_SCENERY", game.named_objects().len()),
+        ("CROWDED_ROOMS", game.rooms.len()),
         ("FIRST_MISSILE", slots.first_missile),
         ("FIRST_SHOT", slots.first_shot),
         ("FIRST_OBJECT", slots.first_object),
@@ -250,6 +269,7 @@ fn write_map(game: &Game, module: &mut Module) {
             | (along(door)[0] / 256) << 2
             | (along(door)[1] / 256) << 4
             | (i32::from(door.oneway) * IS_ONE_WAY)
+            | (i32::from(game.wits.brains && !door.creatures) * BARS_CREATURES)
     };
     let most_doorways =
         doorways(game.rooms.len(), &game.doors).iter().map(Vec::len).fold(1, usize::max);
@@ -257,6 +277,7 @@ fn write_map(game: &Game, module: &mut Module) {
         ("DOORS", game.doors.len()),
         ("MOST_DOORWAYS", most_doorways),
         ("IS_ONE_WAY", IS_ONE_WAY as usize),
+        ("BARS_CREATURES", BARS_CREATURES as usize),
         ("IS_DARK", IS_DARK as usize),
     ]);
     module.table(

@@ -13,7 +13,7 @@ mod stand_in;
 mod steering;
 mod world;
 
-pub use play::play;
+pub use play::{perform, play};
 pub use rig::{Outcome, Rig};
 pub use session::{IDLE_FRAMES, Session, Timing, load_spectrum, power_on};
 pub use world::World;

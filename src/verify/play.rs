@@ -20,7 +20,7 @@ pub fn play(rig: &mut Rig<'_>, steps: &[Step]) -> Result<(), Diagnostic> {
     played.and(finished.map_err(Diagnostic::error))
 }
 
-fn perform(rig: &mut Rig<'_>, action: &Action) -> Result<(), String> {
+pub fn perform(rig: &mut Rig<'_>, action: &Action) -> Result<(), String> {
     let (game, world) = (&rig.compiled.game, &rig.world);
     let expect = |holds: bool, reason: String| if holds { Ok(()) } else { Err(reason) };
     match *action {

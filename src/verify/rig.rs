@@ -1,7 +1,8 @@
 //! Machines that are given the same controls, tick by tick.
 
 use super::judge::Judge;
-use super::session::{Session, Showing, power_on};
+use super::session::{HAS_STOPPED, Session, Showing, power_on};
+use super::stand_in::StandIn;
 use super::world::{Memory, World, variables};
 use crate::emulator::{Buttons, Picture};
 use crate::source::RoomId;
@@ -64,7 +65,7 @@ impl<'a> Rig<'a> {
     }
 
     fn try_tick(&mut self, buttons: Buttons) -> Result<(), String> {
-        self.show(|session| session.tick(buttons))?;
+        self.show(|session| session.tick(buttons)).map_err(|fault| self.blame(fault, buttons))?;
         self.controls.push(buttons);
         let memory = self.sessions[0].memory();
         self.world = World::read(self.compiled, &memory, self.sessions[0].went_through_door)?;
@@ -76,6 +77,29 @@ impl<'a> Rig<'a> {
             self.compare(&memory, &interpreted, "the interpreter")?;
         }
         Ok(())
+    }
+
+    /// Names the mind that has stopped a ROM.
+    fn blame(&self, fault: String, buttons: Buttons) -> String {
+        let (game, controls) = (&self.compiled.game, [&self.controls[..], &[buttons]].concat());
+        let culprit = fault.ends_with(HAS_STOPPED).then(|| {
+            let object = StandIn::find_endless_mind(self.compiled, &controls)?;
+            let mind = game.objects[object].states[self.world.states[object]].mind?;
+            Some((&game.objects[object].name, &game.movements[mind].mind.name))
+        });
+        match culprit.flatten() {
+            Some((object, mind)) => {
+                format!("{fault}: the mind `{mind}`, of `{object}`, loops without a `yield`")
+            }
+            None => fault,
+        }
+    }
+
+    /// The values of one of the engine's variables or of a mind's, on the first machine.
+    pub fn variable(&self, name: &str) -> Option<Vec<u16>> {
+        let engine = &self.compiled.engine;
+        let at = variables(engine).iter().position(|&var| engine.vars[var].name == name)?;
+        Some(self.sessions[0].memory().swap_remove(at))
     }
 
     fn compare(&self, first: &Memory, second: &Memory, whose: &str) -> Result<(), String> {

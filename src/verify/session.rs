@@ -17,6 +17,8 @@ const TAPE_PATIENCE: usize = 5000;
 /// And while the last texts are read.
 const ENDING_PATIENCE: usize = 200_000;
 
+pub(super) const HAS_STOPPED: &str = "has stopped";
+
 /// The usual machine for a ROM: the smallest Spectrum that runs it, or an NTSC NES.
 pub fn power_on(rom: &Rom) -> Box<dyn Machine> {
     match rom.target {
@@ -165,10 +167,7 @@ impl Session {
                 pictures.push(self.machine.picture());
             }
             if frames > if self.used_storage { TAPE_PATIENCE } else { PATIENCE } {
-                return Err(format!(
-                    "the {} has stopped: a mind may be looping without a `yield`",
-                    self.target
-                ));
+                return Err(format!("the {} {HAS_STOPPED}", self.target));
             }
         }
         Ok((pictures, self.log.len() - start))

@@ -2,7 +2,9 @@
 
 use super::world::{Memory, variables};
 use crate::emulator::Buttons;
+use crate::ogham::ir::ME;
 use crate::ogham::{Interpreter, Pause};
+use crate::source::ObjectId;
 use crate::target::Compiled;
 
 const MAX_STATEMENTS: usize = 5_000_000;
@@ -37,6 +39,16 @@ impl<'a> StandIn<'a> {
             .into_iter()
             .map(|var| self.interpreter.values(var).to_vec())
             .collect())
+    }
+
+    /// Plays the controls, and then gives the object whose mind never yields, if there is one.
+    pub fn find_endless_mind(compiled: &'a Compiled, controls: &[Buttons]) -> Option<ObjectId> {
+        let mut machine = Self::start(compiled).ok()?;
+        controls.iter().find(|buttons| machine.tick(**buttons).is_err())?;
+        let (interpreter, engine) = (&machine.interpreter, &compiled.engine);
+        let object =
+            interpreter.values(engine.var("actor_object")?)[usize::from(interpreter.values(ME)[0])];
+        interpreter.is_inside(engine.function("resume_mind")?).then_some(object.into())
     }
 
     fn run_to_tick(&mut self) -> Result<(), String> {

@@ -15,7 +15,7 @@ pub const SETTLING_TICKS: usize = 8;
 const MAX_TICKS: usize = 3000;
 /// After this long he stops keeping away from creatures, which may be following him.
 const WARY_TICKS: usize = 400;
-/// The same for foes, which wear him down while he dithers.
+/// The same for foes and for creatures that think, which will not let him dither.
 const BOLD_TICKS: usize = 60;
 /// What a spot within an object's reach costs, if it can hear or be heard, and if it cannot.
 const LIVE_TOLL: u32 = 2000;
@@ -84,8 +84,8 @@ impl<'a, 'b> Pilot<'a, 'b> {
     /// Those in the room that the wizard is not carrying.
     pub(super) fn loose_objects(&self) -> impl Iterator<Item = ObjectId> {
         let world = &self.rig.world;
-        (0..world.rooms.len())
-            .filter(|&id| world.rooms[id] == world.motion.room && !world.hands.contains(&id))
+        (0..world.motion.rooms.len())
+            .filter(|&id| world.motion.rooms[id] == world.motion.room && !world.hands.contains(&id))
     }
 
     fn doorways(&self) -> Vec<(Doorway<'b>, Spot)> {
@@ -155,7 +155,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
 
     pub(super) fn require_here(&self, object: ObjectId) -> Result<(), String> {
         let (world, rooms) = (&self.rig.world, &self.rig.compiled.game.rooms);
-        if world.rooms[object] == world.motion.room {
+        if world.motion.rooms[object] == world.motion.room {
             return Ok(());
         }
         let there = &rooms[world.reported_room(self.rig.compiled, object)].name;
@@ -200,10 +200,12 @@ impl<'a, 'b> Pilot<'a, 'b> {
                 floor.solids.extend(state.flags.solid.then_some(footprint));
                 floor.avoided.extend(state.flags.push.then_some((footprint, PUSH_TOLL)));
             }
-            if state.mind.is_some() && state.traits.is_foe() && self.ticks >= BOLD_TICKS {
+            let is_pressing =
+                state.mind.is_some() && (state.traits.is_foe() || game.creature(state).is_some());
+            if is_pressing && self.ticks >= BOLD_TICKS {
                 continue;
             }
-            if state.traits.harm > 0 {
+            if state.traits.harm > 0 && !game.is_friend(state) {
                 floor
                     .avoided
                     .push((Patch { across: footprint.across + 3, in_depth: 9, middle }, HARM_TOLL));

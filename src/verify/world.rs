@@ -2,12 +2,16 @@
 
 use crate::ogham::Program;
 use crate::ogham::ir::{ME, Shape, VarId};
-use crate::reference::{Body, Motion, Progress, Verb};
+use crate::reference::{Body, Deeds, Motion, Progress, Verb};
 use crate::source::{ObjectId, Position, RoomId, StateId};
 use crate::stage::ROOM_LEFT;
 use crate::target::{Compiled, Slots, rows};
 
 const CARRIED: u16 = 255;
+/// The bits of an actor's `deeds`.
+const STRIKES: u16 = 1;
+const THROWS: u16 = 2;
+const MENDS: u16 = 4;
 
 /// The values of each of [`variables`], in that order.
 pub type Memory = Vec<Vec<u16>>;
@@ -25,8 +29,6 @@ pub fn variables(engine: &Program) -> Vec<VarId> {
 pub struct World {
     pub motion: Motion,
     pub states: Vec<StateId>,
-    /// For a door's object, whichever of its two rooms was entered last.
-    pub rooms: Vec<RoomId>,
     pub hands: Vec<ObjectId>,
     pub won: bool,
     /// The wizard's speeds across and in depth.
@@ -84,7 +86,29 @@ impl World {
         let places = all("object_place").iter().zip(all("object_height")).take(count);
         let mut objects: Vec<_> =
             places.map(|(place, height)| body(place & 1023, place >> 10, *height, 0)).collect();
-        slots.for_each(|slot| objects[usize::from(object[slot])] = actor(slot));
+        let room = one("room");
+        let rooms = all("object_room").iter().take(count);
+        let rooms: Vec<_> =
+            rooms.map(|&kept| if kept == CARRIED { room } else { kept.into() }).collect();
+        if rooms.iter().any(|&room| room >= compiled.game.rooms.len()) {
+            return Err("an object is in no room".into());
+        }
+        // A traveller that has left keeps its slot.
+        let live =
+            slots.map(|slot| (slot, usize::from(object[slot]))).filter(|it| rooms[it.1] == room);
+        live.clone().for_each(|(slot, object)| objects[object] = actor(slot));
+        let place = |packed: u16| body(packed & 1023, packed >> 10, 0, 0).at;
+        let object_in =
+            |slot: u16| object.get(usize::from(slot)).map(|&object| usize::from(object));
+        let [done, victim, mark] = ["actor_deeds", "actor_victim", "actor_mark"].map(all);
+        let deeds = live.map(|(slot, object)| {
+            let deeds = Deeds {
+                strikes: object_in(victim[slot]).filter(|_| done[slot] & STRIKES != 0),
+                throws_at: (done[slot] & THROWS != 0).then(|| place(mark[slot])),
+                mends: done[slot] & MENDS != 0,
+            };
+            (object, deeds)
+        });
 
         let offer =
             Verb::ALL.into_iter().find(|verb| *verb as usize == one("verb")).and_then(|verb| {
@@ -121,29 +145,20 @@ impl World {
             .zip(all("object_row"))
             .map(state)
             .collect::<Option<_>>();
-        let room = one("room");
         Ok(Self {
             motion: Motion {
                 room,
                 went_through_door,
-                restart: body(
-                    one("restart_place") as u16 & 1023,
-                    one("restart_place") as u16 >> 10,
-                    0,
-                    0,
-                )
-                .at,
+                restart: place(all("restart_place")[0]),
                 wizard: actor(0),
                 objects,
+                deeds: deeds.collect(),
+                rooms: rooms.clone(),
+                visited: object_in(all("visited")[0]).filter(|_| one("visited") != 0),
                 camera: one("camera") as i32,
                 offer,
             },
             states: states.ok_or("an object is in a state that is not its own")?,
-            rooms: all("object_room")
-                .iter()
-                .take(count)
-                .map(|&kept| if kept == CARRIED { room } else { kept.into() })
-                .collect(),
             hands: all("hands").iter().take(one("carried")).map(|&object| object.into()).collect(),
             won: one("won") != 0,
             speed: ((one("speed_across") as i8).into(), (one("speed_in_depth") as i8).into()),
@@ -168,6 +183,6 @@ impl World {
     /// Where a report says that an object is.
     pub fn reported_room(&self, compiled: &Compiled, object: ObjectId) -> RoomId {
         let declared = &compiled.game.objects[object];
-        if declared.door.is_some() { declared.room } else { self.rooms[object] }
+        if declared.door.is_some() { declared.room } else { self.motion.rooms[object] }
     }
 }

@@ -58,6 +58,14 @@ pub fn scrolling() -> Files {
     folder("tests/scenes/scrolling", "to_and_fro.play")
 }
 
+pub fn thinking() -> Files {
+    folder("tests/scenes/thinking", "to_and_fro.play")
+}
+
+pub fn minds() -> Files {
+    folder("roms/minds", "walkthrough.play")
+}
+
 pub fn save(files: &Files, folder: &Path) {
     for (name, bytes) in &files.0 {
         let path = folder.join(if name == "play" { "tests/script.play" } else { name });
@@ -135,10 +143,12 @@ impl Built {
 
     /// Plays some other steps than its script's, and gives any complaint.
     pub fn play(&self, rig: &mut Rig<'_>, text: &str) -> Result<(), String> {
+        play(rig, &self.parse(text)).map_err(|error| error.message)
+    }
+
+    pub fn parse(&self, text: &str) -> Vec<Step> {
         let mut sources = Sources::default();
-        let steps =
-            script::parse(sources.add("steps", text), &sources, &self.compiled.game).unwrap();
-        play(rig, &steps).map_err(|error| error.message)
+        script::parse(sources.add("steps", text), &sources, &self.compiled.game).unwrap()
     }
 
     pub fn address(&self, target: Target, name: &str) -> u16 {

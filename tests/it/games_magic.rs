@@ -80,7 +80,7 @@ fn with_traits(rng: &mut Rng, table: &str, spells: usize) -> String {
     rows.collect()
 }
 
-fn enchanted(seed: u64) -> Files {
+pub fn enchanted(seed: u64) -> Files {
     let (mut files, rng) = (random_game(seed), &mut Rng::with_seed(!seed));
     let (table, count) = spells(rng);
     files.0.insert("spells.csv".into(), table.into());

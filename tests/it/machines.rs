@@ -63,10 +63,22 @@ fn four_creatures_scroll_without_a_late_tick_on_any_model() {
 }
 
 #[test]
-fn the_scrolling_scene_is_as_hard_as_it_should_be() {
-    let built = build(&fixture::scrolling());
+fn four_thinking_creatures_scroll_without_a_late_tick_on_any_model() {
+    plays_without_a_late_tick(&build(&fixture::thinking()));
+}
+
+#[test]
+fn the_scenes_are_as_hard_as_they_should_be() {
+    assert_eq!(count_standstills(&build(&fixture::scrolling())), 0);
+    // Those that think pause now and then, and are the slower to start.
+    let standstills = count_standstills(&build(&fixture::thinking()));
+    assert!(standstills < 748, "{standstills} out of four times 748");
+}
+
+/// Checks that four creatures are always in view, and that the room scrolls for 500 ticks.
+fn count_standstills(built: &Built) -> usize {
     let mut rig = Rig::start(&built.compiled, &built.roms[1..]).unwrap();
-    let mut scrolled = 0;
+    let (mut scrolled, mut standstills) = (0, 0);
     for buttons in built.lockstep().controls {
         let before = rig.world.motion.clone();
         rig.tick(buttons).unwrap();
@@ -78,10 +90,11 @@ fn the_scrolling_scene_is_as_hard_as_it_should_be() {
                 "out of view at tick {}",
                 rig.ticks()
             );
-            assert_ne!(creature.at, earlier.at, "still at tick {}", rig.ticks());
+            standstills += usize::from(creature.at == earlier.at);
         }
     }
     assert!(rig.ticks() >= 500 && scrolled >= 500, "{scrolled} of {} ticks scrolled", rig.ticks());
+    standstills
 }
 
 #[test]
@@ -108,7 +121,13 @@ fn the_renderer_never_overestimates_the_time() {
     let ghosts = fixture::files(&format!(
         "== objects.csv\nobject,state,flags\n{rows}== rooms.toml\n[hall]\nobjects = [{places}]\n== play\nhold right 300"
     ));
-    for files in [fixture::mouse(), fixture::spells(), fixture::scrolling(), tiny_sprites, ghosts] {
+    let mut at_rest = ghosts.clone();
+    fixture::edit(&mut at_rest, "objects.csv", |table| {
+        table.replace("flags", "graphic").replace("solid", "ball")
+    });
+    fixture::edit(&mut at_rest, "play", |_| "wait 300".into());
+    let games = [fixture::mouse(), fixture::spells(), fixture::scrolling(), fixture::minds()];
+    for files in games.into_iter().chain([tiny_sprites, ghosts, at_rest]) {
         let built = build(&files);
         let address = |name| built.roms[0].program.address(name).unwrap();
         let (mut machine, wait_until, elapsed) =

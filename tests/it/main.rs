@@ -3,6 +3,7 @@
 mod assembler;
 mod assembler_peers;
 mod command_line;
+mod creatures;
 mod diagnostics;
 mod emulator_bare;
 mod emulator_machines;

@@ -96,13 +96,12 @@ fn try_replay(
     if theirs == end { Ok(()) } else { Err(format!("`won` and `room` are {theirs:?}")) }
 }
 
-pub fn wins_in_the_vault(built: &Built, images: &[(&str, &str)], shots: &[usize]) {
+fn wins_in(room: &str, built: &Built, images: &[(&str, &str)], shots: &[usize]) {
     let recordings = Target::ALL.map(|target| built.record(target));
-    let vault =
-        built.compiled.game.rooms.iter().position(|room| room.name == "vault").unwrap() as u8;
+    let room = built.compiled.game.rooms.iter().position(|it| it.name == room).unwrap() as u8;
     for &image in images {
         let target = if image.0 == "nes" { Target::Nes } else { Target::Spectrum } as usize;
-        replay(&built.roms[target], image, &recordings[target], shots, [1, vault]);
+        replay(&built.roms[target], image, &recordings[target], shots, [1, room]);
     }
 }
 
@@ -117,12 +116,23 @@ fn mouse_is_won_in_nestopia_and_fuse() {
         ("rom", "--machine 128 --controls keys"),
     ];
     // While scrolling, with a sprite in the NES's last column.
-    wins_in_the_vault(&build(&fixture::mouse()), &images, &[1632]);
+    wins_in("vault", &build(&fixture::mouse()), &images, &[1632]);
 }
 
 #[test]
 fn spells_is_won_in_nestopia_and_fuse() {
     let images = [("nes", ""), ("z80", ""), ("tap", "--machine 48"), ("tap", "--machine 128")];
     let shots = Vec::from_iter((110..3400).step_by(120));
-    wins_in_the_vault(&build(&fixture::spells()), &images, &shots);
+    wins_in("vault", &build(&fixture::spells()), &images, &shots);
+}
+
+#[test]
+fn minds_is_won_in_nestopia_and_fuse() {
+    let shots = Vec::from_iter((300..6000).step_by(300));
+    wins_in(
+        "haunt",
+        &build(&fixture::minds()),
+        &[("nes", ""), ("z80", ""), ("tap", "--machine 128")],
+        &shots,
+    );
 }

@@ -19,8 +19,12 @@ impl Checker {
             }
             ExprKind::Binary(operator, sides) if operator.is_test() => {
                 let is_ordering = !matches!(operator, Operator::Equal | Operator::NotEqual);
-                let read = if is_ordering { Self::number } else { Self::value };
-                let (left, right) = (read(self, &sides[0])?, read(self, &sides[1])?);
+                let mut read = |side: &ast::Expr| match self.value(side)? {
+                    value @ Value { ty: Type::Enum(_), .. } => Ok(value),
+                    value if is_ordering => self.require_number(value, side.span),
+                    value => Ok(value),
+                };
+                let (left, right) = (read(&sides[0])?, read(&sides[1])?);
                 let (left, right) = self.unify(left, right, condition.span)?;
                 self.compare(*operator, left, right, when, target);
             }

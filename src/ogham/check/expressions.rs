@@ -193,7 +193,10 @@ impl Checker {
         {
             return Ok(Some(value));
         }
-        let Meaning::Function { id, parameters, result } = self.resolve("", name, "function")?
+        let found = self.resolve("", name, "function");
+        let mind = || self.lookup(&format!(":{}", name.text.to_lowercase()));
+        let Meaning::Function { id, parameters, result } =
+            found.or_else(|error| mind().ok_or(error))?
         else {
             return error(name.span, format!("`{}` is not a function", name.text));
         };

@@ -14,6 +14,9 @@ impl Checker {
         self.layer = layer;
         let outcome = self.meaning(item);
         let meaning = self.report(outcome).unwrap_or(Meaning::Broken);
+        if layer == Layer::Engine {
+            self.engine_functions = self.program.functions.len();
+        }
         let Name { text, span } = &item.name;
         let (key, is_public) = match item.kind {
             ItemKind::Field(_) => (format!(".{text}"), item.is_public),
@@ -40,6 +43,7 @@ impl Checker {
                 return error(word.span, format!("only the engine can use `{}`", word.text));
             }
             Some(word) if word.text == "cold" => Speed::Cold,
+            Some(word) if word.text == "paged" => Speed::Paged,
             Some(_) => Speed::Fast,
         };
         let name = self.symbol(&item.name.text);
@@ -184,6 +188,7 @@ impl Checker {
             })
             .collect();
         (self.layer, self.result, self.code) = (layer, result, Vec::new());
+        (self.whens, self.owner) = (0, item.name.text.clone());
         let faults = self.errors.len();
         if self.block(body)
             && result.is_some()

@@ -3,9 +3,12 @@
 mod arithmetic;
 mod conditions;
 mod expressions;
+mod interruptions;
 mod items;
 mod statements;
 mod types;
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -54,6 +57,8 @@ struct Entry {
 struct Loop {
     next: Label,
     exit: Label,
+    /// How many `when`s were armed outside it.
+    armed: usize,
 }
 
 struct Checker {
@@ -62,9 +67,20 @@ struct Checker {
     layers: [FxHashMap<String, Entry>; 3],
     enums: Vec<(String, Vec<String>)>,
     errors: Vec<Diagnostic>,
-    /// Each `loop` that nothing breaks, with the functions that it calls.
-    endless_loops: Vec<(Span, Vec<FunctionId>)>,
+    /// Each `loop` that nothing breaks, with its owner's name and the functions that it calls.
+    endless_loops: Vec<(Span, String, Vec<FunctionId>)>,
+    /// What each `when` tests, with the functions that it calls.
+    watches: Vec<(Span, Vec<FunctionId>)>,
+    /// How many there are. They come first.
+    engine_functions: usize,
     layer: Layer,
+    /// The name of the function or the mind that is being checked.
+    owner: String,
+    /// How many `when`s it has had so far, and those that are armed here.
+    whens: usize,
+    armed: Vec<usize>,
+    /// Where `restart` goes, for each handler that this is inside.
+    restarts: Vec<Label>,
     locals: Vec<(String, Meaning)>,
     loops: Vec<Loop>,
     result: Option<Type>,
@@ -82,7 +98,13 @@ pub fn check(
         enums: Vec::new(),
         errors: Vec::new(),
         endless_loops: Vec::new(),
+        watches: Vec::new(),
+        engine_functions: 0,
         layer: Layer::Engine,
+        owner: String::new(),
+        whens: 0,
+        armed: Vec::new(),
+        restarts: Vec::new(),
         locals: Vec::new(),
         loops: Vec::new(),
         result: None,
@@ -94,10 +116,11 @@ pub fn check(
     for ((item, layer), meaning) in items().zip(declared) {
         checker.define(item, layer, meaning);
     }
-    let minds =
+    let minds: Vec<_> =
         options.minds.iter().filter_map(|(name, span)| checker.find_mind(name, *span)).collect();
     checker.check_calls();
     if checker.errors.is_empty() {
+        checker.program.mind_calls = minds.iter().map(|&mind| checker.engine_calls(mind)).collect();
         return Ok((checker.program, minds));
     }
     checker.errors.sort_by_key(|error| error.labels[0].0);
@@ -162,6 +185,16 @@ impl Checker {
         }
     }
 
+    fn engine_calls(&self, mind: FunctionId) -> Vec<FunctionId> {
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![mind]);
+        while let Some(id) = pending.pop() {
+            if reached.insert(id) && id >= self.engine_functions {
+                pending.extend(self.program.functions[id].callees());
+            }
+        }
+        reached.range(..self.engine_functions).copied().collect()
+    }
+
     fn check_calls(&mut self) {
         let functions = &self.program.functions;
         let order = match flow::callers_first(&self.program, 0..functions.len()) {
@@ -177,15 +210,16 @@ impl Checker {
             }
         };
         let yields = flow::yielders(&self.program, &order);
-        for (span, _) in self
-            .endless_loops
-            .iter()
-            .filter(|(_, callees)| !callees.iter().any(|&callee| yields[callee]))
-        {
-            let error =
-                Diagnostic::error("this loop never yields or ends, so the game would freeze");
-            self.errors
-                .push(error.at(*span, "").help("put a `yield` in it, to wait for the next tick"));
+        let any_yields = |callees: &[FunctionId]| callees.iter().any(|&callee| yields[callee]);
+        for (span, owner, _) in self.endless_loops.iter().filter(|(.., calls)| !any_yields(calls)) {
+            let message =
+                format!("this loop never yields or ends, so `{owner}` would freeze the game");
+            let error = Diagnostic::error(message).at(*span, "");
+            self.errors.push(error.help("put a `yield` in it, to wait for the next tick"));
+        }
+        for (span, _) in self.watches.iter().filter(|(_, calls)| any_yields(calls)) {
+            let error = Diagnostic::error("the test of a `when` cannot wait, and this yields");
+            self.errors.push(error.at(*span, ""));
         }
         if let Some(main) = self.program.function("main").filter(|&main| yields[main]) {
             self.errors.push(
@@ -200,6 +234,10 @@ impl Checker {
 
     fn set(&mut self, var: VarId, value: Expr) {
         self.emit(Stmt::Set(Place::of(var), value));
+    }
+
+    fn callees_since(&self, start: usize) -> Vec<FunctionId> {
+        self.code[start..].iter().filter_map(Stmt::callee).collect()
     }
 
     /// Copies a value into a new local, and gives that.

@@ -10,7 +10,7 @@ use crate::ogham::ir::{Binary, Expr, Label, ME, Stmt, Test, Unary};
 impl Checker {
     /// Says whether it was free of errors.
     pub fn block(&mut self, block: &Block) -> bool {
-        let scope = self.locals.len();
+        let (scope, armed) = (self.locals.len(), self.armed.len());
         let mut is_sound = true;
         for statement in block {
             let (start, outcome) = (self.code.len(), self.statement(statement));
@@ -23,6 +23,8 @@ impl Checker {
                 }
             }
         }
+        self.disarm(armed);
+        self.armed.truncate(armed);
         self.locals.truncate(scope);
         is_sound
     }
@@ -43,6 +45,12 @@ impl Checker {
             Statement::Expr(ast::Expr { kind: ExprKind::Call(name, arguments), span }) => {
                 _ = self.call(name, arguments, *span)?
             }
+            Statement::Expr(ast::Expr { kind: ExprKind::Name(name), span })
+                if name.text == "restart" =>
+            {
+                self.restart(*span)?
+            }
+            Statement::When(condition, handler) => self.when(condition, handler),
             Statement::Expr(other) => return error(other.span, "this value is not used"),
             Statement::If(condition, then, otherwise) => {
                 let (skip, end) = (self.program.label(), self.program.label());
@@ -66,14 +74,12 @@ impl Checker {
             }
             Statement::Match(subject, arms) => self.choose(subject, arms)?,
             Statement::Break(span) | Statement::Continue(span) => {
-                let Some(innermost) = self.loops.last() else {
+                let Some(&Loop { next, exit, armed }) = self.loops.last() else {
                     return error(*span, "this is not inside a loop");
                 };
-                self.emit(Stmt::Jump(if matches!(statement, Statement::Break(_)) {
-                    innermost.exit
-                } else {
-                    innermost.next
-                }));
+                self.disarm(armed);
+                let is_break = matches!(statement, Statement::Break(_));
+                self.emit(Stmt::Jump(if is_break { exit } else { next }));
             }
             Statement::Return(
                 _,
@@ -113,7 +119,7 @@ impl Checker {
     }
 
     /// Reports a bad condition here, so that the blocks that go with it are still checked.
-    fn branch_or_report(&mut self, condition: &ast::Expr, when: bool, target: Label) {
+    pub fn branch_or_report(&mut self, condition: &ast::Expr, when: bool, target: Label) {
         let (start, outcome) = (self.code.len(), self.branch(condition, when, target));
         if self.report(outcome).is_none() {
             self.code.truncate(start);
@@ -147,7 +153,7 @@ impl Checker {
     fn loop_body(&mut self, body: &Block, exit: Label) -> Label {
         let (top, next) = (self.program.label(), self.program.label());
         self.emit(Stmt::Label(top));
-        self.loops.push(Loop { next, exit });
+        self.loops.push(Loop { next, exit, armed: self.armed.len() });
         self.block(body);
         self.loops.pop();
         self.emit(Stmt::Label(next));
@@ -167,10 +173,7 @@ impl Checker {
             matches!(stmt, Stmt::Yield | Stmt::Return(_)) || stmt.targets().contains(&exit)
         });
         if !can_leave && self.layer != Layer::Engine && faults == self.errors.len() {
-            let callees = inside.iter().filter_map(|stmt| {
-                if let Stmt::Call(callee) = stmt { Some(*callee) } else { None }
-            });
-            self.endless_loops.push((span, callees.collect()));
+            self.endless_loops.push((span, self.owner.clone(), self.callees_since(start)));
         }
         self.code.extend([Stmt::Jump(test), Stmt::Label(exit)]);
     }

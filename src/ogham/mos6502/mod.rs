@@ -10,6 +10,7 @@ use std::fmt::Write;
 
 use super::ir::{Binary, Expr, Function, Kind, Label, Place, Program, Speed, Stmt, Test, Width};
 use super::known::Known;
+use super::paging::{Paging, Residence};
 use super::storage;
 use crate::cpu::Cpu;
 
@@ -67,10 +68,11 @@ pub fn generate(program: &Program) -> String {
     out += " lda ogham_scratch+1\n bne .byte\n beq .block\n";
     let mut generator =
         Generator { program, known: Known::new(&[]), scratch: 0, most_scratch: 4, out };
-    for function in
-        program.functions.iter().filter(|function| function.is_used && function.body.is_some())
-    {
-        generator.function(function);
+    let paging = Paging::of(program);
+    for (id, function) in program.functions.iter().enumerate() {
+        if function.is_used && function.body.is_some() {
+            generator.function(function, paging.function(id));
+        }
     }
     let Generator { out, most_scratch, .. } = generator;
     out + &format!(
@@ -132,8 +134,8 @@ impl<'a> Generator<'a> {
         self.known.holds[A] = constant.or((!moves_itself).then(|| byte.clone()));
     }
 
-    fn function(&mut self, function: &Function) {
-        let group = if function.speed == Speed::Cold { "cold" } else { "code" };
+    fn function(&mut self, function: &Function, residence: Residence) {
+        let group = residence.group(if function.speed == Speed::Cold { "cold" } else { "code" });
         let _ = writeln!(self.out, " section {group}\n{}:", function.name);
         let body = function.statements();
         self.known = Known::new(body);
@@ -161,7 +163,7 @@ impl<'a> Generator<'a> {
                     value.iter().for_each(|value| self.hand_over(value));
                     self.op("rts");
                 }
-                Stmt::Yield => unreachable!("minds have been inverted"),
+                Stmt::Yield | Stmt::When(..) => unreachable!("minds have been inverted"),
             }
             self.known.follow(stmt);
         }

@@ -17,6 +17,7 @@ use super::ir::{
     Binary, Expr, Function, Kind, Label, ME, Place, Program, Speed, Stmt, Test, Unary, VarId, Width,
 };
 use super::known::Known;
+use super::paging::{Paging, Residence};
 use super::storage;
 use crate::cpu::Cpu;
 
@@ -37,6 +38,7 @@ struct Generator<'a> {
 struct Routine {
     name: String,
     speed: Speed,
+    residence: Residence,
     lines: Vec<String>,
 }
 
@@ -66,21 +68,27 @@ pub fn generate(program: &Program) -> String {
     let offsets = storage::local_offsets(program, Cpu::Z80, |var| homes.contains_key(&var)).0;
     let locals =
         offsets.into_iter().map(|(var, offset)| (var, format!("ogham_locals+{offset}"))).collect();
-    let routines = compiled().map(|(_, function)| {
+    let paging = Paging::of(program);
+    let routines = compiled().map(|(id, function)| {
         let known = Known::new(function.statements());
         let mut generator =
             Generator { program, homes: &homes, locals: &locals, known, lines: Vec::new() };
         generator.function(function);
         peephole::tighten(&mut generator.lines);
-        Routine { name: function.name.clone(), speed: function.speed, lines: generator.lines }
+        Routine {
+            name: function.name.clone(),
+            speed: function.speed,
+            residence: paging.function(id),
+            lines: generator.lines,
+        }
     });
     let mut routines = routines.collect();
     outline::outline(&mut routines);
-    for Routine { name, speed, lines } in routines {
+    for Routine { name, speed, residence, lines } in routines {
         let _ = writeln!(
             out,
             " section {}\n{name}:",
-            if speed == Speed::Cold { "cold" } else { "code" }
+            residence.group(if speed == Speed::Cold { "cold" } else { "code" })
         );
         for line in lines {
             let _ = writeln!(out, "{}{line}", if peephole::is_label(&line) { "" } else { " " });
@@ -150,7 +158,7 @@ impl Generator<'_> {
                     value.iter().for_each(|value| self.evaluate(value));
                     self.op("ret");
                 }
-                Stmt::Yield => unreachable!("minds have been inverted"),
+                Stmt::Yield | Stmt::When(..) => unreachable!("minds have been inverted"),
             }
             was_tail_call = matches!(stmt, Stmt::Call(_)) && is_bare_return(at + 1);
             self.known.follow(stmt);

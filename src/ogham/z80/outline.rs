@@ -47,10 +47,10 @@ fn leaves(line: &str) -> bool {
 /// Adds the new routines to the list.
 pub fn outline(routines: &mut Vec<Routine>) {
     let mut lines: Vec<&str> = Vec::new();
-    let mut speeds = Vec::new();
+    let mut owners = Vec::new();
     for routine in routines.iter().filter(|routine| routine.speed != Speed::Fast) {
         lines.extend(routine.lines.iter().map(String::as_str));
-        speeds.resize(lines.len(), routine.speed);
+        owners.resize(lines.len(), (routine.speed, routine.residence));
     }
     let mut runs = runs(&lines);
     runs.retain(|(_, starts)| starts.len() > 1);
@@ -89,10 +89,11 @@ pub fn outline(routines: &mut Vec<Routine>) {
             fates[start] =
                 Some(Some(format!("{} {name}", if leaves(last) { "jp" } else { "call" })));
         }
-        let is_cold = free.iter().all(|&start| speeds[start] == Speed::Cold);
+        let is_cold = free.iter().all(|&start| owners[start].0 == Speed::Cold);
         shared.push(Routine {
             name,
             speed: if is_cold { Speed::Cold } else { Speed::Normal },
+            residence: free.iter().fold(owners[free[0]].1, |all, &start| all.with(owners[start].1)),
             lines: body,
         });
     }

@@ -27,6 +27,21 @@ fn opposite(condition: &str) -> String {
     condition.strip_prefix('n').map_or(format!("n{condition}"), str::to_owned)
 }
 
+/// Whether these lines set A before they can read it.
+fn overwrites_a(lines: &[String]) -> bool {
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_label(line)) {
+        match parts(line) {
+            ("ld", "a", _) | ("xor", "a", _) => return true,
+            // This only clears the carry.
+            ("or", "a", _) if lines.get(at + 1).is_some_and(|next| next.starts_with("sbc hl")) => {}
+            (_, "a" | "af", _) | (_, _, "a") => return false,
+            ("ld" | "add" | "sbc" | "inc" | "dec" | "ex" | "push" | "pop" | "set" | "res", ..) => {}
+            _ => return false,
+        }
+    }
+    false
+}
+
 /// How many of the first lines can be replaced, and with what.
 fn shorter(lines: &[String]) -> Option<(usize, Vec<String>)> {
     let line = |at: usize| lines.get(at).map_or(("", "", ""), |line| parts(line));
@@ -56,6 +71,19 @@ fn shorter(lines: &[String]) -> Option<(usize, Vec<String>)> {
             if load == again && place.starts_with('(') && !load.2.starts_with('(') =>
         {
             (3, kept(2))
+        }
+        [("ld", "a", _), ..] if overwrites_a(&lines[1..]) => (1, Vec::new()),
+        [("ld", "a", from), ("ld", to, "a"), third] if overwrites_a(&lines[2..]) => {
+            let is_indexed =
+                |operand: &str| operand.starts_with("(ix+") || operand.starts_with("(iy+");
+            let is_direct = from.starts_with('(') && from != "(hl)" && !is_indexed(from);
+            match (is_direct, third) {
+                (true, ("ld", "h", "0")) if to == "l" => (2, vec![format!("ld hl,{from}")]),
+                (false, _) if to.len() == 1 || (is_indexed(to) && !from.starts_with('(')) => {
+                    (2, vec![format!("ld {to},{from}")])
+                }
+                _ => return None,
+            }
         }
         _ => return None,
     })

@@ -65,14 +65,16 @@ pub(super) fn link(
         return Err(errors);
     }
     let rules = ogham::generate(&compiled.engine, Cpu::Mos6502);
-    let mut banks = (FIXED_BANKS + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
+    let minds_banks = usize::from(game.wits.brains);
+    let mut banks =
+        (FIXED_BANKS + minds_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
     loop {
         let mut listing = listing.clone();
         listing.constant("BANKS", banks);
         match listing.link(Target::Nes, &FILES, &rules, files, sources) {
             Ok(program) => {
                 let kinds: [(_, &[_]); 3] = [
-                    ("program ROM", &["home", "fixed"]),
+                    ("program ROM", &["home", "fixed", "minds"][..2 + minds_banks]),
                     ("art ROM", &["art"]),
                     ("RAM", &["zero_page", "internal", "cartridge_ram"]),
                 ];

@@ -25,7 +25,7 @@ const FILES: [&str; 14] = [
     "memory", "start", "sound", "controls", "shift", "stage", "picture", "queue", "blit", "panel",
     "light", "far", "unpack", "tape",
 ];
-const REGIONS: [&str; 5] = ["basic", "slow", "gaps", "quick", "top"];
+const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
 /// All but the screen and its attributes.
 const RAM: usize = 0x10000 - 0x5B00;
 /// About what the smallest game leaves free.
@@ -77,7 +77,8 @@ pub(super) fn link(
         None => linker.fit(false, sources).or_else(|_| linker.fit(true, sources)),
     };
     let (program, spent) = linked.map_err(|failure| explain(failure, Target::Spectrum))?;
-    let ((used, size), (far_used, far_size)) = (program.usage(&REGIONS), program.usage(&["far"]));
+    let ((used, size), (far_used, far_size)) =
+        (program.usage(&REGIONS), program.usage(&["banks", "minds"]));
     let mut memory = vec![("RAM", RAM - (size - used) - spent, RAM)];
     memory.extend((far_size > 0).then_some(("128K banks", far_used, far_size)));
     Ok(Rom {

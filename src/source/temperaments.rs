@@ -1,0 +1,107 @@
+//! `temperaments.csv`: the chance of each tactic, in each mood.
+
+use std::collections::BTreeMap;
+
+use super::names::{OrReport, Word};
+use super::table::{self, Columns, Row};
+use crate::diagnostic::{Diagnostic, FileId, Sources};
+use crate::stock;
+
+pub const MOODS: [&str; 6] = ["peaceful", "bold", "steady", "wary", "afraid", "panic"];
+pub const TACTICS: usize = 9;
+const COLUMNS: Columns<'_> = Columns {
+    known: &[
+        "temperament",
+        "mood",
+        "interval",
+        "rush",
+        "advance",
+        "hold",
+        "dodge",
+        "retire",
+        "bolt",
+        "roam",
+        "stop",
+        "again",
+        "notes",
+    ],
+    needed: 1,
+    takes_others: false,
+};
+/// What a row with no mood stands for.
+const FIGHTING: std::ops::Range<usize> = 1..4;
+const PLAIN: &str = "plain";
+const STOCK: &str = "lib/minds/temperaments.csv";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Temper {
+    /// The ticks between decisions.
+    pub interval: u8,
+    /// They add up to 100.
+    pub percentages: [u8; TACTICS],
+}
+
+/// For each of [`MOODS`].
+pub type Temperament = [Temper; MOODS.len()];
+
+#[derive(Default)]
+pub struct Temperaments(BTreeMap<String, [Option<Temper>; MOODS.len()]>);
+
+impl Temperaments {
+    /// The stock ones, and then the game's own rows on top of those.
+    pub fn new(own: Option<FileId>, sources: &mut Sources, report: &mut Vec<Diagnostic>) -> Self {
+        let text = stock::file(STOCK).expect("it is built in");
+        let mut all = Self::default();
+        for file in [sources.add(format!("(stock) {STOCK}"), text)].into_iter().chain(own) {
+            let table = table::read(&sources.text(file), file, &COLUMNS, report);
+            all.add(table.map(|table| table.rows).unwrap_or_default(), report);
+        }
+        all
+    }
+
+    fn add(&mut self, rows: Vec<Row>, report: &mut Vec<Diagnostic>) {
+        let (mut current, mut given) = (None, BTreeMap::new());
+        for row in rows {
+            current = row.get("temperament").map(|word| word.name(report)).or(current);
+            let Some(name) = &current else {
+                let error = Diagnostic::error("the first row must name a temperament");
+                report.push(error.at(row.span, ""));
+                continue;
+            };
+            let mood = row.get("mood").map(|word| word.find("mood", MOODS).or_report(report));
+            if let Some(first) = given.insert((name.clone(), mood), row.span) {
+                let error = Diagnostic::error(format!("`{name}` has two rows for one mood"));
+                report.push(error.at(row.span, "").at(first, "the first is here"));
+            }
+            let (temper, tempers) = (temper(&row, report), self.0.entry(name.clone()).or_default());
+            for index in 0..MOODS.len() {
+                let is_named = given.contains_key(&(name.clone(), Some(Some(index))));
+                if mood.map_or(FIGHTING.contains(&index) && !is_named, |mood| mood == Some(index)) {
+                    tempers[index] = Some(temper);
+                }
+            }
+        }
+    }
+
+    pub fn plain(&self) -> Temperament {
+        self.0[PLAIN].map(Option::unwrap_or_default)
+    }
+
+    pub fn find(&self, word: &Word) -> Result<Temperament, Diagnostic> {
+        word.find("temperament", self.0.keys().map(String::as_str))?;
+        Ok(std::array::from_fn(|mood| self.0[&word.lower()][mood].unwrap_or(self.plain()[mood])))
+    }
+}
+
+fn temper(row: &Row, report: &mut Vec<Diagnostic>) -> Temper {
+    let faults = report.len();
+    let percentages: [u8; TACTICS] = std::array::from_fn(|tactic| {
+        row.percentage(COLUMNS.known[3 + tactic], report).unwrap_or(0) as u8
+    });
+    let total: u32 = percentages.into_iter().map(u32::from).sum();
+    if total != 100 && report.len() == faults {
+        let error = Diagnostic::error(format!("these chances add up to {total}, and not 100"));
+        report.push(error.at(row.span, ""));
+    }
+    Temper { interval: row.number("interval", 4..=252, report).unwrap_or(24) as u8, percentages }
+}
