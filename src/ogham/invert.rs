@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 
 const MAX_STAGES: usize = 256;
 /// The Z80 reaches a field by a one-byte offset.
-const MAX_ACTOR_BYTES: usize = 128;
+const MAX_ACTOR_BYTES: usize = 256;
 
 /// How a function that yields is entered and left.
 struct Linkage {

@@ -36,6 +36,8 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
     let mut out = format!("ACTORS = {}\nACTOR_SIZE = {}\n", program.actors, record_size(program));
     // A cold array is a block of its own, so that it can go in whatever memory is left over.
     let mut blocks: BTreeMap<(String, String), (String, usize)> = BTreeMap::new();
+    // The Z80's offsets are signed, so a long record is known by an address inside it.
+    let bias = record_size(program).saturating_sub(128) as isize;
     let paging = Paging::of(program);
     let shared = |group| paging.shared().group(group);
     for (id, var) in program.vars.iter().enumerate().filter(|(_, var)| var.is_used) {
@@ -47,7 +49,7 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
                 table(&mut out, var.width, values, cpu);
                 continue;
             }
-            (Shape::Field(_), _) => ("actors", shared("vars")),
+            (Shape::Field(_), _) => ("records", shared("vars")),
             (_, Speed::Fast) => ("fast", shared("fast")),
             (_, Speed::Normal | Speed::Paged) => ("vars", shared("vars")),
             (_, Speed::Cold) => (&**name, paging.var(id).group("cold_vars")),
@@ -57,15 +59,16 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
             (Shape::Field(_), Cpu::Z80) => writeln!(
                 text,
                 "{name} = {}\n ds ACTORS*{bytes}",
-                *total / usize::from(program.actors)
+                (*total / usize::from(program.actors)) as isize - bias
             ),
             _ => writeln!(text, "{name}: ds {}", bytes * program.length(id)),
         };
         *total += bytes * program.length(id);
     }
-    if !blocks.contains_key(&("ogham_actors".into(), shared("vars"))) {
-        out += "ogham_actors = 0\n";
-    }
+    let _ = match blocks.contains_key(&("ogham_records".into(), shared("vars"))) {
+        true => writeln!(out, "ogham_actors = ogham_records+{bias}"),
+        false => writeln!(out, "ogham_actors = 0"),
+    };
     let mut list = String::new();
     for ((label, group), (text, total)) in blocks {
         let _ = write!(out, " section {group}\n{label}:\n{text}");
@@ -168,7 +171,7 @@ impl Datum {
         }
         let records = (address_of("ogham_actors")?, record_size(program) as u16);
         let (address, stride) = if matches!(var.shape, Shape::Field(_)) {
-            (records.0 + address, records.1)
+            (records.0.wrapping_add(address), records.1)
         } else {
             (address, bytes)
         };

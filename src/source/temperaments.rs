@@ -74,10 +74,10 @@ impl Temperaments {
                 report.push(error.at(row.span, "").at(first, "the first is here"));
             }
             let (temper, tempers) = (temper(&row, report), self.0.entry(name.clone()).or_default());
-            for index in 0..MOODS.len() {
+            for (index, slot) in tempers.iter_mut().enumerate() {
                 let is_named = given.contains_key(&(name.clone(), Some(Some(index))));
                 if mood.map_or(FIGHTING.contains(&index) && !is_named, |mood| mood == Some(index)) {
-                    tempers[index] = Some(temper);
+                    *slot = Some(temper);
                 }
             }
         }

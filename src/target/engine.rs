@@ -36,7 +36,7 @@ const MODULES: [&str; 24] = [
     "title",
     "main",
 ];
-const CREATURE_MODULES: [&str; 15] = [
+const CREATURE_MODULES: [&str; 16] = [
     "places",
     "life",
     "body",
@@ -46,6 +46,7 @@ const CREATURE_MODULES: [&str; 15] = [
     "temper",
     "sight",
     "nodes",
+    "search",
     "footprints",
     "patrols",
     "travel",

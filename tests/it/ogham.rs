@@ -119,6 +119,23 @@ fn bad_cases_give_the_errors_beside_their_lines() {
 }
 
 #[test]
+fn an_actor_can_have_more_fields_than_a_positive_offset_reaches() {
+    let (fields, sets): (String, String) = (0..120)
+        .map(|n| {
+            (
+                format!("field f{n}: u16\n"),
+                format!("me.f{n} = {n}; actor(3).f{n} = me.f{n} * 300\n"),
+            )
+        })
+        .unzip();
+    let memory = run_everywhere(&format!("{fields}fn main() {{\nme = actor(1)\n{sets}}}"));
+    assert_eq!(
+        [&memory["actor_f1"], &memory["actor_f119"]],
+        [&[0, 1, 0, 300], &[0, 119, 0, 35700]]
+    );
+}
+
+#[test]
 fn listings_of_a_small_loop() {
     let program = compiled(
         "field energy: u8\nvar weak: u8\nfn unreached() { weak = 9 }
