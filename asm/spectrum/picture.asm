@@ -132,9 +132,9 @@ highest:        ds COLUMNS
         ld   h,0
         ld   b,h
         ld   c,l
-        add  hl,hl                  ; the engine takes at least 384 T-states over each
-        add  hl,bc
+        add  hl,hl                  ; the engine takes at least 320 T-states over each
         add  hl,hl
+        add  hl,bc
         ld   (elapsed),hl
         ld   hl,0
         ld   (sprite_work),hl

@@ -107,7 +107,12 @@ pub fn local_offsets(
     let in_memory =
         |id| flow::own_locals(program, id).into_iter().filter(|&var| !is_in_register(var));
     let bytes = |var: VarId| size(program.vars[var].width, cpu);
-    let starts = flow::overlay(program, &order, |id| in_memory(id).map(bytes).sum());
+    let mut starts = flow::overlay(program, &order, |id| in_memory(id).map(bytes).sum());
+    // The one jumps to the other in assembly, where the call graph does not see it.
+    if let [Some(reset), Some(start)] = ["ogham_reset", "ogham_start"].map(|f| program.function(f))
+    {
+        starts[start] = starts[start].max(starts[reset]);
+    }
     let (mut offsets, mut total) = (Vec::new(), 0);
     for id in order {
         let mut offset = starts[id];

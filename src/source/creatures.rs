@@ -21,7 +21,7 @@ const COLUMNS: Columns<'_> = Columns {
         "without",
         "notes",
     ],
-    needed: 2,
+    needed: 1,
     takes_others: false,
 };
 

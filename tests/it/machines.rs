@@ -127,7 +127,7 @@ fn the_renderer_never_overestimates_the_time() {
     });
     fixture::edit(&mut at_rest, "play", |_| "wait 300".into());
     let games = [fixture::mouse(), fixture::spells(), fixture::scrolling(), fixture::minds()];
-    for files in games.into_iter().chain([tiny_sprites, ghosts, at_rest]) {
+    for (game, files) in games.into_iter().chain([tiny_sprites, ghosts, at_rest]).enumerate() {
         let built = build(&files);
         let address = |name| built.roms[0].program.address(name).unwrap();
         let (mut machine, wait_until, elapsed) =
@@ -150,7 +150,7 @@ fn the_renderer_never_overestimates_the_time() {
                             ]));
                         assert!(
                             believed <= machine.cycles() - woke,
-                            "{believed} > {}",
+                            "game {game}, check {checks}: {believed} > {}",
                             machine.cycles() - woke
                         );
                         checks += 1;

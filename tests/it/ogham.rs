@@ -144,3 +144,16 @@ fn listings_of_a_small_loop() {
     insta::assert_snapshot!("z80", ogham::generate(&program, Cpu::Z80));
     insta::assert_snapshot!("6502", ogham::generate(&program, Cpu::Mos6502));
 }
+
+#[test]
+fn a_reset_spares_its_callers_locals() {
+    let program = compiled(
+        "extern fn ogham_reset()\nvar things: [actor; 9]\nvar kept: u16
+         fn again(value: u16) { ogham_reset(); kept = value; things[lo(value)] = me }
+         fn main() { again(2); again(7) }",
+    );
+    for cpu in [Cpu::Z80, Cpu::Mos6502] {
+        let memory = run_assembly(&program, cpu, &ogham::generate(&program, cpu)).unwrap();
+        assert_eq!(memory["kept"], [7], "{cpu:?}");
+    }
+}

@@ -95,3 +95,22 @@ fn afterwards_the_wounded_go_off_to_heal() {
     scene.until(600, |scene| MEMBERS.map(|name| scene.at(name)) == HOMES);
     assert_eq!(scene.field(name, "wounds"), 0);
 }
+
+#[test]
+fn a_job_that_cannot_be_reached_is_tried_again_until_it_can() {
+    let wall: String =
+        (0..4).map(|n| format!("{{ name = 'bar{n}', at = [150, {}] }},", 4 + 13 * n)).collect();
+    let bars: String = (0..4).map(|n| format!("bar{n},shut,box,,raised,solid\n,open\n")).collect();
+    let built = build(&game((20, 0), &format!(
+        "== creatures.csv\nkind,mind,friendliness,sight\ntrooper,soldier,neutral,0
+== objects.csv\nobject,state,graphic,movement,trigger,flags,event\nchief,here,box,trooper
+well,new,ball,,@visited\n,seen,ball\nlever,up,ball,,use\n,down,ball,,,roomwide,raised\n{bars}\
+== rooms.toml\n[hall]\nobjects = [{{ name = 'chief', at = [60, 24] }}, {{ name = 'well', at = [240, 24] }},
+  {{ name = 'lever', at = [0, 0] }}, {wall}]\nsquads = [{{ members = ['chief'], jobs = ['well'] }}]"
+    )));
+    let mut scene = Scene::new(&built);
+    scene.wait(900);
+    assert_eq!(scene.state("well"), "new");
+    scene.play("use lever");
+    scene.until(900, |scene| scene.state("well") == "seen");
+}

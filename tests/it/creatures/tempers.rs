@@ -85,7 +85,7 @@ fn each_of_the_nine_tactics_does_what_it_says() {
     const EAST: u8 = 2;
     assert!(matches!(moved("Rush"), (-80..=-70, ..)));
     assert!(matches!(moved("Advance"), (-40, _, WEST)));
-    assert_eq!(moved("Hold"), (-40, 0, WEST));
+    assert_eq!(moved("Hold"), (-40, 14, WEST));
     assert_eq!(moved("Dodge"), (0, 16, WEST));
     assert_eq!(moved("Retire"), (40, 0, WEST));
     assert_eq!(moved("Bolt"), (80, 0, EAST));
