@@ -18,6 +18,8 @@ pub mod encoding;
 #[doc(hidden)]
 pub mod ogham;
 #[doc(hidden)]
+pub mod prover;
+#[doc(hidden)]
 pub mod reference;
 #[doc(hidden)]
 pub mod source;

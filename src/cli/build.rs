@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::console::Console;
 use super::project::Project;
-use super::{Verdict, output};
+use super::{Verdict, output, prove};
 use crate::target::{Rom, Target, nes, spectrum};
 
 #[derive(clap::Args)]
@@ -39,7 +39,11 @@ pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         return Ok(Verdict::Failed);
     };
     let (out, mut harvest) = (out.clone().unwrap_or_else(|| game.join("out")), Harvest::default());
-    project.roms.iter().for_each(|rom| harvest.add(rom, &project.name, &out));
+    let (complaint, summary) = std::thread::scope(|scope| {
+        let proof = scope.spawn(|| prove::glance(&project.compiled.game));
+        project.roms.iter().for_each(|rom| harvest.add(rom, &project.name, &out));
+        proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
     for other in project.compiled.languages.iter().filter(|_| language.is_none()) {
         let Some(translated) = Project::open(game, Some(other), targets, console)? else {
             return Ok(Verdict::Failed);
@@ -53,6 +57,8 @@ pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     for path in harvest.outgrown_cartridges.iter().filter(|path| path.is_file()) {
         std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
     }
+    console.report(complaint.as_slice());
+    harvest.notes.push(summary);
     written.into_iter().chain(harvest.notes).for_each(|line| console.say(line));
     Ok(Verdict::Passed)
 }

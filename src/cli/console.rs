@@ -22,6 +22,10 @@ impl Console {
         let _ = writeln!(stdout(), "{line}");
     }
 
+    pub fn progress(&self, line: impl Display) {
+        let _ = writeln!(stderr(), "{line}");
+    }
+
     pub fn report(&self, diagnostics: &[Diagnostic]) {
         let colour = stderr().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());

@@ -5,6 +5,7 @@ mod build;
 mod console;
 mod output;
 mod project;
+mod prove;
 mod run;
 mod test;
 
@@ -46,6 +47,8 @@ enum Command {
         #[arg(long, value_name = "NAME")]
         language: Option<String>,
     },
+    /// Prove that a game can be won, and cannot be lost by accident
+    Prove(prove::Arguments),
     /// Assemble a file to a flat binary
     Asm {
         file: PathBuf,
@@ -74,6 +77,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Arguments::parse_from(words).command {
         Command::Build(arguments) => build::build(&arguments, &mut console),
         Command::Run(arguments) => run::run(&arguments, &mut console),
+        Command::Prove(arguments) => prove::prove(&arguments, &mut console),
         Command::Test { game, bless, language } => {
             test::test(&game, language.as_deref(), bless, &mut console)
         }

@@ -191,6 +191,8 @@ pub struct State {
     pub event: Option<EventId>,
     pub flags: Flags,
     pub traits: Traits,
+    /// The author means it to be possible to lose by it.
+    pub is_dead_end: bool,
     /// The state's own trigger, if it has one, and then its `or` rows.
     pub exits: Vec<Exit>,
 }
@@ -206,6 +208,7 @@ impl State {
             event: None,
             flags: Flags::default(),
             traits: Traits::default(),
+            is_dead_end: false,
             exits: Vec::new(),
         }
     }
@@ -368,6 +371,7 @@ pub struct Door {
     pub tunnel: Option<Tunnel>,
     /// Whether they can go through it.
     pub creatures: bool,
+    pub is_dead_end: bool,
     pub span: Span,
 }
 

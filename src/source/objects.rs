@@ -19,8 +19,18 @@ const COLUMNS: Columns<'_> = Columns {
     needed: 2,
     takes_others: false,
 };
-const FLAGS: [&str; 9] =
-    ["take", "push", "gravity", "solid", "roomwide", "worldwide", "win", "light", "stack"];
+const FLAGS: [&str; 10] = [
+    "take",
+    "push",
+    "gravity",
+    "solid",
+    "roomwide",
+    "worldwide",
+    "win",
+    "light",
+    "stack",
+    "dead_end",
+];
 /// Where a creature goes when its strength is gone, unless the table says.
 const DEAD: &str = "dead";
 
@@ -133,7 +143,7 @@ impl Reader<'_> {
                 (String::new(), row.span)
             }
         };
-        let [take, push, gravity, solid, roomwide, worldwide, win, light, stack] =
+        let [take, push, gravity, solid, roomwide, worldwide, win, light, stack, is_dead_end] =
             row.flags(FLAGS, self.report);
         let mut number = |column, most| row.number(column, 0..=most, self.report).unwrap_or(0);
         let [harm, strength, heals] =
@@ -149,6 +159,7 @@ impl Reader<'_> {
             event: row.get("event").map(|word| self.plot.emitted(word, self.report)),
             flags: Flags { take, push, gravity: gravity || stack, solid, roomwide, worldwide, win },
             traits: Traits { harm, strength, shoots, light, stack, teaches, heals, score },
+            is_dead_end,
             exits: Vec::new(),
         }
     }

@@ -119,7 +119,7 @@ pub fn read(
     for (from, table) in tables.iter().enumerate() {
         for entry in table.tables(
             "doors",
-            &["wall", "at", "to", "arrive", "object", "oneway", "tunnel", "creatures"],
+            &["wall", "at", "to", "arrive", "object", "oneway", "tunnel", "creatures", "dead_end"],
             report,
         ) {
             map.add_door(from, &entry, art, report);
@@ -236,6 +236,7 @@ impl Map {
                 object: None,
                 tunnel,
                 creatures: !is_barred && tunnel.is_none() && from != to,
+                is_dead_end: entry.flag("dead_end", report),
                 span: entry.span,
             });
         }

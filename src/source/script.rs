@@ -20,6 +20,9 @@ pub struct Step {
 pub enum Action {
     GoTo(ObjectId),
     GoToPlace { x: i32, y: i32 },
+    Stand { x: i32, y: i32 },
+    Avoid(Vec<ObjectId>),
+    Push { object: ObjectId, x: i32, y: i32 },
     Enter(RoomId),
     Take(ObjectId),
     Use(ObjectId),
@@ -50,8 +53,11 @@ pub enum Count {
     Uses(SpellId),
 }
 
-const FORMS: [(&str, &str); 15] = [
+const FORMS: [(&str, &str); 18] = [
     ("go", "`go OBJECT` or `go X Y`"),
+    ("stand", "`stand X Y`"),
+    ("avoid", "`avoid OBJECT...`"),
+    ("push", "`push OBJECT X Y`"),
     ("enter", "`enter ROOM`"),
     ("take", "`take OBJECT`"),
     ("use", "`use OBJECT`"),
@@ -109,11 +115,15 @@ fn action(words: &[Word], span: Span, game: &Game) -> Result<Action, Diagnostic>
     let (object, spell) = (|word| object(word, game), |word| spell(word, game));
     let ticks =
         |word: &Word| word.number("a number of ticks", 0..=MAX_TICKS).map(|ticks| ticks as u32);
+    let pixels = |word: &Word, axis| word.number(axis, -1000..=1000);
     let (verb, form) = FORMS[words[0].find("step", FORMS.map(|form| form.0))?];
     Ok(match (verb, &words[1..]) {
         ("go", [name]) => Action::GoTo(object(name)?),
-        ("go", [x, y]) => {
-            Action::GoToPlace { x: x.number("x", -1000..=1000)?, y: y.number("y", -1000..=1000)? }
+        ("go", [x, y]) => Action::GoToPlace { x: pixels(x, "x")?, y: pixels(y, "y")? },
+        ("stand", [x, y]) => Action::Stand { x: pixels(x, "x")?, y: pixels(y, "y")? },
+        ("avoid", names) => Action::Avoid(each(names, |name| self::object(name, game))?),
+        ("push", [name, x, y]) => {
+            Action::Push { object: object(name)?, x: pixels(x, "x")?, y: pixels(y, "y")? }
         }
         ("enter", [name]) => Action::Enter(room(name, game)?),
         ("take", [name]) => Action::Take(object(name)?),

@@ -18,7 +18,7 @@ const COLUMNS: Columns<'_> = Columns {
 };
 
 /// The first three are the effects that last for a while.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Unseen,
     Freeze,
@@ -83,6 +83,7 @@ pub struct Spell {
     /// From the start.
     pub known: bool,
     pub high: bool,
+    pub is_dead_end: bool,
     /// Otherwise only creatures have it.
     pub can_be_known: bool,
 }
@@ -138,7 +139,7 @@ fn spell(
     let order = row.get("order").and_then(|word| word.find("order", ORDERS).or_report(report));
     let stock = Word { text: sprite.into(), span: word.span };
     let spelt_out = Word { text: capitalised(&name.replace('_', " ")), span: word.span };
-    let [known, high] = row.flags(["known", "high"], report);
+    let [known, high, is_dead_end] = row.flags(["known", "high", "dead_end"], report);
     Spell {
         span: word.span,
         kind,
@@ -155,6 +156,7 @@ fn spell(
         order: order.unwrap_or(0),
         known,
         high,
+        is_dead_end,
         can_be_known: known,
         name,
     }

@@ -6,6 +6,7 @@ pub mod golden;
 mod handling;
 mod judge;
 mod play;
+mod pushing;
 mod rig;
 mod route;
 mod session;

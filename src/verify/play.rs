@@ -83,12 +83,18 @@ pub fn perform(rig: &mut Rig<'_>, action: &Action) -> Result<(), String> {
             rig.shoot(name);
             return Ok(());
         }
+        Action::Avoid(ref objects) => {
+            rig.avoided.clone_from(objects);
+            return Ok(());
+        }
         _ if world.won => {
             return Err("the game has been won, so only `expect` and `shot` may follow".into());
         }
         Action::Hold(buttons, ticks) => return hold(rig, buttons, ticks as usize),
         Action::GoTo(object) => Pilot::new(rig).go(Goal::Object(object))?,
         Action::GoToPlace { x, y } => Pilot::new(rig).go(Goal::Place((x, y)))?,
+        Action::Stand { x, y } => Pilot::new(rig).stand((x, y))?,
+        Action::Push { object, x, y } => Pilot::new(rig).push(object, (x, y))?,
         Action::Enter(room) => Pilot::new(rig).enter(room)?,
         Action::Take(object) => Pilot::new(rig).handle(Verb::Take, object)?,
         Action::Use(object) => Pilot::new(rig).handle(Verb::Use, object)?,

@@ -5,7 +5,7 @@ use super::session::{HAS_STOPPED, Session, Showing, power_on};
 use super::stand_in::StandIn;
 use super::world::{Memory, World, variables};
 use crate::emulator::{Buttons, Picture};
-use crate::source::RoomId;
+use crate::source::{ObjectId, RoomId};
 use crate::target::{Compiled, Rom, Target};
 
 pub struct Rig<'a> {
@@ -15,6 +15,8 @@ pub struct Rig<'a> {
     pub world: World,
     /// What was held on each tick so far.
     pub controls: Vec<Buttons>,
+    /// Those whose reach steering keeps out of, at almost any cost.
+    pub avoided: Vec<ObjectId>,
     judge: Option<Judge<'a>>,
     /// Shots of the last tick, whose picture has yet to be shown.
     wanted_shots: Vec<String>,
@@ -44,6 +46,7 @@ impl<'a> Rig<'a> {
             sessions,
             world,
             controls: Vec::new(),
+            avoided: Vec::new(),
             judge: None,
             wanted_shots: Vec::new(),
             outcome: Outcome::default(),

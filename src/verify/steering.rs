@@ -22,13 +22,14 @@ const LIVE_TOLL: u32 = 2000;
 const QUIET_TOLL: u32 = 20;
 const PUSH_TOLL: u32 = 5000;
 const HARM_TOLL: u32 = 20_000;
+const AVOIDED_TOLL: u32 = 200_000;
 
 #[derive(Clone, Copy)]
 pub enum Goal {
     Object(ObjectId),
     Place(Spot),
-    /// Exactly its middle, and any object that stands there.
-    Doorway(Spot, Option<ObjectId>),
+    /// That very pixel, and any object that he need not keep away from.
+    Exactly(Spot, Option<ObjectId>),
     /// Somewhere from which to throw at an object.
     Stance(Patch, ObjectId),
 }
@@ -169,10 +170,17 @@ impl<'a, 'b> Pilot<'a, 'b> {
     fn floor(&self, goal: Goal) -> Floor {
         let (game, world) = (&self.rig.compiled.game, &self.rig.world);
         let reach = i32::from(game.reach);
+        let avoided = || self.loose_objects().filter(|object| self.rig.avoided.contains(object));
         let (goal, sought) = match goal {
-            Goal::Object(object) => (Patch::square(self.spot(object), reach / 2), Some(object)),
+            Goal::Object(object) => {
+                let overlap = Patch::square(self.spot(object), reach + reach / 2);
+                let is_guarded =
+                    avoided().any(|it| it != object && overlap.contains(self.spot(it)));
+                let radius = if is_guarded { reach } else { reach / 2 };
+                (Patch::square(self.spot(object), radius), Some(object))
+            }
             Goal::Place(spot) => (Patch::square(spot, reach / 2), None),
-            Goal::Doorway(spot, object) => (Patch::square(spot, 0), object),
+            Goal::Exactly(spot, object) => (Patch::square(spot, 0), object),
             Goal::Stance(patch, object) => (patch, Some(object)),
         };
         let doorways = self.doorways().into_iter().map(|(side, middle)| {
@@ -192,6 +200,8 @@ impl<'a, 'b> Pilot<'a, 'b> {
             doorways: doorways.collect(),
             goal,
         };
+        let avoided = avoided().filter(|&object| Some(object) != sought);
+        floor.avoided.extend(avoided.map(|it| (Patch::square(self.spot(it), reach), AVOIDED_TOLL)));
         for object in self.loose_objects() {
             let (state, middle) = (self.state(object), self.spot(object));
             let across = self.half_width(object) + PLAYER_HALF_WIDTH - 1;
@@ -258,6 +268,15 @@ impl<'a, 'b> Pilot<'a, 'b> {
         Ok(())
     }
 
+    pub fn stand(&mut self, spot: Spot) -> Result<(), String> {
+        self.go(Goal::Exactly(spot, None))?;
+        let ((x, y), slack) = (self.wizard(), if self.is_errand { SERVANT_SPEED } else { 0 });
+        match self.rig.world.won || Patch::square(spot, slack).contains((x, y)) {
+            true => Ok(()),
+            false => Err(format!("he can get no nearer than {x} {y}")),
+        }
+    }
+
     pub(super) fn require_wizard(&self) -> Result<(), String> {
         match self.rig.world.servant {
             Some(_) => Err("the servant is out, so `recall` it first".into()),
@@ -281,7 +300,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
         let mut reason = format!("no door leads from `{here}` to `{there}`");
         for (side, middle) in ways {
             // A shut door may open as he comes to it.
-            self.go(Goal::Doorway(middle, side.door.object))?;
+            self.go(Goal::Exactly(middle, side.door.object))?;
             if self.wizard() != middle && !self.rig.world.won {
                 reason = format!("something solid blocks the way from `{here}` to `{there}`");
                 continue;

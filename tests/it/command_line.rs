@@ -228,3 +228,40 @@ fn run_shows_the_ending_only_after_a_win() {
     let (status, _, errors) = romancer(folder.path(), &format!("{run} idle.play"));
     assert!(status == 1 && errors.contains("does not win"), "{errors}");
 }
+
+#[test]
+fn prove_gives_its_verdict_and_scripts_that_run_and_build_warns() {
+    let folder = workshop();
+    let (status, out, errors) = romancer(folder.path(), "prove tiny --json --walkthrough win.play");
+    let report: Value = serde_json::from_str(&out).unwrap();
+    assert_eq!(
+        (status, &report["verdict"], &report["files"], &*errors),
+        (0, &json!("safe"), &json!(["win.play"]), "")
+    );
+    let (_, out, _) = romancer(folder.path(), "run tiny --target nes --script win.play --json");
+    assert_eq!(serde_json::from_str::<Value>(&out).unwrap()["won"], true);
+
+    let case = root().join("tests/proofs/dead_end_a_vial_smashed_by_the_other_hand.game");
+    fixture::save(
+        &fixture::files(&std::fs::read_to_string(case).unwrap()),
+        &folder.path().join("vial"),
+    );
+    let (status, out, _) =
+        romancer(folder.path(), "prove vial --json --walkthrough w.play --chart c.svg --map m.svg");
+    let report: Value = serde_json::from_str(&out).unwrap();
+    assert_eq!(
+        (status, &report["verdict"], &report["fatal"]["line"]),
+        (1, &json!("dead_end"), &json!(3))
+    );
+    assert_eq!(report["files"], json!(["w.play", "w.dead_end.play", "c.svg", "m.svg"]));
+    let (_, out, _) =
+        romancer(folder.path(), "run vial --target spectrum --script w.dead_end.play --json");
+    assert_eq!(serde_json::from_str::<Value>(&out).unwrap()["objects"]["vial"]["state"], "smashed");
+
+    let (status, _, errors) = romancer(folder.path(), "build vial --target nes");
+    assert!(
+        status == 0 && errors.starts_with("warning: the game can be won, but it has a dead end"),
+        "{errors}"
+    );
+    assert_eq!(romancer(folder.path(), "prove vial --chart vial/objects.csv").0, 2);
+}

@@ -19,6 +19,7 @@ mod machines;
 mod ogham;
 mod ogham_random;
 mod outside_emulators;
+mod prover;
 mod routine_headers;
 mod saves;
 mod soak;

@@ -1,5 +1,8 @@
 //! The project's tasks, run as `cargo xtask TASK`.
 
+mod adventure;
+mod bench;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -17,6 +20,10 @@ enum Task {
     },
     /// Replace the golden frames and snapshots. Look at what changed before committing it
     Bless,
+    /// Measure the prover's time and memory, in a release build
+    Bench,
+    #[command(hide = true)]
+    ProveMeasured { game: PathBuf },
     /// Check the formatting, run clippy, and run the tests
     Ci,
 }
@@ -25,6 +32,9 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::BuildRom { game } => build_rom(game),
         Task::Bless => bless(),
+        Task::Bench if cfg!(debug_assertions) => cargo("run --release -q -p xtask -- bench", &[]),
+        Task::Bench => bench::bench(root()),
+        Task::ProveMeasured { game } => Ok(bench::prove_measured(&game)),
         Task::Ci => ci(),
     };
     outcome.unwrap_or_else(|error| {

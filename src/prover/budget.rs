@@ -1,0 +1,63 @@
+//! What a proof may spend.
+
+use std::time::{Duration, Instant};
+
+/// How much work is done between looks at the clock.
+const STINT: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Time,
+    Memory,
+    Work,
+}
+
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    deadline: Option<Instant>,
+    bytes: usize,
+    /// It is the same on any computer, as time is not.
+    work: usize,
+    since_look: usize,
+    /// Classes, and bytes.
+    kept: (usize, usize),
+    /// Is told now and then how many classes there are, and their bytes.
+    progress: Option<&'a dyn Fn(usize, usize)>,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(time: Duration, bytes: usize) -> Self {
+        let deadline = Instant::now().checked_add(time);
+        Self { deadline, bytes, work: usize::MAX, since_look: 0, kept: (0, 0), progress: None }
+    }
+
+    pub fn reporting(self, progress: &'a dyn Fn(usize, usize)) -> Self {
+        Self { progress: Some(progress), ..self }
+    }
+
+    pub fn with_work(self, work: usize) -> Self {
+        Self { work, ..self }
+    }
+
+    pub fn keep(&mut self, classes: usize, bytes: usize) {
+        self.kept = (classes, bytes);
+    }
+
+    /// `passing` is the bytes in use for now, besides those that are kept.
+    pub fn spend(&mut self, work: usize, passing: usize) -> Result<(), Limit> {
+        let (classes, bytes) = (self.kept.0, self.kept.1 + passing);
+        self.work = self.work.checked_sub(work).ok_or(Limit::Work)?;
+        self.since_look += work;
+        if bytes > self.bytes {
+            return Err(Limit::Memory);
+        }
+        if self.since_look >= STINT {
+            self.progress.inspect(|progress| progress(classes, bytes));
+            if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Err(Limit::Time);
+            }
+            self.since_look = 0;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,449 @@
+//! All that could still happen if nothing were ever lost. What is not in it is impossible.
+
+use super::model::{CellId, Cue, Model, Place, Scope, Situation, Transition, Way};
+use crate::source::{EventId, Kind, ObjectId, RoomId, SpellId, StateId};
+
+/// The feats that first make something possible.
+pub type Why = Vec<usize>;
+
+pub struct Feat {
+    pub step: Transition,
+    pub why: Why,
+    /// The object whose event it first hears.
+    pub source: Option<ObjectId>,
+}
+
+pub struct Future<'a> {
+    model: &'a Model<'a>,
+    now: &'a Situation,
+    /// Each possible step, after all that it needs.
+    pub feats: Vec<Feat>,
+    /// Steps out of possible states, which can never be taken.
+    pub stuck: Vec<Transition>,
+    /// Ways out of possible cells, which can never be passed.
+    pub barred: Vec<Way>,
+    pub win: Option<usize>,
+    states: Vec<Vec<Option<Why>>>,
+    /// Indices into `routes`.
+    cells: Vec<Option<usize>>,
+    rooms: Vec<Option<usize>>,
+    routes: Vec<Why>,
+    carried: Vec<Option<Why>>,
+    /// It can go anywhere in its room.
+    loose: Vec<Option<Why>>,
+    spells: Vec<Option<Why>>,
+    first_rooms: Vec<Vec<RoomId>>,
+}
+
+fn both(one: &[usize], other: &[usize]) -> Why {
+    [one, other].concat()
+}
+
+impl<'a> Future<'a> {
+    pub fn of(model: &'a Model<'a>, now: &'a Situation) -> Self {
+        Self::without(model, now, None)
+    }
+
+    /// If this object never left this state.
+    pub fn without(
+        model: &'a Model<'a>,
+        now: &'a Situation,
+        held: Option<(ObjectId, StateId)>,
+    ) -> Self {
+        let (objects, spells) = (0..now.things.len(), model.game.spells.iter().zip(&now.spells));
+        let mut future = Self {
+            model,
+            now,
+            feats: Vec::new(),
+            stuck: Vec::new(),
+            barred: Vec::new(),
+            win: None,
+            states: model.rules.iter().map(|rules| vec![None; rules.len()]).collect(),
+            cells: vec![None; model.floors.home],
+            rooms: vec![None; model.game.rooms.len()],
+            routes: vec![Vec::new()],
+            carried: objects
+                .clone()
+                .map(|it| (now.place(it) == Place::Hand).then(Vec::new))
+                .collect(),
+            loose: vec![None; objects.len()],
+            spells: spells
+                .map(|(spell, left)| {
+                    left.filter(|&left| {
+                        left > 0
+                            || spell.uses.is_none()
+                            || (now.is_served && spell.kind == Kind::Servant)
+                    })
+                    .map(|_| Vec::new())
+                })
+                .collect(),
+            first_rooms: objects.map(|object| model.rooms_of(now, object)).collect(),
+        };
+        now.objects().for_each(|object| future.enter(object, now.state(object), Vec::new()));
+        future.spread(now.at, 0);
+        let can_move = |&it: &ObjectId| model.rules[it].iter().any(|rule| rule.is_mobile());
+        let movables: Vec<_> = now.objects().filter(can_move).collect();
+        while future.free(&movables) | future.fire(held) | future.unbar() {}
+        future
+    }
+
+    fn enter(&mut self, object: ObjectId, state: StateId, why: Why) {
+        if self.states[object][state].is_none() {
+            self.states[object][state] = Some(why);
+            self.stuck.extend(&self.model.rules[object][state].exits);
+        }
+    }
+
+    fn spread(&mut self, start: CellId, route: usize) {
+        let mut pending = vec![start];
+        while let Some(cell) = pending.pop() {
+            if self.cells[cell].is_some() {
+                continue;
+            }
+            self.cells[cell] = Some(route);
+            let cell = &self.model.floors.cells[cell];
+            self.rooms[cell.room].get_or_insert(route);
+            for way in cell.exits.iter().filter(|way| self.cells[way.to].is_none()) {
+                match self.model.is_open(self.now, way) {
+                    true => pending.push(way.to),
+                    false => self.barred.push(*way),
+                }
+            }
+        }
+    }
+
+    fn why_open(&self, way: &Way) -> Option<Why> {
+        let mut why = Vec::new();
+        for (object, half) in self.model.barriers(way).filter(|&it| self.model.blocks(self.now, it))
+        {
+            let is_clear =
+                |solid: Option<i32>| solid.is_none() || half.is_some_and(|it| Some(it) != solid);
+            let cleared =
+                self.why_in(object, |state| is_clear(self.model.rules[object][state].solid));
+            why.extend(cleared.or(self.carried[object].as_ref()).or(self.loose[object].as_ref())?);
+        }
+        Some(why)
+    }
+
+    fn unbar(&mut self) -> bool {
+        let before = self.routes.len();
+        for way in std::mem::take(&mut self.barred) {
+            if self.cells[way.to].is_some() {
+                continue;
+            }
+            let Some(why) = self.why_open(&way) else {
+                self.barred.push(way);
+                continue;
+            };
+            self.routes.push(both(self.why_at(way.from).unwrap_or(&why), &why));
+            self.spread(way.to, self.routes.len() - 1);
+        }
+        self.routes.len() > before
+    }
+
+    fn free(&mut self, movables: &[ObjectId]) -> bool {
+        let mut has_changed = false;
+        for &object in movables {
+            let rules = &self.model.rules[object];
+            if self.carried[object].is_none() {
+                let state = self.why_in(object, |state| rules[state].is_portable());
+                self.carried[object] =
+                    state.and_then(|why| Some(both(why, &self.why_found(object)?)));
+                has_changed |= self.carried[object].is_some();
+            }
+            if self.loose[object].is_none() {
+                let state = self
+                    .why_in(object, |state| rules[state].roams || rules[state].state.flags.push);
+                self.loose[object] = state.and_then(|why| Some(both(why, self.why_live(object)?)));
+                has_changed |= self.loose[object].is_some();
+            }
+        }
+        has_changed
+    }
+
+    fn fire(&mut self, held: Option<(ObjectId, StateId)>) -> bool {
+        let before = self.feats.len();
+        for step in std::mem::take(&mut self.stuck) {
+            let heard = self.why_heard(step).filter(|_| held != Some((step.object, step.from)));
+            let stealth = || {
+                if self.needs_stealth(step) {
+                    self.why_kind(Kind::Unseen).cloned()
+                } else {
+                    Some(Vec::new())
+                }
+            };
+            let Some((mut why, source)) =
+                heard.and_then(|(why, source)| Some((both(&why, &stealth()?), source)))
+            else {
+                self.stuck.push(step);
+                continue;
+            };
+            why.extend(self.states[step.object][step.from].iter().flatten());
+            why.sort_unstable();
+            why.dedup();
+            let (index, state) = (self.feats.len(), self.model.rules[step.object][step.next].state);
+            self.feats.push(Feat { step, why, source });
+            self.enter(step.object, step.next, vec![index]);
+            self.win = self.win.or(state.flags.win.then_some(index));
+            if let Some(spell) = state.traits.teaches {
+                self.spells[spell].get_or_insert(vec![index]);
+            }
+        }
+        self.feats.len() > before
+    }
+
+    fn why_in(&self, object: ObjectId, is_wanted: impl Fn(StateId) -> bool) -> Option<&Why> {
+        let whys = self.states[object].iter().enumerate();
+        whys.filter_map(|(state, why)| why.as_ref().filter(|_| is_wanted(state))).min()
+    }
+
+    fn why_at(&self, cell: CellId) -> Option<&Why> {
+        Some(&self.routes[self.cells[cell]?])
+    }
+
+    fn why_within(&self, rooms: impl IntoIterator<Item = RoomId>) -> Option<&Why> {
+        Some(&self.routes[rooms.into_iter().filter_map(|room| self.rooms[room]).min()?])
+    }
+
+    fn travels(&self, object: ObjectId) -> Option<&Why> {
+        self.why_in(object, |state| self.model.rules[object][state].travels)
+    }
+
+    fn why_live(&self, object: ObjectId) -> Option<&Why> {
+        let in_room = self.why_within(self.first_rooms[object].iter().copied());
+        in_room.or(self.carried[object].as_ref()).or_else(|| self.travels(object))
+    }
+
+    fn is_pinned(&self, object: ObjectId) -> bool {
+        self.now.place(object) == self.model.home
+            && self.carried[object].is_none()
+            && self.loose[object].is_none()
+    }
+
+    fn zone(&self, object: ObjectId) -> impl Iterator<Item = CellId> + use<'a> {
+        let floors = &self.model.floors;
+        let rooms = floors.homes[object].iter().map(|&home| floors.cells[home].room);
+        rooms
+            .flat_map(|room| floors.rooms[room].clone())
+            .filter(move |&cell| floors.zones[object][cell])
+    }
+
+    fn why_touched(&self, object: ObjectId) -> Option<&Why> {
+        let at_home =
+            self.zone(object).filter_map(|cell| self.cells[cell]).min().map(|it| &self.routes[it]);
+        let is_home = self.now.place(object) == self.model.home;
+        at_home
+            .filter(|_| is_home)
+            .or_else(|| self.why_live(object).filter(|_| !self.is_pinned(object)))
+    }
+
+    fn why_cast(&self, is_wanted: impl Fn(SpellId) -> bool) -> Option<&Why> {
+        (0..self.spells.len())
+            .filter(|&spell| is_wanted(spell))
+            .find_map(|spell| self.spells[spell].as_ref())
+    }
+
+    fn why_kind(&self, kind: Kind) -> Option<&Why> {
+        self.why_cast(|spell| self.model.game.spells[spell].kind == kind)
+    }
+
+    fn why_handled(&self, object: ObjectId) -> Option<&Why> {
+        self.why_touched(object).or_else(|| self.why_live(object).and(self.why_kind(Kind::Servant)))
+    }
+
+    fn why_lit(&self, object: ObjectId) -> Option<Why> {
+        let (model, game) = (self.model, self.model.game);
+        let is_dark = self.first_rooms[object].iter().all(|&room| game.rooms[room].dark)
+            && game.objects[object].door.is_none()
+            && !self.now.is_lit;
+        let by_lamp = |lamp: ObjectId| {
+            Some(both(
+                self.why_in(lamp, |state| model.rules[lamp][state].is_lamp)?,
+                &self.why_together(lamp, object)?,
+            ))
+        };
+        let otherwise = self.carried[object]
+            .as_ref()
+            .or_else(|| self.travels(object))
+            .or_else(|| self.why_kind(Kind::Light));
+        if is_dark {
+            otherwise.cloned().or_else(|| self.now.objects().find_map(by_lamp))
+        } else {
+            Some(Vec::new())
+        }
+    }
+
+    /// For taking and using.
+    fn why_found(&self, object: ObjectId) -> Option<Why> {
+        Some(both(self.why_handled(object)?, &self.why_lit(object)?))
+    }
+
+    pub fn is_in_the_dark(&self, object: ObjectId) -> bool {
+        self.why_lit(object).is_none()
+    }
+
+    /// Whether another step, on his presence, always comes first while he can be seen.
+    pub fn needs_stealth(&self, step: Transition) -> bool {
+        let rule = &self.model.rules[step.object][step.from];
+        let is_later = |presence: &Transition| match step.cue {
+            Cue::After(_) if rule.state.flags.worldwide => false,
+            Cue::After(ticks) if ticks > 1 => {
+                self.now.things[step.object].clock == 0 || presence.index < step.index
+            }
+            _ => presence.index < step.index,
+        };
+        !self.now.is_unseen
+            && rule.exits.iter().filter(|exit| exit.cue == Cue::Presence).any(is_later)
+    }
+
+    /// The wall that it can only ever be pushed along.
+    pub fn lane(&self, object: ObjectId) -> Option<i32> {
+        let floors = &self.model.floors;
+        let sites = self.model.sites(self.now.place(object));
+        let mut lanes = sites.ones().map(|site| {
+            floors.cells[if site == floors.home { floors.homes[object][0] } else { site }].lane
+        });
+        let is_only_pushed = self.carried[object].is_none()
+            && self.why_in(object, |state| self.model.rules[object][state].roams).is_none();
+        lanes.next()?.filter(|&lane| is_only_pushed && lanes.all(|other| other == Some(lane)))
+    }
+
+    fn why_together(&self, one: ObjectId, other: ObjectId) -> Option<Why> {
+        let shared =
+            self.first_rooms[one].iter().copied().filter(|it| self.first_rooms[other].contains(it));
+        let brought = |it: ObjectId, to| {
+            Some(both(self.carried[it].as_ref().or_else(|| self.travels(it))?, self.why_live(to)?))
+        };
+        self.why_within(shared)
+            .cloned()
+            .or_else(|| brought(one, other))
+            .or_else(|| brought(other, one))
+    }
+
+    fn why_near(&self, one: ObjectId, other: ObjectId) -> Option<Why> {
+        let together = self.why_together(one, other)?;
+        let (fixed, other) = if self.is_pinned(one) { (one, other) } else { (other, one) };
+        if !self.is_pinned(fixed) {
+            return Some(together);
+        }
+        let (floors, place) = (&self.model.floors, self.now.place(other));
+        let may_be_home = self.model.allows(place, floors.home) || self.carried[other].is_some();
+        let lies_there = |cell| {
+            self.model.allows(place, cell) || (may_be_home && floors.homes[other].contains(&cell))
+        };
+        if self.zone(fixed).any(lies_there) {
+            return Some(together);
+        }
+        let brought =
+            self.carried[other].as_ref().and_then(|why| Some(both(why, self.why_handled(fixed)?)));
+        let can_come = || {
+            self.lane(other).is_none_or(|lane| {
+                self.zone(fixed).any(|cell| floors.cells[cell].lane == Some(lane))
+            })
+        };
+        brought
+            .or_else(|| Some(both(&together, self.loose[other].as_ref().filter(|_| can_come())?)))
+    }
+
+    fn why_told(&self, object: ObjectId, event: EventId) -> Option<(Why, Option<ObjectId>)> {
+        let (model, live) = (self.model, self.why_live(object)?);
+        let emitted = model.partners[object].iter().find_map(|&other| {
+            let mut states = self.states[other].iter().zip(&model.rules[other]);
+            let why = states.find_map(|(why, rule)| {
+                let (why, (_, scope)) = (why.as_ref()?, rule.event.filter(|it| it.0 == event)?);
+                Some(both(
+                    why,
+                    &match scope {
+                        Scope::World => live.clone(),
+                        Scope::Room => self.why_together(object, other)?,
+                        Scope::Local => self.why_near(object, other)?,
+                    },
+                ))
+            });
+            Some((why?, Some(other)))
+        });
+        let is_its = |spell: SpellId| model.game.spells[spell].event == Some(event);
+        let shot = || {
+            self.now.objects().find_map(|other| {
+                let why = self
+                    .why_in(other, |state| model.rules[other][state].shoots.is_some_and(is_its))?;
+                Some((both(why, &self.why_together(object, other)?), Some(other)))
+            })
+        };
+        let has_spell = (0..self.spells.len()).any(is_its);
+        emitted
+            .or_else(|| Some((both(live, self.why_cast(is_its)?), None)))
+            .or_else(|| has_spell.then(shot)?)
+    }
+
+    fn why_heard(
+        &self,
+        Transition { object, from, cue, .. }: Transition,
+    ) -> Option<(Why, Option<ObjectId>)> {
+        let (model, state) = (self.model, self.model.rules[object][from].state);
+        let by_missile = || Some(both(self.why_live(object)?, self.why_kind(Kind::Missile)?));
+        let why = match cue {
+            Cue::Event(event) => return self.why_told(object, event),
+            Cue::After(_) if state.flags.worldwide => Vec::new(),
+            Cue::After(_) | Cue::Presence => self.why_live(object)?.clone(),
+            Cue::Touch => self.why_touched(object)?.clone(),
+            Cue::Use if state.graphic.is_some() => self.why_found(object)?,
+            Cue::Use => self.carried[object].clone()?,
+            Cue::Struck => by_missile()?,
+            Cue::Slain => by_missile().or_else(|| {
+                self.now.objects().filter(|&other| other != object).find_map(|other| {
+                    let why = self.why_in(other, |own| model.can_fell(own, other, from, object))?;
+                    Some(both(why, &self.why_together(object, other)?))
+                })
+            })?,
+            Cue::Visited => {
+                let mut squads = model.game.squads.iter().zip(&self.now.jobs);
+                let is_due = squads.any(|(squad, &done)| {
+                    squad.jobs[done.into()..].iter().any(|job| job.object == Some(object))
+                });
+                self.why_live(object).filter(|_| is_due)?.clone()
+            }
+        };
+        Some((why, None))
+    }
+
+    pub fn states(&self, object: ObjectId) -> impl Iterator<Item = StateId> + Clone {
+        (0..self.states[object].len()).filter(move |&state| self.states[object][state].is_some())
+    }
+
+    pub fn has_cell(&self, cell: CellId) -> bool {
+        self.cells[cell].is_some()
+    }
+
+    pub fn has_room(&self, room: RoomId) -> bool {
+        self.rooms[room].is_some()
+    }
+
+    pub fn has_spell(&self, spell: SpellId) -> bool {
+        self.spells[spell].is_some()
+    }
+
+    pub fn can_be_live(&self, object: ObjectId) -> bool {
+        self.why_live(object).is_some()
+    }
+
+    pub fn can_be_touched(&self, object: ObjectId) -> bool {
+        self.why_handled(object).is_some()
+    }
+
+    pub fn can_pass(&self, way: &Way) -> bool {
+        self.has_cell(way.from) && self.why_open(way).is_some()
+    }
+
+    /// The feats that lead up to the win, with the win itself.
+    pub fn plan(&self) -> Option<Vec<bool>> {
+        let mut is_needed = vec![false; self.feats.len()];
+        is_needed[self.win?] = true;
+        for index in (0..self.feats.len()).rev() {
+            for &earlier in &self.feats[index].why {
+                is_needed[earlier] |= is_needed[index];
+            }
+        }
+        Some(is_needed)
+    }
+}

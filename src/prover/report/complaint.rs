@@ -1,0 +1,97 @@
+//! A verdict that is not `safe`, as a diagnostic.
+
+use super::story::{Line, name};
+use crate::diagnostic::Diagnostic;
+use crate::prover::model::Model;
+use crate::prover::{Doubt, Limit, Proof, Verdict};
+
+/// Of a longer list, only the two ends are shown.
+const MOST_LINES: usize = 16;
+
+fn abridged(lines: Vec<String>) -> String {
+    if lines.len() <= MOST_LINES {
+        return lines.join("\n");
+    }
+    let (start, end) = (&lines[..MOST_LINES / 4], &lines[lines.len() - 3 * MOST_LINES / 4..]);
+    format!(
+        "{}\n... {} more, which --json lists\n{}",
+        start.join("\n"),
+        lines.len() - MOST_LINES,
+        end.join("\n")
+    )
+}
+
+fn numbered(heading: &str, steps: &[Line], mark: &str) -> Option<String> {
+    let line = |(index, step): (usize, &Line)| {
+        format!("{}. {}{}", index + 1, step.words, if index + 1 == steps.len() { mark } else { "" })
+    };
+    (!steps.is_empty())
+        .then(|| format!("{heading}\n{}", abridged(steps.iter().enumerate().map(line).collect())))
+}
+
+pub fn complaint(model: &Model<'_>, proof: &Proof<'_>) -> Option<Diagnostic> {
+    let (steps, last) = (&proof.steps, proof.steps.last().and_then(|step| step.span));
+    let reasons = abridged(proof.missing.iter().map(|line| format!("- {}", line.words)).collect());
+    let cause = proof.missing.iter().rev().find_map(|line| line.span);
+    let undecided = "the proof cannot decide";
+    let knack = "That takes split-second timing, a long reach, a lucky shot, energy that does not come back, or a mind of the game's own.";
+    let (message, label, help): (String, _, _) = match proof.verdict {
+        Verdict::Safe => return None,
+        Verdict::DeadEnd => (
+            "the game can be won, but it has a dead end".into(),
+            last.map(|it| (it, "the fatal step")),
+            vec![
+                numbered("to come to it:", steps, "  <- fatal"),
+                Some(format!("then it cannot be won:\n{reasons}")),
+                Some("if that is meant, mark the state, the door or the spell `dead_end`".into()),
+            ],
+        ),
+        Verdict::Unwinnable => (
+            "the game cannot be won".into(),
+            cause.map(|it| (it, "this is where it sticks")),
+            vec![
+                numbered("the player can get this far:", steps, ""),
+                Some(format!("what is missing:\n{reasons}")),
+            ],
+        ),
+        Verdict::Unknown(Doubt::Win) => (
+            format!("{undecided}: every way to win may be impossible"),
+            None,
+            vec![numbered("this is one:", steps, ""), Some(knack.into())],
+        ),
+        Verdict::Unknown(Doubt::Loss) => (
+            format!("{undecided}: the game can be won, but may have a dead end"),
+            last.map(|it| (it, "this step may be fatal")),
+            vec![
+                numbered("to come to it:", steps, "  <- may be fatal"),
+                Some(format!("then no sure way wins:\n{reasons}")),
+                Some(knack.replace("That takes", "Getting into it, or out of it, takes")),
+            ],
+        ),
+        Verdict::Unknown(Doubt::Obstacle(object)) => (
+            format!(
+                "{undecided}: {} can be moved, and then turn solid for good",
+                name(model, object)
+            ),
+            Some((model.game.objects[object].span, "it might be left in a doorway")),
+            vec![Some(
+                "nothing else can lose the game; give its solid state `take`, or drop `solid`"
+                    .into(),
+            )],
+        ),
+        Verdict::Unknown(Doubt::Limit(limit)) => {
+            let (what, flag) =
+                if limit == Limit::Memory { ("memory", "--memory") } else { ("time", "--seconds") };
+            (
+                format!("{undecided}: it ran out of {what}"),
+                None,
+                vec![Some(format!("give `romancer prove` more with {flag}"))],
+            )
+        }
+    };
+    let (labels, help) = (
+        Vec::from_iter(label.map(|(span, words)| (span, words.into()))),
+        help.into_iter().flatten().collect(),
+    );
+    Some(Diagnostic { labels, help, ..Diagnostic::error(message) })
+}

@@ -1,0 +1,183 @@
+//! The games in `tests/proofs`, each of whose names begins with its verdict, and the large ones.
+
+use romancer::prover::model::Model;
+use romancer::prover::{Doubt, Limit, Proof, Verdict, report};
+use romancer::source::Files;
+use romancer::target::stock_files;
+
+use super::adventure::{Trap, adventure};
+use super::{ample, load, replay};
+use crate::fixture::{self, Built, build};
+use crate::support::{cases, name, root};
+
+fn large(rooms: usize, trap: Trap) -> Files {
+    Files(
+        adventure(rooms, trap, 1)
+            .into_iter()
+            .map(|(name, text)| (name.into(), text.into()))
+            .collect(),
+    )
+}
+
+fn case(name: &str) -> Files {
+    fixture::files(
+        &std::fs::read_to_string(root().join(format!("tests/proofs/{name}.game"))).unwrap(),
+    )
+}
+
+/// Plays whatever scripts its verdict calls for.
+fn prove_and_play(built: &Built) -> (Verdict, String) {
+    let model = Model::new(&built.compiled.game);
+    let mut proof = Proof::new(&model, ample());
+    if [Verdict::Safe, Verdict::DeadEnd].contains(&proof.verdict) {
+        let win = proof.play_win(&built.compiled, &built.roms, ample()).unwrap();
+        assert!(replay(built, &win).world.won);
+    }
+    if let Some(dead_end) = proof.play_dead_end(&built.compiled, &built.roms, ample()) {
+        assert!(!replay(built, &dead_end).world.won);
+    }
+    (
+        proof.verdict,
+        proof.complaint().map(|it| it.render(&built.sources, false)).unwrap_or_default(),
+    )
+}
+
+#[test]
+fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
+    let mut messages = String::new();
+    for path in cases("tests/proofs", "") {
+        println!("{}", name(&path));
+        let (verdict, message) = prove_and_play(&build(&case(name(&path))));
+        assert!(name(&path).starts_with(verdict.name()), "{}: {verdict:?}\n{message}", name(&path));
+        messages
+            .extend((!message.is_empty()).then(|| format!("== {}\n{message}\n\n", name(&path))));
+    }
+    insta::with_settings!({ prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!("messages", messages);
+    });
+}
+
+#[test]
+fn every_shipped_game_is_safe_and_its_walkthrough_wins() {
+    for game in cases("roms", "") {
+        let (verdict, message) = prove_and_play(&build(&Files::read(&game).unwrap()));
+        assert_eq!(verdict, Verdict::Safe, "{}: {message}", game.display());
+    }
+}
+
+#[test]
+fn games_of_250_rooms_are_decided_with_and_without_a_trap() {
+    for trap in Trap::ALL {
+        let (game, _) = load(&large(250, trap));
+        let locks = game.doors.iter().filter(|door| door.object.is_some()).count();
+        assert_eq!((game.rooms.len(), game.objects.len(), locks), (250, 180, 60));
+        let model = Model::new(&game);
+        let proof = Proof::new(&model, ample());
+        let fatal = &proof.steps.last().unwrap().words;
+        let (verdict, words) = match trap {
+            Trap::None => (Verdict::Safe, "`crown` becomes `worn`"),
+            Trap::OneWay => (Verdict::DeadEnd, "the door to `room248`"),
+            Trap::Fragile | Trap::Decoy => (Verdict::DeadEnd, "`key0` becomes `spent`"),
+        };
+        assert!(
+            proof.verdict == verdict && fatal.contains(words),
+            "{trap:?}: {:?} {fatal}",
+            proof.verdict
+        );
+    }
+}
+
+#[test]
+fn a_generated_game_of_25_rooms_is_played_to_its_win_and_its_dead_end() {
+    assert_eq!(prove_and_play(&build(&large(25, Trap::Fragile))).0, Verdict::DeadEnd);
+}
+
+#[test]
+fn a_proof_that_runs_out_of_something_says_which() {
+    let (game, _) = load(&large(25, Trap::None));
+    let model = Model::new(&game);
+    let [no_time, no_memory] = [(0, usize::MAX), (1000, 2000)].map(|(seconds, bytes)| {
+        romancer::prover::Budget::new(std::time::Duration::from_secs(seconds), bytes)
+    });
+    for (budget, limit) in [(no_time, Limit::Time), (no_memory, Limit::Memory)] {
+        assert_eq!(Proof::new(&model, budget).verdict, Verdict::Unknown(Doubt::Limit(limit)));
+    }
+}
+
+#[test]
+fn a_rom_that_does_not_follow_the_model_is_reported() {
+    let deaf = fixture::faulty(
+        "lib/wizard.og",
+        "if offset == 0 { go_through(doorway) }",
+        "if offset == 99 { go_through(doorway) }",
+    );
+    for (engine, is_faulty) in
+        [(&deaf as &(dyn Fn(&str) -> String + Sync), true), (&stock_files, false)]
+    {
+        let built =
+            fixture::try_build(&case("safe_a_one_way_door_with_a_way_back"), engine).0.unwrap();
+        let model = Model::new(&built.compiled.game);
+        let played =
+            Proof::new(&model, ample()).play_win(&built.compiled, &built.roms, ample()).unwrap();
+        assert_eq!(
+            played.fault.is_some_and(|fault| fault.contains("`enter pit` failed")),
+            is_faulty
+        );
+    }
+}
+
+#[test]
+fn what_no_play_reaches_is_listed() {
+    let (game, _) = load(&fixture::files(
+        "== objects.csv\nobject,state,graphic,text,trigger,next,flags
+sign,new,,Never seen.,presence,read\n,or,,Too late.,touch,torn\n,read,,Seen.\n,torn,ball,Torn.
+door,shut,gate,Shut.,,,solid\nghost,pale,ball,Boo.\ncup,full,ball,,use\n,drunk,ball,,,,win
+== rooms.toml\n[hall]\nobjects = [{ name = 'sign', at = [200, 9] }, { name = 'cup', at = [90, 9] }]
+doors = [{ wall = 'back', to = 'crypt', object = 'door' }]\n[crypt]\nobjects = [{ name = 'ghost', at = [9, 9] }]",
+    ));
+    let listed = report::unreachable(&Model::new(&game), ample());
+    let texts: Vec<_> = listed.texts.iter().map(|&text| &*game.texts[text].words).collect();
+    assert_eq!(
+        (&listed.rooms[..], &listed.objects[..], &listed.states[..]),
+        (&[1][..], &[2][..], &[(0, 2)][..])
+    );
+    assert_eq!(
+        (texts, listed.is_complete),
+        (vec!["Never seen.", "Torn.", "Too late.", "Boo."], true)
+    );
+}
+
+/// Each box's left, top, right and bottom.
+fn boxes(svg: &str) -> Vec<[f64; 4]> {
+    let rects = svg.split("<rect x=").skip(1).map(|rect| {
+        Vec::from_iter(
+            rect.split('"').skip(1).step_by(2).take(4).map(|it| it.parse::<f64>().unwrap()),
+        )
+    });
+    rects.map(|it| [it[0], it[1], it[0] + it[2], it[1] + it[3]]).collect()
+}
+
+#[test]
+fn nothing_overlaps_in_the_chart_or_the_map_of_250_rooms_and_a_title_stays_text() {
+    let mut files = large(250, Trap::None);
+    fixture::edit(&mut files, "game.toml", |text| text.replace("Locks", "<Locks> & keys"));
+    let (game, _) = load(&files);
+    let model = Model::new(&game);
+    for svg in
+        [report::chart(&model, &[]), report::map(&game, &report::unreachable(&model, ample()))]
+    {
+        let boxes = boxes(&svg);
+        assert!(
+            boxes.len() > 180 && svg.contains("&lt;Locks&gt; &amp; keys") && svg.contains("door59")
+        );
+        for (index, a) in boxes.iter().enumerate() {
+            assert!(
+                a[0] >= 0.0
+                    && boxes[..index]
+                        .iter()
+                        .all(|b| a[0] >= b[2] || b[0] >= a[2] || a[1] >= b[3] || b[1] >= a[3]),
+                "{a:?}"
+            );
+        }
+    }
+}
