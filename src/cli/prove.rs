@@ -243,11 +243,8 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
             .chain(&played.lines)
             .for_each(|line| console.say(line));
         console.say(match proof.verdict {
-            prover::Verdict::Safe => format!(
-                "safe: it can be won, in {} steps of the plot, from wherever the player can get to",
-                proof.steps.len()
-            ),
-            verdict => verdict.name().into(),
+            prover::Verdict::Safe => "safe: it can be won from wherever the player can get to",
+            verdict => verdict.name(),
         });
     }
     Ok(if proof.verdict == prover::Verdict::Safe && faults.is_empty() {

@@ -1,6 +1,8 @@
 //! A game as a graph of situations, one tick apart. Nothing here is a shortcut: a plain search of
 //! it is what every verdict means.
 
+mod casting;
+mod creatures;
 mod floor;
 mod moves;
 mod rules;

@@ -1,9 +1,7 @@
-//! What the player, a creature or a clock can do on a tick.
+//! What can be done on a tick, and the moves of the wizard's own hands and of clocks.
 
-use super::floor::home_spots;
 use super::tick::BRIEF;
-use super::{CellId, Cue, Model, Place, Scope, Site, Situation, WIZARD, Way, Who};
-use crate::source::creatures::Side;
+use super::{CellId, Cue, Model, Place, Site, Situation, WIZARD, Way, Who};
 use crate::source::{Kind, ObjectId, SpellId};
 
 /// A move adds this to the haste, and a tick takes 1 away. So two moves can come on successive
@@ -50,7 +48,7 @@ impl Choice {
         Self { action, pin: None, servant: None, is_sure }
     }
 
-    fn pinning(self, object: ObjectId, site: Site) -> Self {
+    pub(super) fn pinning(self, object: ObjectId, site: Site) -> Self {
         Self { pin: Some((object, site)), ..self }
     }
 }
@@ -80,17 +78,6 @@ impl Model<'_> {
         self.add_clocks(now, &live, &mut choices);
         self.add_creatures(now, &live, &mut choices);
         choices
-    }
-
-    /// Each way of having the servant do something, and whether that is sure.
-    fn servants(&self, now: &Situation) -> Vec<(Option<SpellId>, bool)> {
-        if let Some(spell) = self.endless(now, Kind::Servant) {
-            return vec![(Some(spell), true)];
-        }
-        let spells = (0..now.spells.len()).filter(|&id| self.game.spells[id].kind == Kind::Servant);
-        let paid = spells
-            .filter_map(|id| Some((Some(id), self.can_cast(now, id, 1)? && !self.is_heard[id])));
-        paid.chain(now.is_served.then_some((None, false))).collect()
     }
 
     pub fn can_put_back(&self, now: &Situation, object: ObjectId) -> bool {
@@ -198,122 +185,6 @@ impl Model<'_> {
         }
     }
 
-    /// Whether it is sure that he can cast it so many times, if he may be able to.
-    fn can_cast(&self, now: &Situation, id: SpellId, times: u8) -> Option<bool> {
-        let (spell, player) = (&self.game.spells[id], &self.game.player);
-        let has_enough = spell.uses.is_none() || now.spells[id]? >= times;
-        (now.spells[id].is_some() && has_enough && (spell.cost == 0 || spell.cost < player.energy))
-            .then_some(spell.cost == 0 || player.recovery > 0)
-    }
-
-    pub fn missiles_to_slay(&self, now: &Situation, spell: SpellId, foe: ObjectId) -> Option<u8> {
-        let (state, power) = (self.rule(now, foe).state, self.game.spells[spell].power);
-        (state.traits.strength > 0 && power > 0 && !self.game.is_friend(state))
-            .then(|| state.traits.strength.div_ceil(power))
-    }
-
-    /// Whether a missile thrown straight across from his cell is sure to reach its home.
-    fn has_line_to(&self, now: &Situation, object: ObjectId) -> bool {
-        let room = self.room(now);
-        let is_free = |cell: &CellId| {
-            let mut others = self.floors.cells[*cell].footprints.iter().filter(|it| it.0 != object);
-            !others.any(|&(other, half)| self.blocks(now, (other, Some(half))))
-        };
-        let mut homes = home_spots(self.game, object).into_iter().filter(|home| home.0 == room);
-        homes.any(|(_, (x, y))| {
-            [-1, 1].into_iter().any(|side| {
-                let line =
-                    (0..).map_while(|step| self.floors.try_cell_at(room, (x + side * step, y)));
-                line.take_while(is_free).any(|cell| cell == now.at)
-            })
-        })
-    }
-
-    fn add_spells(&self, now: &Situation, live: &[ObjectId], out: &mut Vec<Choice>) {
-        for (id, spell) in self.game.spells.iter().enumerate() {
-            let Some(is_sure) = self.can_cast(now, id, 1) else { continue };
-            let has_effect = match spell.kind {
-                Kind::Unseen => !now.is_unseen,
-                Kind::Light => !now.is_lit && self.endless(now, Kind::Light).is_none(),
-                _ => false,
-            };
-            if has_effect
-                || spell.uses.is_some()
-                || (self.is_heard[id] && spell.kind != Kind::Missile)
-            {
-                out.push(Choice::new(Move::Cast(id, None), is_sure));
-            }
-            for &target in live
-                .iter()
-                .filter(|&&it| spell.kind == Kind::Missile && now.place(it) != Place::Hand)
-            {
-                self.add_missiles(now, id, target, out);
-            }
-        }
-        let effects = [(now.is_unseen, Kind::Unseen), (now.is_lit, Kind::Light)];
-        out.extend(
-            effects.iter().filter(|it| it.0).map(|it| Choice::new(Move::WearOff(it.1), true)),
-        );
-    }
-
-    fn add_missiles(
-        &self,
-        now: &Situation,
-        spell: SpellId,
-        target: ObjectId,
-        out: &mut Vec<Choice>,
-    ) {
-        let (rule, event) = (self.rule(now, target), self.game.spells[spell].event);
-        let is_cue = |cue: Cue| cue == Cue::Struck || Some(cue) == event.map(Cue::Event);
-        let flinch = rule.exits.iter().find(|exit| is_cue(exit.cue));
-        let needed = self.missiles_to_slay(now, spell, target);
-        // It is heard from where a solid stops it, too.
-        let is_stopped =
-            flinch.is_some() || needed.is_some() || (rule.solid.is_some() && self.is_heard[spell]);
-        let mut actions = Vec::new();
-        if is_stopped && needed != Some(1) {
-            actions.push((Move::Cast(spell, Some(target)), 1, true));
-        }
-        if let Some(needed) = needed {
-            let stays_to_fight = flinch.is_none_or(|exit| {
-                let next = &self.rules[target][exit.next];
-                exit.next == exit.from || next.timer.is_some()
-            });
-            actions.push((Move::Slay(spell, target), needed, needed == 1 || stays_to_fight));
-        }
-        let (room, place) = (self.room(now), now.place(target));
-        let home = self.floors.home_in(target, room).map(|_| self.floors.home);
-        let sites = home.into_iter().chain(self.floors.rooms[room].clone());
-        let sites: Vec<_> =
-            sites.filter(|&site| !actions.is_empty() && self.allows(place, site)).collect();
-        // Where it falls need not be settled if nothing will ever turn on that.
-        let is_anywhere =
-            !self.is_heard[spell] && self.is_aloof(target) && !self.allows(place, self.floors.home);
-        let best = sites.iter().copied().max_by_key(|&site| site == now.at);
-        for site in sites.into_iter().filter(|&site| !is_anywhere || Some(site) == best) {
-            let has_line =
-                site == now.at || (site == self.floors.home && self.has_line_to(now, target));
-            for (action, times, can_be_done) in &actions {
-                let pin = (!is_anywhere).then_some((target, site));
-                let choice = |can_pay| Choice {
-                    pin,
-                    ..Choice::new(action.clone(), can_pay && *can_be_done && has_line)
-                };
-                out.extend(self.can_cast(now, spell, *times).map(choice));
-            }
-        }
-    }
-
-    /// It never has to do with anything in reach of it.
-    fn is_aloof(&self, object: ObjectId) -> bool {
-        self.rules[object].iter().all(|rule| {
-            let is_local = |cue| matches!(cue, Cue::Touch | Cue::Use | Cue::Event(_));
-            !rule.is_portable()
-                && rule.event.is_none_or(|it| it.1 > Scope::Local)
-                && !rule.exits.iter().any(|exit| is_local(exit.cue))
-        })
-    }
-
     fn add_clocks(&self, now: &Situation, live: &[ObjectId], out: &mut Vec<Choice>) {
         let is_due = |&object: &ObjectId| {
             let rule = self.rule(now, object);
@@ -328,103 +199,5 @@ impl Model<'_> {
             (1..1 << due.len()).map(|bits| chosen(bits).map(|index| due[index]).collect()).collect()
         };
         out.extend(together.into_iter().map(|objects| Choice::new(Move::RunOut(objects), true)));
-    }
-
-    /// Whether it is sure that a creature could go this way, if it may.
-    pub fn can_stray(&self, now: &Situation, object: ObjectId, way: &Way) -> Option<bool> {
-        let (rule, door) = (self.rule(now, object), way.door.map(|door| &self.game.doors[door]));
-        (door.is_none_or(|door| rule.travels && door.creatures) && self.is_open(now, way))
-            .then(|| way.is_sure && !rule.is_wayward && door.is_none_or(|door| !door.oneway))
-    }
-
-    fn add_strays(&self, now: &Situation, object: ObjectId, out: &mut Vec<Choice>) {
-        let (floors, rule) = (&self.floors, self.rule(now, object));
-        let sites = self.sites(now.place(object));
-        let in_room = &floors.rooms[self.room(now)];
-        for site in sites
-            .ones()
-            .filter(|site| rule.travels || in_room.contains(site) || *site == floors.home)
-        {
-            let cell = if site == floors.home { floors.homes[object][0] } else { site };
-            if site == floors.home {
-                out.push(
-                    Choice::new(Move::Stray(object, cell), !rule.is_wayward).pinning(object, site),
-                );
-                continue;
-            }
-            for way in floors.cells[cell].exits.iter().filter(|way| !sites[way.to]) {
-                let choice = |is_sure| Choice::new(Move::Stray(object, way.to), is_sure);
-                out.extend(
-                    self.can_stray(now, object, way).map(|it| choice(it).pinning(object, site)),
-                );
-            }
-        }
-    }
-
-    fn add_creatures(&self, now: &Situation, live: &[ObjectId], out: &mut Vec<Choice>) {
-        let is_loose = |object: &ObjectId| now.place(*object) != Place::Hand;
-        for object in now.objects().filter(|&it| self.rule(now, it).roams).filter(is_loose) {
-            if live.contains(&object) || self.rule(now, object).travels {
-                self.add_strays(now, object, out);
-            }
-        }
-        for &object in live.iter().filter(|it| is_loose(it)) {
-            let rule = self.rule(now, object);
-            if rule.roams
-                && !(now.companions(object).is_empty() && self.strangers(now, object).is_empty())
-            {
-                out.push(Choice::new(Move::Stir(object), !rule.is_wayward));
-            }
-            let others = || live.iter().copied().filter(|&it| it != object).filter(is_loose);
-            if rule.shoots.is_some() {
-                let is_hostile = rule.fights_for != Some(Side::Friendly) && !now.is_unseen;
-                out.extend(is_hostile.then(|| Choice::new(Move::Shoot(object, WIZARD), true)));
-                let stops = |it: &ObjectId| {
-                    let other = self.rule(now, *it);
-                    other.solid.is_some() || other.state.traits.strength > 0
-                };
-                out.extend(
-                    others().filter(stops).map(|it| Choice::new(Move::Shoot(object, it), false)),
-                );
-            }
-            for victim in
-                others().filter(|&it| self.can_fell(now.state(object), object, now.state(it), it))
-            {
-                out.push(Choice::new(Move::Fell(object, victim), true));
-            }
-        }
-        for (index, squad) in self.game.squads.iter().enumerate() {
-            let is_fit = |&(member, _): &(ObjectId, _)| {
-                live.contains(&member)
-                    && is_loose(&member)
-                    && self.game.creature(self.rule(now, member).state).is_some()
-            };
-            if squad.room == self.room(now)
-                && usize::from(now.jobs[index]) < squad.jobs.len()
-                && squad.members.iter().any(is_fit)
-            {
-                out.push(Choice::new(Move::DoJob(index), true));
-            }
-        }
-    }
-
-    /// Whether the one, in its state, would fight the other in its.
-    pub fn can_fell(
-        &self,
-        state: usize,
-        object: ObjectId,
-        victim_state: usize,
-        victim: ObjectId,
-    ) -> bool {
-        let target = self.rules[victim][victim_state].state;
-        let side = self.game.creature(target).map_or(Side::Hostile, |creature| creature.side);
-        let is_threat = side == Side::Friendly
-            || target.mind.is_some()
-            || target.traits.harm > 0
-            || target.traits.shoots.is_some();
-        let is_enemy = |own: Side| side != own && side != Side::Neutral;
-        target.traits.strength > 0
-            && is_threat
-            && self.rules[object][state].fights_for.is_some_and(is_enemy)
     }
 }

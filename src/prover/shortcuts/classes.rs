@@ -289,13 +289,16 @@ impl Sorter<'_> {
         for object in class.now.objects().filter(is_vague).filter(|&it| !class.is_pooled(it)) {
             let ranges =
                 model.partners[object].iter().filter_map(|&other| class.range(other).cloned());
+            let rooms = self.whole_rooms(&class.domain);
             for mut part in
-                [self.whole_rooms(&class.domain), (*class.domain).clone(), self.darkness(object)]
-                    .into_iter()
-                    .chain(ranges)
+                [rooms, (*class.domain).clone(), self.darkness(object)].into_iter().chain(ranges)
             {
                 if self.require_uniform(object, &model.floors.sites([model.floors.home])).is_err() {
                     part.set(model.floors.home, part[model.floors.homes[object][0]]);
+                }
+                // Taking out whichever cell he is in would, in the end, make every subset.
+                if part.count_ones(..) == 1 && self.require_uniform(object, &part).is_err() {
+                    part = model.floors.sites(model.sites(class.now.place(object)).minimum());
                 }
                 self.require_uniform(object, &part)?;
             }

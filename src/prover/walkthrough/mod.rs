@@ -1,5 +1,6 @@
 //! Plays a proof on the ROMs, by the controls alone, and keeps the script.
 
+mod arranging;
 mod errand;
 mod observe;
 mod scribe;

@@ -1,118 +1,11 @@
-//! All that could still happen if nothing were ever lost. What is not in it is impossible.
+//! Whether a thing is possible yet, and because of which feats.
 
-use super::model::{CellId, Cue, Model, Place, Scope, Situation, Transition, Way};
+use super::{Future, Why, both};
+use crate::prover::model::{CellId, Cue, Scope, Transition, Way};
 use crate::source::{EventId, Kind, ObjectId, RoomId, SpellId, StateId};
 
-/// The feats that first make something possible.
-pub type Why = Vec<usize>;
-
-pub struct Feat {
-    pub step: Transition,
-    pub why: Why,
-    /// The object whose event it first hears.
-    pub source: Option<ObjectId>,
-}
-
-pub struct Future<'a> {
-    model: &'a Model<'a>,
-    now: &'a Situation,
-    /// Each possible step, after all that it needs.
-    pub feats: Vec<Feat>,
-    /// Steps out of possible states, which can never be taken.
-    pub stuck: Vec<Transition>,
-    /// Ways out of possible cells, which can never be passed.
-    pub barred: Vec<Way>,
-    pub win: Option<usize>,
-    states: Vec<Vec<Option<Why>>>,
-    /// Indices into `routes`.
-    cells: Vec<Option<usize>>,
-    rooms: Vec<Option<usize>>,
-    routes: Vec<Why>,
-    carried: Vec<Option<Why>>,
-    /// It can go anywhere in its room.
-    loose: Vec<Option<Why>>,
-    spells: Vec<Option<Why>>,
-    first_rooms: Vec<Vec<RoomId>>,
-}
-
-fn both(one: &[usize], other: &[usize]) -> Why {
-    [one, other].concat()
-}
-
 impl<'a> Future<'a> {
-    pub fn of(model: &'a Model<'a>, now: &'a Situation) -> Self {
-        Self::without(model, now, None)
-    }
-
-    /// If this object never left this state.
-    pub fn without(
-        model: &'a Model<'a>,
-        now: &'a Situation,
-        held: Option<(ObjectId, StateId)>,
-    ) -> Self {
-        let (objects, spells) = (0..now.things.len(), model.game.spells.iter().zip(&now.spells));
-        let mut future = Self {
-            model,
-            now,
-            feats: Vec::new(),
-            stuck: Vec::new(),
-            barred: Vec::new(),
-            win: None,
-            states: model.rules.iter().map(|rules| vec![None; rules.len()]).collect(),
-            cells: vec![None; model.floors.home],
-            rooms: vec![None; model.game.rooms.len()],
-            routes: vec![Vec::new()],
-            carried: objects
-                .clone()
-                .map(|it| (now.place(it) == Place::Hand).then(Vec::new))
-                .collect(),
-            loose: vec![None; objects.len()],
-            spells: spells
-                .map(|(spell, left)| {
-                    left.filter(|&left| {
-                        left > 0
-                            || spell.uses.is_none()
-                            || (now.is_served && spell.kind == Kind::Servant)
-                    })
-                    .map(|_| Vec::new())
-                })
-                .collect(),
-            first_rooms: objects.map(|object| model.rooms_of(now, object)).collect(),
-        };
-        now.objects().for_each(|object| future.enter(object, now.state(object), Vec::new()));
-        future.spread(now.at, 0);
-        let can_move = |&it: &ObjectId| model.rules[it].iter().any(|rule| rule.is_mobile());
-        let movables: Vec<_> = now.objects().filter(can_move).collect();
-        while future.free(&movables) | future.fire(held) | future.unbar() {}
-        future
-    }
-
-    fn enter(&mut self, object: ObjectId, state: StateId, why: Why) {
-        if self.states[object][state].is_none() {
-            self.states[object][state] = Some(why);
-            self.stuck.extend(&self.model.rules[object][state].exits);
-        }
-    }
-
-    fn spread(&mut self, start: CellId, route: usize) {
-        let mut pending = vec![start];
-        while let Some(cell) = pending.pop() {
-            if self.cells[cell].is_some() {
-                continue;
-            }
-            self.cells[cell] = Some(route);
-            let cell = &self.model.floors.cells[cell];
-            self.rooms[cell.room].get_or_insert(route);
-            for way in cell.exits.iter().filter(|way| self.cells[way.to].is_none()) {
-                match self.model.is_open(self.now, way) {
-                    true => pending.push(way.to),
-                    false => self.barred.push(*way),
-                }
-            }
-        }
-    }
-
-    fn why_open(&self, way: &Way) -> Option<Why> {
+    pub(super) fn why_open(&self, way: &Way) -> Option<Why> {
         let mut why = Vec::new();
         for (object, half) in self.model.barriers(way).filter(|&it| self.model.blocks(self.now, it))
         {
@@ -125,79 +18,16 @@ impl<'a> Future<'a> {
         Some(why)
     }
 
-    fn unbar(&mut self) -> bool {
-        let before = self.routes.len();
-        for way in std::mem::take(&mut self.barred) {
-            if self.cells[way.to].is_some() {
-                continue;
-            }
-            let Some(why) = self.why_open(&way) else {
-                self.barred.push(way);
-                continue;
-            };
-            self.routes.push(both(self.why_at(way.from).unwrap_or(&why), &why));
-            self.spread(way.to, self.routes.len() - 1);
-        }
-        self.routes.len() > before
-    }
-
-    fn free(&mut self, movables: &[ObjectId]) -> bool {
-        let mut has_changed = false;
-        for &object in movables {
-            let rules = &self.model.rules[object];
-            if self.carried[object].is_none() {
-                let state = self.why_in(object, |state| rules[state].is_portable());
-                self.carried[object] =
-                    state.and_then(|why| Some(both(why, &self.why_found(object)?)));
-                has_changed |= self.carried[object].is_some();
-            }
-            if self.loose[object].is_none() {
-                let state = self
-                    .why_in(object, |state| rules[state].roams || rules[state].state.flags.push);
-                self.loose[object] = state.and_then(|why| Some(both(why, self.why_live(object)?)));
-                has_changed |= self.loose[object].is_some();
-            }
-        }
-        has_changed
-    }
-
-    fn fire(&mut self, held: Option<(ObjectId, StateId)>) -> bool {
-        let before = self.feats.len();
-        for step in std::mem::take(&mut self.stuck) {
-            let heard = self.why_heard(step).filter(|_| held != Some((step.object, step.from)));
-            let stealth = || {
-                if self.needs_stealth(step) {
-                    self.why_kind(Kind::Unseen).cloned()
-                } else {
-                    Some(Vec::new())
-                }
-            };
-            let Some((mut why, source)) =
-                heard.and_then(|(why, source)| Some((both(&why, &stealth()?), source)))
-            else {
-                self.stuck.push(step);
-                continue;
-            };
-            why.extend(self.states[step.object][step.from].iter().flatten());
-            why.sort_unstable();
-            why.dedup();
-            let (index, state) = (self.feats.len(), self.model.rules[step.object][step.next].state);
-            self.feats.push(Feat { step, why, source });
-            self.enter(step.object, step.next, vec![index]);
-            self.win = self.win.or(state.flags.win.then_some(index));
-            if let Some(spell) = state.traits.teaches {
-                self.spells[spell].get_or_insert(vec![index]);
-            }
-        }
-        self.feats.len() > before
-    }
-
-    fn why_in(&self, object: ObjectId, is_wanted: impl Fn(StateId) -> bool) -> Option<&Why> {
+    pub(super) fn why_in(
+        &self,
+        object: ObjectId,
+        is_wanted: impl Fn(StateId) -> bool,
+    ) -> Option<&Why> {
         let whys = self.states[object].iter().enumerate();
         whys.filter_map(|(state, why)| why.as_ref().filter(|_| is_wanted(state))).min()
     }
 
-    fn why_at(&self, cell: CellId) -> Option<&Why> {
+    pub(super) fn why_at(&self, cell: CellId) -> Option<&Why> {
         Some(&self.routes[self.cells[cell]?])
     }
 
@@ -209,7 +39,7 @@ impl<'a> Future<'a> {
         self.why_in(object, |state| self.model.rules[object][state].travels)
     }
 
-    fn why_live(&self, object: ObjectId) -> Option<&Why> {
+    pub(super) fn why_live(&self, object: ObjectId) -> Option<&Why> {
         let in_room = self.why_within(self.first_rooms[object].iter().copied());
         in_room.or(self.carried[object].as_ref()).or_else(|| self.travels(object))
     }
@@ -243,11 +73,11 @@ impl<'a> Future<'a> {
             .find_map(|spell| self.spells[spell].as_ref())
     }
 
-    fn why_kind(&self, kind: Kind) -> Option<&Why> {
+    pub(super) fn why_kind(&self, kind: Kind) -> Option<&Why> {
         self.why_cast(|spell| self.model.game.spells[spell].kind == kind)
     }
 
-    fn why_handled(&self, object: ObjectId) -> Option<&Why> {
+    pub(super) fn why_handled(&self, object: ObjectId) -> Option<&Why> {
         self.why_touched(object).or_else(|| self.why_live(object).and(self.why_kind(Kind::Servant)))
     }
 
@@ -274,7 +104,7 @@ impl<'a> Future<'a> {
     }
 
     /// For taking and using.
-    fn why_found(&self, object: ObjectId) -> Option<Why> {
+    pub(super) fn why_found(&self, object: ObjectId) -> Option<Why> {
         Some(both(self.why_handled(object)?, &self.why_lit(object)?))
     }
 
@@ -376,7 +206,7 @@ impl<'a> Future<'a> {
             .or_else(|| has_spell.then(shot)?)
     }
 
-    fn why_heard(
+    pub(super) fn why_heard(
         &self,
         Transition { object, from, cue, .. }: Transition,
     ) -> Option<(Why, Option<ObjectId>)> {
@@ -405,45 +235,5 @@ impl<'a> Future<'a> {
             }
         };
         Some((why, None))
-    }
-
-    pub fn states(&self, object: ObjectId) -> impl Iterator<Item = StateId> + Clone {
-        (0..self.states[object].len()).filter(move |&state| self.states[object][state].is_some())
-    }
-
-    pub fn has_cell(&self, cell: CellId) -> bool {
-        self.cells[cell].is_some()
-    }
-
-    pub fn has_room(&self, room: RoomId) -> bool {
-        self.rooms[room].is_some()
-    }
-
-    pub fn has_spell(&self, spell: SpellId) -> bool {
-        self.spells[spell].is_some()
-    }
-
-    pub fn can_be_live(&self, object: ObjectId) -> bool {
-        self.why_live(object).is_some()
-    }
-
-    pub fn can_be_touched(&self, object: ObjectId) -> bool {
-        self.why_handled(object).is_some()
-    }
-
-    pub fn can_pass(&self, way: &Way) -> bool {
-        self.has_cell(way.from) && self.why_open(way).is_some()
-    }
-
-    /// The feats that lead up to the win, with the win itself.
-    pub fn plan(&self) -> Option<Vec<bool>> {
-        let mut is_needed = vec![false; self.feats.len()];
-        is_needed[self.win?] = true;
-        for index in (0..self.feats.len()).rev() {
-            for &earlier in &self.feats[index].why {
-                is_needed[earlier] |= is_needed[index];
-            }
-        }
-        Some(is_needed)
     }
 }
