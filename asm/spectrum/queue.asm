@@ -148,7 +148,7 @@
 ; put_sprite: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine put_sprite
-        ld   a,800 / 64             ; with the engine's share
+        ld   a,600 / 64             ; with the engine's share
         add_time elapsed
         ld   a,(put_sprite_top)
         ld   (image_top),a

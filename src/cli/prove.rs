@@ -134,6 +134,7 @@ fn proof_json(proof: &Proof<'_>, sources: &Sources) -> Value {
         "message": proof.complaint().map(|complaint| complaint.message),
         "steps": Vec::from_iter(proof.steps.iter().map(line)),
         "fatal": proof.steps.last().filter(|_| proof.verdict == prover::Verdict::DeadEnd).map(line),
+        "assumptions": proof.assumptions,
         "missing": Vec::from_iter(proof.missing.iter().map(line)),
     })
 }
@@ -144,17 +145,15 @@ struct Played {
     files: Vec<(PathBuf, Vec<u8>)>,
     lines: Vec<String>,
     diagnostics: Vec<Diagnostic>,
+    detours: Vec<String>,
 }
 
 impl Played {
     fn add(&mut self, path: &Path, outcome: &str, walkthrough: Walkthrough) {
         let Walkthrough { script, ticks, detours, fault } = walkthrough;
-        let detour = |it: &String| {
-            Diagnostic::warning(format!("the ROM left the plan, which was then made again: {it}"))
-        };
         match fault {
             None => {
-                self.diagnostics.extend(detours.iter().map(detour));
+                self.detours.extend(detours);
                 self.lines.push(format!(
                     "wrote {}, which {outcome} on both machines in {ticks} ticks",
                     path.display()
@@ -186,7 +185,7 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         if shown.get().elapsed() >= PROGRESS_INTERVAL {
             shown.set(Instant::now());
             console.progress(format!(
-                "proving: {} s, {classes} kinds of situation, {} MB",
+                "working: {} s, {classes} kinds of situation, {} MB",
                 began.elapsed().as_secs(),
                 bytes / MEGABYTE
             ));
@@ -236,12 +235,19 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         let mut all = proof_json(&proof, sources);
         (all["unreachable"], all["files"], all["faults"]) =
             (unreachable_json(game, &unreachable, sources), json!(written), json!(faults));
+        all["detours"] = json!(played.detours);
         console.say(all);
     } else {
         unreachable_lines(game, &unreachable, sources)
             .iter()
             .chain(&played.lines)
             .for_each(|line| console.say(line));
+        if !played.detours.is_empty() {
+            console.say("Some steps turned out another way that the model allows. The script's comments say which.");
+        }
+        if !proof.assumptions.is_empty() {
+            console.say(format!("Its win assumes that {}.", listed(proof.assumptions.clone())));
+        }
         console.say(match proof.verdict {
             prover::Verdict::Safe => "safe: it can be won from wherever the player can get to",
             verdict => verdict.name(),

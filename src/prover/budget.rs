@@ -14,7 +14,8 @@ pub enum Limit {
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
-    deadline: Option<Instant>,
+    time: Duration,
+    began: Instant,
     bytes: usize,
     /// It is the same on any computer, as time is not.
     work: usize,
@@ -27,8 +28,15 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(time: Duration, bytes: usize) -> Self {
-        let deadline = Instant::now().checked_add(time);
-        Self { deadline, bytes, work: usize::MAX, since_look: 0, kept: (0, 0), progress: None }
+        Self {
+            time,
+            began: Instant::now(),
+            bytes,
+            work: usize::MAX,
+            since_look: 0,
+            kept: (0, 0),
+            progress: None,
+        }
     }
 
     pub fn reporting(self, progress: &'a dyn Fn(usize, usize)) -> Self {
@@ -39,25 +47,32 @@ impl<'a> Budget<'a> {
         Self { work, ..self }
     }
 
+    /// With all of its time again.
+    pub fn renewed(self) -> Self {
+        Self { began: Instant::now(), ..self }
+    }
+
     pub fn keep(&mut self, classes: usize, bytes: usize) {
         self.kept = (classes, bytes);
     }
 
     /// `passing` is the bytes in use for now, besides those that are kept.
     pub fn spend(&mut self, work: usize, passing: usize) -> Result<(), Limit> {
-        let (classes, bytes) = (self.kept.0, self.kept.1 + passing);
+        let bytes = self.kept.1 + passing;
         self.work = self.work.checked_sub(work).ok_or(Limit::Work)?;
         self.since_look += work;
         if bytes > self.bytes {
             return Err(Limit::Memory);
         }
         if self.since_look >= STINT {
-            self.progress.inspect(|progress| progress(classes, bytes));
-            if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                return Err(Limit::Time);
-            }
+            self.check_time(bytes)?;
             self.since_look = 0;
         }
         Ok(())
+    }
+
+    pub fn check_time(&self, bytes: usize) -> Result<(), Limit> {
+        self.progress.inspect(|progress| progress(self.kept.0, bytes.max(self.kept.1)));
+        if self.began.elapsed() > self.time { Err(Limit::Time) } else { Ok(()) }
     }
 }

@@ -5,16 +5,17 @@ mod future;
 mod graph;
 mod itinerary;
 pub mod model;
+mod obstacles;
 pub mod report;
 mod search;
 mod shortcuts;
 mod walkthrough;
 
 pub use budget::{Budget, Limit};
+pub use obstacles::Obstacle;
 pub use walkthrough::{Walkthrough, observe};
 
 use crate::diagnostic::Diagnostic;
-use crate::source::ObjectId;
 use crate::target::{Compiled, Rom};
 use future::Future;
 use graph::{Graph, Player};
@@ -40,8 +41,7 @@ pub enum Doubt {
     Win,
     /// Only such a move loses, or saves the game afterwards.
     Loss,
-    /// This could be left anywhere, and then be solid for good.
-    Obstacle(ObjectId),
+    Obstacle(Obstacle),
 }
 
 impl Verdict {
@@ -61,30 +61,13 @@ pub struct Proof<'a> {
     pub steps: Vec<Line>,
     /// Why it cannot be won from there.
     pub missing: Vec<Line>,
+    /// Each race, fight or creature that its win depends on.
+    pub assumptions: Vec<String>,
     /// What changes on the step that loses.
     pub fatal: Vec<Transition>,
     graph: Graph<'a>,
     wins: Wins,
     path: Path,
-}
-
-/// The model takes a thing that has been moved to be in nobody's way, as it can be moved again.
-fn stray_obstacle(model: &Model<'_>) -> Option<ObjectId> {
-    let start = model.start();
-    let future = Future::of(model, &start);
-    let sets = |step: &Transition| {
-        let (rules, new) = (&model.rules[step.object], &model.rules[step.object][step.next]);
-        let earlier =
-            future.feats.iter().map(|it| it.step).take_while(|it| it != step).chain([*step]);
-        let has_moved =
-            earlier.filter(|it| it.object == step.object).any(|it| rules[it.from].is_mobile());
-        has_moved
-            && new.solid.is_some()
-            && !new.is_mobile()
-            && new.timer.is_none()
-            && !new.state.flags.win
-    };
-    future.feats.iter().map(|feat| feat.step).find(sets).map(|step| step.object)
 }
 
 impl<'a> Proof<'a> {
@@ -96,7 +79,7 @@ impl<'a> Proof<'a> {
         let (verdict, path) = match found {
             Err(limit) => (Verdict::Unknown(Doubt::Limit(limit)), Vec::new()),
             Ok((root, Finding::Safe)) => (
-                stray_obstacle(model)
+                obstacles::find(model)
                     .map_or(Verdict::Safe, |it| Verdict::Unknown(Doubt::Obstacle(it))),
                 wins.path(root),
             ),
@@ -117,6 +100,7 @@ impl<'a> Proof<'a> {
             verdict,
             steps: Vec::new(),
             missing: Vec::new(),
+            assumptions: Vec::new(),
             fatal: Vec::new(),
             graph,
             wins,
@@ -151,6 +135,9 @@ impl<'a> Proof<'a> {
                     .iter()
                     .any(|it| matches!(it, model::Note::Did(_)) || it.step().is_some())
         };
+        if self.verdict == Verdict::Safe {
+            self.assumptions = report::assumptions(self.graph.model, &errands);
+        }
         self.steps =
             errands.iter().filter(is_told).map(|it| report::tell(self.graph.model, it)).collect();
     }

@@ -23,6 +23,8 @@ const QUIET_TOLL: u32 = 20;
 const PUSH_TOLL: u32 = 5000;
 const HARM_TOLL: u32 = 20_000;
 const AVOIDED_TOLL: u32 = 200_000;
+/// How much more room he gives to something avoided, if it moves.
+const BERTH: i32 = 12;
 
 #[derive(Clone, Copy)]
 pub enum Goal {
@@ -200,10 +202,14 @@ impl<'a, 'b> Pilot<'a, 'b> {
             doorways: doorways.collect(),
             goal,
         };
-        let avoided = avoided().filter(|&object| Some(object) != sought);
-        floor.avoided.extend(avoided.map(|it| (Patch::square(self.spot(it), reach), AVOIDED_TOLL)));
         for object in self.loose_objects() {
             let (state, middle) = (self.state(object), self.spot(object));
+            if Some(object) != sought && self.rig.avoided.contains(&object) {
+                let berth = state.mind.map(|_| (Patch::square(middle, reach + BERTH), LIVE_TOLL));
+                floor.avoided.extend(
+                    [(Patch::square(middle, reach), AVOIDED_TOLL)].into_iter().chain(berth),
+                );
+            }
             let across = self.half_width(object) + PLAYER_HALF_WIDTH - 1;
             let footprint = Patch { middle, across, in_depth: 7 };
             if game.objects[object].door.is_none() && !footprint.contains(self.wizard()) {

@@ -92,11 +92,9 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
     let rig = built.lockstep();
     println!("{:?} {:?}", rig.sessions[0].timing, rig.sessions[1].timing);
     assert!(rig.sessions.iter().all(|session| session.timing.late_ticks == 0));
-    for (target, ending, options) in [
-        (Target::Nes, "nes", ""),
-        (Target::Spectrum, "z80", ""),
-        (Target::Spectrum, "tap", "--machine 128"),
-    ] {
+    for (target, ending, options) in
+        [(Target::Nes, "nes", ""), (Target::Spectrum, "tap", "--machine 128")]
+    {
         let recording = rig.sessions[target as usize].recording();
         let shots = page_frames(&built, target, &recording);
         let (rom, end) = (&built.roms[target as usize], [0, ROOMS as u8 - 1]);

@@ -3,7 +3,7 @@
 use super::story::{Line, name};
 use crate::diagnostic::Diagnostic;
 use crate::prover::model::Model;
-use crate::prover::{Doubt, Limit, Proof, Verdict};
+use crate::prover::{Doubt, Limit, Obstacle, Proof, Verdict};
 
 /// Of a longer list, only the two ends are shown.
 const MOST_LINES: usize = 16;
@@ -68,14 +68,19 @@ pub fn complaint(model: &Model<'_>, proof: &Proof<'_>) -> Option<Diagnostic> {
                 Some(knack.replace("That takes", "Getting into it, or out of it, takes")),
             ],
         ),
-        Verdict::Unknown(Doubt::Obstacle(object)) => (
+        Verdict::Unknown(Doubt::Obstacle(Obstacle::Jams(object, room))) => (
+            format!("{undecided}: {} might be jammed in a doorway of `{}`", name(model, object), model.game.rooms[room].name),
+            Some((model.game.objects[object].span, "a corner or another solid could stop it sliding away")),
+            vec![Some("nothing else can lose the game; give it `take`, move the door, or mark its state `dead_end`".into())],
+        ),
+        Verdict::Unknown(Doubt::Obstacle(Obstacle::Sets(object))) => (
             format!(
-                "{undecided}: {} can be moved, and then turn solid for good",
+                "{undecided}: {} can move, and then be solid and still for good",
                 name(model, object)
             ),
             Some((model.game.objects[object].span, "it might be left in a doorway")),
             vec![Some(
-                "nothing else can lose the game; give its solid state `take`, or drop `solid`"
+                "nothing else can lose the game; give that state `take` or `dead_end`, or drop `solid`"
                     .into(),
             )],
         ),

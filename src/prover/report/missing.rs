@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::story::{Line, listed, name, row};
 use crate::prover::future::Future;
-use crate::prover::model::{Cue, Model, Place, Situation, Transition};
+use crate::prover::model::{BRIEF, Cue, Model, Place, Situation, Transition};
 use crate::source::{EventId, Kind, ObjectId, StateId};
 
 struct Inquiry<'a> {
@@ -13,6 +13,31 @@ struct Inquiry<'a> {
     future: Future<'a>,
     asked: FxHashSet<Transition>,
     lines: Vec<Line>,
+}
+
+/// What the steps to a win leave out of account, when each is taken alone.
+fn constraints(model: &Model<'_>, now: &Situation, steps: &[Transition]) -> Vec<Line> {
+    let brief = steps.iter().filter_map(|step| {
+        let rule = &model.rules[step.object][step.next];
+        let ticks = rule.timer.filter(|&ticks| ticks <= BRIEF)?;
+        let words = format!(
+            "{} is `{}` only until `after {ticks}`",
+            name(model, step.object),
+            rule.state.name
+        );
+        Some(Line { words, span: Some(rule.state.span) })
+    });
+    let portables = now.objects().filter(|&it| {
+        model.rules[it].iter().any(|rule| rule.is_portable() && rule.event.is_some())
+    });
+    let (carry, is_one_way) =
+        (model.game.player.carry, model.game.doors.iter().any(|door| door.oneway));
+    let words = format!("His hands hold only {carry}, and not every door leads back");
+    brief
+        .chain(
+            (is_one_way && portables.count() > carry.into()).then_some(Line { words, span: None }),
+        )
+        .collect()
 }
 
 pub fn missing(model: &Model<'_>, now: &Situation) -> Vec<Line> {
@@ -46,6 +71,7 @@ pub fn missing(model: &Model<'_>, now: &Situation) -> Vec<Line> {
                 listed(names)
             );
             inquiry.lines.push(Line { words, span: steps.first().map(|&step| row(model, step)) });
+            inquiry.lines.extend(constraints(model, now, &steps));
         }
         (None, Some(object)) => inquiry.why_not(object, &|state| wins(object, state)),
         (None, None) => {

@@ -12,5 +12,5 @@ pub use chart::chart;
 pub use complaint::complaint;
 pub use map::map;
 pub use missing::missing;
-pub use story::{Line, listed, tell};
+pub use story::{Line, assumptions, listed, tell};
 pub use unreachable::{Unreachable, unreachable};

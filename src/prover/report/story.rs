@@ -2,8 +2,11 @@
 
 use crate::diagnostic::Span;
 use crate::prover::itinerary::Errand;
-use crate::prover::model::{CellId, Model, Move, Note, Place, Transition, WIZARD, Who};
+use crate::prover::model::{BRIEF, CellId, Model, Move, Note, Place, Transition, WIZARD, Who};
 use crate::source::{Kind, ObjectId};
+
+/// Of those that an object runs through on one step, the last are told.
+const MOST_STATES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -158,22 +161,54 @@ pub fn tell(model: &Model<'_>, errand: &Errand) -> Line {
         waits.into_iter().chain(moves).map(|action| deed(model, errand, action)).collect();
     let by = if link.choice.servant.is_some() { "have the servant " } else { "" };
     parts.push(format!("{by}{}", deeds.join(", and at once ")));
-    let mut lasts: Vec<Transition> = Vec::new();
-    for step in link.steps() {
-        lasts.retain(|earlier| earlier.object != step.object);
-        lasts.push(step);
-    }
-    let becomes = |step: &Transition| {
+    let mut changed: Vec<ObjectId> = Vec::new();
+    link.steps()
+        .for_each(|step| changed.extend((!changed.contains(&step.object)).then_some(step.object)));
+    let becomes = |object: ObjectId| {
+        let states = link.steps().filter(|step| step.object == object);
+        let states: Vec<_> =
+            states.map(|step| format!("`{}`", model.rules[object][step.next].state.name)).collect();
         format!(
-            "{} becomes `{}`",
-            name(model, step.object),
-            model.rules[step.object][step.next].state.name
+            "{} becomes {}",
+            name(model, object),
+            states[states.len().saturating_sub(MOST_STATES)..].join(" then ")
         )
     };
-    let outcome = if lasts.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", listed(lasts.iter().map(becomes)))
-    };
+    let outcome = listed(changed.into_iter().map(becomes));
+    let outcome = if outcome.is_empty() { outcome } else { format!(": {outcome}") };
     Line { words: format!("{}{outcome}", parts.join(", ")), span: span(model, errand) }
+}
+
+/// What the model takes on trust along a path.
+pub fn assumptions(model: &Model<'_>, errands: &[Errand]) -> Vec<String> {
+    let mut all = Vec::new();
+    for Errand { link, class, .. } in errands {
+        let is_racing = |&object: &ObjectId| {
+            let is_working = model.rule(&class.now, object).event.is_some()
+                || model.game.objects[object].door.is_some();
+            let is_awaited =
+                matches!(&link.choice.action, Move::RunOut(objects) if objects.contains(&object));
+            let is_concerned = is_working || link.steps().any(|step| step.object == object);
+            class.now.things[object].clock == BRIEF && is_concerned && !is_awaited
+        };
+        all.extend(
+            class
+                .now
+                .objects()
+                .filter(is_racing)
+                .map(|it| format!("the clock of {} leaves time enough", name(model, it))),
+        );
+        all.extend(match link.choice.action {
+            Move::Slay(_, foe) | Move::Fell(_, foe) => {
+                Some(format!("{} can be beaten", name(model, foe)))
+            }
+            Move::Stray(object, _) | Move::Stir(object) if object != WIZARD => {
+                Some(format!("{} can be led or waited for", name(model, object)))
+            }
+            _ => None,
+        });
+    }
+    all.sort();
+    all.dedup();
+    all
 }

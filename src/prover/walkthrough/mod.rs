@@ -22,7 +22,7 @@ use scribe::Scribe;
 /// Creatures and clocks do not keep to a plan, so it is made again from wherever they leave things.
 const MOST_DETOURS: usize = 12;
 /// With creatures about, starting a little later may go better.
-const DELAYS: [usize; 4] = [0, 23, 61, 140];
+const DELAYS: [usize; 8] = [0, 23, 61, 140, 200, 37, 310, 95];
 const SETTLING_TICKS: usize = 600;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,7 @@ struct Attempt<'a, 'b, 'c> {
     aim: Aim,
     scribe: Scribe<'a, 'b>,
     detours: Vec<String>,
+    fewest_left: usize,
 }
 
 pub fn play(
@@ -59,6 +60,7 @@ pub fn play(
 ) -> Walkthrough {
     let model = graph.model;
     let has_creatures = model.rules.iter().flatten().any(|rule| rule.roams);
+    let mut fewest_left = usize::MAX;
     let mut tried =
         DELAYS.into_iter().take(if has_creatures { DELAYS.len() } else { 1 }).map(|delay| {
             let rig = match Rig::start(compiled, roms) {
@@ -77,16 +79,24 @@ pub fn play(
             let scribe = Scribe {
                 model,
                 rig,
+                budget: graph.budget,
                 lines: vec![heading.into()],
                 minded: vec![true; model.rules.len()],
             };
-            let mut attempt =
-                Attempt { graph: &mut *graph, wins: &mut *wins, aim, scribe, detours: Vec::new() };
+            let mut attempt = Attempt {
+                graph: &mut *graph,
+                wins: &mut *wins,
+                aim,
+                scribe,
+                detours: Vec::new(),
+                fewest_left,
+            };
             let fault = attempt
                 .scribe
                 .wait_until(Some(delay), |_| false)
                 .and_then(|_| attempt.follow(path.clone()))
                 .err();
+            fewest_left = attempt.fewest_left;
             let Attempt { scribe, detours, .. } = attempt;
             Walkthrough {
                 script: scribe.lines.join("\n") + "\n",
@@ -100,7 +110,10 @@ pub fn play(
 }
 
 fn out_of(limit: Limit) -> String {
-    format!("planning ran out of {}", if limit == Limit::Memory { "memory" } else { "time" })
+    format!(
+        "it ran out of {} before it got any further",
+        if limit == Limit::Memory { "memory" } else { "time" }
+    )
 }
 
 impl Attempt<'_, '_, '_> {
@@ -162,7 +175,8 @@ impl Attempt<'_, '_, '_> {
         };
         self.scribe.wait_until(Some(SETTLING_TICKS), is_settled)?;
         let now = self.scribe.now();
-        let Some(difference) = self.difference(errand, &now) else {
+        let is_won_early = now.is_won && self.aim == Aim::Win;
+        let Some(difference) = self.difference(errand, &now).filter(|_| !is_won_early) else {
             let mut changed: Vec<_> =
                 errand.link.steps().map(|step| step.object).filter(|_| !now.is_won).collect();
             changed.sort_unstable();
@@ -174,7 +188,7 @@ impl Attempt<'_, '_, '_> {
                     model.rule(&now, object).state.name
                 ))?;
             }
-            return Ok(errand.after.domain[now.at] || errand.link.to == WON);
+            return Ok(errand.after.domain[now.at] && !now.is_won);
         };
         let (future, account) =
             (Future::of(model, before), format!("{difference}, after the step \"{words}\""));
@@ -183,6 +197,7 @@ impl Attempt<'_, '_, '_> {
         {
             return Err(account);
         }
+        self.scribe.lines.push(format!("# But {}.", difference.replace('`', "")));
         self.detours.push(account);
         Ok(false)
     }
@@ -204,7 +219,14 @@ impl Attempt<'_, '_, '_> {
         let mut idle_plans = 0;
         while !path.is_empty() {
             let ticks = self.scribe.rig.ticks();
-            for errand in errands(self.graph, &path) {
+            for (done, errand) in errands(self.graph, &path).into_iter().enumerate() {
+                // The limit on time is for getting nowhere, as a long game takes long to play.
+                if path.len() - done < self.fewest_left {
+                    self.fewest_left = path.len() - done;
+                    self.graph.budget = self.graph.budget.renewed();
+                    self.scribe.budget = self.graph.budget;
+                }
+                self.scribe.budget.check_time(0).map_err(out_of)?;
                 if !self.run(&errand)? {
                     break;
                 }

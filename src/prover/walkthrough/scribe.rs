@@ -1,15 +1,17 @@
 //! Writes a script by playing it: each line goes through the parser, and on to the ROMs.
 
 use super::observe::{distance, observe, spot};
+use super::out_of;
 use crate::diagnostic::Sources;
 use crate::emulator::Buttons;
+use crate::prover::budget::Budget;
 use crate::prover::model::{CellId, Cue, Model, Place, Sites, Situation, Spot, WIZARD, Way};
 use crate::source::script::{self, Action};
 use crate::source::{Kind, ObjectId, SpellId, doorways};
 use crate::verify::{Rig, perform};
 
 /// For a clock, a creature or his energy.
-const LONGEST_WAIT: usize = 6000;
+const LONGEST_WAIT: usize = 3000;
 /// How far inside a cell he likes to be, and how far beyond the reach of things.
 const MARGIN: i32 = 3;
 const CLEARANCE: i32 = 12;
@@ -17,6 +19,7 @@ const CLEARANCE: i32 = 12;
 pub struct Scribe<'a, 'b> {
     pub model: &'a Model<'a>,
     pub rig: Rig<'b>,
+    pub budget: Budget<'a>,
     pub lines: Vec<String>,
     /// Those that matter to the plot.
     pub minded: Vec<bool>,
@@ -55,6 +58,7 @@ impl Scribe<'_, '_> {
         while !self.rig.world.won && !is_done(self) && ticks < most.unwrap_or(LONGEST_WAIT) {
             perform(&mut self.rig, &Action::Hold(Buttons::NONE, 1))?;
             ticks += 1;
+            self.budget.check_time(0).map_err(out_of)?;
         }
         let earlier = self.lines.last().and_then(|line| line.strip_prefix("wait ")?.parse().ok());
         self.lines.pop_if(|_| earlier.is_some());

@@ -38,7 +38,9 @@ fn prove_and_play(built: &Built) -> (Verdict, String) {
     }
     (
         proof.verdict,
-        proof.complaint().map(|it| it.render(&built.sources, false)).unwrap_or_default(),
+        proof
+            .complaint()
+            .map_or(proof.assumptions.join("\n"), |it| it.render(&built.sources, false)),
     )
 }
 
