@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, Limit};
 use super::future::Future;
-use super::model::{CellId, Choice, Model, Note, Place, Situation, Thing, Trail, Transition};
+use super::model::{CellId, Choice, Model, Note, Place, Situation, Thing, Trail, Transition, Who};
 use super::shortcuts::{Class, Harmless, Spark, Sparks, Traps, commotion, forget, loosen};
 use crate::source::ObjectId;
 
@@ -35,6 +35,22 @@ pub struct Link {
 }
 
 impl Link {
+    /// Those that this one came to be beside.
+    pub fn met(&self, who: Who) -> Vec<Who> {
+        let partner = |note: &Note| match *note {
+            Note::Met(one, other) if one == who || other == who => Some(one + other - who),
+            _ => None,
+        };
+        self.notes.iter().filter_map(partner).collect()
+    }
+
+    /// Those that stepped, each followed by those that could have set it off.
+    pub fn involved(&self, model: &Model<'_>) -> Vec<ObjectId> {
+        self.steps()
+            .flat_map(|it| [&[it.object][..], &model.partners[it.object]].concat())
+            .collect()
+    }
+
     pub fn steps(&self) -> impl Iterator<Item = Transition> + Clone {
         self.notes.iter().filter_map(Note::step)
     }

@@ -2,9 +2,9 @@
 //! These are the things of which that may not be so.
 
 use super::future::Future;
-use super::model::{Cue, FOOTPRINT_DEPTH, Model, Rule, Scope, Spot, Transition};
+use super::model::{Cue, Model, Rule, Scope, Spot, Transition};
 use crate::source::{FRONT_Y, ObjectId, RoomId, Wall, doorways};
-use crate::target::feel::PLAYER_HALF_WIDTH;
+use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {

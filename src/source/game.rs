@@ -94,6 +94,11 @@ impl Game {
         self.movements[state.mind?].creature.as_ref()
     }
 
+    /// Of its footprint.
+    pub fn half_width(&self, state: &State) -> i32 {
+        state.graphic.map_or(8, |graphic| self.graphics[graphic].width as i32 / 2)
+    }
+
     pub fn is_friend(&self, state: &State) -> bool {
         self.creature(state).is_some_and(|creature| creature.side == Side::Friendly)
     }

@@ -9,6 +9,7 @@ macro_rules! figures {
 
 figures! {
     PLAYER_HALF_WIDTH = 8;
+    FOOTPRINT_DEPTH = 8;
     /// The wizard's speeds count up by one a tick. Across, every two of them is a pixel a tick.
     TOP_SPEED_ACROSS = 4;
     TOP_SPEED_IN_DEPTH = 2;

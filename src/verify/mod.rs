@@ -16,5 +16,6 @@ mod world;
 
 pub use play::{perform, play};
 pub use rig::{Outcome, Rig};
+pub use route::Spot;
 pub use session::{IDLE_FRAMES, Session, Timing, load_spectrum, power_on};
 pub use world::World;

@@ -4,9 +4,8 @@ use super::route::{Spot, pointing};
 use super::steering::{Goal, Pilot};
 use crate::emulator::Buttons;
 use crate::source::ObjectId;
-use crate::target::feel::PLAYER_HALF_WIDTH;
+use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 
-const FOOTPRINT_DEPTH: i32 = 8;
 /// From this near he nudges it, so as not to coast on.
 const NUDGING: i32 = 8;
 const STALLED_TICKS: usize = 12;

@@ -80,8 +80,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
     }
 
     pub(super) fn half_width(&self, object: ObjectId) -> i32 {
-        let graphics = &self.rig.compiled.game.graphics;
-        self.state(object).graphic.map_or(8, |graphic| graphics[graphic].width as i32 / 2)
+        self.rig.compiled.game.half_width(self.state(object))
     }
 
     /// Those in the room that the wizard is not carrying.

@@ -32,10 +32,7 @@ impl Model<'_> {
     /// Whether a missile thrown straight across from his cell is sure to reach its home.
     fn has_line_to(&self, now: &Situation, object: ObjectId) -> bool {
         let room = self.room(now);
-        let is_free = |cell: &CellId| {
-            let mut others = self.floors.cells[*cell].footprints.iter().filter(|it| it.0 != object);
-            !others.any(|&(other, half)| self.blocks(now, (other, Some(half))))
-        };
+        let is_free = |cell: &CellId| !self.is_covered(now, *cell, Some(object));
         let mut homes = home_spots(self.game, object).into_iter().filter(|home| home.0 == room);
         homes.any(|(_, (x, y))| {
             [-1, 1].into_iter().any(|side| {

@@ -9,15 +9,14 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::source::{FRONT_Y, Game, ObjectId, RoomId, State};
-use crate::target::feel::PLAYER_HALF_WIDTH;
+use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
+pub use crate::verify::Spot;
 
 pub type CellId = usize;
 /// A cell, or [`Floors::home`].
 pub type Site = usize;
 pub type Sites = FixedBitSet;
-pub type Spot = (i32, i32);
 
-pub const FOOTPRINT_DEPTH: i32 = 8;
 const OUTSIDE: u32 = u32::MAX;
 /// What he can go in a tick. Only the first two need no knack.
 const STRIDES: [Spot; 7] = [(1, 0), (0, 1), (2, 0), (1, 1), (-1, 1), (2, 1), (-2, 1)];
@@ -68,10 +67,6 @@ pub struct Floors {
     reach: i32,
 }
 
-pub fn half_width(game: &Game, state: &State) -> i32 {
-    state.graphic.map_or(8, |graphic| game.graphics[graphic].width as i32 / 2)
-}
-
 /// Where an object begins, in each room that it is in.
 pub fn home_spots(game: &Game, object: ObjectId) -> Vec<(RoomId, Spot)> {
     let object = &game.objects[object];
@@ -98,7 +93,7 @@ fn regions(game: &Game) -> Vec<Vec<Region>> {
         let takes_part =
             |state: &State| state.event.is_some() || !state.exits.is_empty() || state.flags.take;
         let solids = object.states.iter().filter(|state| state.flags.solid);
-        let mut halves: Vec<_> = solids.map(|state| half_width(game, state)).collect();
+        let mut halves: Vec<_> = solids.map(|state| game.half_width(state)).collect();
         halves.sort_unstable();
         halves.dedup();
         for (room, spot) in home_spots(game, id) {

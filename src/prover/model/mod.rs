@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub use floor::{CellId, FOOTPRINT_DEPTH, Floors, Site, Sites, Spot, Way, half_width, home_spots};
+pub use floor::{CellId, Floors, Site, Sites, Spot, Way, home_spots};
 pub use moves::{Choice, Move};
 pub use rules::{Cue, Rule, Scope, Transition};
 pub use situation::{Note, Place, Situation, Thing, Trail, WIZARD, Who};
@@ -179,6 +179,13 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// It would react with something that is not fixed at its own home.
+    pub fn is_touchy(&self, now: &Situation, object: ObjectId) -> bool {
+        let is_fixture =
+            |other| now.place(other) == self.home && !self.rule(now, other).is_mobile();
+        self.partners[object].iter().any(|&it| self.would_react(now, object, it) && !is_fixture(it))
+    }
+
     /// What may stand in a way, with half the width that it would have to have.
     pub fn barriers(&self, way: &Way) -> impl Iterator<Item = (ObjectId, Option<i32>)> {
         let [from, to] = [way.from, way.to].map(|cell| &self.floors.cells[cell].footprints);
@@ -194,6 +201,12 @@ impl<'a> Model<'a> {
         (now.place(object) == self.home || now.things[object].is_wall)
             && solid.is_some()
             && half.is_none_or(|it| Some(it) == solid)
+    }
+
+    /// Whether a solid is over the cell, other than `own`.
+    pub fn is_covered(&self, now: &Situation, cell: CellId, own: Option<ObjectId>) -> bool {
+        let mut others = self.floors.cells[cell].footprints.iter().filter(|it| Some(it.0) != own);
+        others.any(|&(other, half)| self.blocks(now, (other, Some(half))))
     }
 
     pub fn is_open(&self, now: &Situation, way: &Way) -> bool {

@@ -175,8 +175,7 @@ impl Model<'_> {
         let surrounds = if place == self.home { self.surrounds(now, object) } else { Vec::new() };
         let lane = cells[self.floors.homes[object][0]].lane;
         for &cell in surrounds.iter().filter(|_| surrounds.contains(&now.at)) {
-            let mut others = cells[cell].footprints.iter().filter(|other| other.0 != object);
-            let is_free = !others.any(|&(other, half)| self.blocks(now, (other, Some(half))));
+            let is_free = !self.is_covered(now, cell, Some(object));
             if is_free && (lane.is_none() || lane == cells[cell].lane) {
                 out.push(
                     Choice::new(Move::Push(object, cell), true).pinning(object, self.floors.home),

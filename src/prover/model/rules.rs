@@ -1,6 +1,5 @@
 //! Each state of each object, with only what bears on the plot.
 
-use super::floor::half_width;
 use crate::source::creatures::Side;
 use crate::source::{
     EventId, Game, ObjectId, PRESENCE, SLAIN, STRUCK, SpellId, State, StateId, TOUCH, Trigger, USE,
@@ -153,7 +152,7 @@ pub fn rules_of(game: &Game, id: ObjectId) -> Vec<Rule<'_>> {
             exits,
             timer,
             event: state.event.filter(|&it| is_awaited(game, it, Some(id))).map(|it| (it, scope)),
-            solid: state.flags.solid.then(|| half_width(game, state)),
+            solid: state.flags.solid.then(|| game.half_width(state)),
             roams: mind.is_some(),
             is_wayward: mind
                 .is_some_and(|it| !ROAMING_MINDS.contains(&&*game.movements[it].mind.name)),

@@ -45,20 +45,12 @@ fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
     let (game, name) = (model.game, |who| name(model, who));
     let spell = |id: usize| &game.spells[id].name;
     let to = |cell, own| landmark(model, cell, own).map_or("aside".into(), |it| format!("to {it}"));
-    let met = |who: Who| {
-        listed(errand.link.notes.iter().filter_map(|note| match *note {
-            Note::Met(one, other) if one == who || other == who => Some(name(one + other - who)),
-            _ => None,
-        }))
-    };
+    let met = |who: Who| listed(errand.link.met(who).into_iter().map(name));
     match *action {
         Move::Wait => "wait".into(),
         Move::Walk(cell, Some(_)) => format!("go through the door to {}", room(model, cell)),
         Move::Walk(cell, None) => {
-            let mut involved = errand
-                .link
-                .steps()
-                .flat_map(|it| [&[it.object][..], &model.partners[it.object]].concat());
+            let mut involved = errand.link.involved(model).into_iter();
             let near = involved.find(|&it| {
                 model.floors.zones[it][cell] && errand.class.now.place(it) == model.home
             });

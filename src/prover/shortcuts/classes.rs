@@ -205,7 +205,7 @@ impl Sorter<'_> {
         let is_calm_at_home = model.can_put_back(now, object)
             && !noise[home]
             && !dark[home]
-            && !self.is_touchy(object);
+            && !model.is_touchy(now, object);
         let is_quiet = |cell: &CellId| domain[*cell] && !noise[*cell];
         let by_home = zone.ones().filter(|_| sites[floors.home] && is_calm_at_home);
         let in_hand = (now.place(object) == Place::Hand).then_some(self.class.entry);
@@ -226,16 +226,6 @@ impl Sorter<'_> {
         rests.difference_with(&dark);
         rests.set(floors.home, is_calm_at_home && !range.is_disjoint(zone));
         (!rests.is_clear()).then_some((range, rests))
-    }
-
-    /// It would react with something that could be brought to its home.
-    fn is_touchy(&self, object: ObjectId) -> bool {
-        let (model, now) = (self.model, &self.class.now);
-        let is_fixture =
-            |other: ObjectId| now.place(other) == model.home && !model.rule(now, other).is_mobile();
-        model.partners[object]
-            .iter()
-            .any(|&other| model.would_react(now, object, other) && !is_fixture(other))
     }
 
     /// Where it can be pushed, or can stray.

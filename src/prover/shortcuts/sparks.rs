@@ -211,14 +211,8 @@ fn seeds<'a>(model: &'a Model<'a>, class: &'a Class) -> impl Iterator<Item = Spa
     let now = &class.now;
     let has_servant = (0..now.spells.len())
         .any(|it| now.spells[it].is_some() && model.game.spells[it].kind == Kind::Servant);
-    let is_fixture = |other| now.place(other) == model.home && !model.rule(now, other).is_mobile();
-    let has_use = |object: ObjectId| {
-        has_servant
-            || model.rule(now, object).hears(Cue::Use)
-            || model.partners[object]
-                .iter()
-                .any(|&it| model.would_react(now, object, it) && !is_fixture(it))
-    };
+    let has_use =
+        |it| has_servant || model.rule(now, it).hears(Cue::Use) || model.is_touchy(now, it);
     let carried = class.pools.iter().filter_map(|pool| Some((pool.object, pool.range.as_ref()?)));
     let carried: Vec<_> = carried.map(|(object, range)| (object, range, has_use(object))).collect();
     let cells = model.floors.spread(class.entry, false, |way| class.domain[way.to]);

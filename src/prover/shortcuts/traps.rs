@@ -65,10 +65,7 @@ impl<'a> Traps<'a> {
                 && self.future.has_spell(spell)
                 && !model.is_endless(spell)
         };
-        let is_inside_solid = floors.cells[now.at]
-            .footprints
-            .iter()
-            .any(|&(it, half)| model.blocks(now, (it, Some(half))));
+        let is_inside_solid = model.is_covered(now, now.at, None);
         if is_dark(now.at) || is_inside_solid || (0..now.spells.len()).any(can_strand) {
             return vec![Trap { way: None, beyond: floors.sites(0..floors.home) }];
         }

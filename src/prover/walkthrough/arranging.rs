@@ -153,7 +153,7 @@ impl Runner<'_, '_, '_> {
         let (model, (_, (x, y))) =
             (self.scribe.model, home_spots(self.scribe.model.game, object)[0]);
         self.travel(|cell| model.floors.zones[object][cell])?.ok_or(NO_WAY)?;
-        self.scribe.steer(format!("stand {x} {y}"), &self.sought())?;
+        self.scribe.steer(format!("stand {x} {y}"), &self.errand.link.involved(model))?;
         self.scribe.write(format!("drop {}", self.name(object)))
     }
 
@@ -216,7 +216,7 @@ impl Runner<'_, '_, '_> {
             let (sites, now) = (model.sites(wanted), self.scribe.now());
             let is_astray = model.rule(&now, object).roams && now.place(object) != Place::Hand;
             let is_sought = errand.link.choice.pin.is_some_and(|pin| pin.0 == object)
-                || self.met(WIZARD).contains(&object);
+                || self.errand.link.met(WIZARD).contains(&object);
             let is_in_room = model
                 .rooms_of(&now, object)
                 .iter()

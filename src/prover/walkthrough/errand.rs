@@ -2,7 +2,7 @@
 
 use super::scribe::Scribe;
 use crate::prover::itinerary::Errand;
-use crate::prover::model::{CellId, Cue, Move, Note, Place, Spot, WIZARD, Way, Who};
+use crate::prover::model::{CellId, Cue, Move, Place, Spot, WIZARD, Way};
 use crate::source::{Kind, ORDERS, ObjectId, SpellId};
 
 pub const NO_WAY: &str = "the way that the model had found was not open";
@@ -17,27 +17,9 @@ impl Runner<'_, '_, '_> {
         self.scribe.name(object)
     }
 
-    pub(super) fn met(&self, who: Who) -> Vec<Who> {
-        let partner = |note: &Note| match *note {
-            Note::Met(one, other) if one == who || other == who => Some(one + other - who),
-            _ => None,
-        };
-        self.errand.link.notes.iter().filter_map(partner).collect()
-    }
-
-    /// Those that the move is meant to set off.
-    pub(super) fn sought(&self) -> Vec<ObjectId> {
-        let steps = self.errand.link.steps();
-        steps
-            .flat_map(|step| {
-                [&[step.object][..], &self.scribe.model.partners[step.object]].concat()
-            })
-            .collect()
-    }
-
     /// Into the errand's own cell, and beside anything that he is to be found beside.
     fn take_position(&mut self) -> Result<(), String> {
-        let (at, beside) = (self.errand.link.at, self.met(WIZARD));
+        let (at, beside) = (self.errand.link.at, self.errand.link.met(WIZARD));
         if let Some(&object) = beside.first() {
             return self.scribe.steer(format!("go {}", self.name(object)), &beside);
         }
@@ -47,7 +29,7 @@ impl Runner<'_, '_, '_> {
                 && ![Place::Hand, scribe.model.home].contains(&now.place(it))
                 && scribe.model.may_be_live(&now, it)
         };
-        let is_crowded = now.objects().filter(is_lying).any(|it| self.sought().contains(&it));
+        let is_crowded = self.errand.link.involved(scribe.model).iter().any(is_lying);
         if now.at == at && !is_crowded {
             Ok(())
         } else {
@@ -118,7 +100,7 @@ impl Runner<'_, '_, '_> {
                 self.wait_for(|it| it.now().place(object) == Place::at(cell))
             }
             Move::Stir(object) => {
-                let met = self.met(object);
+                let met = self.errand.link.met(object);
                 if let Some(&other) =
                     met.first().filter(|&&other| !self.scribe.hazards().contains(&other))
                 {
@@ -164,7 +146,7 @@ impl Runner<'_, '_, '_> {
             Move::Slay(_, foe) => Some(foe),
             _ => link.choice.pin.map(|pin| pin.0),
         };
-        match target.into_iter().chain(self.met(WIZARD)).find(is_roaming) {
+        match target.into_iter().chain(self.errand.link.met(WIZARD)).find(is_roaming) {
             Some(object) => self.travel_to_room_of(object)?,
             None => _ = self.travel(|cell| cell == link.at)?.ok_or(NO_WAY)?,
         }
@@ -192,7 +174,7 @@ impl Runner<'_, '_, '_> {
                 self.scribe.enter(&Way { from: link.at, to, door, is_sure: true }, &[])
             }
             (&Move::Walk(cell, None), _) => self.walk_into(cell),
-            (Move::Stir(WIZARD), _) if self.met(WIZARD).is_empty() => {
+            (Move::Stir(WIZARD), _) if self.errand.link.met(WIZARD).is_empty() => {
                 self.scribe.stand_in(&[link.at], true, &[])
             }
             (Move::Stir(WIZARD), _) => self.take_position(),

@@ -8,6 +8,7 @@ use super::sight::{Fixture, fixtures, is_fixture};
 use crate::source::creatures::Faculty;
 use crate::source::{FRONT_Y, Game, Position, RoomId, doorways, intern};
 use crate::stage::ROOM_LEFT;
+use crate::target::feel::FOOTPRINT_DEPTH;
 use crate::target::feel::PLAYER_HALF_WIDTH;
 use crate::target::tables::Module;
 
@@ -19,7 +20,6 @@ const WIDEST_NODE: i32 = 24;
 const MOST_HIDING_PLACES: usize = 3;
 /// How tall a thing must be to hide behind, and how deep the place behind it is.
 const COVER: i32 = 16;
-const FOOTPRINT_DEPTH: i32 = 8;
 const NO_ARROW: u8 = 255;
 
 type Cell = (i32, i32);
