@@ -7,18 +7,24 @@ use fastrand::Rng;
 use romancer::emulator::Model;
 use romancer::source::Files;
 use romancer::target::{Target, spectrum, stock_files};
-use romancer::verify::{load_spectrum, play, power_on};
+use romancer::verify::{Rig, load_spectrum, play, power_on};
 
 use crate::fixture::{self, Built, build, edit, try_build};
-use crate::outside_emulators::replay;
+use crate::outside_emulators::{FUSE_SAFE_FRAMES, replay};
 use crate::support::frames_of;
 
 const ROOMS: usize = 52;
+/// The hall has a door to each wing, whose tour is short enough for Fuse.
+const WING: usize = 6;
 
 /// Each room has a feature, two statues and a text of its own, all too random to pack.
 fn gallery() -> Files {
     let rng = &mut Rng::with_seed(1);
-    let (mut sheet, mut map, mut script) = (String::new(), String::new(), String::new());
+    let wings = (0..ROOMS).step_by(WING).map(|room| {
+        format!("{{ wall = 'back', at = {}, to = 'room{room}', arrive = 64 }}, ", 32 + 8 * room)
+    });
+    let mut map = format!("[hall]\nsections = 16\ndoors = [{}]\n", String::from_iter(wings));
+    let mut sheet = String::new();
     let mut table = "object,state,graphic,text,trigger,flags\n".to_owned();
     for room in 0..ROOMS {
         for (name, width, height) in [("mural", 32, 40), ("left", 32, 40), ("right", 32, 40)] {
@@ -37,20 +43,18 @@ fn gallery() -> Files {
 objects = [{{ name = 'left{room}', at = [16, 30] }}, {{ name = 'right{room}', at = [112, 30] }}]"
         )
         .unwrap();
-        script += "wait 250\n";
-        if room + 1 < ROOMS {
+        if (room + 1) % WING != 0 && room + 1 < ROOMS {
             writeln!(map, "doors = [{{ wall = 'back', to = 'room{}' }}]", room + 1).unwrap();
-            writeln!(script, "enter room{}", room + 1).unwrap();
         }
     }
-    let settings = "format = 1\ntitle = 'Gallery'\nplayer = { sprite = 'wizard', room = 'room0', at = [64, 40] }";
+    let settings = "format = 1\ntitle = 'Gallery'\nplayer = { sprite = 'wizard', room = 'hall', at = [224, 8] }";
     fixture::files(&format!(
-        "== game.toml\n{settings}\n== gfx/art.hex\n{sheet}== objects.csv\n{table}== rooms.toml\n{map}== play\n{script}wait 400"
+        "== game.toml\n{settings}\n== gfx/art.hex\n{sheet}== objects.csv\n{table}== rooms.toml\n{map}"
     ))
 }
 
 /// A frame in which each page of each text stands finished, with its room.
-fn page_frames(built: &Built, target: Target, recording: &str) -> Vec<usize> {
+fn page_frames(built: &Built, target: Target, recording: &str, wing: &[usize]) -> Vec<usize> {
     let (mut machine, mut frames, mut rooms) =
         (power_on(&built.roms[target as usize]), Vec::new(), BTreeSet::new());
     let [pause, room] = ["pause", "room"].map(|name| built.address(target, name));
@@ -69,7 +73,7 @@ fn page_frames(built: &Built, target: Target, recording: &str) -> Vec<usize> {
             rooms.insert(machine.peek(room));
         }
     }
-    assert_eq!((frames.len(), rooms.len()), (3 * ROOMS, ROOMS));
+    assert_eq!((frames.len(), rooms.len()), (3 * wing.len(), wing.len()));
     frames
 }
 
@@ -89,16 +93,22 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
         built.roms[0].memory, built.roms[1].memory
     );
     assert!(bytes >= 60 * 1024);
-    let rig = built.lockstep();
-    println!("{:?} {:?}", rig.sessions[0].timing, rig.sessions[1].timing);
-    assert!(rig.sessions.iter().all(|session| session.timing.late_ticks == 0));
-    for (target, ending, options) in
-        [(Target::Nes, "nes", ""), (Target::Spectrum, "tap", "--machine 128")]
-    {
-        let recording = rig.sessions[target as usize].recording();
-        let shots = page_frames(&built, target, &recording);
-        let (rom, end) = (&built.roms[target as usize], [0, ROOMS as u8 - 1]);
-        replay(rom, (ending, options), &recording, &shots, end);
+    for wing in Vec::from_iter(0..ROOMS).chunks(WING) {
+        let tour = wing.iter().map(|room| format!("enter room{room}\nwait 250\n"));
+        let mut rig = Rig::start(&built.compiled, &built.roms).and_then(Rig::in_lockstep).unwrap();
+        built.play(&mut rig, &(String::from_iter(tour) + "wait 120")).unwrap();
+        for (target, image) in
+            [(Target::Nes, ("nes", "")), (Target::Spectrum, ("tap", "--machine 128"))]
+        {
+            let session = &rig.sessions[target as usize];
+            assert_eq!(session.timing.late_ticks, 0);
+            let recording = session.recording();
+            assert!(frames_of(&recording).len() <= FUSE_SAFE_FRAMES);
+            let shots = page_frames(&built, target, &recording, wing);
+            // The hall is room 0.
+            let end = [0, wing[wing.len() - 1] as u8 + 1];
+            replay(&built.roms[target as usize], image, &recording, &shots, end);
+        }
     }
 }
 

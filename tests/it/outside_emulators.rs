@@ -11,6 +11,11 @@ use romancer::verify::{load_spectrum, power_on};
 use crate::fixture::{self, Built, build};
 use crate::support::{frames_of, note_skipped, root, skip};
 
+/// Fuse 1.6 counts the T-states to its next speed check in 32 bits. At the speed that it is run at
+/// here that check comes after 5,000 frames or more, and on up to half of all runs the count then
+/// overflows, and the processor gets no more interrupts. Loading a tape takes 200 of those frames.
+pub const FUSE_SAFE_FRAMES: usize = 4750;
+
 /// Palettes differ, so each of our colours only has to be one colour of theirs, and no other's.
 fn compare_shot(target: Target, ours: Picture, theirs: &Path) -> Result<(), String> {
     let (name, theirs) = (theirs.display(), image::open(theirs).unwrap().to_rgb8());
@@ -30,8 +35,8 @@ fn compare_shot(target: Target, ours: Picture, theirs: &Path) -> Result<(), Stri
 /// Plays a recording on the image of this kind, and checks that some of its frames are as in our
 /// own emulator, and that the variables `won` and `room` end like this.
 pub fn replay(rom: &Rom, image: (&str, &str), recording: &str, shots: &[usize], end: [u8; 2]) {
-    // On a busy computer Fuse now and then misses a key. A ROM's own fault is there every time.
-    let attempts = if rom.target == Target::Spectrum { 4 } else { 1 };
+    // Fuse's overflow can also come at its start, on a busy computer. It cannot make a run pass.
+    let attempts = if rom.target == Target::Spectrum { 12 } else { 1 };
     let faults = (0..attempts).map_while(|_| try_replay(rom, image, recording, shots, end).err());
     let faults: Vec<_> = faults.collect();
     assert!(faults.len() < attempts, "{image:?}: {faults:?}");
@@ -71,7 +76,9 @@ fn try_replay(
         skip(complaint.trim());
         return Ok(());
     }
-    assert!(output.status.success(), "{arguments}: {complaint}");
+    if !output.status.success() {
+        return Err(format!("{arguments}: {complaint}"));
+    }
     // The beam meets a change of room at another line on each model.
     let mut ours = match options.contains("128") {
         true => Box::new(load_spectrum(rom, Model::K128)),
