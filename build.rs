@@ -1,7 +1,7 @@
 //! `include_dir!` cannot tell Cargo which files it read.
 
 fn main() {
-    for embedded in ["asm", "gfx", "lib"] {
+    for embedded in ["asm", "gfx", "lib", "starter"] {
         println!("cargo::rerun-if-changed={embedded}");
     }
 }

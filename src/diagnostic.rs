@@ -47,9 +47,15 @@ impl Sources {
 
     /// The line on which a span starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        let text = self.text(span.file);
-        let before = &text[..text.floor_char_boundary(span.start)];
-        1 + before.matches('\n').count()
+        self.position(span.file, span.start).0
+    }
+
+    /// The line and the character in it, both counted from 1.
+    pub fn position(&self, file: FileId, offset: usize) -> (usize, usize) {
+        let text = self.text(file);
+        let before = &text[..text.floor_char_boundary(offset)];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count();
+        (1 + before.matches('\n').count(), 1 + column)
     }
 }
 

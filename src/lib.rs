@@ -10,6 +10,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod cpu;
 #[doc(hidden)]
+pub mod debug;
+#[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
 pub mod emulator;
@@ -21,6 +23,8 @@ pub mod ogham;
 pub mod prover;
 #[doc(hidden)]
 pub mod reference;
+#[doc(hidden)]
+pub mod sheets;
 #[doc(hidden)]
 pub mod source;
 #[doc(hidden)]

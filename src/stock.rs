@@ -1,6 +1,8 @@
-//! The engine's sources and the stock art, embedded so that the binary needs nothing beside it.
+//! The engine's sources, the stock art and the starter game, embedded so that the binary needs nothing beside it.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::source::Files;
 
 static FOLDERS: [(&str, Dir<'_>); 3] = [
     ("asm", include_dir!("$CARGO_MANIFEST_DIR/asm")),
@@ -28,4 +30,20 @@ pub fn files(top: &str) -> Vec<(String, &'static str)> {
         .collect();
     found.sort();
     found
+}
+
+/// What `romancer new` writes.
+pub fn starter() -> Files {
+    static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
+    let (mut files, mut pending) = (Files::default(), Vec::from_iter(STARTER.entries()));
+    while let Some(entry) = pending.pop() {
+        let path = entry.path().to_string_lossy().replace('\\', "/");
+        match entry {
+            // A checkout has this if the game has been built there.
+            DirEntry::Dir(_) if path == "out" => {}
+            DirEntry::Dir(folder) => pending.extend(folder.entries()),
+            DirEntry::File(file) => _ = files.0.insert(path, file.contents().into()),
+        }
+    }
+    files
 }

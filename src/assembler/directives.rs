@@ -53,6 +53,11 @@ impl Parser<'_> {
     /// Says whether the word was a directive.
     pub fn directive(&mut self, word: &str, span: Span) -> Parsed<bool> {
         match word {
+            "org" | "region" if !self.prefix.is_empty() => {
+                let message =
+                    format!("`{word}` cannot be used here, as the build chooses addresses");
+                return Err(Diagnostic::error(message).at(span, ""));
+            }
             "db" | "defb" | "defm" | "dm" | "byte" | "byt" => self.data(Slot::Byte, span)?,
             "asciiz" => {
                 self.data(Slot::Byte, span)?;
@@ -125,7 +130,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.push(Item::Line(span));
+        self.push(Item::Line { span, is_code: false });
         for piece in pieces {
             match piece {
                 Err(text) => self.push_bytes(text.as_bytes()),
@@ -165,7 +170,7 @@ impl Parser<'_> {
             Diagnostic::error(format!("cannot read `{path}`: {why}")).at(span, "")
         })?;
         if as_bytes {
-            self.push(Item::Line(span));
+            self.push(Item::Line { span, is_code: false });
             self.push_bytes(&bytes);
         } else {
             let file = self.sources.add(name, crate::encoding::decode(&bytes));
@@ -247,7 +252,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn start(&mut self, section: Section) {
+    pub fn start(&mut self, section: Section) {
         self.section = self.unit.sections.len();
         self.unit.sections.push(section);
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::layout::address_after;
-use super::program::{Chunk, Line, Placed, Program, Region, Symbol};
+use super::program::{Chunk, Line, Program, Symbol};
 use super::unit::{Form, Item, Meaning, Operand, Section, Slot, Unit};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -24,17 +24,12 @@ struct Emitter<'a> {
 
 pub fn emit(unit: &Unit) -> Result<Program, Vec<Diagnostic>> {
     let mut emitter =
-        Emitter { unit, program: Program::default(), origins: Vec::new(), errors: Vec::new() };
+        Emitter { unit, program: unit.plan(), origins: Vec::new(), errors: Vec::new() };
     for section in unit.sections.iter().filter(|section| section.reached) {
         emitter.section(section);
     }
     emitter.check_overlaps();
     emitter.list_symbols();
-    let regions = unit.regions.iter().map(|region| Region {
-        name: region.name.to_string(),
-        size: (region.addresses.end - region.addresses.start) as usize,
-    });
-    emitter.program.regions = regions.collect();
     emitter.errors.dedup();
     emitter.errors.truncate(MAX_ERRORS);
     match emitter.errors.is_empty() {
@@ -48,14 +43,6 @@ impl Emitter<'_> {
         let unit = self.unit;
         let mut address = section.place.map_or(0, |place| place.1);
         let bank = section.place.map_or(0, |place| unit.regions[place.0].bank as u8);
-        if let Some((region, _)) = section.place {
-            self.program.sections.push(Placed {
-                name: unit.section_name(section),
-                region,
-                address: address as u16,
-                size: section.size as usize,
-            });
-        }
         let is_loaded = section.place.is_none() || !section.is_reserve();
         self.start_chunk(bank, address, section.span);
         let mut line = section.span;
@@ -63,10 +50,10 @@ impl Emitter<'_> {
             let next = address_after(unit, item, address);
             match item {
                 Item::Label(_) => {}
-                Item::Line(span) => {
-                    line = *span;
+                &Item::Line { span, is_code } => {
+                    line = span;
                     let (chunk, offset) = (self.origins.len() - 1, self.bytes().len());
-                    self.program.lines.push(Line { chunk, offset, span: line });
+                    self.program.lines.push(Line { chunk, offset, span, is_code, origin: None });
                 }
                 Item::Bytes(range) => self.bytes().extend(&unit.bytes[range.clone()]),
                 Item::Value(slot, operand) => self.value(*slot, *operand, next),

@@ -171,7 +171,8 @@ impl Parser<'_> {
     fn term(&mut self, depth: usize) -> Parsed<ExprId> {
         let token = self.peek();
         if depth > MAX_NESTING {
-            return Err(Fault::Circular.at(token.span));
+            let message = format!("the limit is {MAX_NESTING} levels of nesting");
+            return Err(Diagnostic::error(message).at(token.span, ""));
         }
         // `lo`, `high` and the like are good label names too.
         let value_follows = match self.peek_after().kind {

@@ -1,10 +1,11 @@
 //! Drops what nothing reaches, and gives the rest addresses.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Failure;
-use super::unit::{Item, Meaning, Section, Unit};
+use super::unit::{Item, Meaning, Region, Section, Unit};
 use crate::diagnostic::Diagnostic;
 
 const MAX_PASSES: usize = 100;
@@ -44,9 +45,9 @@ pub fn settle(unit: &mut Unit) -> Result<(), Failure> {
             let items = unit.sections[index].items.iter();
             unit.sections[index].size = items.fold(0, |at, item| address_after(unit, item, at));
         }
-        let unplaced = place(unit);
+        let (unplaced, free) = place(unit);
         if !unplaced.is_empty() {
-            return Err(overflow(unit, &unplaced));
+            return Err(overflow(unit, &unplaced, &free));
         }
         let moved = each_item(unit, set_label);
         if !(each_item(unit, lengthen) || moved) {
@@ -63,7 +64,7 @@ pub fn settle(unit: &mut Unit) -> Result<(), Failure> {
 pub fn address_after(unit: &Unit, item: &Item, address: i64) -> i64 {
     let bounded = |expression| unit.evaluate(expression).ok().filter(|n| (0..=0x10000).contains(n));
     match item {
-        Item::Label(_) | Item::Assert { .. } | Item::Line(_) => address,
+        Item::Label(_) | Item::Assert { .. } | Item::Line { .. } => address,
         Item::Bytes(range) => address + range.len() as i64,
         Item::Value(slot, _) => address + slot.size(),
         Item::Choice { form, long, .. } => address + form.size(*long),
@@ -111,8 +112,8 @@ fn lengthen(unit: &mut Unit, item: &mut Item, here: i64) -> bool {
     *long
 }
 
-/// Takes the hardest to place first, and returns the sections that fit nowhere.
-fn place(unit: &mut Unit) -> Vec<usize> {
+/// Takes the hardest to place first, and returns the sections that fit nowhere, and each region's gaps.
+fn place(unit: &mut Unit) -> (Vec<usize>, Vec<Vec<Range<i64>>>) {
     let regions = &unit.regions;
     let mut free: Vec<_> = regions.iter().map(|region| vec![region.addresses.clone()]).collect();
     let mut order: Vec<_> =
@@ -124,15 +125,18 @@ fn place(unit: &mut Unit) -> Vec<usize> {
     order.retain(|&index| {
         let section = &mut unit.sections[index];
         let is_reserve = section.is_reserve();
-        let usable =
-            section.regions.iter().filter(|&&region| is_reserve || !regions[region].reserve);
-        section.place = usable.into_iter().find_map(|&region| {
+        section.place = usable(section, regions).into_iter().find_map(|region| {
             let from_top = is_reserve && !regions[region].reserve;
             Some((region, take(&mut free[region], section, from_top)?))
         });
         section.place.is_none()
     });
-    order
+    (order, free)
+}
+
+fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {
+    let is_reserve = section.is_reserve();
+    section.regions.iter().copied().filter(|&at| is_reserve || !regions[at].reserve).collect()
 }
 
 /// Variables go at the top of a loaded region, so that what is loaded stays in one piece.
@@ -151,13 +155,22 @@ fn take(gaps: &mut Vec<Range<i64>>, section: &Section, from_top: bool) -> Option
     Some(start)
 }
 
-fn overflow(unit: &Unit, unplaced: &[usize]) -> Failure {
-    let mut failure = Failure::default();
+fn overflow(unit: &Unit, unplaced: &[usize], free: &[Vec<Range<i64>>]) -> Failure {
+    let mut failure = Failure { placed: Box::new(unit.plan()), ..Failure::default() };
+    let gaps = |region: usize| free[region].iter().map(|gap| (gap.end - gap.start) as usize);
+    let mut wanted = BTreeSet::new();
     for section in unplaced.iter().map(|&index| &unit.sections[index]) {
-        let (name, size) = (unit.section_name(section), section.size);
+        let regions = usable(section, &unit.regions);
+        let placed = unit.placed(section, (regions.first().copied().unwrap_or(0), 0));
+        let (name, size) = (&placed.name, placed.size);
         let message = format!("there is no room for `{name}`, which takes {size} bytes");
         failure.diagnostics.push(Diagnostic::error(message).at(section.span, ""));
-        failure.unplaced.push((name, size as usize));
+        let widest = regions.iter().copied().flat_map(gaps).max().unwrap_or(0);
+        failure.excess = failure.excess.max(size.saturating_sub(widest)).max(1);
+        failure.unplaced.push(placed);
+        wanted.extend(regions);
     }
+    let spare: usize = wanted.into_iter().flat_map(gaps).sum();
+    failure.excess = failure.excess.max(failure.unplaced_bytes().saturating_sub(spare));
     failure
 }

@@ -16,7 +16,7 @@ mod program;
 mod unit;
 mod z80;
 
-pub use program::{Chunk, Placed, Program, Region, Symbol};
+pub use program::{Chunk, Line, Placed, Program, Region, Symbol};
 
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, FileId, Sources};
@@ -27,19 +27,31 @@ pub type Include<'a> = &'a dyn Fn(&str, &str) -> Result<(String, Vec<u8>), Strin
 #[derive(Debug, Default)]
 pub struct Failure {
     pub diagnostics: Vec<Diagnostic>,
-    /// The name and size of each section for which there was no room.
-    pub unplaced: Vec<(String, usize)>,
+    /// The sections for which there was no room, each with the region that it would prefer.
+    pub unplaced: Vec<Placed>,
+    /// If there are any: the regions, and the other sections.
+    pub placed: Box<Program>,
+    /// And the least that would have to go, to make room.
+    pub excess: usize,
 }
 
 impl Failure {
     pub fn unplaced_bytes(&self) -> usize {
-        self.unplaced.iter().map(|(_, size)| size).sum()
+        self.unplaced.iter().map(|section| section.size).sum()
     }
+}
+
+/// Files that are linked with a program but cannot name any part of it. A prefix is put before all
+/// their symbols, and they see only the groups whose names have it. Each starts in its `code`.
+#[derive(Default)]
+pub struct Guests<'a> {
+    pub prefix: &'a str,
+    pub files: &'a [FileId],
 }
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, unplaced: Vec::new() }
+        Self { diagnostics, ..Self::default() }
     }
 }
 
@@ -50,7 +62,17 @@ pub fn assemble(
     cpu: Cpu,
     include: Include<'_>,
 ) -> Result<Program, Failure> {
-    let mut unit = parser::parse(sources, files, cpu, include)?;
+    assemble_with(sources, files, &Guests::default(), cpu, include)
+}
+
+pub fn assemble_with(
+    sources: &mut Sources,
+    files: &[FileId],
+    guests: &Guests<'_>,
+    cpu: Cpu,
+    include: Include<'_>,
+) -> Result<Program, Failure> {
+    let mut unit = parser::parse(sources, files, guests, cpu, include)?;
     layout::remove_unreached(&mut unit);
     layout::settle(&mut unit)?;
     Ok(emit::emit(&unit)?)

@@ -106,7 +106,7 @@ impl Parser<'_> {
             let error = Diagnostic::error(format!("`{word}` does not have this addressing mode"));
             return Err(error.at(span, "").help(format!("it takes: {}", spellings.join("; "))));
         };
-        self.push(Item::Line(span));
+        self.push(Item::Line { span, is_code: true });
         let form = match fitting.next() {
             Some(&(_, long)) => Some(Form::Address { short: opcode, long }),
             None => (mode == Far).then_some(Form::Branch(opcode)),

@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Include;
 use super::directives::DIRECTIVES;
 use super::lexer::{self, Kind, NameId, Names, Token, mark};
 use super::macros::{Conditional, Macro};
 use super::unit::{Item, Meaning, Section, Symbol, SymbolId, Unit};
-use super::{mos6502, z80};
+use super::{Guests, Include, mos6502, z80};
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 
@@ -39,6 +38,8 @@ pub struct Parser<'a> {
     /// Keyed by the owning label (for a local one), the macro expansion and the name.
     symbols: FxHashMap<(Option<NameId>, u32, NameId), SymbolId>,
     owner: Option<NameId>,
+    /// Empty until the guests are read.
+    pub prefix: String,
     unnamed_labels: usize,
     depth: usize,
     tokens_read: usize,
@@ -48,6 +49,7 @@ pub struct Parser<'a> {
 pub fn parse(
     sources: &mut Sources,
     files: &[FileId],
+    guests: &Guests<'_>,
     cpu: Cpu,
     include: Include<'_>,
 ) -> Result<Unit, Vec<Diagnostic>> {
@@ -67,6 +69,7 @@ pub fn parse(
         at: 0,
         symbols: FxHashMap::default(),
         owner: None,
+        prefix: String::new(),
         unnamed_labels: 0,
         depth: 0,
         tokens_read: 0,
@@ -79,10 +82,37 @@ pub fn parse(
         }
         parser.read_file(file, start);
     }
+    if !guests.files.is_empty() {
+        parser.read_guests(guests);
+    }
     parser.finish()
 }
 
 impl Parser<'_> {
+    fn read_guests(&mut self, guests: &Guests<'_>) {
+        self.prefix = guests.prefix.into();
+        self.macros.clear();
+        for (name, regions) in std::mem::take(&mut self.groups) {
+            if let Some(name) = Rc::clone(self.names.text(name)).strip_prefix(guests.prefix) {
+                self.groups.insert(self.names.intern(name), regions);
+            }
+        }
+        let code = self.groups.get(&self.names.intern("code")).cloned().unwrap_or_default();
+        for &file in guests.files {
+            let start = Span::new(file, 0..0);
+            self.start(Section::new(start, code.clone()));
+            self.owner = None;
+            self.read_file(file, start);
+        }
+    }
+
+    fn qualified(&mut self, name: NameId) -> NameId {
+        match self.prefix.is_empty() || self.names.is_local(name) {
+            true => name,
+            false => self.names.intern(&format!("{}{}", self.prefix, self.names.text(name))),
+        }
+    }
+
     pub fn read_file(&mut self, file: FileId, from: Span) {
         let text = self.sources.text(file);
         let tokens = lexer::lex(&text, file, self.cpu, &mut self.names, &mut self.errors);
@@ -217,7 +247,7 @@ impl Parser<'_> {
 
     pub fn label(&mut self, name: Token) -> Parsed<()> {
         if !self.names.is_local(name_of(name)) && name.expansion == 0 {
-            self.owner = Some(name_of(name));
+            self.owner = Some(self.qualified(name_of(name)));
         }
         let symbol = self.fresh_symbol(name)?;
         self.place_label(symbol);
@@ -258,7 +288,7 @@ impl Parser<'_> {
     }
 
     fn key(&mut self, token: Token) -> (Option<NameId>, u32, NameId) {
-        let name = name_of(token);
+        let name = self.qualified(name_of(token));
         if let Some(dot @ 1..) = self.names.text(name).find('.') {
             let text = Rc::clone(self.names.text(name));
             return (Some(self.names.intern(&text[..dot])), 0, self.names.intern(&text[dot..]));

@@ -1,9 +1,8 @@
 //! The assembler's result.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -13,7 +12,8 @@ pub struct Program {
     pub sections: Vec<Placed>,
     /// A local label is named `owner.label`.
     pub symbols: BTreeMap<String, Symbol>,
-    pub(super) lines: Vec<Line>,
+    /// Each line that made bytes, in the order in which they were written.
+    pub lines: Vec<Line>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,9 +39,12 @@ pub struct Region {
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub name: String,
+    pub span: Span,
     pub region: usize,
     pub address: u16,
     pub size: usize,
+    /// It holds variables, and nothing is loaded there.
+    pub is_reserve: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,10 +55,13 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Line {
+pub struct Line {
     pub chunk: usize,
     pub offset: usize,
     pub span: Span,
+    pub is_code: bool,
+    /// What a compiler made it from.
+    pub origin: Option<Span>,
 }
 
 impl Program {
@@ -80,29 +86,21 @@ impl Program {
         (chunks.first().map_or(0, |chunk| chunk.address), image)
     }
 
-    /// The bytes used, and the bytes that there are, in the regions of these names.
-    pub fn usage(&self, names: &[&str]) -> (usize, usize) {
-        let counts = |region: &Region| names.contains(&region.name.as_str());
-        let sections = self.sections.iter().filter(|section| counts(&self.regions[section.region]));
-        let regions = self.regions.iter().filter(|region| counts(region));
-        (sections.map(|section| section.size).sum(), regions.map(|region| region.size).sum())
+    /// The bank and address of one of [`Self::lines`], and the bytes up to the next.
+    pub fn line_bytes(&self, index: usize) -> (u8, u16, &[u8]) {
+        let line = self.lines[index];
+        let chunk = &self.chunks[line.chunk];
+        let next = self.lines.get(index + 1).filter(|next| next.chunk == line.chunk);
+        let bytes = &chunk.bytes[line.offset..next.map_or(chunk.bytes.len(), |next| next.offset)];
+        (chunk.bank, chunk.address.wrapping_add(line.offset as u16), bytes)
     }
 
-    /// Each line that made bytes, after its address and the first of those bytes.
-    pub fn listing(&self, sources: &Sources) -> String {
-        let mut listing = String::new();
-        for (index, line) in self.lines.iter().enumerate() {
-            let chunk = &self.chunks[line.chunk];
-            let next = self.lines.get(index + 1).filter(|next| next.chunk == line.chunk);
-            let bytes =
-                &chunk.bytes[line.offset..next.map_or(chunk.bytes.len(), |next| next.offset)];
-            let hex: String = bytes.iter().take(5).map(|byte| format!("{byte:02X} ")).collect();
-            let text = sources.text(line.span.file);
-            let start = text[..line.span.start].rfind('\n').map_or(0, |newline| newline + 1);
-            let source = text[start..].lines().next().unwrap_or_default();
-            let address = usize::from(chunk.address) + line.offset;
-            let _ = writeln!(listing, "{address:04X}  {hex:15} {source}");
-        }
-        listing
+    /// In order of bank and address.
+    pub fn labels(&self) -> Vec<(u8, u16, &str)> {
+        let labels = self.symbols.iter().filter(|(_, symbol)| symbol.is_label);
+        let mut labels =
+            Vec::from_iter(labels.map(|(name, it)| (it.bank, it.value as u16, &**name)));
+        labels.sort();
+        labels
     }
 }

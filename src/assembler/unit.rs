@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::expression::{Expr, ExprId};
+use super::program::{self, Placed, Program};
 use crate::diagnostic::Span;
 
 pub type SymbolId = usize;
@@ -104,7 +105,10 @@ pub enum Item {
         message: Rc<str>,
     },
     /// The start of a source line that makes bytes, for the listing.
-    Line(Span),
+    Line {
+        span: Span,
+        is_code: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -161,8 +165,29 @@ impl Form {
 }
 
 impl Unit {
+    pub fn placed(&self, section: &Section, (region, address): (usize, i64)) -> Placed {
+        Placed {
+            name: self.section_name(section),
+            span: section.span,
+            region,
+            address: address as u16,
+            size: section.size as usize,
+            is_reserve: section.is_reserve(),
+        }
+    }
+
+    /// A program with its regions and sections, and no bytes as yet.
+    pub fn plan(&self) -> Program {
+        let regions = self.regions.iter().map(|region| program::Region {
+            name: region.name.to_string(),
+            size: (region.addresses.end - region.addresses.start) as usize,
+        });
+        let sections = self.sections.iter().filter_map(|it| Some(self.placed(it, it.place?)));
+        Program { regions: regions.collect(), sections: sections.collect(), ..Program::default() }
+    }
+
     /// A section's first label.
-    pub fn section_name(&self, section: &Section) -> String {
+    fn section_name(&self, section: &Section) -> String {
         let names = section.items.iter().filter_map(|item| match item {
             Item::Label(symbol) => Some(&*self.symbols[*symbol].name),
             _ => None,

@@ -213,7 +213,7 @@ impl Parser<'_> {
             let error = Diagnostic::error(format!("`{word}` does not take these operands"));
             return Err(error.at(span, "").help(describe(word, forms, shapes[0])));
         };
-        self.push(Item::Line(span));
+        self.push(Item::Line { span, is_code: true });
         if let ("jq", Some(relative)) = (word, TABLE.0["jr"].get(&shapes))
             && let (Op(short), Op(long), Some(operand)) =
                 (relative[0], parts[0], read[0].1.or(read[1].1))

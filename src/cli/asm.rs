@@ -9,6 +9,7 @@ use super::console::Console;
 use super::{Verdict, output};
 use crate::assembler::assemble;
 use crate::cpu::Cpu;
+use crate::debug;
 use crate::encoding::decode;
 use crate::source::read_file;
 
@@ -32,8 +33,8 @@ pub fn asm(
     };
     match assemble(&mut console.sources, &[file], cpu, &include) {
         Ok(program) => {
-            let listing =
-                listing.map(|path| (path, program.listing(&console.sources).into_bytes()));
+            let listing = listing
+                .map(|path| (path, debug::listing(&program, cpu, &console.sources).into_bytes()));
             output::write_all(
                 [(binary, program.flat().1)].into_iter().chain(listing).collect(),
                 &inputs.borrow(),

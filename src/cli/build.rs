@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use super::console::Console;
 use super::project::Project;
 use super::{Verdict, output, prove};
+use crate::debug;
+use crate::diagnostic::Sources;
 use crate::target::{Rom, Target, nes, spectrum};
 
 #[derive(clap::Args)]
@@ -27,21 +29,22 @@ pub struct Arguments {
 #[derive(Default)]
 struct Harvest {
     files: Vec<(PathBuf, Vec<u8>)>,
+    written: Vec<String>,
     notes: Vec<String>,
-    /// One left by an earlier build would pass for this game.
-    outgrown_cartridges: Vec<PathBuf>,
+    /// What an earlier build may have left, that would pass for part of this one.
+    outgrown: Vec<PathBuf>,
 }
 
 pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let Arguments { game, target, language, out } = arguments;
-    let targets = target.as_ref().map_or(&Target::ALL[..], std::slice::from_ref);
+    let targets = Target::chosen(target);
     let Some(project) = Project::open(game, language.as_deref(), targets, console)? else {
         return Ok(Verdict::Failed);
     };
     let (out, mut harvest) = (out.clone().unwrap_or_else(|| game.join("out")), Harvest::default());
     let (complaint, summary) = std::thread::scope(|scope| {
         let proof = scope.spawn(|| prove::glance(&project.compiled.game));
-        project.roms.iter().for_each(|rom| harvest.add(rom, &project.name, &out));
+        project.roms.iter().for_each(|rom| harvest.add(rom, &project.name, &out, &console.sources));
         proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     for other in project.compiled.languages.iter().filter(|_| language.is_none()) {
@@ -49,31 +52,33 @@ pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
             return Ok(Verdict::Failed);
         };
         harvest.notes.push(format!("In `{other}`:"));
-        translated.roms.iter().for_each(|rom| harvest.add(rom, &translated.name, &out));
+        translated
+            .roms
+            .iter()
+            .for_each(|rom| harvest.add(rom, &translated.name, &out, &console.sources));
     }
-    let written: Vec<_> =
-        harvest.files.iter().map(|(path, _)| format!("wrote {}", path.display())).collect();
+    harvest.outgrown.retain(|path| harvest.files.iter().all(|file| file.0 != *path));
     output::write_all(harvest.files, &project.inputs)?;
-    for path in harvest.outgrown_cartridges.iter().filter(|path| path.is_file()) {
+    for path in harvest.outgrown.iter().filter(|path| path.is_file()) {
         std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
     }
     console.report(complaint.as_slice());
     harvest.notes.push(summary);
-    written.into_iter().chain(harvest.notes).for_each(|line| console.say(line));
+    harvest.written.into_iter().chain(harvest.notes).for_each(|line| console.say(line));
     Ok(Verdict::Passed)
 }
 
 impl Harvest {
-    fn add(&mut self, rom: &Rom, name: &str, out: &Path) {
+    fn add(&mut self, rom: &Rom, name: &str, out: &Path, sources: &Sources) {
         let path = |ending: &str| out.join(format!("{name}.{ending}"));
-        let mut memory = rom.memory.clone();
-        self.files
-            .push((path(&format!("{}.sym", rom.target.name())), rom.symbol_file().into_bytes()));
+        let mut memory = Vec::from_iter(rom.memory.iter().map(|it| (it.name, it.used(), it.size)));
+        let first = self.files.len();
         let made = match rom.target {
             Target::Nes => {
                 let image = nes::image(rom);
                 let made = format!("The NES game is a cartridge of {}K.", image.len() / 1024);
                 self.files.push((path("nes"), image));
+                self.outgrown.extend(debug::fceux_files().map(|ending| path(&ending)));
                 made
             }
             Target::Spectrum => {
@@ -88,7 +93,7 @@ impl Harvest {
                         "The Spectrum game runs on a 48K.".into()
                     }
                     Err(needed) => {
-                        self.outgrown_cartridges.push(path("rom"));
+                        self.outgrown.push(path("rom"));
                         let model =
                             if spectrum::is_128k(rom) { "needs a 128K" } else { "runs on a 48K" };
                         format!(
@@ -98,6 +103,16 @@ impl Harvest {
                 }
             }
         };
+        let listing = debug::listing(&rom.program, rom.target.cpu(), sources);
+        let mut aids = debug::symbol_files(rom);
+        aids.insert(format!("{}.lst", rom.target.name()), listing);
+        self.written
+            .extend(self.files[first..].iter().map(|file| format!("wrote {}", file.0.display())));
+        self.written.push(format!(
+            "wrote its symbols and listing: .{}",
+            Vec::from_iter(aids.keys().cloned()).join(" .")
+        ));
+        self.files.extend(aids.into_iter().map(|(ending, text)| (path(&ending), text.into())));
         self.notes.extend(memory.iter().map(|(kind, used, size)| {
             format!("{:8}  {kind:11} {used:6} bytes used {:6} free", rom.target, size - used)
         }));

@@ -2,18 +2,22 @@
 
 mod asm;
 mod build;
+mod check;
 mod console;
+mod gfx;
+mod new;
 mod output;
 mod project;
 mod prove;
 mod run;
+mod size;
 mod test;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::cpu::Cpu;
 use console::Console;
@@ -23,7 +27,12 @@ use console::Console;
 #[command(
     name = "romancer",
     version,
-    after_help = "Exit status: 0 for success, 1 when the game is at fault, 2 for a wrong call."
+    after_help = "Examples:
+  romancer new my_game      start from a small game that works
+  romancer build my_game    make its images, in my_game/out
+  romancer help run         more about one command
+
+Exit status: 0 for success, 1 when the game is at fault, 2 for a wrong call."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -32,11 +41,28 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a game's ROM images and symbols
+    /// Start a game: a small one with comments, a script and golden frames
+    #[command(after_help = "Example:\n  romancer new my_game")]
+    New {
+        /// A new or an empty folder, whose name becomes the title
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Report a game's errors and warnings, and write nothing
+    #[command(after_help = "Examples:\n  romancer check my_game\n  romancer check my_game --json")]
+    Check(check::Arguments),
+    /// Write a game's ROM images, symbols and listings
+    #[command(after_help = "Examples:
+  romancer build my_game
+  romancer build my_game --target nes --out release")]
     Build(build::Arguments),
     /// Play a script on the ROM, in the bundled emulator
+    #[command(after_help = "Examples:
+  romancer run my_game --target nes --script my_game/tests/walkthrough.play --shots shots
+  romancer run my_game --target spectrum --script my_game/tests/walkthrough.play --gif play.gif --scale 2")]
     Run(run::Arguments),
     /// Play every script on both machines, in lockstep with the reference
+    #[command(after_help = "Examples:\n  romancer test my_game\n  romancer test my_game --bless")]
     Test {
         /// The game's folder
         game: PathBuf,
@@ -48,16 +74,44 @@ enum Command {
         language: Option<String>,
     },
     /// Prove that a game can be won, and cannot be lost by accident
+    #[command(after_help = "Examples:
+  romancer prove my_game
+  romancer prove my_game --walkthrough win.play --map map.svg")]
     Prove(prove::Arguments),
+    /// Show where every byte of a game goes, on each machine
+    #[command(
+        after_help = "Examples:\n  romancer size my_game\n  romancer size my_game --target spectrum --all"
+    )]
+    Size(size::Arguments),
+    /// Convert sprites between hex sheets and PNG, or draw a contact sheet
+    #[command(after_help = "Examples:
+  romancer gfx my_game/gfx/things.hex -o things.png
+  romancer gfx things.png -o things.hex
+  romancer gfx walk.png --size 16x24 -o walk.hex
+  romancer gfx my_game --contact sprites.png")]
+    Gfx(gfx::Arguments),
+    /// Print a shell's completions for this command
+    #[command(after_help = "Examples:
+  source <(romancer completions bash)
+  romancer completions fish > ~/.config/fish/completions/romancer.fish")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// Assemble a file to a flat binary
+    #[command(
+        after_help = "Example:\n  romancer asm demo.asm --cpu z80 -o demo.bin --listing demo.lst"
+    )]
     Asm {
+        /// The source
         file: PathBuf,
+        /// The processor that it is for
         #[arg(long, ignore_case = true)]
         cpu: Cpu,
         /// The binary to write
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
-        /// Also write each line with its address and bytes
+        /// Also write each line with its address, bytes and cycles
         #[arg(long, value_name = "FILE")]
         listing: Option<PathBuf>,
     },
@@ -75,6 +129,17 @@ enum Verdict {
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let mut console = Console::default();
     let outcome = match Arguments::parse_from(words).command {
+        Command::New { folder } => new::new(&folder, &mut console),
+        Command::Check(arguments) => check::check(&arguments, &mut console),
+        Command::Size(arguments) => size::size(&arguments, &mut console),
+        Command::Gfx(arguments) => gfx::gfx(&arguments, &mut console),
+        Command::Completions { shell } => {
+            // It would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "romancer", &mut script);
+            console.say(String::from_utf8_lossy(&script).trim_end());
+            Ok(Verdict::Passed)
+        }
         Command::Build(arguments) => build::build(&arguments, &mut console),
         Command::Run(arguments) => run::run(&arguments, &mut console),
         Command::Prove(arguments) => prove::prove(&arguments, &mut console),
@@ -89,6 +154,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::FAILURE,
         Err(error) => {
+            console.is_quiet = false;
             console.report(&[crate::diagnostic::Diagnostic::error(format!("{error:#}"))]);
             ExitCode::from(2)
         }

@@ -2,8 +2,27 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+
+use super::console::Console;
+
+/// Of a file that is still being written.
+const PREFIX: &str = ".romancer-";
+/// One that is older than this was left by a run that was killed.
+const LONGEST_WRITE: Duration = Duration::from_secs(60);
+
+pub fn write_and_say(
+    files: Vec<(PathBuf, Vec<u8>)>,
+    inputs: &[PathBuf],
+    console: &Console,
+) -> Result<()> {
+    let lines = Vec::from_iter(files.iter().map(|(path, _)| format!("wrote {}", path.display())));
+    write_all(files, inputs)?;
+    lines.into_iter().for_each(|line| console.say(line));
+    Ok(())
+}
 
 /// Every file is written beside its place before any is moved there. None may be an input.
 pub fn write_all(files: Vec<(PathBuf, Vec<u8>)>, inputs: &[PathBuf]) -> Result<()> {
@@ -31,9 +50,20 @@ pub fn write_all(files: Vec<(PathBuf, Vec<u8>)>, inputs: &[PathBuf]) -> Result<(
 fn stage(path: &Path, bytes: &[u8]) -> std::io::Result<tempfile::TempPath> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
+    sweep(folder);
     // Made as any new file is, and not readable by its owner alone.
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(PREFIX)
+        .make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(bytes)?;
     Ok(file.into_temp_path())
+}
+
+fn sweep(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(PREFIX) && age() > Some(LONGEST_WRITE) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::console::Console;
-use crate::source::Files;
+use crate::source::{Files, strays};
 use crate::target::{self, Compiled, Rom, Target, stock_files};
 
 pub struct Project {
@@ -44,7 +44,7 @@ impl Project {
                 return Ok(None);
             }
         };
-        let mut report = Vec::new();
+        let mut report = strays::check(folder, &files);
         let compiled =
             target::compile(&files, language, &stock_files, &mut console.sources, &mut report);
         let linked = compiled
@@ -52,8 +52,9 @@ impl Project {
             .flat_map(|compiled| targets.iter().map(move |target| (compiled, target)));
         let linked = linked
             .map(|(compiled, target)| target.link(compiled, &stock_files, &mut console.sources));
-        let roms: Vec<_> =
-            linked.filter_map(|rom| rom.map_err(|errors| report.extend(errors)).ok()).collect();
+        let roms: Vec<_> = linked
+            .filter_map(|rom| rom.map_err(|refusal| report.extend(refusal.diagnostics)).ok())
+            .collect();
         console.report(&report);
         let inputs = files.0.keys().map(|name| folder.join(name)).collect();
         Ok(compiled.filter(|_| roms.len() == targets.len()).map(|compiled| Self {

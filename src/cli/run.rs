@@ -14,12 +14,13 @@ use crate::emulator::{Machine, Model, SAMPLE_RATE};
 use crate::encoding::decode;
 use crate::source::{read_file, script};
 use crate::target::{Rom, Target, spectrum};
-use crate::verify::{IDLE_FRAMES, Rig, Session, golden, load_spectrum, play, power_on};
+use crate::verify::{Film, IDLE_FRAMES, Rig, Session, golden, load_spectrum, play, power_on};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The game's folder
     game: PathBuf,
+    /// The machine to play it on
     #[arg(long, ignore_case = true)]
     target: Target,
     /// The play script
@@ -37,6 +38,12 @@ pub struct Arguments {
     /// Save the sound, from power-on
     #[arg(long, value_name = "FILE")]
     wav: Option<PathBuf>,
+    /// Save an animated GIF of the play, with the title and the ending if they are asked for
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Enlarge the GIF so many times
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "gif", value_parser = 1..=4)]
+    scale: i64,
     /// Stay on the title for so many more frames, and save it among the shots as @title.png
     #[arg(long, value_name = "FRAMES")]
     title: Option<u16>,
@@ -117,6 +124,11 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let Ok((mut rig, steps)) = started.map_err(|errors| console.report(&errors)) else {
         return Ok(Verdict::Failed);
     };
+    if let (Some(_), Some(title)) = (&arguments.gif, rig.sessions[0].title.clone()) {
+        let mut film = Film::new(title, arguments.scale as u8);
+        film.hold(u64::from(arguments.title.unwrap_or(0)).next_multiple_of(2));
+        rig.sessions[0].film = Some(film);
+    }
     let (mut failure, mut ending) = (play(&mut rig, &steps).err(), None);
     if let (None, Some(frames)) = (&failure, arguments.ending) {
         let shown = match rig.world.won {
@@ -143,6 +155,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     if let Some(path) = &arguments.wav {
         files.push((path.clone(), wav(&rig.sessions[0].machine.sound())?));
     }
+    files.extend(arguments.gif.clone().zip(rig.sessions[0].film.take().map(Film::finish)));
     files.extend(arguments.save.clone().map(|path| (path, rig.sessions[0].machine.storage())));
     project.inputs.extend([arguments.script.clone()].into_iter().chain(arguments.load.clone()));
     output::write_all(files, &project.inputs)?;

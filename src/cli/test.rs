@@ -19,6 +19,9 @@ use crate::verify::{Rig, golden, play};
 /// What a game with no scripts of its own gets.
 const SMOKE_TEST: &str = "wait 50";
 
+const UNJUDGED: &str =
+    "\n  once the game's own assembly had run, only the golden frames checked its pictures";
+
 struct Tester<'a> {
     folder: &'a Path,
     project: &'a Project,
@@ -40,11 +43,9 @@ pub fn test(
     let Some(project) = Project::open(folder, language, &Target::ALL, console)? else {
         return Ok(Verdict::Failed);
     };
-    let mut files = Files::default();
-    if let Err(error) = files.read_folder(folder, "tests/", ".play") {
-        console.report(&[error]);
+    let Ok(files) = Files::read_scripts(folder).map_err(|error| console.report(&[error])) else {
         return Ok(Verdict::Failed);
-    }
+    };
     let mut scripts = files.open_all("", &mut console.sources);
     if scripts.is_empty() {
         console.report(&[Diagnostic::warning(
@@ -125,10 +126,11 @@ impl Tester<'_> {
         }
         (
             format!(
-                ": {}\n{}\n{}",
+                ": {}\n{}\n{}{}",
                 describe_end(&rig),
                 describe_timing(&rig, 0),
-                describe_timing(&rig, 1)
+                describe_timing(&rig, 1),
+                if rig.has_judged_pictures() { "" } else { UNJUDGED }
             ),
             report,
         )

@@ -5,6 +5,7 @@ use mos6502::registers::{StackPointer, Status};
 use rustzx_z80::{Regs, Z80, Z80Bus};
 
 use super::ricoh::{self, Cpu, Ricoh};
+use crate::cpu;
 
 /// The whole address space.
 pub type Memory = Box<[u8; 0x10000]>;
@@ -109,6 +110,61 @@ impl Bare6502 {
 impl Default for Bare6502 {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Times an instruction by running it, with each setting of the flags and counters that could matter.
+pub struct Stopwatch {
+    cpu: cpu::Cpu,
+    memory: Memory,
+}
+
+impl Stopwatch {
+    pub fn new(cpu: cpu::Cpu) -> Self {
+        Self { cpu, memory: Box::new([0; _]) }
+    }
+
+    /// The least and the most cycles, with no contention. One that repeats is timed for one turn.
+    pub fn time(&mut self, address: u16, bytes: &[u8]) -> (u64, u64) {
+        let times = [(0, 0x0001), (0xFF, 0x0101), (0xFF, 0xFFFF)].map(|(flags, counter)| {
+            // A pointer in the zero page is then in the middle of a page.
+            self.memory[..0x100].fill(0x80);
+            for (offset, &byte) in (0..5).zip(bytes) {
+                self.memory[usize::from(address.wrapping_add(offset))] = byte;
+            }
+            match self.cpu {
+                cpu::Cpu::Z80 => self.z80(address, flags, counter),
+                cpu::Cpu::Mos6502 => self.mos6502(address, bytes, flags, (counter >> 8) as u8),
+            }
+        });
+        (times.into_iter().fold(u64::MAX, u64::min), times.into_iter().fold(0, u64::max))
+    }
+
+    fn z80(&mut self, address: u16, flags: u8, counter: u16) -> u64 {
+        let (mut bus, mut cpu) = (Flat::new(&mut self.memory), Z80::default());
+        cpu.regs.set_pc(address);
+        cpu.regs.set_flags(flags);
+        cpu.regs.set_bc(counter);
+        cpu.emulate(&mut bus);
+        bus.cycles
+    }
+
+    fn mos6502(&mut self, address: u16, bytes: &[u8], flags: u8, index: u8) -> u64 {
+        let mut cpu = Cpu::new(Flat::new(&mut self.memory), Ricoh);
+        (cpu.registers.index_x, cpu.registers.index_y) = (index, index);
+        cpu.registers.status = Status::from_bits_truncate(flags);
+        cpu.registers.program_counter = address;
+        let mut step = || {
+            ricoh::fetch(&mut cpu).into_iter().for_each(|it| cpu.execute_instruction(it));
+            cpu.registers.program_counter
+        };
+        // A far branch is the opposite one, over a `jmp`.
+        if step() == address.wrapping_add(2)
+            && matches!(bytes, [first, 3, 0x4C, ..] if first & 0x1F == 0x10)
+        {
+            step();
+        }
+        cpu.cycles
     }
 }
 

@@ -9,6 +9,7 @@ mod ricoh;
 mod spectrum;
 
 pub use audio::SAMPLE_RATE;
+pub use bare::Stopwatch;
 pub use buttons::Buttons;
 pub use nes::{Nes, Television};
 pub use picture::{Palette, Picture};

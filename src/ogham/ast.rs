@@ -57,9 +57,28 @@ pub enum Statement {
     Break(Span),
     Continue(Span),
     Return(Span, Option<Expr>),
-    Yield,
+    Yield(Span),
     /// What is watched for, and what is then done.
     When(Expr, Block),
+}
+
+impl Statement {
+    /// Somewhere on its first line.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Let { name, .. } | Self::For { name, .. } => name.span,
+            Self::Assign(first, ..)
+            | Self::Expr(first)
+            | Self::If(first, ..)
+            | Self::Match(first, _)
+            | Self::When(first, _) => first.span,
+            Self::While(span, ..)
+            | Self::Break(span)
+            | Self::Continue(span)
+            | Self::Return(span, _)
+            | Self::Yield(span) => *span,
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -105,9 +105,11 @@ pub fn yielders(program: &Program, callers_first: &[FunctionId]) -> Vec<bool> {
     let mut yields = vec![false; program.functions.len()];
     for &id in callers_first.iter().rev() {
         let function = &program.functions[id];
-        yields[id] =
-            function.statements().iter().any(|stmt| matches!(stmt, Stmt::Yield | Stmt::When(..)))
-                || function.callees().any(|callee| yields[callee]);
+        yields[id] = function
+            .statements()
+            .iter()
+            .any(|stmt| matches!(stmt, Stmt::Yield(_) | Stmt::When(..)))
+            || function.callees().any(|callee| yields[callee]);
     }
     yields
 }

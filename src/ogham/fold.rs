@@ -60,19 +60,16 @@ impl Expr {
                 Kind::Binary(inner @ (Binary::And | Binary::Or | Binary::Xor), left, right),
             ) => left.unary(operator).binary(inner, right.unary(operator)),
             (Unary::ShiftRight(count @ 8..), kind) => {
-                let high = Self { width, kind }.unary(Unary::High);
+                let high = Self::new(width, kind).unary(Unary::High);
                 if count == 8 { high } else { high.unary(Unary::ShiftRight(count - 8)) }
                     .unary(Unary::ZeroExtend)
             }
             (Unary::ShiftLeft(count @ 8..), kind) => {
-                let low = Self { width, kind }.unary(Unary::Low);
+                let low = Self::new(width, kind).unary(Unary::Low);
                 let high = if count == 8 { low } else { low.unary(Unary::ShiftLeft(count - 8)) };
                 high.binary(Binary::Join, Self::constant(Width::Byte, 0))
             }
-            (_, kind) => Self {
-                width,
-                kind: Kind::Unary(operator, Box::new(Self { width: self.width, kind })),
-            },
+            (_, kind) => Self::new(width, Kind::Unary(operator, Box::new(Self { kind, ..self }))),
         }
     }
 
@@ -94,10 +91,10 @@ impl Expr {
                 {
                     left.binary(operator, earlier.binary(operator, right))
                 }
-                (kind, _) => Self {
-                    width,
-                    kind: Kind::Binary(operator, Box::new(Self { kind, ..self }), Box::new(right)),
-                },
+                (kind, _) => {
+                    let left = Box::new(Self { kind, ..self });
+                    Self::new(width, Kind::Binary(operator, left, Box::new(right)))
+                }
             },
         }
     }

@@ -64,7 +64,7 @@ impl<'a> Interpreter<'a> {
                     let index = self.index(place)?;
                     self.memory[place.var][index] = self.evaluate(value)?;
                 }
-                Stmt::Call(id) => {
+                Stmt::Call(id, _) => {
                     self.stack.push((function, next));
                     let callee = &self.program.functions[*id];
                     if callee.body.is_none() {
@@ -74,7 +74,7 @@ impl<'a> Interpreter<'a> {
                     continue;
                 }
                 Stmt::Pass(value) => self.result = self.evaluate(value)?,
-                Stmt::Label(_) | Stmt::Yield | Stmt::When(..) => {}
+                Stmt::Label(_) | Stmt::Yield(_) | Stmt::When(..) => {}
                 Stmt::Jump(label) => next = self.positions[label],
                 Stmt::Branch(test, left, right, label) => {
                     if test.holds(self.evaluate(left)?, self.evaluate(right)?) {

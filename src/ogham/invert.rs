@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::flow;
 use super::frames::Frames;
 use super::ir::{
-    Expr, Function, FunctionId, Kind, Label, MIND_STAGE, Place, Program, Shape, Stmt, Test, VarId,
-    Watch, Width,
+    Expr, Function, FunctionId, Kind, Label, MIND_STAGE, Origin, Place, Program, Shape, Stmt, Test,
+    VarId, Watch, Width,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -43,7 +43,7 @@ fn my(program: &Program, field: VarId) -> Expr {
 fn add_roots(program: &mut Program, minds: &[FunctionId]) -> Vec<FunctionId> {
     let mut roots = FxHashMap::default();
     let mut add = |mind: FunctionId| {
-        let body = Some(vec![Stmt::Call(mind), Stmt::Return(None)]);
+        let body = Some(vec![Stmt::Call(mind, Origin::default()), Stmt::Return(None)]);
         let name = format!("{}__root", program.functions[mind].name);
         program.functions.push(Function { name, body, ..program.functions[mind].clone() });
         program.functions.len() - 1
@@ -82,7 +82,7 @@ pub fn invert(program: &mut Program, minds: &[FunctionId]) -> usize {
     }
     let waits = body.iter().zip(flow::live_after(program, &body));
     let waits =
-        waits.filter(|(stmt, _)| matches!(stmt, Stmt::Yield | Stmt::When(_, Watch::Arm(_))));
+        waits.filter(|(stmt, _)| matches!(stmt, Stmt::Yield(_) | Stmt::When(_, Watch::Arm(_))));
     let frames = Frames::new(program, &locals, &waits.flat_map(|(_, live)| live).collect());
     let mut machine = Machine {
         stages: [idle].into_iter().chain(roots.iter().map(|root| linkages[root].entry)).collect(),
@@ -121,7 +121,11 @@ impl Machine {
             }
         });
         match stmt {
-            Stmt::Yield => self.add_stage(program, Stmt::Return(None)),
+            Stmt::Yield(origin) => {
+                let first = self.body.len();
+                self.add_stage(program, Stmt::Return(None));
+                self.body[first].attribute(origin);
+            }
             Stmt::When(number, watch) => self.add_moment(program, (owner, number), watch),
             other => self.body.push(other),
         }
@@ -194,9 +198,10 @@ fn splice(
             *value = program.load(var);
         }
         match stmt {
-            Stmt::Call(callee) if let Some(linkage) = linkages.get_mut(&callee) => {
+            Stmt::Call(callee, origin) if let Some(linkage) = linkages.get_mut(&callee) => {
                 let back = program.label();
-                let note_caller = Stmt::Set(Place::of(linkage.caller), byte(linkage.callers.len()));
+                let caller = Expr { origin, ..byte(linkage.callers.len()) };
+                let note_caller = Stmt::Set(Place::of(linkage.caller), caller);
                 body.extend([note_caller, Stmt::Jump(linkage.entry), Stmt::Label(back)]);
                 linkage.callers.push(back);
                 last_result = linkage.result;

@@ -20,7 +20,25 @@ pub struct Program {
     pub labels: usize,
     /// For each mind that was asked for, the engine's functions that it calls from outside.
     pub mind_calls: Vec<Vec<FunctionId>>,
+    /// Where each [`Origin`] is.
+    pub origins: Vec<Span>,
 }
+
+/// The statement in the source that some code was made for, if any.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Origin(pub Option<u32>);
+
+impl PartialEq for Origin {
+    /// The same code is the same, wherever it was written.
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// What a game's own names start with in assembly.
+pub const GAME: &str = "game__";
+/// What the name of a game's own `extern fn` starts with.
+pub const EFFECT: &str = "effect__";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
@@ -79,7 +97,7 @@ pub enum Stmt {
     /// Hands the next statement's callee its last argument, which it reads as [`Kind::Result`].
     Pass(Expr),
     /// Its value is [`Kind::Result`] in the next statement only.
-    Call(FunctionId),
+    Call(FunctionId, Origin),
     Label(Label),
     Jump(Label),
     Branch(Test, Expr, Expr, Label),
@@ -87,7 +105,7 @@ pub enum Stmt {
     Dispatch(Expr, Vec<Label>),
     Return(Option<Expr>),
     /// These two are gone once minds have been inverted.
-    Yield,
+    Yield(Origin),
     /// With which of its function's `when`s it is. A lower number is more urgent.
     When(usize, Watch),
 }
@@ -127,6 +145,8 @@ pub struct Place {
 pub struct Expr {
     pub width: Width,
     pub kind: Kind,
+    /// Only that of a statement's main expression means anything.
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -205,12 +225,16 @@ impl Place {
 }
 
 impl Expr {
+    pub fn new(width: Width, kind: Kind) -> Self {
+        Self { width, kind, origin: Origin::default() }
+    }
+
     pub fn constant(width: Width, value: u16) -> Self {
-        Self { width, kind: Kind::Const(value & width.mask()) }
+        Self::new(width, Kind::Const(value & width.mask()))
     }
 
     pub fn load(width: Width, place: Place) -> Self {
-        Self { width, kind: Kind::Load(place) }
+        Self::new(width, Kind::Load(place))
     }
 
     pub fn value(&self) -> Option<u16> {
@@ -267,6 +291,30 @@ impl Place {
 }
 
 impl Stmt {
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self::Set(_, value)
+            | Self::Pass(value)
+            | Self::Branch(_, value, ..)
+            | Self::Return(Some(value)) => value.origin,
+            Self::Call(_, origin) => *origin,
+            _ => Origin::default(),
+        }
+    }
+
+    /// Gives it an origin, unless it has one.
+    pub fn attribute(&mut self, to: Origin) {
+        if let Self::Set(_, Expr { origin, .. })
+        | Self::Pass(Expr { origin, .. })
+        | Self::Branch(_, Expr { origin, .. }, ..)
+        | Self::Return(Some(Expr { origin, .. }))
+        | Self::Yield(origin)
+        | Self::Call(_, origin) = self
+        {
+            origin.0 = origin.0.or(to.0);
+        }
+    }
+
     /// The variables that it reads.
     pub fn reads(&self) -> Vec<VarId> {
         let expressions = match self {
@@ -290,7 +338,7 @@ impl Stmt {
     }
 
     pub fn callee(&self) -> Option<FunctionId> {
-        if let Self::Call(callee) = self { Some(*callee) } else { None }
+        if let Self::Call(callee, _) = self { Some(*callee) } else { None }
     }
 
     pub fn mentions(&self) -> impl Iterator<Item = VarId> + use<> {
@@ -366,6 +414,11 @@ impl Program {
 
     pub fn function(&self, name: &str) -> Option<FunctionId> {
         self.functions.iter().position(|function| function.name == name)
+    }
+
+    /// A game's own routines in assembly, by the names that it gave them.
+    pub fn effects(&self) -> impl Iterator<Item = (&str, &Function)> {
+        self.functions.iter().filter_map(|it| Some((it.name.strip_prefix(EFFECT)?, it)))
     }
 
     pub fn var(&self, name: &str) -> Option<VarId> {

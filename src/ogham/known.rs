@@ -67,7 +67,7 @@ impl<T: Clone + PartialEq> Known<T> {
                     .unwrap_or_default();
             }
             Stmt::Jump(label) | Stmt::Branch(.., label) => self.note_jump(*label),
-            Stmt::Call(_) => self.clear(),
+            Stmt::Call(..) => self.clear(),
             _ => {}
         }
         self.is_reachable = stmt.falls_through();

@@ -42,6 +42,33 @@ pub struct Options<'a> {
     pub minds: &'a [(String, Span)],
 }
 
+#[derive(Default)]
+pub struct Assembly {
+    pub text: String,
+    /// In order, the offset in the text at which each statement's or function's code starts.
+    pub origins: Vec<(usize, Option<Span>)>,
+}
+
+impl Assembly {
+    fn start_function(&mut self, group: &str, name: &str, span: Option<Span>) {
+        self.origins.push((self.text.len(), span));
+        self.text += &format!(" section {group}\n{name}:\n");
+    }
+
+    /// Code with no origin belongs to whatever is before it.
+    fn start_statement(&mut self, program: &Program, origin: ir::Origin) {
+        let span = origin.0.map(|number| program.origins[number as usize]);
+        if span.is_some() && self.origins.last().map(|last| last.1) != Some(span) {
+            self.origins.push((self.text.len(), span));
+        }
+    }
+
+    /// The source of the code at an offset.
+    pub fn origin_at(&self, offset: usize) -> Option<Span> {
+        self.origins[..self.origins.partition_point(|origin| origin.0 <= offset)].last()?.1
+    }
+}
+
 /// Compiles the modules into one program, of whatever the engine's `main` can reach.
 pub fn compile(
     sources: &mut Sources,
@@ -66,7 +93,7 @@ pub fn compile(
 /// The program as assembly, for the groups `code`, `cold`, `tables`, `fast`, `vars` and
 /// `cold_vars`. With a `paged fn` there are also `paged`, and `pinned_` before the others' names.
 /// Call `ogham_reset` and then `main`.
-pub fn generate(program: &Program, cpu: Cpu) -> String {
+pub fn generate(program: &Program, cpu: Cpu) -> Assembly {
     match cpu {
         Cpu::Z80 => z80::generate(program),
         Cpu::Mos6502 => mos6502::generate(program),

@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
             }
             "break" => Statement::Break(span),
             "continue" => Statement::Continue(span),
-            "yield" => Statement::Yield,
+            "yield" => Statement::Yield(span),
             "when" if let Some((condition, handler)) = self.watch()? => {
                 Statement::When(condition, handler)
             }

@@ -39,7 +39,7 @@ fn pass_in_registers(program: &mut Program) {
             function.parameters.pop();
             passed.insert(last);
             let width = program.vars[last].width;
-            body.insert(0, Stmt::Set(Place::of(last), Expr { width, kind: Kind::Result }));
+            body.insert(0, Stmt::Set(Place::of(last), Expr::new(width, Kind::Result)));
         }
     }
     for body in program.functions.iter_mut().filter_map(|function| function.body.as_mut()) {

@@ -1,8 +1,11 @@
-//! Finds sprites by name, in the game's sheets and then in the stock ones.
+//! Finds sprites by name: in the game's sheets, then among its drawings, and then in the stock art.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::drawings::cutting::Cut;
+use super::drawings::{self, Drawings};
+use super::files::{Files, has_ending};
 use super::font::Font;
 use super::game::GraphicId;
 use super::graphic::Graphic;
@@ -14,36 +17,95 @@ use crate::stock;
 
 pub struct Art {
     known: BTreeMap<String, Graphic>,
+    drawings: Drawings,
+    /// The file of each drawing that is a sprite by itself, until that is wanted.
+    untraced: BTreeMap<String, String>,
     /// In order of first use, with where that was.
     used: Vec<(String, Span)>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Art {
-    pub fn new(sheets: &[FileId], sources: &mut Sources, report: &mut Vec<Diagnostic>) -> Self {
-        let mut known: BTreeMap<String, Graphic> = BTreeMap::new();
-        for &file in sheets {
-            for graphic in sheet::read(&sources.text(file), file, report) {
-                if !is_font(&graphic) {
-                    report.extend(limits::FRAMES.check_count(graphic.frames.len(), graphic.span));
-                }
-                match known.get(&graphic.name) {
+    pub fn new(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) -> Self {
+        let mut art = Self::own(files, sources, report);
+        for (path, text) in stock::files("gfx") {
+            let file = sources.add(format!("(stock) {path}"), text);
+            for graphic in sheet::read(text, file, &art.drawings, report) {
+                art.known.entry(graphic.name.clone()).or_insert(graphic);
+            }
+        }
+        art
+    }
+
+    fn own(files: &Files, sources: &mut Sources, report: &mut Vec<Diagnostic>) -> Self {
+        let mut art = Self {
+            known: BTreeMap::new(),
+            drawings: Drawings::new(files),
+            untraced: BTreeMap::new(),
+            used: Vec::new(),
+            warnings: Vec::new(),
+        };
+        for file in files.open_all(".hex", sources) {
+            for graphic in art.read(file, sources, report) {
+                match art.known.get(&graphic.name) {
                     Some(first) => report.push(defined_twice(
                         "sprite",
                         &graphic.name,
                         graphic.span,
                         first.span,
                     )),
-                    None => _ = known.insert(graphic.name.clone(), graphic),
+                    None => _ = art.known.insert(graphic.name.clone(), graphic),
                 }
             }
         }
-        for (path, text) in stock::files("gfx") {
-            let file = sources.add(format!("(stock) {path}"), text);
-            for graphic in sheet::read(text, file, report) {
-                known.entry(graphic.name.clone()).or_insert(graphic);
+        let mut unopened = art.drawings.unopened();
+        // An Aseprite file comes before the PNG that was exported from it.
+        for (path, bytes) in &files.0 {
+            let Some(name) = path.strip_prefix("gfx/") else { continue };
+            if !unopened.remove(&name.to_lowercase()) {
+                continue;
+            }
+            let layout = has_ending(name, ".png").then(|| drawings::layout(bytes)).flatten();
+            report.extend(art.add_drawing(name, layout, sources));
+        }
+        art
+    }
+
+    fn read(&self, file: FileId, sources: &Sources, report: &mut Vec<Diagnostic>) -> Vec<Graphic> {
+        let graphics = sheet::read(&sources.text(file), file, &self.drawings, report);
+        let sprites = graphics.iter().filter(|graphic| !graphic.is_font());
+        report
+            .extend(sprites.filter_map(|it| limits::FRAMES.check_count(it.frames.len(), it.span)));
+        graphics
+    }
+
+    fn add_drawing(
+        &mut self,
+        file: &str,
+        layout: Option<String>,
+        sources: &mut Sources,
+    ) -> Vec<Diagnostic> {
+        let (mut report, mut rival) = (Vec::new(), None);
+        if let Some(layout) = layout {
+            let sheet = sources.add(format!("gfx/{file}"), naming(&layout, file));
+            for graphic in self.read(sheet, sources, &mut report) {
+                rival =
+                    rival.or(self.known.get(&graphic.name).map(|it| (it.name.clone(), it.span)));
+                self.known.entry(graphic.name.clone()).or_insert(graphic);
+            }
+        } else {
+            let name = file.rsplit_once('.').map_or(file, |parts| parts.0).to_lowercase();
+            rival = self.known.get(&name).map(|it| (name.clone(), it.span));
+            if rival.is_none() {
+                self.untraced.entry(name).or_insert(file.to_owned());
             }
         }
-        Self { known, used: Vec::new() }
+        report.extend(rival.map(|(name, span)| {
+            Diagnostic::warning(format!("`{name}` is in gfx/{file} too, and that one is not used"))
+                .at(span, "this one is")
+                .help("take one of them out of gfx/")
+        }));
+        report
     }
 
     pub fn find(&mut self, word: &Word) -> Result<GraphicId, Diagnostic> {
@@ -51,10 +113,10 @@ impl Art {
         if let Some(id) = self.used.iter().position(|used| used.0 == name) {
             return Ok(id);
         }
-        let frames = self.named(word)?.frames.len();
+        let graphic = self.named(word)?;
         // Any other sprite has been checked already.
-        if let Some(error) =
-            limits::FRAMES.check_count(frames, word.span).filter(|_| is_font(&self.known[&name]))
+        if let Some(error) = limits::FRAMES.check_count(graphic.frames.len(), word.span)
+            && graphic.is_font()
         {
             return Err(error);
         }
@@ -62,12 +124,26 @@ impl Art {
         Ok(self.used.len() - 1)
     }
 
-    fn named(&self, word: &Word) -> Result<&Graphic, Diagnostic> {
-        word.find(
-            "sprite",
-            self.known.keys().map(String::as_str).filter(|name| !name.contains('/')),
-        )?;
-        Ok(&self.known[&word.lower()])
+    fn named(&mut self, word: &Word) -> Result<&Graphic, Diagnostic> {
+        let name = word.lower();
+        if let Some(file) = self.untraced.remove(&name) {
+            // A fault is reported once, and not at each use.
+            let mut graphic = Graphic::blank(name.clone(), word.span);
+            self.known.insert(name.clone(), graphic.clone());
+            let cut = Cut::of(Word { text: file, span: word.span });
+            let cutting = cut.take(&self.drawings, None, None)?;
+            limits::FRAMES.check_count(cutting.frames.len(), word.span).map_or(Ok(()), Err)?;
+            graphic.draw(cutting.size, cutting.frames);
+            if graphic.frames.iter().all(|frame| frame.ink.not_any()) {
+                let message = format!("`{}` has no colour but black", cut.file.text);
+                let help = "rooms are black, so draw it in a light colour";
+                self.warnings.push(Diagnostic::warning(message).at(word.span, "").help(help));
+            }
+            self.known.insert(name.clone(), graphic);
+        }
+        let names = self.known.keys().chain(self.untraced.keys()).map(String::as_str);
+        word.find("sprite", names.filter(|name| !name.contains('/')))?;
+        Ok(&self.known[&name])
     }
 
     /// At a quarter, a half and its full size.
@@ -82,9 +158,9 @@ impl Art {
         Ok([far, nearer, whole])
     }
 
-    pub fn font(&self, word: &Word) -> Result<Font, Diagnostic> {
+    pub fn font(&mut self, word: &Word) -> Result<Font, Diagnostic> {
         let graphic = self.named(word)?;
-        is_font(graphic).then(|| Font::new(Some(graphic))).ok_or_else(|| {
+        graphic.is_font().then(|| Font::new(Some(graphic))).ok_or_else(|| {
             word.error(format!("`{}` is not a font", graphic.name)).at(graphic.span, "").help(
                 "a font is 8x8, and each frame is named for a character, as in `frame A` or `frame u003b`",
             )
@@ -92,14 +168,37 @@ impl Art {
     }
 
     pub fn into_used(mut self, report: &mut Vec<Diagnostic>) -> Vec<Graphic> {
+        report.append(&mut self.warnings);
         report.extend(limits::GRAPHICS.check(self.used.iter().map(|used| used.1)));
         self.used.iter().filter_map(|used| self.known.remove(&used.0)).collect()
     }
 }
 
-fn is_font(graphic: &Graphic) -> bool {
-    (graphic.width, graphic.height) == (8, 8)
-        && graphic.frames.iter().all(|frame| frame.character.is_some())
+/// What a layout calls the PNG file that it is in, which may be renamed.
+pub const THIS_FILE: &str = "this.png";
+
+/// A layout, as a sheet that takes its sprites from a file of this name.
+pub fn naming(layout: &str, file: &str) -> String {
+    layout.replace(&format!(" from {THIS_FILE} "), &format!(" from \"{file}\" "))
+}
+
+/// The sprites of a game's own sheets and drawings, in the order in which they are written. A
+/// drawing that is not a sprite is passed over.
+pub fn own_sprites(
+    files: &Files,
+    sources: &mut Sources,
+    report: &mut Vec<Diagnostic>,
+) -> Vec<Graphic> {
+    let mut art = Art::own(files, sources, report);
+    for (name, file) in art.untraced.clone() {
+        let word = Word { span: Span::new(sources.add(file, ""), 0..0), text: name };
+        if art.named(&word).is_err() {
+            art.known.remove(&word.text);
+        }
+    }
+    let mut sprites = Vec::from_iter(art.known.into_values());
+    sprites.sort_by_key(|sprite| sprite.span);
+    sprites
 }
 
 /// The engine's own art, which games can neither name nor replace. Its spans mean nothing.
@@ -109,7 +208,9 @@ static STAGE: LazyLock<Vec<Graphic>> = LazyLock::new(|| {
         .into_iter()
         .filter_map(stock::file);
     let graphics = sheets
-        .flat_map(|text| sheet::read(text, Sources::default().add("", text), &mut faults))
+        .flat_map(|text| {
+            sheet::read(text, Sources::default().add("", text), &Drawings::default(), &mut faults)
+        })
         .collect();
     assert_eq!(faults, [], "the stage's sheets are well formed");
     graphics

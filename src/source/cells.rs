@@ -4,12 +4,16 @@
 use super::names::Word;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
-/// The rows that have something in them.
-pub fn read(text: &str, file: FileId, separator: char) -> Result<Vec<Vec<Word>>, Diagnostic> {
+/// The rows that have something in them, from an offset on.
+pub fn read(
+    text: &str,
+    mut at: usize,
+    file: FileId,
+    separator: char,
+) -> Result<Vec<Vec<Word>>, Diagnostic> {
     let is_padding = |c: char| c.is_whitespace() && c != separator && c != '\n';
     let skip_padding = |at: usize| text.len() - text[at..].trim_start_matches(is_padding).len();
     let (mut rows, mut row) = (Vec::new(), Vec::new());
-    let mut at = 0;
     while at <= text.len() {
         let start = skip_padding(at);
         let cell = match text[start..].starts_with('"') {

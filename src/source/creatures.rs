@@ -104,7 +104,7 @@ pub struct Movement {
 pub fn read(
     text: &str,
     file: FileId,
-    temperaments: &Temperaments,
+    temperaments: &mut Temperaments,
     report: &mut Vec<Diagnostic>,
 ) -> Vec<Movement> {
     let mut kinds: Vec<Movement> = Vec::new();
@@ -125,10 +125,19 @@ pub fn read(
     kinds
 }
 
+/// A kind that no row has is likely to be a slip for a mind that its author meant to tune.
+pub fn check_use(kinds: &[Movement], used: &[Movement], report: &mut Vec<Diagnostic>) {
+    let names = || used.iter().map(|movement| &*movement.name);
+    for kind in kinds.iter().filter(|kind| !names().any(|name| name == kind.name)) {
+        let warning = Diagnostic::warning(format!("nothing has `{}` as its movement", kind.name));
+        report.push(warning.at(kind.span, "").suggest(&kind.name, names()));
+    }
+}
+
 fn creature(
     row: &Row,
     mind: &str,
-    temperaments: &Temperaments,
+    temperaments: &mut Temperaments,
     report: &mut Vec<Diagnostic>,
 ) -> Creature {
     let named = row.get("temperament").and_then(|word| temperaments.find(word).or_report(report));

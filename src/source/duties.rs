@@ -58,6 +58,12 @@ pub fn path(
     let (items, mut stops) = (list(entry, "path", report), Vec::new());
     for (index, item) in items.iter().enumerate() {
         let at = match item.word() {
+            Err(_) if item.list().is_err() => {
+                let error =
+                    Diagnostic::error("a stop is a place, or a room's name").at(item.span, "");
+                report.push(error.help("a path is such as `[[10, 10], \"cellar\", [90, 30]]`"));
+                break;
+            }
             Err(_) => read_position(*item, Some(&map.rooms[room]), report),
             Ok(word) => {
                 let Some(named) = map.find(&word).or_report(report) else { break };

@@ -1,18 +1,19 @@
 //! A game's folder, read into memory. Nothing else in `source` touches the disk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
+use super::drawings;
 use super::limits::FILE_BYTES;
-use crate::diagnostic::{Diagnostic, FileId, Sources};
-use crate::encoding::decode;
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::encoding::{Doubt, decode, doubt};
 
 /// Each file's bytes, under its path from the game's folder.
 #[derive(Clone, Debug, Default)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
-const TOP_FILES: [&str; 8] = [
+pub(super) const TOP_FILES: [&str; 8] = [
     "game.toml",
     "rooms.toml",
     "objects.csv",
@@ -22,14 +23,24 @@ const TOP_FILES: [&str; 8] = [
     "creatures.csv",
     "temperaments.csv",
 ];
-const FOLDERS: [(&str, &str); 4] =
-    [("", ".toml"), ("", ".csv"), ("gfx/", ".hex"), ("minds/", ".og")];
+/// Where each other kind of file belongs.
+pub(super) const FOLDERS: [(&str, &[&str]); 5] = [
+    ("gfx/", &[".hex"]),
+    ("gfx/", &drawings::ENDINGS),
+    ("minds/", &[".og"]),
+    ("asm/spectrum/", &[".asm"]),
+    ("asm/nes/", &[".asm"]),
+];
+pub(super) const SCRIPTS: (&str, &[&str]) = ("tests/", &[".play"]);
+/// A folder with more than this in it is no part of a game.
+const MOST_ENTRIES: usize = 5000;
 
 impl Files {
     pub fn read(game: &Path) -> Result<Self, Diagnostic> {
         let mut files = Self::default();
-        for (folder, ending) in FOLDERS {
-            files.read_folder(game, folder, ending)?;
+        files.read_folder(game, "", |name| TOP_FILES.contains(&&*name.to_lowercase()))?;
+        for (folder, endings) in FOLDERS {
+            files.read_kind(game, (folder, endings))?;
         }
         for name in files.picture_paths() {
             match read_file(&game.join(&name)) {
@@ -42,7 +53,12 @@ impl Files {
         Ok(files)
     }
 
-    /// The PNG files inside the game's folder that `game.toml` names.
+    pub fn read_scripts(game: &Path) -> Result<Self, Diagnostic> {
+        let mut files = Self::default();
+        files.read_kind(game, SCRIPTS).map(|()| files)
+    }
+
+    /// The drawings inside the game's folder that `game.toml` names.
     fn picture_paths(&self) -> Vec<String> {
         let text = self.0.get("game.toml").map(|bytes| decode(bytes)).unwrap_or_default();
         let settings = text.parse::<toml::Table>().unwrap_or_default();
@@ -54,46 +70,60 @@ impl Files {
                 .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
         };
         let paths = paths.filter_map(toml::Value::as_str).map(str::trim).filter(is_inside);
-        paths.filter(|path| has_ending(path, ".png")).map(str::to_owned).collect()
+        paths.filter(|path| drawings::is_drawing(path)).map(str::to_owned).collect()
     }
 
-    /// Adds the files of one kind from a folder, which need not exist.
-    pub fn read_folder(
+    fn read_kind(
+        &mut self,
+        game: &Path,
+        (folder, endings): (&str, &[&str]),
+    ) -> Result<(), Diagnostic> {
+        self.read_folder(game, folder, |name| endings.iter().any(|ending| has_ending(name, ending)))
+    }
+
+    /// Adds some files from a folder, which need not exist.
+    fn read_folder(
         &mut self,
         game: &Path,
         folder: &str,
-        ending: &str,
+        is_wanted: impl Fn(&str) -> bool,
     ) -> Result<(), Diagnostic> {
         let failed = |name: &str, error| unreadable(game, name, &error);
-        let entries = match std::fs::read_dir(game.join(folder)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            entries => entries.map_err(|error| failed(folder, error))?,
-        };
-        for entry in entries {
-            let path = entry.map_err(|error| failed(folder, error))?.path();
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let lower = name.to_lowercase();
-            // Editors and macOS leave hidden copies beside the real files.
-            let is_wanted = match folder {
-                "" => TOP_FILES.contains(&&*lower),
-                _ => !name.starts_with('.'),
-            };
-            if is_wanted && lower.ends_with(ending) {
-                let name = if folder.is_empty() { lower } else { format!("{folder}{name}") };
-                let bytes = read_file(&path).map_err(|error| failed(&name, error))?;
-                if self.0.insert(name.clone(), bytes).is_some() {
-                    let message = format!(
-                        "there are two files named {name}, which differ only in letter case"
-                    );
-                    return Err(Diagnostic::error(message));
-                }
+        let mut seen = BTreeSet::new();
+        for (name, path) in entries(game, folder).map_err(|error| failed(folder, error))? {
+            if !is_wanted(&name) {
+                continue;
             }
+            let name =
+                if folder.is_empty() { name.to_lowercase() } else { format!("{folder}{name}") };
+            if !seen.insert(name.to_lowercase()) {
+                let message =
+                    format!("there are two files named {name}, which differ only in letter case");
+                return Err(Diagnostic::error(message));
+            }
+            let bytes = read_file(&path).map_err(|error| failed(&name, error))?;
+            self.0.insert(name, bytes);
         }
         Ok(())
     }
 
     pub fn open(&self, name: &str, sources: &mut Sources) -> Option<FileId> {
         self.0.get(name).map(|bytes| sources.add(name, decode(bytes)))
+    }
+
+    /// An error for each table whose letters might not be those that its author typed.
+    pub(super) fn doubts(&self, sources: &mut Sources) -> Vec<Diagnostic> {
+        let doubts = TOP_FILES.into_iter().filter_map(|name| {
+            let Doubt { at, cause } = doubt(self.0.get(name)?)?;
+            let kind = if name.ends_with(".csv") { "CSV" } else { "plain text" };
+            let error = Diagnostic::error(format!("{name} {cause}"))
+                .help(format!("save it as {kind}, in UTF-8"));
+            Some(match at {
+                Some(at) => error.at(Span::new(self.open(name, sources)?, at..at + 1), ""),
+                None => error,
+            })
+        });
+        doubts.collect()
     }
 
     /// The files of one kind, sorted by name.
@@ -103,7 +133,32 @@ impl Files {
     }
 }
 
-fn has_ending(name: &str, ending: &str) -> bool {
+/// What is in one of a game's folders, whatever the letter case of that folder's name. Editors and
+/// macOS leave hidden copies beside the real files, and those are left out.
+pub(super) fn entries(game: &Path, folder: &str) -> io::Result<Vec<(String, PathBuf)>> {
+    let place = match folder.trim_end_matches('/') {
+        "" => Some(game.to_owned()),
+        path => {
+            let (outer, name) = path.rsplit_once('/').unwrap_or(("", path));
+            let siblings = entries(game, outer)?.into_iter().rev();
+            let mut found = siblings.filter(|entry| entry.0.eq_ignore_ascii_case(name));
+            found.find(|entry| entry.1.is_dir()).map(|entry| entry.1)
+        }
+    };
+    let mut found = Vec::new();
+    for entry in place.map(std::fs::read_dir).transpose()?.into_iter().flatten() {
+        let entry = entry?;
+        found.push((entry.file_name().to_string_lossy().into_owned(), entry.path()));
+        if found.len() > MOST_ENTRIES {
+            return Err(io::Error::other(format!("the limit is {MOST_ENTRIES} files in a folder")));
+        }
+    }
+    found.retain(|(name, _)| !name.starts_with('.') && !name.starts_with("~$"));
+    found.sort();
+    Ok(found)
+}
+
+pub fn has_ending(name: &str, ending: &str) -> bool {
     name.to_lowercase().ends_with(ending)
 }
 

@@ -6,6 +6,9 @@ use bitvec::prelude::{BitVec, Msb0};
 
 use crate::diagnostic::Span;
 
+const COMPASS: [&str; 8] =
+    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+
 #[derive(Clone, Debug)]
 pub struct Graphic {
     pub name: String,
@@ -15,10 +18,20 @@ pub struct Graphic {
     pub height: usize,
     /// Never empty, in sheet order, with mirrors already made.
     pub frames: Vec<Frame>,
+    /// One for each frame.
+    pub frame_titles: Vec<Title>,
     /// Absent if it loops in step with everything else.
     pub animation: Option<Animation>,
     /// Its ink and its shade on the NES, in that machine's numbers.
     pub colours: Option<[u8; 2]>,
+}
+
+/// What a `frame` line says.
+#[derive(Clone, Debug, Default)]
+pub struct Title {
+    /// It may be empty.
+    pub name: String,
+    pub mirrors: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +67,25 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// `width` is needed only for the default mask.
+    pub(super) fn new(ink: Plane, mask: Option<Plane>, shade: Option<Plane>, width: usize) -> Self {
+        Self {
+            facing: None,
+            character: None,
+            mask: mask.map_or_else(|| outline(&ink, width), |mask| mask | &ink),
+            shade: shade.map_or_else(|| Plane::repeat(false, ink.len()), |shade| shade & &ink),
+            ink,
+        }
+    }
+
+    pub fn has_default_mask(&self, width: usize) -> bool {
+        self.mask == outline(&self.ink, width)
+    }
+
+    pub fn mirrored(&self, width: usize) -> Self {
+        self.map(|plane| plane.chunks(width).flat_map(|row| row.iter().by_vals().rev()).collect())
+    }
+
     /// With each plane changed in the same way.
     pub fn map(&self, change: impl Fn(&Plane) -> Plane) -> Self {
         Self {
@@ -66,6 +98,37 @@ impl Frame {
 }
 
 impl Graphic {
+    /// What stands in for a sprite with a fault.
+    pub(super) fn blank(name: String, span: Span) -> Self {
+        Self {
+            name,
+            span,
+            width: 8,
+            height: 1,
+            frames: vec![Frame::new(Plane::repeat(false, 8), None, None, 8)],
+            frame_titles: vec![Title::default()],
+            animation: None,
+            colours: None,
+        }
+    }
+
+    /// Each frame comes with its title, which says what it is for. There must be some.
+    pub(super) fn draw(&mut self, (width, height): (usize, usize), frames: Vec<(Title, Frame)>) {
+        let named = frames.into_iter().map(|(title, frame)| {
+            let facing =
+                COMPASS.iter().position(|point| *point == title.name).map(|point| point as u8);
+            let frame = Frame { facing, character: character(&title.name), ..frame };
+            (title, frame)
+        });
+        (self.frame_titles, self.frames) = named.unzip();
+        (self.width, self.height) = (width, height);
+    }
+
+    pub fn is_font(&self) -> bool {
+        (self.width, self.height) == (8, 8)
+            && self.frames.iter().all(|frame| frame.character.is_some())
+    }
+
     /// Its first frame, as it looks from `scale` times as far away.
     pub fn distant(&self, scale: usize) -> Self {
         let (columns, height) = (self.width / scale, self.height.div_ceil(scale));
@@ -81,7 +144,8 @@ impl Graphic {
             (0..width * height).map(pixel).collect()
         };
         let frames = vec![self.frames[0].map(shrink)];
-        Self { name: format!("{}/{scale}", self.name), width, height, frames, ..*self }
+        let (name, frame_titles) = (format!("{}/{scale}", self.name), vec![Title::default()]);
+        Self { name, width, height, frames, frame_titles, ..*self }
     }
 
     /// The frames that play in order: one run, or one for each of the eight facings. A frame with
@@ -107,4 +171,35 @@ impl Graphic {
         };
         (0..8).map(run_for).collect()
     }
+}
+
+/// The character itself, or its number as in `u003b`.
+fn character(name: &str) -> Option<char> {
+    match name.chars().collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        ['u', _, _, _, _, ..] => char::from_u32(u32::from_str_radix(&name[1..], 16).ok()?),
+        _ => None,
+    }
+}
+
+/// The default mask: the shape with its holes filled, grown by a pixel.
+fn outline(ink: &Plane, width: usize) -> Plane {
+    let (width, height) = (width as i32, (ink.len() / width) as i32);
+    let index = |(x, y): (i32, i32)| {
+        ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize)
+    };
+    let places = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    let mut filled = vec![true; ink.len()];
+    let mut outside: Vec<_> =
+        places().filter(|&(x, y)| x == 0 || y == 0 || x == width - 1 || y == height - 1).collect();
+    while let Some((x, y)) = outside.pop() {
+        if let Some(at) = index((x, y)).filter(|&at| filled[at] && !ink[at]) {
+            filled[at] = false;
+            outside.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
+        }
+    }
+    let near_filled = |(x, y): (i32, i32)| {
+        (0..9).filter_map(|n| index((x + n % 3 - 1, y + n / 3 - 1))).any(|at| filled[at])
+    };
+    places().map(near_filled).collect()
 }

@@ -36,7 +36,17 @@ pub const ROOM_OBJECTS: Limit = Limit { most: 24, what: "objects in one room" };
 pub const ROOM_FEATURES: Limit = Limit { most: 32, what: "features in one room" };
 pub const ROOM_DOORS: Limit = Limit { most: 40, what: "doors in one room" };
 
+pub const SPRITES: Limit = Limit { most: 2000, what: "sprites in a sheet" };
+/// A font has more frames than any other sprite.
+pub const CELLS: Limit = Limit { most: 512, what: "frames in a font or a drawing" };
+
+pub const SPRITE_WIDTH: usize = 48;
+pub const SPRITE_HEIGHT: usize = 64;
 pub const FILE_BYTES: u64 = 4 << 20;
+pub const IMAGE_SIDE: u32 = 4096;
+/// In an Aseprite file.
+pub const ANIMATION_FRAMES: usize = 256;
+pub const ANIMATION_PIXELS: usize = 32_000_000;
 
 impl Limit {
     /// An error at the first item that is over the limit, if there is one.

@@ -36,6 +36,14 @@ pub fn load(
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Loaded {
+    let doubts = files.doubts(sources);
+    if !doubts.is_empty() {
+        // Whatever else seemed to be wrong might only come from this.
+        report.extend(doubts);
+        let plain = Temperaments::new(None, sources, report).plain();
+        let (minds, room_names, mind_files, languages) = Default::default();
+        return Loaded { game: None, minds, room_names, plain, mind_files, languages };
+    }
     let [settings, table, map] = ["game.toml", "objects.csv", "rooms.toml"].map(|name| {
         let missing = || {
             let help = "a game is a folder with game.toml, objects.csv and rooms.toml in it";
@@ -43,12 +51,13 @@ pub fn load(
         };
         files.open(name, sources).ok_or_else(missing).or_report(report)
     });
-    let mut art = Art::new(&files.open_all(".hex", sources), sources, report);
-    let temperaments = Temperaments::new(files.open("temperaments.csv", sources), sources, report);
+    let mut art = Art::new(files, sources, report);
+    let mut temperaments =
+        Temperaments::new(files.open("temperaments.csv", sources), sources, report);
     let mut plot = table.and_then(|table| {
         let mut plot = Plot::new(table);
         if let Some(file) = files.open("creatures.csv", sources) {
-            plot.kinds = creatures::read(&sources.text(file), file, &temperaments, report);
+            plot.kinds = creatures::read(&sources.text(file), file, &mut temperaments, report);
         }
         if let Some(file) = files.open("spells.csv", sources) {
             spells::read(&sources.text(file), file, &mut plot, &mut art, report);
@@ -75,6 +84,10 @@ pub fn load(
         .unwrap_or_default();
     if let (Some(plot), Some(file)) = (&plot, table) {
         wiring::check_plot(plot, file, sources, report);
+        if !report.iter().any(Diagnostic::is_error) {
+            creatures::check_use(&plot.kinds, &plot.movements, report);
+            temperaments.check_use(report);
+        }
     }
     if let (Some(plot), Some(map)) = (&mut plot, &mut map) {
         placing::place_objects(plot, map, report);

@@ -101,6 +101,11 @@ impl Word {
     }
 }
 
+/// The place of some words, of which there is at least one.
+pub fn whole(words: &[Word]) -> Span {
+    Span { end: words[words.len() - 1].span.end, ..words[0].span }
+}
+
 /// Each line of a text, up to any comment.
 pub fn lines(text: &str, file: crate::diagnostic::FileId, comment: char) -> Vec<Word> {
     let whole = Word { text: text.to_owned(), span: Span::new(file, 0..text.len()) };

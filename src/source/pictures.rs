@@ -1,9 +1,8 @@
-//! The PNG files that `[pictures]` names.
+//! The drawings that `[pictures]` names.
 
-use std::io::Cursor;
+use image::{Rgb, RgbImage};
 
-use image::{ImageFormat, ImageReader, Rgb, RgbImage};
-
+use super::drawings::Drawing;
 use super::files::Files;
 use super::names::{OrReport, Word};
 use super::toml_tree::Value;
@@ -19,34 +18,55 @@ pub struct Pictures {
     /// The title and the ending.
     pub banners: [Option<RgbImage>; 2],
     pub loading: Option<RgbImage>,
+    /// The same, if it was given as a Spectrum's screen, which may flash.
+    pub loading_screen: Option<Vec<u8>>,
 }
 
 pub fn read(value: Option<Value<'_>>, files: &Files, report: &mut Vec<Diagnostic>) -> Pictures {
     let table = value.and_then(|value| value.table(&PICTURES.map(|picture| picture.0), report));
     let [title, ending, loading] = PICTURES.map(|(key, height)| {
         let path = table.as_ref()?.get(key)?.word().or_report(report)?;
-        picture(&path, height, files).or_report(report)
+        let drawing = open(&path, files).or_report(report)?;
+        Some((picture(&path, height, &drawing, report).or_report(report)?, drawing.screen))
     });
-    Pictures { banners: [title, ending], loading }
+    let (loading, screen) = loading.unzip();
+    let banners = [title, ending].map(|banner| Some(banner?.0));
+    Pictures { banners, loading, loading_screen: screen.flatten() }
 }
 
-fn picture(path: &Word, height: u32, files: &Files) -> Result<RgbImage, Diagnostic> {
+fn open(path: &Word, files: &Files) -> Result<Drawing, Diagnostic> {
     let name = &path.text;
     let bytes = files.0.get(name).ok_or_else(|| {
         let error = path.error(format!("the game has no file `{}`", name.escape_debug()));
-        error.help("give the path of a .png from the game's folder, with `/` between folders")
+        error.suggest(name, files.0.keys().map(String::as_str)).help(
+            "give the path of a .png, .aseprite or .scr from the game's folder, with `/` between folders",
+        )
     })?;
-    let reader = || ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
-    let unreadable = |error| path.error(format!("cannot read `{name}` as a PNG: {error}"));
-    let (across, down) = reader().into_dimensions().map_err(unreadable)?;
+    Drawing::decode(name, bytes).map_err(|why| path.error(format!("cannot read `{name}`: {why}")))
+}
+
+fn picture(
+    path: &Word,
+    height: u32,
+    drawing: &Drawing,
+    report: &mut Vec<Diagnostic>,
+) -> Result<RgbImage, Diagnostic> {
+    let (name, image) = (&path.text, &drawing.frames[0]);
+    let (across, mut down) = image.dimensions();
+    let help = "the scroll takes the 48 lines under a title or an ending";
+    if drawing.screen.is_some() {
+        let mut hidden = image.rows().skip(height as usize).flatten();
+        if hidden.any(|pixel| pixel != image.get_pixel(0, down - 1)) {
+            let message = format!("only the top {height} lines of `{name}` are shown here");
+            report.push(Diagnostic::warning(message).at(path.span, "").help(help));
+        }
+        down = height;
+    }
     if across > WIDTH || down > height {
         let message =
             format!("`{name}` is {across}x{down}, and the limit here is {WIDTH}x{height}");
-        return Err(path
-            .error(message)
-            .help("the scroll takes the 48 lines under a title or an ending"));
+        return Err(path.error(message).help(help));
     }
-    let image = reader().decode().map_err(unreadable)?.to_rgba8();
     // It stays on the cells that its author drew it for.
     let (left, top) = ((WIDTH - across) / 16 * 8, (height - down) / 16 * 8);
     Ok(RgbImage::from_fn(WIDTH, height, |x, y| {

@@ -1,73 +1,173 @@
 //! Hex sheets.
 
-use super::graphic::{Frame, Graphic, Plane};
-use super::names::{self, OrReport, Word, defined_twice};
+use super::drawings::Drawings;
+use super::drawings::cutting::Cut;
+use super::graphic::{Frame, Graphic, Title};
+use super::limits::{self, SPRITE_HEIGHT, SPRITE_WIDTH};
+use super::names::{self, OrReport, Word, defined_twice, whole};
+use super::pixel_rows::{Shape, frame};
 use super::styles;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
-const COMPASS: [&str; 8] =
-    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
-const MAX_WIDTH: usize = 48;
-const MAX_HEIGHT: usize = 64;
-
 /// A line's words, of which there is at least one.
-type Line = Vec<Word>;
+pub(super) type Line = Vec<Word>;
 
 /// Every sprite that has a name. One with a fault is reported, and given a blank frame.
-pub fn read(text: &str, file: FileId, report: &mut Vec<Diagnostic>) -> Vec<Graphic> {
+pub fn read(
+    text: &str,
+    file: FileId,
+    drawings: &Drawings,
+    report: &mut Vec<Diagnostic>,
+) -> Vec<Graphic> {
     let lines = names::lines(text, file, ';').into_iter();
     let lines = lines.map(|line| line.split(|c| c.is_whitespace() || c == ','));
     let lines: Vec<Line> = lines.filter(|line| !line.is_empty()).collect();
     let sprites = lines.chunk_by(|_, next| !starts_with(next, &["sprite"]));
-    sprites.filter_map(|lines| sprite(lines, report)).collect()
+    let sprites: Vec<_> = sprites.collect();
+    report.extend(limits::SPRITES.check(sprites.iter().map(|lines| whole(&lines[0]))));
+    let sprites = sprites.into_iter().take(limits::SPRITES.most);
+    sprites.filter_map(|lines| sprite(lines, drawings, report)).collect()
 }
 
-fn starts_with(line: &Line, keywords: &[&str]) -> bool {
+pub(super) fn starts_with(line: &Line, keywords: &[&str]) -> bool {
     keywords.iter().any(|keyword| line[0].text.eq_ignore_ascii_case(keyword))
 }
 
-pub(super) fn whole(line: &[Word]) -> Span {
-    Span { end: line[line.len() - 1].span.end, ..line[0].span }
-}
-
-fn sprite(lines: &[Line], report: &mut Vec<Diagnostic>) -> Option<Graphic> {
-    let (true, [_, name, size @ ..]) = (starts_with(&lines[0], &["sprite"]), &lines[0][..]) else {
+fn sprite(lines: &[Line], drawings: &Drawings, report: &mut Vec<Diagnostic>) -> Option<Graphic> {
+    let (true, [_, name, rest @ ..]) = (starts_with(&lines[0], &["sprite"]), &lines[0][..]) else {
         let error = Diagnostic::error("expected a line such as `sprite arrow 16x8`");
-        report.push(error.at(whole(&lines[0]), ""));
+        report.push(error.at(whole(&lines[0]), "").suggest(
+            &lines[0][0].text,
+            ["sprite"].into_iter().filter(|word| lines[0][0].lower() != *word),
+        ));
         return None;
     };
-    let mut graphic = Graphic {
-        name: name.name(report),
-        span: name.span,
-        width: 8,
-        height: 1,
-        frames: Vec::new(),
-        animation: None,
-        colours: None,
-    };
+    let mut graphic = Graphic::blank(name.name(report), name.span);
     let (style, rows): (Vec<_>, Vec<_>) =
         lines[1..].iter().cloned().partition(|line| starts_with(line, &styles::KEYWORDS));
     for line in style {
         styles::apply(&line, &mut graphic).or_report(report);
     }
-    if let Some(size) = dimensions(name, size).or_report(report) {
-        (graphic.width, graphic.height) = size;
-        graphic.frames = frames(&graphic, &rows, report);
-    }
-    if graphic.frames.is_empty() {
-        let blank = Plane::repeat(false, graphic.width * graphic.height);
-        graphic.frames.push(Frame {
-            facing: None,
-            character: None,
-            ink: blank.clone(),
-            mask: blank.clone(),
-            shade: blank,
-        });
+    let passages: Vec<_> = rows.chunk_by(|_, next| !starts_with(next, &["frame"])).collect();
+    let passages: Vec<_> =
+        passages.into_iter().map(|lines| Passage::new(lines, name.span)).collect();
+    let (size, from) = rest.split_at(rest.iter().take_while(|word| word.lower() != "from").count());
+    let drawn = match (limits::CELLS.check_count(passages.len(), name.span), from) {
+        (Some(error), _) => Err(error),
+        (_, []) => keyed_in(name, size, &passages, report),
+        _ => cut_out(name, size, from, &passages, drawings),
+    };
+    if let Some((size, frames)) = drawn.or_report(report) {
+        let frames = with_mirrors(frames, size.0, report);
+        if !frames.is_empty() {
+            graphic.draw(size, frames);
+        }
     }
     Some(graphic)
 }
 
-fn dimensions(name: &Word, words: &[Word]) -> Result<(usize, usize), Diagnostic> {
+/// A `frame` line, which the first frame need not have, and the rows under it.
+struct Passage<'a> {
+    header: &'a [Word],
+    rows: &'a [Line],
+    span: Span,
+}
+
+struct Sketch<'a> {
+    name: String,
+    span: Span,
+    /// Absent if it is a mirror, or has a fault.
+    frame: Option<Frame>,
+    mirrors: Option<&'a Word>,
+}
+
+/// A sprite's size and its frames.
+type Sketches<'a> = ((usize, usize), Vec<Sketch<'a>>);
+
+impl<'a> Passage<'a> {
+    fn new(lines: &'a [Line], sprite: Span) -> Self {
+        match starts_with(&lines[0], &["frame"]) {
+            true => Self { header: &lines[0], rows: &lines[1..], span: whole(&lines[0]) },
+            false => Self { header: &[], rows: lines, span: sprite },
+        }
+    }
+
+    fn sketch(&self, draw: impl FnOnce() -> Option<Frame>) -> Result<Sketch<'a>, Diagnostic> {
+        // In a font, `a` is not `A`.
+        let name =
+            self.header.get(1).map_or_else(String::new, |word| match word.text.chars().count() {
+                1 => word.text.clone(),
+                _ => word.lower(),
+            });
+        let (frame, mirrors) = match (self.header, self.rows) {
+            ([] | [_] | [_, _], _) => (draw(), None),
+            ([_, _, word, original], []) if word.lower() == "mirrors" => (None, Some(original)),
+            ([_, _, word, _], [row, ..]) if word.lower() == "mirrors" => {
+                let error = Diagnostic::error("a mirrored frame has no rows of its own");
+                return Err(error.at(whole(row), ""));
+            }
+            _ => {
+                let error =
+                    Diagnostic::error("expected `frame NAME` or `frame NAME mirrors OTHER`");
+                return Err(error.at(self.span, ""));
+            }
+        };
+        Ok(Sketch { name, span: self.span, frame, mirrors })
+    }
+}
+
+fn keyed_in<'a>(
+    name: &Word,
+    size: &[Word],
+    passages: &[Passage<'a>],
+    report: &mut Vec<Diagnostic>,
+) -> Result<Sketches<'a>, Diagnostic> {
+    let (width, height) = dimensions(name, size, 8)?;
+    if passages.is_empty() {
+        return Err(name.error(format!("`{}` has no rows", name.lower())));
+    }
+    let shape = Shape { name: name.lower(), width, height };
+    let sketches = passages.iter().filter_map(|passage| {
+        passage.sketch(|| frame(&shape, passage.span, passage.rows, report)).or_report(report)
+    });
+    Ok(((width, height), sketches.collect()))
+}
+
+fn cut_out<'a>(
+    name: &Word,
+    size: &[Word],
+    from: &[Word],
+    passages: &[Passage<'a>],
+    drawings: &Drawings,
+) -> Result<Sketches<'a>, Diagnostic> {
+    let size = (!size.is_empty()).then(|| dimensions(name, size, 1)).transpose()?;
+    if let Some(row) = passages.iter().find_map(|passage| passage.rows.first()) {
+        let error = Diagnostic::error("a sprite that is taken from a drawing has no rows");
+        return Err(error.at(whole(row), "").suggest(&row[0].text, keywords()));
+    }
+    let count = passages.iter().filter(|passage| passage.header.len() <= 2).count();
+    let cutting = Cut::parse(from)?.take(drawings, size, (count > 0).then_some(count))?;
+    let (mut frames, mut sketches) = (cutting.frames.into_iter(), Vec::new());
+    if count == 0 {
+        sketches.extend(frames.by_ref().map(|(title, frame)| Sketch {
+            name: title.name,
+            span: name.span,
+            frame: Some(frame),
+            mirrors: None,
+        }));
+    }
+    for passage in passages {
+        sketches.push(passage.sketch(|| Some(frames.next()?.1))?);
+    }
+    Ok((cutting.size, sketches))
+}
+
+pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
+    ["sprite", "frame", "mask", "shade"].into_iter().chain(styles::KEYWORDS)
+}
+
+/// The width must be a multiple of `step`.
+fn dimensions(name: &Word, words: &[Word], step: usize) -> Result<(usize, usize), Diagnostic> {
     let span = if words.is_empty() { name.span } else { whole(words) };
     let written: String = words.iter().map(Word::lower).collect();
     let size = written
@@ -75,232 +175,45 @@ fn dimensions(name: &Word, words: &[Word]) -> Result<(usize, usize), Diagnostic>
         .and_then(|(w, h)| Some((w.parse::<usize>().ok()?, h.parse().ok()?)));
     let message = match size {
         None => "expected a size such as `16x8` after the sprite's name".into(),
-        Some((width, _)) if !(8..=MAX_WIDTH).contains(&width) || width % 8 != 0 => {
-            format!("a sprite's width must be a multiple of 8, up to {MAX_WIDTH}, not {width}")
+        Some((width, _)) if !(1..=SPRITE_WIDTH).contains(&width) || width % step != 0 => {
+            let legal = if step == 1 { "1".into() } else { format!("a multiple of {step}, up") };
+            format!("a sprite's width must be {legal} to {SPRITE_WIDTH}, not {width}")
         }
-        Some((_, height)) if !(1..=MAX_HEIGHT).contains(&height) => {
-            format!("a sprite's height must be 1 to {MAX_HEIGHT}, not {height}")
+        Some((_, height)) if !(1..=SPRITE_HEIGHT).contains(&height) => {
+            format!("a sprite's height must be 1 to {SPRITE_HEIGHT}, not {height}")
         }
         Some(size) => return Ok(size),
     };
     Err(Diagnostic::error(message).at(span, ""))
 }
 
-fn frames(graphic: &Graphic, lines: &[Line], report: &mut Vec<Diagnostic>) -> Vec<Frame> {
-    if lines.is_empty() {
-        report.push(
-            Diagnostic::error(format!("`{}` has no rows", graphic.name)).at(graphic.span, ""),
-        );
-    }
-    let mut names: Vec<(String, Span)> = Vec::new();
-    let mut drawn: Vec<Option<Frame>> = Vec::new();
-    let mut mirrors = Vec::new();
-    for lines in lines.chunk_by(|_, next| !starts_with(next, &["frame"])).take(1000) {
-        let (header, rows) = if starts_with(&lines[0], &["frame"]) {
-            (&lines[0][..], &lines[1..])
-        } else {
-            (&[][..], lines)
-        };
-        let span = if header.is_empty() { graphic.span } else { whole(header) };
-        // In a font, `a` is not `A`.
-        let name = header.get(1).map_or_else(String::new, |word| match word.text.chars().count() {
-            1 => word.text.clone(),
-            _ => word.lower(),
-        });
-        if let Some((_, first)) = names.iter().find(|known| known.0 == name && !name.is_empty()) {
-            report.push(defined_twice("frame", &name, span, *first));
+fn with_mirrors(
+    mut sketches: Vec<Sketch<'_>>,
+    width: usize,
+    report: &mut Vec<Diagnostic>,
+) -> Vec<(Title, Frame)> {
+    let lower: Vec<_> = sketches.iter().map(|sketch| sketch.name.to_lowercase()).collect();
+    for index in 0..sketches.len() {
+        let Sketch { name, span, mirrors, .. } = &sketches[index];
+        let mut earlier = sketches[..index].iter().filter(|_| !name.is_empty());
+        if let Some(first) = earlier.find(|first| first.name == *name) {
+            report.push(defined_twice("frame", name, *span, first.span));
         }
-        drawn.push(match header {
-            [] | [_] | [_, _] => frame(graphic, span, rows, report),
-            [_, _, word, original] if word.lower() == "mirrors" => {
-                if let Some(row) = rows.first() {
-                    report.push(
-                        Diagnostic::error("a mirrored frame has no rows of its own")
-                            .at(whole(row), ""),
-                    );
-                }
-                mirrors.push((drawn.len(), original));
-                None
-            }
-            _ => {
-                report.push(
-                    Diagnostic::error("expected `frame NAME` or `frame NAME mirrors OTHER`")
-                        .at(span, ""),
-                );
-                None
-            }
-        });
-        names.push((name, span));
-    }
-    for (done, &(index, original)) in mirrors.iter().enumerate() {
-        let lower: Vec<_> = names.iter().map(|name| name.0.to_lowercase()).collect();
-        let found = names
+        let Some(original) = *mirrors else { continue };
+        let found = sketches
             .iter()
-            .position(|name| name.0 == original.text)
+            .position(|sketch| sketch.name == original.text)
             .or_else(|| original.find("frame", lower.iter().map(String::as_str)).or_report(report));
-        if mirrors[done..].iter().any(|mirror| Some(mirror.0) == found) {
+        if found.is_some_and(|found| found >= index && sketches[found].mirrors.is_some()) {
             report.push(
                 original.error("a frame can mirror only one that has rows, or a mirror above it"),
             );
         }
-        drawn[index] =
-            found.and_then(|found| Some(mirrored(drawn[found].as_ref()?, graphic.width)));
+        sketches[index].frame =
+            found.and_then(|found| Some(sketches[found].frame.as_ref()?.mirrored(width)));
     }
-    let facing =
-        |name: &str| COMPASS.iter().position(|point| *point == name).map(|point| point as u8);
-    let frames = drawn.into_iter().zip(names);
-    frames
-        .filter_map(|(frame, (name, _))| {
-            Some(Frame { facing: facing(&name), character: character(&name), ..frame? })
-        })
-        .collect()
-}
-
-fn mirrored(frame: &Frame, width: usize) -> Frame {
-    frame.map(|plane| plane.chunks(width).flat_map(|row| row.iter().by_vals().rev()).collect())
-}
-
-/// The character itself, or its number as in `u003b`.
-fn character(name: &str) -> Option<char> {
-    match name.chars().collect::<Vec<_>>()[..] {
-        [only] => Some(only),
-        ['u', _, _, _, _, ..] => char::from_u32(u32::from_str_radix(&name[1..], 16).ok()?),
-        _ => None,
-    }
-}
-
-fn frame(
-    graphic: &Graphic,
-    span: Span,
-    lines: &[Line],
-    report: &mut Vec<Diagnostic>,
-) -> Option<Frame> {
-    let is_heading = |line: &Line| starts_with(line, &["mask", "shade"]);
-    let (ink, rest) = lines.split_at(lines.iter().position(is_heading).unwrap_or(lines.len()));
-    let ink = plane(graphic, span, ink.to_vec(), report);
-    let (mut mask, mut shade) = (None, None);
-    for lines in rest.chunk_by(|_, next| !is_heading(next)) {
-        let (heading, mut rows) = (&lines[0][0], lines.to_vec());
-        rows[0].remove(0);
-        rows.retain(|row| !row.is_empty());
-        let slot = if heading.lower() == "mask" { &mut mask } else { &mut shade };
-        if slot.is_some() {
-            report.push(heading.error(format!("this frame already has a `{}`", heading.lower())));
-        }
-        *slot = plane(graphic, heading.span, rows, report);
-    }
-    let ink = ink?;
-    Some(Frame {
-        facing: None,
-        character: None,
-        mask: mask.map_or_else(|| outline(&ink, graphic.width), |mask| mask | &ink),
-        shade: shade.map_or_else(|| Plane::repeat(false, ink.len()), |shade| shade & &ink),
-        ink,
-    })
-}
-
-fn plane(
-    graphic: &Graphic,
-    span: Span,
-    lines: Vec<Line>,
-    report: &mut Vec<Diagnostic>,
-) -> Option<Plane> {
-    let faults = report.len();
-    // Both readings of a leading `DB` or `DEFB`.
-    let (mut as_data, mut as_directives) = (Vec::new(), Vec::new());
-    for line in &lines {
-        if line.iter().all(|word| word.text.chars().all(|c| c == '.' || c == '#')) {
-            let row: Plane =
-                line.iter().flat_map(|word| word.text.chars()).map(|c| c == '#').collect();
-            if row.len() != graphic.width {
-                let message = format!(
-                    "this row has {} squares, and `{}` is {} wide",
-                    row.len(),
-                    graphic.name,
-                    graphic.width
-                );
-                report.push(Diagnostic::error(message).at(whole(line), ""));
-            }
-            as_data.extend(row.as_raw_slice());
-            as_directives.extend(row.as_raw_slice());
-            continue;
-        }
-        for (index, word) in
-            line.iter().enumerate().skip(starts_with(line, &[".byte", ".db"]).into())
-        {
-            let Some(bytes) = bytes(word).or_report(report) else { break };
-            as_data.extend(&bytes);
-            if index > 0 || !starts_with(line, &["db", "defb"]) {
-                as_directives.extend(&bytes);
-            }
-        }
-    }
-    let wanted = graphic.width / 8 * graphic.height;
-    let bytes = if as_data.len() == wanted { as_data } else { as_directives };
-    if bytes.len() != wanted && report.len() == faults {
-        let Graphic { name, width, height, .. } = graphic;
-        let message = format!(
-            "`{name}` is {width}x{height}, which takes {wanted} bytes, and there are {}",
-            bytes.len()
-        );
-        report.push(Diagnostic::error(message).at(span, ""));
-    }
-    (report.len() == faults).then(|| Plane::from_vec(bytes))
-}
-
-fn bytes(word: &Word) -> Result<Vec<u8>, Diagnostic> {
-    let lower = word.lower();
-    let unprefixed = ["$", "0x", "&"].iter().find_map(|prefix| lower.strip_prefix(prefix));
-    let digits = unprefixed.or(lower.strip_suffix('h')).unwrap_or(&lower);
-    let nibbles: Option<Vec<u8>> =
-        digits.chars().map(|c| c.to_digit(16).map(|digit| digit as u8)).collect();
-    let shown = word.text.escape_debug();
-    let nibbles = match nibbles.as_deref() {
-        None | Some([]) => {
-            let error = word.error(format!("`{shown}` is not hex"));
-            let error = error.suggest(
-                &lower,
-                ["sprite", "frame", "mask", "shade"].into_iter().chain(styles::KEYWORDS),
-            );
-            return Err(
-                error.help("a row is hex bytes such as `3C`, or squares such as `..####..`")
-            );
-        }
-        Some(&[only]) => return Ok(vec![only]),
-        // Assemblers need the zero in `0FFh`.
-        Some([0, rest @ ..])
-            if rest.len() == 2 || (rest.len() % 2 == 0 && lower.ends_with('h')) =>
-        {
-            rest
-        }
-        Some(all) if all.len() % 2 == 0 => all,
-        Some(_) => {
-            return Err(word
-                .error(format!("`{shown}` has an odd number of digits"))
-                .help("bare numbers are always hex, two digits to a byte"));
-        }
-    };
-    Ok(nibbles.chunks(2).map(|pair| pair[0] << 4 | pair[1]).collect())
-}
-
-/// The default mask: the shape with its holes filled, grown by a pixel.
-fn outline(ink: &Plane, width: usize) -> Plane {
-    let (width, height) = (width as i32, (ink.len() / width) as i32);
-    let index = |(x, y): (i32, i32)| {
-        ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize)
-    };
-    let places = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let mut filled = vec![true; ink.len()];
-    let mut outside: Vec<_> =
-        places().filter(|&(x, y)| x == 0 || y == 0 || x == width - 1 || y == height - 1).collect();
-    while let Some((x, y)) = outside.pop() {
-        if let Some(at) = index((x, y)).filter(|&at| filled[at] && !ink[at]) {
-            filled[at] = false;
-            outside.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
-        }
-    }
-    let near_filled = |(x, y): (i32, i32)| {
-        (0..9).filter_map(|n| index((x + n % 3 - 1, y + n / 3 - 1))).any(|at| filled[at])
-    };
-    places().map(near_filled).collect()
+    let titled = sketches.into_iter().filter_map(|Sketch { name, frame, mirrors, .. }| {
+        Some((Title { name, mirrors: mirrors.map(|word| word.text.clone()) }, frame?))
+    });
+    titled.collect()
 }

@@ -1,8 +1,7 @@
 //! The lines of a hex sheet that say how a sprite plays, and what colours it has.
 
 use super::graphic::{Animation, Graphic, Play};
-use super::names::Word;
-use super::sheet::whole;
+use super::names::{Word, whole};
 use crate::diagnostic::Diagnostic;
 
 pub const KEYWORDS: [&str; 3] = ["ticks", "play", "colours"];
@@ -48,6 +47,27 @@ pub fn apply(line: &[Word], graphic: &mut Graphic) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+/// The lines that would give a sprite its animation and colours.
+pub fn style_lines(graphic: &Graphic) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(Animation { ticks, play }) = graphic.animation {
+        if ticks != TICKS_PER_FRAME || play == Play::Loop {
+            lines.push(format!("ticks {ticks}"));
+        }
+        let ways = PLAYS[1..].iter().filter(|way| way.1 == play);
+        lines.extend(ways.map(|way| format!("play {}", way.0)));
+    }
+    let ink = |number: u8| match COLOURS.iter().find(|named| named.1[0] == number) {
+        Some((name, _)) => name.to_string(),
+        None => format!("{number:02X}"),
+    };
+    lines.extend(graphic.colours.map(|pair| match COLOURS.iter().find(|named| named.1 == pair) {
+        Some((name, _)) => format!("colours {name}"),
+        None => format!("colours {} {}", ink(pair[0]), ink(pair[1])),
+    }));
+    lines
 }
 
 /// A name, or one of the NES's numbers in hex.

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::cells;
-use super::names::{OrReport, Word};
+use super::names::{OrReport, Word, whole};
 use crate::diagnostic::{Diagnostic, FileId, Span, nearest};
 
 const NOTES: &str = "notes";
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub struct Row {
     /// Those that have something in them, each with its column's name.
@@ -84,15 +85,17 @@ pub fn read(
     report: &mut Vec<Diagnostic>,
 ) -> Option<Table> {
     let (header_start, separator) = find_header(text, file, columns.known).or_report(report)?;
-    let mut rows = cells::read(text, file, separator)
-        .or_report(report)?
-        .into_iter()
-        .skip_while(|row| row[0].span.start < header_start);
+    let mut rows = cells::read(text, header_start, file, separator).or_report(report)?.into_iter();
     let mut header = rows.next()?;
     let names = columns.names(&header, report)?;
+    report.extend(row_above(&text[..header_start], file, separator, header.len()));
     let rows = rows.map(|cells| {
-        let span = Span { end: cells[cells.len() - 1].span.end, ..cells[0].span };
-        let mut row = Row { cells: Vec::new(), span };
+        report.extend(cut_text(&cells, &names, text, separator));
+        let mut row = Row { cells: Vec::new(), span: whole(&cells) };
+        if let Some(error) = other_separator(&cells, separator, header.len()) {
+            report.push(error);
+            return row;
+        }
         for (at, cell) in cells.into_iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
             let Some(Some(name)) = names.get(at) else {
                 let help = format!("put quotes round a text that has a {separator:?} in it");
@@ -108,6 +111,48 @@ pub fn read(
     Some(Table { others: header, rows })
 }
 
+/// What is above the header is taken for a title, unless it has the shape of a row.
+fn row_above(text: &str, file: FileId, separator: char, columns: usize) -> Option<Diagnostic> {
+    let rows = cells::read(text, 0, file, separator).ok()?;
+    let filled = |row: &[Word]| row.iter().filter(|cell| !cell.text.is_empty()).count();
+    let row = rows.iter().find(|row| row.len() == columns && filled(row) >= 3)?;
+    let warning = Diagnostic::warning("this row is above the header, so it is not read");
+    Some(warning.at(whole(row), "").help("sorting a table can move its header"))
+}
+
+/// A row that has come from a table with another separator is all in its first cell.
+fn other_separator(cells: &[Word], separator: char, columns: usize) -> Option<Diagnostic> {
+    let first = &cells[0];
+    let is_quoted = first.span.end - first.span.start > first.text.len();
+    let others = SEPARATORS.into_iter().filter(|_| cells.len() < columns && !is_quoted);
+    let other = others.into_iter().find(|&other| first.text.matches(other).count() > 1)?;
+    let message =
+        format!("this row has {other:?} between its cells, and the header has {separator:?}");
+    Some(Diagnostic::error(message).at(whole(cells), "").help("use the same one in every row"))
+}
+
+/// A text with an unquoted separator in it makes its row too long, and moves the later cells.
+fn cut_text(
+    cells: &[Word],
+    names: &[Option<String>],
+    text: &str,
+    separator: char,
+) -> Option<Diagnostic> {
+    let at = names.iter().position(|name| name.as_deref() == Some("text"))?;
+    let (start, rest) = (cells.get(at)?, cells.get(at + 1)?);
+    let is_cut = cells.len() > names.len()
+        && cells[names.len()..].iter().all(|cell| cell.text.is_empty())
+        && !start.text.is_empty()
+        && !rest.text.is_empty()
+        && !text[start.span.start..].starts_with('"')
+        && !text[..start.span.start].ends_with(' ')
+        && text[start.span.end..rest.span.start] == format!("{separator} ");
+    let warning =
+        Diagnostic::warning("this row is longer than the header, so its text may be cut in two");
+    let help = format!("put quotes round a text that has a {separator:?} in it");
+    is_cut.then(|| warning.at(Span { end: rest.span.end, ..start.span }, "").help(help))
+}
+
 /// The header, and with it the separator, is found by its column names: a title may come first.
 fn find_header(text: &str, file: FileId, known: &[&str]) -> Result<(usize, char), Diagnostic> {
     let score = |line: &str, separator: char| {
@@ -116,8 +161,7 @@ fn find_header(text: &str, file: FileId, known: &[&str]) -> Result<(usize, char)
         known.iter().filter(|column| names.clone().any(|name| name == **column)).count()
     };
     let candidates = text.lines().filter(|line| !line.trim().is_empty()).take(20);
-    let candidates =
-        candidates.flat_map(|line| [',', ';', '\t'].map(|separator| (line, separator)));
+    let candidates = candidates.flat_map(|line| SEPARATORS.map(|separator| (line, separator)));
     let first_with =
         |least| candidates.clone().find(|&(line, separator)| score(line, separator) >= least);
     let (line, separator) = first_with(2).or_else(|| first_with(1)).ok_or_else(|| {

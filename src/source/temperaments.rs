@@ -45,7 +45,11 @@ pub struct Temper {
 pub type Temperament = [Temper; MOODS.len()];
 
 #[derive(Default)]
-pub struct Temperaments(BTreeMap<String, [Option<Temper>; MOODS.len()]>);
+pub struct Temperaments {
+    tempers: BTreeMap<String, [Option<Temper>; MOODS.len()]>,
+    /// The game's new ones, until a kind names them.
+    unused: Vec<Word>,
+}
 
 impl Temperaments {
     /// The stock ones, and then the game's own rows on top of those.
@@ -56,7 +60,18 @@ impl Temperaments {
             let table = table::read(&sources.text(file), file, &COLUMNS, report);
             all.add(table.map(|table| table.rows).unwrap_or_default(), report);
         }
+        all.unused.retain(|word| Some(word.span.file) == own);
         all
+    }
+
+    /// One that nothing has is likely to be a slip for one that its author meant to change.
+    pub fn check_use(&self, report: &mut Vec<Diagnostic>) {
+        report.extend(self.unused.iter().map(|word| {
+            let name = word.lower();
+            let others = self.tempers.keys().map(String::as_str).filter(|other| *other != name);
+            let message = format!("no kind in creatures.csv has the temperament `{name}`");
+            Diagnostic::warning(message).at(word.span, "").suggest(&name, others)
+        }));
     }
 
     fn add(&mut self, rows: Vec<Row>, report: &mut Vec<Diagnostic>) {
@@ -68,12 +83,16 @@ impl Temperaments {
                 report.push(error.at(row.span, ""));
                 continue;
             };
+            self.unused.extend(
+                row.get("temperament").filter(|_| !self.tempers.contains_key(name)).cloned(),
+            );
             let mood = row.get("mood").map(|word| word.find("mood", MOODS).or_report(report));
             if let Some(first) = given.insert((name.clone(), mood), row.span) {
                 let error = Diagnostic::error(format!("`{name}` has two rows for one mood"));
                 report.push(error.at(row.span, "").at(first, "the first is here"));
             }
-            let (temper, tempers) = (temper(&row, report), self.0.entry(name.clone()).or_default());
+            let (temper, tempers) =
+                (temper(&row, report), self.tempers.entry(name.clone()).or_default());
             for (index, slot) in tempers.iter_mut().enumerate() {
                 let is_named = given.contains_key(&(name.clone(), Some(Some(index))));
                 if mood.map_or(FIGHTING.contains(&index) && !is_named, |mood| mood == Some(index)) {
@@ -84,12 +103,15 @@ impl Temperaments {
     }
 
     pub fn plain(&self) -> Temperament {
-        self.0[PLAIN].map(Option::unwrap_or_default)
+        self.tempers[PLAIN].map(Option::unwrap_or_default)
     }
 
-    pub fn find(&self, word: &Word) -> Result<Temperament, Diagnostic> {
-        word.find("temperament", self.0.keys().map(String::as_str))?;
-        Ok(std::array::from_fn(|mood| self.0[&word.lower()][mood].unwrap_or(self.plain()[mood])))
+    pub fn find(&mut self, word: &Word) -> Result<Temperament, Diagnostic> {
+        word.find("temperament", self.tempers.keys().map(String::as_str))?;
+        self.unused.retain(|unused| unused.lower() != word.lower());
+        Ok(std::array::from_fn(|mood| {
+            self.tempers[&word.lower()][mood].unwrap_or(self.plain()[mood])
+        }))
     }
 }
 

@@ -8,6 +8,25 @@ use toml::de::{DeTable, DeValue};
 use super::names::{OrReport, Word};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
+const MOST_ERRORS: usize = 200;
+
+/// What a word processor or another language's habits may have done to a line.
+fn likely_cause(line: &str) -> Option<&'static str> {
+    let has_word = |words: &[&str]| line.split([' ', '=', ',', '}']).any(|it| words.contains(&it));
+    Some(match () {
+        () if line.contains(['“', '”', '‘', '’']) && !line.contains(['"', '\'']) => {
+            "these are curly quotes; type straight ones"
+        }
+        () if line.contains('\u{A0}') => "this line has a no-break space; type an ordinary one",
+        () if has_word(&["True", "TRUE", "False", "FALSE", "yes", "no"]) => {
+            "write `true` or `false`, in lower case"
+        }
+        () if line.contains('\\') => "write `/` between folders, and `\\\\` for a backslash",
+        () if line.trim_start().starts_with([';', '/']) => "a comment starts with `#`",
+        () => return None,
+    })
+}
+
 pub fn parse<'a>(
     text: &'a str,
     file: FileId,
@@ -15,12 +34,17 @@ pub fn parse<'a>(
 ) -> Option<Spanned<DeValue<'a>>> {
     let (table, errors) = DeTable::parse_recoverable(text);
     let mut last_line = None;
-    for error in &errors {
+    for error in errors.iter().take(MOST_ERRORS) {
         let bytes = error.span().unwrap_or(0..0);
         // One slip can cause several complaints on its line.
         let line = text[..text.floor_char_boundary(bytes.start)].rfind('\n');
         if last_line.replace(line) != Some(line) {
-            report.push(Diagnostic::error(error.message()).at(Span::new(file, bytes), ""));
+            let mut error = Diagnostic::error(error.message()).at(Span::new(file, bytes), "");
+            let rest = &text[line.map_or(0, |end| end + 1)..];
+            error
+                .help
+                .extend(likely_cause(rest.lines().next().unwrap_or_default()).map(String::from));
+            report.push(error);
         }
     }
     errors.is_empty().then(|| Spanned::new(0..0, DeValue::Table(table.into_inner())))

@@ -2,11 +2,13 @@
 
 use std::fmt::{Display, Write};
 
+use super::memory::{Purpose, Topics};
 use super::words::TEXT_PAGE;
-use super::{Compiled, Target, tables};
-use crate::assembler::{self, Failure, Program};
-use crate::diagnostic::{Diagnostic, Sources};
+use super::{Compiled, Target, effects, tables};
+use crate::assembler::{self, Failure, Guests, Program};
+use crate::diagnostic::Sources;
 use crate::emulator::Buttons;
+use crate::ogham::{Assembly, ir};
 use crate::source::{self, Game};
 use crate::stage::{self, panel, tunnel};
 
@@ -85,6 +87,7 @@ pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
 pub struct Listing {
     constants: String,
     data: String,
+    pub topics: Topics,
 }
 
 impl Listing {
@@ -125,10 +128,12 @@ impl Listing {
     pub fn append(&mut self, other: &Self) {
         self.constants += &other.constants;
         self.data += &other.data;
+        self.topics.append(&other.topics);
     }
 
     pub fn section(&mut self, place: &str, label: impl Display) {
         self.line(format_args!(" section {place}\n{label}:"));
+        self.topics.add(label.to_string());
     }
 
     fn values<T: Display>(&mut self, directive: &str, values: impl IntoIterator<Item = T>) {
@@ -151,6 +156,7 @@ impl Listing {
 
     /// Writes each page of the packed texts as a section, and gives their labels.
     pub fn text_pages(&mut self, compiled: &Compiled, place: &str) -> Vec<String> {
+        self.topics.begin(Purpose::Texts, "packed texts");
         let pages = compiled.words.symbols.chunks(TEXT_PAGE).enumerate();
         let labels = pages.map(|(number, page)| {
             let label = format!("art_text_{number}");
@@ -169,36 +175,36 @@ impl Listing {
         }
     }
 
-    /// Links this with the named files of the target's folder and with the compiled rules.
+    /// Links this with the named files of the target's folder, the compiled rules, and any assembly
+    /// of the game's own.
     pub fn link(
         &self,
-        target: Target,
+        (compiled, target): (&Compiled, Target),
         names: &[&str],
-        rules: &str,
+        rules: &Assembly,
         files: EngineFiles<'_>,
         sources: &mut Sources,
     ) -> Result<Program, Failure> {
         let paths = names.iter().map(|name| format!("asm/{}/{name}.asm", target.name()));
         let mut ids = vec![sources.add("(generated) constants.asm", &*self.constants)];
         ids.extend(paths.map(|path| sources.add(format!("(stock) {path}"), files(&path))));
+        let rules_file = sources.add("(generated) rules.asm", &*rules.text);
         ids.extend([
-            sources.add("(generated) rules.asm", rules),
+            rules_file,
             sources.add("(generated) data.asm", &*self.data),
+            sources.add("(generated) effects.asm", effects::entrances(compiled, target)),
         ]);
-        assembler::assemble(sources, &ids, target.cpu(), &|_, _| {
-            Err("the engine includes nothing".into())
-        })
+        let guests = Guests { prefix: ir::GAME, files: &compiled.own_assembly[target as usize] };
+        let include =
+            |_: &str, _: &str| Err("every .asm file in this folder is read, and no other".into());
+        let mut program = assembler::assemble_with(sources, &ids, &guests, target.cpu(), &include)
+            .map_err(|mut failure| {
+                failure.diagnostics.iter_mut().for_each(|it| effects::reword(it, compiled, target));
+                failure
+            })?;
+        for line in program.lines.iter_mut().filter(|line| line.span.file == rules_file) {
+            line.origin = rules.origin_at(line.span.start);
+        }
+        Ok(program)
     }
-}
-
-/// Speaks of the game, where the linker would speak of generated code.
-pub fn explain(failure: Failure, target: Target) -> Vec<Diagnostic> {
-    if failure.unplaced.is_empty() {
-        return failure.diagnostics;
-    }
-    let over = failure.unplaced_bytes();
-    let error = Diagnostic::error(format!(
-        "the game is too large for the {target}'s memory: there is no room for {over} bytes of it"
-    ));
-    vec![error.help("use fewer or smaller sprites and frames, or fewer texts, rows or minds")]
 }

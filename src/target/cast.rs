@@ -238,12 +238,12 @@ impl Cast {
     /// The looks that an object can wear, standing in this wall if it is in a door.
     pub fn looks_of(&self, game: &Game, object: ObjectId, wall: Option<Wall>) -> BTreeSet<usize> {
         let graphics = game.objects[object].states.iter().filter_map(|state| state.graphic);
-        let slant = |graphic| {
-            self.slants.iter().position(|slant| Some(*slant) == wall.map(|wall| (graphic, wall)))
-        };
-        graphics
-            .map(|graphic| slant(graphic).map_or(graphic + 1, |slant| self.first_slanted() + slant))
-            .collect()
+        graphics.map(|graphic| self.look_of(graphic, wall)).collect()
+    }
+
+    pub fn look_of(&self, graphic: GraphicId, wall: Option<Wall>) -> usize {
+        let slant = wall.and_then(|wall| self.slants.iter().position(|it| *it == (graphic, wall)));
+        slant.map_or(graphic + 1, |slant| self.first_slanted() + slant)
     }
 
     pub(super) fn write(&self, game: &Game, module: &mut Module) {

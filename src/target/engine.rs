@@ -2,9 +2,10 @@
 
 use super::assembly::EngineFiles;
 use super::cast::Cast;
+use super::memory::Topics;
 use super::music::Music;
 use super::words::{MOST_SYMBOLS, Words};
-use super::{creatures, nes, saves, tables};
+use super::{Target, creatures, nes, saves, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
 use crate::source::{self, Files, Game, Loaded, Phrase};
@@ -68,6 +69,9 @@ pub struct Compiled {
     pub(super) cast: Cast,
     pub(super) words: Words,
     pub(super) music: Music,
+    pub(super) topics: Topics,
+    /// The game's own files, for each of [`Target::ALL`].
+    pub(super) own_assembly: [Vec<FileId>; 2],
 }
 
 impl Compiled {
@@ -116,9 +120,10 @@ pub fn compile(
         }
         let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
         let options = Options { actors: tables::actors(game) as u8, minds: &minds };
-        ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)
+        let engine = ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
+        Ok((engine, module.topics))
     };
-    let mut engine = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
+    let (mut engine, mut topics) = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
     if !is_sound {
         return None;
     }
@@ -126,9 +131,14 @@ pub fn compile(
     if report.iter().any(Diagnostic::is_error) {
         return None;
     } else if game.wits.brains {
-        engine = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
+        (engine, topics) = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
     }
-    Some(Compiled {
+    let own_assembly = Target::ALL.map(|target| {
+        let names =
+            files.0.keys().filter(|name| name.starts_with(&format!("asm/{}/", target.name())));
+        names.filter_map(|name| files.open(name, sources)).collect()
+    });
+    let compiled = Compiled {
         scenery: Scenery::of_rooms(&game),
         game,
         engine,
@@ -136,7 +146,11 @@ pub fn compile(
         cast,
         words,
         music,
-    })
+        topics,
+        own_assembly,
+    };
+    nes::crowding::check(&compiled, report);
+    Some(compiled)
 }
 
 fn library(files: EngineFiles<'_>, sources: &mut Sources) -> Vec<(FileId, Layer)> {

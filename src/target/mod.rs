@@ -6,9 +6,11 @@
 mod assembly;
 mod cast;
 pub mod creatures;
+mod effects;
 mod engine;
 pub mod feel;
 mod magic;
+pub mod memory;
 mod music;
 pub mod nes;
 pub mod rows;
@@ -21,11 +23,13 @@ pub use assembly::{Beacon, EngineFiles, stock_files};
 pub use engine::{Compiled, compile};
 pub use tables::Slots;
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use memory::{Account, Refusal};
 
 use crate::assembler::Program;
 use crate::cpu::Cpu;
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::diagnostic::Sources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
@@ -37,14 +41,18 @@ pub enum Target {
 pub struct Rom {
     pub target: Target,
     pub program: Program,
-    /// Each kind of memory, with the bytes used and the bytes that there are.
-    pub memory: Vec<(&'static str, usize, usize)>,
+    pub memory: Vec<Account>,
     /// The Spectrum's screen while its tape loads.
     pub loading_screen: Option<Vec<u8>>,
 }
 
 impl Target {
     pub const ALL: [Self; 2] = [Self::Spectrum, Self::Nes];
+
+    /// The one that was asked for, or else both.
+    pub fn chosen(choice: &Option<Self>) -> &[Self] {
+        choice.as_ref().map_or(&Self::ALL, std::slice::from_ref)
+    }
 
     pub fn cpu(self) -> Cpu {
         match self {
@@ -66,7 +74,7 @@ impl Target {
         compiled: &Compiled,
         files: EngineFiles<'_>,
         sources: &mut Sources,
-    ) -> Result<Rom, Vec<Diagnostic>> {
+    ) -> Result<Rom, Refusal> {
         match self {
             Self::Spectrum => spectrum::link(compiled, files, sources),
             Self::Nes => nes::link(compiled, files, sources),
@@ -79,19 +87,6 @@ impl fmt::Display for Target {
         out.pad(match self {
             Self::Spectrum => "Spectrum",
             Self::Nes => "NES",
-        })
-    }
-}
-
-impl Rom {
-    /// Each label, as `name: equ $ADDRESS`, in order of address.
-    pub fn symbol_file(&self) -> String {
-        let mut labels: Vec<_> =
-            self.program.symbols.iter().filter(|(_, symbol)| symbol.is_label).collect();
-        labels.sort_by_key(|(_, symbol)| (symbol.value, symbol.bank));
-        labels.into_iter().fold(String::new(), |mut text, (name, symbol)| {
-            let _ = writeln!(text, "{name}: equ ${:04X}", symbol.value);
-            text
         })
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use super::assembly::shared_constants;
 use super::cast::Cast;
+use super::memory::{Purpose, Topics};
 use super::music::Music;
 use super::words::Words;
 use super::{creatures, feel, magic, rows, saves};
@@ -21,6 +22,7 @@ pub struct Module {
     pub text: String,
     /// The name and length of the longest table.
     pub longest: (usize, &'static str),
+    pub topics: Topics,
 }
 
 impl Module {
@@ -46,6 +48,7 @@ impl Module {
             (0, _) => "0]\n",
             _ => "]\n",
         };
+        self.topics.add(name.into());
         self.longest = self.longest.max((length, name));
     }
 }
@@ -112,15 +115,25 @@ pub fn write(game: &Game, cast: &Cast, words: &Words, music: &Music) -> Module {
     module.constants(shared_constants(game));
     module.constants(switches(game));
     module.constants(feel::ALL.iter().copied());
+    module.topics.begin(Purpose::Engine, "settings");
     write_settings(game, &mut module);
+    module.topics.begin(Purpose::Objects, "starting places");
     write_objects(game, &mut module);
+    module.topics.begin(Purpose::Rooms, "rooms and doors");
     write_map(game, &mut module);
+    module.topics.begin(Purpose::Objects, "rows of objects.csv");
     rows::write(game, &mut module);
+    module.topics.begin(Purpose::Sprites, "lists of frames");
     cast.write(game, &mut module);
+    module.topics.begin(Purpose::Texts, "dictionary and index");
     words.write(game, &mut module);
+    module.topics.begin(Purpose::Sounds, "tunes and effects");
     music.write(game, &mut module);
+    module.topics.begin(Purpose::Objects, "spells, danger and tunnels");
     magic::write(game, &mut module);
+    module.topics.begin(Purpose::Objects, "names for saved games");
     saves::write(game, &mut module);
+    module.topics.begin(Purpose::Minds, "kinds, routes and sight");
     creatures::write(game, &mut module);
     module
 }

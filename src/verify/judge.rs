@@ -46,6 +46,11 @@ impl<'a> Judge<'a> {
         self.stages = vec![Scenery { pieces, ..*scenery }.bitmap(game), scenery.bitmap(game)];
     }
 
+    /// A game's own assembly may have done anything to the picture.
+    pub fn knows_picture(&self) -> bool {
+        !self.interpreter.has_had_effect
+    }
+
     /// The reference's picture and the ROM's, if a frame that showed the last view was wrong.
     pub fn find_mismatch(&mut self, target: Target, showing: &Showing) -> Option<[Picture; 2]> {
         let (view, stage) = (&self.view, &self.stages[target as usize]);
@@ -61,15 +66,20 @@ impl<'a> Judge<'a> {
         Some([expected, actual.clone()])
     }
 
-    /// Plays the same tick, and gives the interpreter's memory.
-    pub fn tick(&mut self, buttons: Buttons, world: &World) -> Result<Memory, String> {
+    /// Plays the same tick in the interpreter, and gives its memory.
+    pub fn interpret(&mut self, buttons: Buttons) -> Result<Memory, String> {
+        self.interpreter.tick(buttons)
+    }
+
+    /// Plays the same tick in the reference.
+    pub fn tick(&mut self, buttons: Buttons, world: &World) -> Result<(), String> {
         self.adventure.tick(buttons, &world.motion)?;
         self.check_plot(world)?;
         self.view = self.viewer.view(&mut self.adventure, &world.motion);
         if self.view.is_first_in_room {
             self.set_stages();
         }
-        self.interpreter.tick(buttons)
+        Ok(())
     }
 
     fn check_plot(&self, world: &World) -> Result<(), String> {

@@ -2,6 +2,7 @@
 
 mod casting;
 mod dodging;
+mod film;
 pub mod golden;
 mod handling;
 mod judge;
@@ -14,6 +15,7 @@ mod stand_in;
 mod steering;
 mod world;
 
+pub use film::Film;
 pub use play::{perform, play};
 pub use rig::{Outcome, Rig};
 pub use route::Spot;

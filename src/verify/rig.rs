@@ -68,6 +68,8 @@ impl<'a> Rig<'a> {
     }
 
     fn try_tick(&mut self, buttons: Buttons) -> Result<(), String> {
+        // First, as the game's own assembly can change the picture that is shown during its tick.
+        let interpreted = self.judge.as_mut().map(|judge| judge.interpret(buttons));
         self.show(|session| session.tick(buttons)).map_err(|fault| self.blame(fault, buttons))?;
         self.controls.push(buttons);
         let memory = self.sessions[0].memory();
@@ -75,9 +77,9 @@ impl<'a> Rig<'a> {
         for other in &self.sessions[1..] {
             self.compare(&memory, &other.memory(), &format!("the {}", other.target))?;
         }
-        if let Some(judge) = &mut self.judge {
-            let interpreted = judge.tick(buttons, &self.world)?;
-            self.compare(&memory, &interpreted, "the interpreter")?;
+        if let (Some(judge), Some(interpreted)) = (&mut self.judge, interpreted) {
+            judge.tick(buttons, &self.world)?;
+            self.compare(&memory, &interpreted?, "the interpreter")?;
         }
         Ok(())
     }
@@ -132,8 +134,9 @@ impl<'a> Rig<'a> {
             self.outcome
                 .shots
                 .extend(names.iter().map(|name| (name.clone(), target, showing[1].clone())));
-            if let Some(Some([expected, actual])) =
-                self.judge.as_mut().map(|judge| judge.find_mismatch(target, &showing))
+            let judge = self.judge.as_mut().filter(|judge| judge.knows_picture());
+            if let Some([expected, actual]) =
+                judge.and_then(|it| it.find_mismatch(target, &showing))
             {
                 let first =
                     expected.pixels.iter().zip(&actual.pixels).take_while(|(a, b)| a == b).count();
@@ -147,12 +150,18 @@ impl<'a> Rig<'a> {
         Ok(())
     }
 
+    /// Whether every picture so far has been compared with the reference's.
+    pub fn has_judged_pictures(&self) -> bool {
+        self.judge.as_ref().is_some_and(Judge::knows_picture)
+    }
+
     pub fn shoot(&mut self, name: &str) {
         self.wanted_shots.push(name.to_owned());
     }
 
     /// Shows the last tick's picture. No tick may follow.
     pub fn finish(&mut self) -> Result<(), String> {
+        _ = self.judge.as_mut().map(|judge| judge.interpret(Buttons::NONE));
         self.show(Session::finish).map_err(|fault| format!("at tick {}, {fault}", self.ticks()))
     }
 }

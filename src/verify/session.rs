@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::film::Film;
 use super::world::{Memory, variables};
 use crate::emulator::{Buttons, Machine, Model, Nes, Picture, Spectrum, Stop, Television};
 use crate::ogham::{Datum, read_datum};
@@ -56,6 +57,8 @@ pub struct Session {
     pub machine: Box<dyn Machine>,
     /// As it was just before `start` was pressed.
     pub title: Option<Picture>,
+    /// It gets every frame from when it is put here.
+    pub film: Option<Film>,
     data: Vec<Datum>,
     buttons: Buttons,
     /// What was held in each frame since power-on.
@@ -100,6 +103,7 @@ impl Session {
             log: Vec::new(),
             went_through_door: false,
             title: None,
+            film: None,
             used_storage: false,
             was_late: false,
             frame_start: 0,
@@ -136,6 +140,7 @@ impl Session {
         }
         let Stop::Watched(value) = stop else {
             self.log.push(self.buttons);
+            self.film.iter_mut().for_each(|film| film.add(|| self.machine.picture()));
             self.frame_start = self.machine.cycles();
             return Ok(None);
         };

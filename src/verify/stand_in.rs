@@ -2,7 +2,7 @@
 
 use super::world::{Memory, variables};
 use crate::emulator::Buttons;
-use crate::ogham::ir::ME;
+use crate::ogham::ir::{EFFECT, ME};
 use crate::ogham::{Interpreter, Pause};
 use crate::source::ObjectId;
 use crate::target::Compiled;
@@ -16,6 +16,8 @@ pub struct StandIn<'a> {
     slot: usize,
     /// Outside play, `start` is pressed on every other frame.
     is_pressing: bool,
+    /// Whether the game has called any assembly of its own, which this cannot run.
+    pub has_had_effect: bool,
 }
 
 impl<'a> StandIn<'a> {
@@ -28,6 +30,7 @@ impl<'a> StandIn<'a> {
             slots: [(); 2].map(|()| vec![0; 0x10000]),
             slot: 0,
             is_pressing: true,
+            has_had_effect: false,
         };
         machine.run_to_tick().map(|()| machine)
     }
@@ -82,7 +85,7 @@ impl<'a> StandIn<'a> {
                 "choose_slot" => self.slot = argument(0),
                 "stored" => self.interpreter.result = self.slots[self.slot][argument(0)].into(),
                 "store" => self.slots[self.slot][argument(0)] = argument(1) as u8,
-                _ => {}
+                _ => self.has_had_effect |= name.starts_with(EFFECT),
             }
         }
     }

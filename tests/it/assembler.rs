@@ -62,5 +62,5 @@ fn a_listing_shows_each_line_with_its_address_and_bytes() {
     let (text, cpu) = read(&root().join("tests/assembler/ok_macros.asm"));
     let mut sources = Sources::default();
     let program = try_assemble(&text, cpu, &mut sources).unwrap();
-    insta::assert_snapshot!(program.listing(&sources));
+    insta::assert_snapshot!(romancer::debug::listing(&program, Cpu::Z80, &sources));
 }

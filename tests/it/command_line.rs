@@ -10,7 +10,7 @@ use crate::fixture;
 use crate::support::{cases, root};
 
 /// Gives the exit status, standard output and standard error.
-fn romancer(folder: &Path, arguments: &str) -> (i32, String, String) {
+pub fn romancer(folder: &Path, arguments: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_romancer"));
     let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
     (
@@ -21,7 +21,7 @@ fn romancer(folder: &Path, arguments: &str) -> (i32, String, String) {
 }
 
 /// A folder with a game named `tiny` in it.
-fn workshop() -> TempDir {
+pub fn workshop() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let game = "== objects.csv\nobject,state,graphic,trigger,flags\nCup,Gold,ball,use,take\n,drunk,box,,take win
 == rooms.toml\n[Hall]\nobjects = [{ name = 'cup', at = [60, 24] }]\n== play\ntake cup\nshot held\nuse cup\nexpect won";
@@ -29,7 +29,7 @@ fn workshop() -> TempDir {
     folder
 }
 
-fn contents(folder: &Path) -> Vec<(String, Vec<u8>)> {
+pub fn contents(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let paths = cases(folder.to_str().unwrap(), "").into_iter();
     paths
         .map(|path| {
@@ -64,11 +64,9 @@ fn two_builds_write_the_same_images_and_say_what_memory_is_left() {
         contents(&out)
     });
     let names: Vec<_> = first.iter().map(|file| &*file.0).collect();
-    assert_eq!(
-        names,
-        ["mouse.nes", "mouse.nes.sym", "mouse.rom", "mouse.spectrum.sym", "mouse.tap", "mouse.z80"]
-    );
-    assert_eq!(first[2].1.len(), 16384);
+    let endings = "mlb nes nes.2.nl nes.3.nl nes.lst nes.ram.nl nes.sym rom spectrum.lst spectrum.sym tap z80";
+    assert_eq!(names.join(" ").replace("mouse.", ""), endings);
+    assert_eq!(first[7].1.len(), 16384);
     assert!(first == second);
 }
 
@@ -107,7 +105,7 @@ fn a_failed_build_leaves_the_earlier_images_alone() {
     let (status, out, errors) = romancer(folder.path(), "build tiny");
     assert_eq!((status, &*out), (1, ""));
     assert!(errors.contains("rooms.toml:2:12"), "{errors}");
-    assert!(before.len() == 2 && contents(&folder.path().join("tiny/out")) == before);
+    assert!(before.len() > 2 && contents(&folder.path().join("tiny/out")) == before);
 }
 
 #[test]

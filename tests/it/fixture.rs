@@ -6,7 +6,7 @@ use romancer::diagnostic::{Diagnostic, Sources, render_all};
 use romancer::emulator::Machine;
 use romancer::source::Files;
 use romancer::source::script::{self, Step};
-use romancer::target::{self, Compiled, EngineFiles, Rom, Target, stock_files};
+use romancer::target::{self, Compiled, EngineFiles, Rom, Target, nes, spectrum, stock_files};
 use romancer::verify::{Rig, Session, play};
 
 use crate::support::root;
@@ -62,6 +62,10 @@ pub fn thinking() -> Files {
     folder("tests/scenes/thinking", "to_and_fro.play")
 }
 
+pub fn imports() -> Files {
+    folder("tests/scenes/imports", "chime.play")
+}
+
 pub fn minds() -> Files {
     folder("roms/minds", "walkthrough.play")
 }
@@ -96,7 +100,7 @@ pub fn try_build_in(
     let mut parts = None;
     if let Some(compiled) = target::compile(files, language, engine, &mut sources, &mut report) {
         let roms = Target::ALL.map(|target| {
-            target.link(&compiled, engine, &mut sources).map_err(|errors| report.extend(errors))
+            target.link(&compiled, engine, &mut sources).map_err(|no| report.extend(no.diagnostics))
         });
         let steps = files
             .open("play", &mut sources)
@@ -122,6 +126,27 @@ pub fn faulty(file: &str, right: &str, wrong: &str) -> impl Fn(&str) -> String +
 pub fn build(files: &Files) -> Built {
     let (built, messages) = try_build(files, &stock_files);
     built.unwrap_or_else(|| panic!("{messages}"))
+}
+
+/// The NES's image and then the Spectrum's tape, of a game that builds with no message.
+pub fn image(files: &Files) -> Vec<u8> {
+    let (built, messages) = try_build(files, &stock_files);
+    assert!(!messages.contains("warning:"), "{messages}");
+    let roms = built.unwrap_or_else(|| panic!("{messages}")).roms;
+    [nes::image(&roms[1]), spectrum::tape(&roms[0], "game")].concat()
+}
+
+/// A game with one thing in it, whose sprite is `art`.
+pub fn with_sprite(sheet: &str) -> Files {
+    files(&format!(
+        "== objects.csv\nobject,state,graphic,trigger,flags\nthing,plain,art,use,\n,used,art,,win
+== rooms.toml\n[hall]\nobjects = [{{ name = 'thing', at = [0, 0] }}]\n== gfx/sheet.hex\n{sheet}"
+    ))
+}
+
+/// What a build says of a game.
+pub fn messages(files: &Files) -> String {
+    try_build(files, &stock_files).1
 }
 
 impl Built {

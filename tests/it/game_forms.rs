@@ -1,20 +1,9 @@
 //! What a game's files mean, and that different ways of writing one thing give the same ROM.
 
-use romancer::source::Files;
 use romancer::stage::Art;
-use romancer::target::{Rom, nes};
+use romancer::target::Rom;
 
-use crate::fixture::{self, build};
-
-fn image(files: &Files) -> Vec<u8> {
-    nes::image(&build(files).roms[1])
-}
-
-fn with_sprite(rows: &str) -> Files {
-    fixture::files(&format!(
-        "== objects.csv\nobject,state,graphic\nthing,plain,art\n== rooms.toml\n[hall]\nobjects = [{{ name = 'thing', at = [0, 0] }}]\n== gfx/art.hex\n{rows}"
-    ))
-}
+use crate::fixture::{self, build, image, with_sprite};
 
 #[test]
 fn bytes_can_be_written_in_any_of_the_usual_ways() {
@@ -52,25 +41,6 @@ fn a_missing_facing_takes_the_nearest() {
 }
 
 #[test]
-fn a_table_can_be_saved_as_spreadsheets_do() {
-    let with_table = |bytes: Vec<u8>| {
-        let mut files = with_sprite("sprite art 8x1\nFF");
-        files.0.insert("objects.csv".into(), bytes);
-        image(&files)
-    };
-    let clean = "object,state,text,trigger\nthing,plain,\"It's here, now\",use\n,used,,\n";
-    let expected = with_table(clean.into());
-    for saved in [
-        format!("\u{FEFF}{}", clean.replace('\n', "\r\n")).into_bytes(),
-        [0xFF, 0xFE].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes)).collect(),
-        b"object;state;text;trigger\nthing;plain;It\x92s here, now;use\n;used;;".to_vec(),
-        b"My plot,,,\n\nTrigger, Notes ,OBJECT,State,text,,\nUSE,later, Thing,Plain, \"It's here, now\" ,,\n,,,,\n,,thing,used\n".to_vec(),
-    ] {
-        assert!(with_table(saved.clone()) == expected, "{}", String::from_utf8_lossy(&saved));
-    }
-}
-
-#[test]
 fn even_a_wall_full_of_doors_gets_some_texture() {
     let doors = [16, 48, 80, 112]
         .map(|at| format!("{{ wall = 'back', at = {at}, to = 'hall', arrive = {at} }}"));
@@ -81,21 +51,6 @@ fn even_a_wall_full_of_doors_gets_some_texture() {
     assert!(
         built.compiled.scenery[0].pieces.iter().any(|piece| matches!(piece.art, Art::Texture(_)))
     );
-}
-
-#[test]
-fn a_spell_table_can_be_saved_as_spreadsheets_do() {
-    let with_spells = |table: &str| {
-        let mut files = with_sprite("sprite art 8x1\nFF");
-        files.0.insert("spells.csv".into(), table.into());
-        image(&files)
-    };
-    let clean = with_spells("spell,kind,uses,flags\nflame,missile,3,known");
-    assert!(
-        with_spells("My spells;;\r\nFlags;USES;Kind;Spell\r\n Known ;3.0;Missile;Flame\r\n")
-            == clean
-    );
-    assert!(with_spells("spell,kind,uses,flags\nflame,missile,4,known") != clean);
 }
 
 #[test]
@@ -119,5 +74,5 @@ fn a_game_pays_for_no_part_that_it_does_not_use() {
         }
     }
     // What it took before any of them was written.
-    assert!(mouse.roms[0].memory[0].1 <= 28_129 && mouse.roms[1].memory[0].1 <= 11_607);
+    assert!(mouse.roms[0].memory[0].used() <= 28_129 && mouse.roms[1].memory[0].used() <= 11_607);
 }

@@ -90,7 +90,8 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
     let bytes: usize = sections.map(|section| section.size).sum();
     println!(
         "{bytes} bytes of art and text: {:?} {:?}",
-        built.roms[0].memory, built.roms[1].memory
+        built.roms[0].memory[1].used(),
+        built.roms[1].memory[1].used()
     );
     assert!(bytes >= 60 * 1024);
     for wing in Vec::from_iter(0..ROOMS).chunks(WING) {

@@ -101,7 +101,13 @@ fn a_game_of_250_rooms_fits_the_48k_and_is_won_on_both_machines() {
     let rig = built.lockstep();
     assert!(rig.world.won);
     for (rom, session) in built.roms.iter().zip(&rig.sessions) {
-        println!("{}: {:?} {:?} in {} ticks", rom.target, rom.memory, session.timing, rig.ticks());
+        println!(
+            "{}: {:?} {:?} in {} ticks",
+            rom.target,
+            rom.memory[0].used(),
+            session.timing,
+            rig.ticks()
+        );
         // With no memory to spare the Spectrum shifts every sprite as it draws it.
         let allowed = if rom.target == Target::Nes { 0 } else { rig.ticks() / 50 };
         assert!(session.timing.late_ticks <= allowed, "{}", rom.target);

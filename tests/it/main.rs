@@ -2,9 +2,13 @@
 
 mod assembler;
 mod assembler_peers;
+mod authoring;
 mod command_line;
 mod creatures;
+mod debugging;
 mod diagnostics;
+mod drawings;
+mod effects;
 mod emulator_bare;
 mod emulator_machines;
 mod emulator_peers;
@@ -16,11 +20,16 @@ mod games_large;
 mod games_magic;
 mod games_random;
 mod machines;
+mod memory;
+mod mutations;
 mod ogham;
 mod ogham_random;
 mod outside_emulators;
+#[path = "../../fuzz/src/lib.rs"]
+mod parsers;
 mod prover;
 mod routine_headers;
+mod saved_forms;
 mod saves;
 mod soak;
 mod sound;

@@ -82,7 +82,7 @@ pub fn run_everywhere(text: &str) -> Memory {
     let program = compiled(text);
     let expected = interpret(&program);
     for cpu in [Cpu::Z80, Cpu::Mos6502] {
-        let assembly = ogham::generate(&program, cpu);
+        let assembly = ogham::generate(&program, cpu).text;
         for (name, values) in run_assembly(&program, cpu, &assembly).expect("it returns") {
             assert_eq!(
                 values, expected[&name],
@@ -141,8 +141,8 @@ fn listings_of_a_small_loop() {
         "field energy: u8\nvar weak: u8\nfn unreached() { weak = 9 }
          fn main() { for me in actors(1..4) { if me.energy < 10 { weak += 1 } else { me.energy -= 2 } } }",
     );
-    insta::assert_snapshot!("z80", ogham::generate(&program, Cpu::Z80));
-    insta::assert_snapshot!("6502", ogham::generate(&program, Cpu::Mos6502));
+    insta::assert_snapshot!("z80", ogham::generate(&program, Cpu::Z80).text);
+    insta::assert_snapshot!("6502", ogham::generate(&program, Cpu::Mos6502).text);
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn a_reset_spares_its_callers_locals() {
          fn main() { again(2); again(7) }",
     );
     for cpu in [Cpu::Z80, Cpu::Mos6502] {
-        let memory = run_assembly(&program, cpu, &ogham::generate(&program, cpu)).unwrap();
+        let memory = run_assembly(&program, cpu, &ogham::generate(&program, cpu).text).unwrap();
         assert_eq!(memory["kept"], [7], "{cpu:?}");
     }
 }

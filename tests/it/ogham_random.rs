@@ -337,7 +337,7 @@ fn a_broken_back_end_is_caught() {
     {
         let disagrees = |seed| {
             let program = compiled(&program(seed));
-            run_assembly(&program, cpu, &ogham::generate(&program, cpu).replace(right, wrong))
+            run_assembly(&program, cpu, &ogham::generate(&program, cpu).text.replace(right, wrong))
                 != Some(interpret(&program))
         };
         assert!((0..20).any(disagrees), "{cpu:?}");

@@ -2,6 +2,10 @@
 
 mod adventure;
 mod bench;
+mod fuzzing;
+#[path = "../../fuzz/src/lib.rs"]
+#[expect(dead_code, reason = "only the fuzz targets feed the parsers")]
+mod parsers;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -24,6 +28,14 @@ enum Task {
     Bench,
     #[command(hide = true)]
     ProveMeasured { game: PathBuf },
+    /// Fuzz the parsers, with cargo-fuzz
+    Fuzz {
+        /// The names of some fuzz targets [default: all]
+        targets: Vec<String>,
+        /// For each one
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
+    },
     /// Check the formatting, run clippy, and run the tests
     Ci,
 }
@@ -35,6 +47,7 @@ fn main() -> ExitCode {
         Task::Bench if cfg!(debug_assertions) => cargo("run --release -q -p xtask -- bench", &[]),
         Task::Bench => bench::bench(root()),
         Task::ProveMeasured { game } => Ok(bench::prove_measured(&game)),
+        Task::Fuzz { targets, seconds } => fuzzing::fuzz(&targets, seconds),
         Task::Ci => ci(),
     };
     outcome.unwrap_or_else(|error| {
@@ -92,7 +105,10 @@ fn build_rom(game: Option<PathBuf>) -> Result<ExitCode> {
 }
 
 fn bless() -> Result<ExitCode> {
-    match romancer(&["test", "--bless"], [games_in("roms")?, games_in("tests/scenes")?].concat()) {
+    match romancer(
+        &["test", "--bless"],
+        [games_in("roms")?, games_in("tests/scenes")?, vec![root().join("starter")]].concat(),
+    ) {
         ExitCode::SUCCESS => cargo("test", &[("INSTA_UPDATE", "always"), ("ROMANCER_BLESS", "1")]),
         failure => Ok(failure),
     }

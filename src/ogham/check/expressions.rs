@@ -5,7 +5,9 @@ use super::{Checked, Checker, Meaning, error};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ogham::Layer;
 use crate::ogham::ast::{self, ExprKind, Name, Operator};
-use crate::ogham::ir::{Binary, Expr, FunctionId, Kind, Place, Shape, Stmt, Unary, VarId, Width};
+use crate::ogham::ir::{
+    Binary, Expr, FunctionId, Kind, Origin, Place, Shape, Stmt, Unary, VarId, Width,
+};
 
 impl Checker {
     pub fn typed(&mut self, expression: &ast::Expr, ty: Type) -> Checked<Expr> {
@@ -222,9 +224,9 @@ impl Checker {
         {
             self.set(parameter, argument);
         }
-        self.emit(Stmt::Call(id));
+        self.emit(Stmt::Call(id, Origin::default()));
         let ty = result?;
-        let var = self.store(Expr { width: ty.width(), kind: Kind::Result });
+        let var = self.store(Expr::new(ty.width(), Kind::Result));
         Some(Value { ty, expr: self.program.load(var) })
     }
 

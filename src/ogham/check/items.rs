@@ -4,7 +4,7 @@ use super::types::{Type, Value};
 use super::{Checked, Checker, Entry, Meaning, error};
 use crate::diagnostic::Diagnostic;
 use crate::ogham::ast::{self, Item, ItemKind, Name};
-use crate::ogham::ir::{Function, Shape, Speed, Stmt, VarId};
+use crate::ogham::ir::{EFFECT, Function, FunctionId, GAME, Shape, Speed, Stmt, VarId};
 use crate::ogham::{Layer, flow};
 
 const MAX_ELEMENTS: i64 = 0x8000;
@@ -33,12 +33,15 @@ impl Checker {
 
     /// Only the engine's names go into assembly as they are.
     fn symbol(&self, name: &str) -> String {
-        format!("{}{name}", ["", "stock.", "game."][self.layer as usize].replace('.', "__"))
+        format!("{}{name}", ["", "stock__", GAME][self.layer as usize])
     }
 
     fn meaning(&mut self, item: &Item) -> Checked<Meaning> {
+        let is_effect =
+            self.layer == Layer::Game && matches!(item.kind, ItemKind::Function { body: None, .. });
         let speed = match &item.qualifier {
             None => Speed::Normal,
+            Some(_) if is_effect => Speed::Normal,
             Some(word) if self.layer != Layer::Engine => {
                 return error(word.span, format!("only the engine can use `{}`", word.text));
             }
@@ -104,46 +107,66 @@ impl Checker {
             }
             ItemKind::Enum(members) => self.enumeration(&item.name, members)?,
             ItemKind::Function { parameters, result, .. } => {
+                if let Some(result) = result.as_ref().filter(|_| is_effect) {
+                    let error = Diagnostic::error("a game's own `extern fn` has no result");
+                    let help =
+                        "the game must play the same on both machines, so it is only for show";
+                    return Err(Some(error.at(result.span, "").help(help)));
+                }
                 let types: Vec<_> =
                     parameters.iter().map(|(_, ty)| self.named_type(ty)).collect::<Checked<_>>()?;
                 let result = result.as_ref().map(|ty| self.named_type(ty)).transpose()?;
-                let named =
-                    parameters.iter().zip(&types).map(|((parameter, _), ty)| match self.layer {
-                        Layer::Engine => self.program.add_var(
-                            format!("{name}_{}", parameter.text),
-                            ty.width(),
-                            Shape::Local,
-                        ),
-                        _ => self.program.temporary(ty.width()),
-                    });
-                let (parameters, span) = (named.collect(), item.name.span);
-                let id = self.program.functions.len();
-                self.program.functions.push(Function {
-                    name,
-                    span,
-                    parameters,
-                    result: result.map(Type::width),
-                    body: None,
-                    speed,
-                    is_used: false,
+                let named = parameters.iter().zip(&types).map(|((parameter, _), ty)| {
+                    match self.layer == Layer::Engine || is_effect {
+                        true => {
+                            let name = format!("{name}_{}", parameter.text);
+                            self.program.add_var(name, ty.width(), Shape::Local)
+                        }
+                        false => self.program.temporary(ty.width()),
+                    }
                 });
+                let parameters = named.collect();
+                let name = if is_effect { format!("{EFFECT}{}", item.name.text) } else { name };
+                let id = self.add_function(name, item, parameters, result, speed);
                 Meaning::Function { id, parameters: types, result }
             }
             ItemKind::Mind(_) => {
-                let (id, span) = (self.program.functions.len(), item.name.span);
-                let name = format!("mind__{name}");
-                self.program.functions.push(Function {
-                    name,
-                    span,
-                    parameters: Vec::new(),
-                    result: None,
-                    body: None,
-                    speed,
-                    is_used: false,
-                });
+                let id = self.add_function(format!("mind__{name}"), item, Vec::new(), None, speed);
                 Meaning::Function { id, parameters: Vec::new(), result: None }
             }
         })
+    }
+
+    fn add_function(
+        &mut self,
+        name: String,
+        item: &Item,
+        parameters: Vec<VarId>,
+        result: Option<Type>,
+        speed: Speed,
+    ) -> FunctionId {
+        let (span, result) = (item.name.span, result.map(Type::width));
+        let function =
+            Function { name, span, parameters, result, body: None, speed, is_used: false };
+        self.program.functions.push(function);
+        self.program.functions.len() - 1
+    }
+
+    /// Assembly knows an argument as `FUNCTION_PARAMETER`, which may be something else's name.
+    pub fn check_effects(&mut self) {
+        let program = &self.program;
+        for (_, effect) in program.effects() {
+            for name in effect.parameters.iter().map(|&var| &program.vars[var].name) {
+                let name_alone = name.trim_start_matches(GAME);
+                if program.vars.iter().filter(|var| var.name == *name).count() > 1
+                    || program.function(name).is_some()
+                    || program.effects().any(|other| other.0 == name_alone)
+                {
+                    let message = format!("in assembly, two things would be named `{name_alone}`");
+                    self.errors.push(Diagnostic::error(message).at(effect.span, ""));
+                }
+            }
+        }
     }
 
     fn enumeration(&mut self, name: &Name, members: &[Name]) -> Checked<Meaning> {

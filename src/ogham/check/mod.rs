@@ -119,6 +119,7 @@ pub fn check(
     let minds: Vec<_> =
         options.minds.iter().filter_map(|(name, span)| checker.find_mind(name, *span)).collect();
     checker.check_calls();
+    checker.check_effects();
     if checker.errors.is_empty() {
         checker.program.mind_calls = minds.iter().map(|&mind| checker.engine_calls(mind)).collect();
         return Ok((checker.program, minds));

@@ -5,7 +5,7 @@ use super::{Checked, Checker, Loop, Meaning, error};
 use crate::diagnostic::Span;
 use crate::ogham::Layer;
 use crate::ogham::ast::{self, Block, ExprKind, Name, Operator, Statement};
-use crate::ogham::ir::{Binary, Expr, Label, ME, Stmt, Test, Unary};
+use crate::ogham::ir::{Binary, Expr, Label, ME, Origin, Stmt, Test, Unary};
 
 impl Checker {
     /// Says whether it was free of errors.
@@ -22,6 +22,9 @@ impl Checker {
                     self.locals.push((name.text.clone(), Meaning::Broken));
                 }
             }
+            let origin = Origin(Some(self.program.origins.len() as u32));
+            self.program.origins.push(statement.span());
+            self.code[start..].iter_mut().for_each(|stmt| stmt.attribute(origin));
         }
         self.disarm(armed);
         self.armed.truncate(armed);
@@ -113,7 +116,7 @@ impl Checker {
                 };
                 self.emit(Stmt::Return(value));
             }
-            Statement::Yield => self.emit(Stmt::Yield),
+            Statement::Yield(_) => self.emit(Stmt::Yield(Origin::default())),
         }
         Ok(())
     }
@@ -170,7 +173,7 @@ impl Checker {
         self.loop_body(body, exit);
         let inside = &self.code[start..];
         let can_leave = inside.iter().any(|stmt| {
-            matches!(stmt, Stmt::Yield | Stmt::Return(_)) || stmt.targets().contains(&exit)
+            matches!(stmt, Stmt::Yield(_) | Stmt::Return(_)) || stmt.targets().contains(&exit)
         });
         if !can_leave && self.layer != Layer::Engine && faults == self.errors.len() {
             self.endless_loops.push((span, self.owner.clone(), self.callees_since(start)));

@@ -11,7 +11,7 @@ use std::fmt::Write;
 use super::ir::{Binary, Expr, Function, Kind, Label, Place, Program, Speed, Stmt, Test, Width};
 use super::known::Known;
 use super::paging::{Paging, Residence};
-use super::storage;
+use super::{Assembly, storage};
 use crate::cpu::Cpu;
 
 const A: usize = 0;
@@ -55,10 +55,10 @@ struct Generator<'a> {
     /// The scratch bytes that the current statement has taken, and the most that any has.
     scratch: usize,
     most_scratch: usize,
-    out: String,
+    out: Assembly,
 }
 
-pub fn generate(program: &Program) -> String {
+pub fn generate(program: &Program) -> Assembly {
     let mut out = storage::declare(program, Cpu::Mos6502, |_| false);
     out += " section cold\nogham_reset:\n lda #<ogham_blocks\n sta ogham_result\n lda #>ogham_blocks\n sta ogham_result+1\n ldy #0\n";
     out += ".block:\n rept 4, byte\n lda (ogham_result),y\n sta ogham_scratch+byte\n iny\n endr\n";
@@ -66,18 +66,24 @@ pub fn generate(program: &Program) -> String {
     out += ".byte:\n txa\n sta (ogham_scratch+2,x)\n inc ogham_scratch+2\n bne :+\n inc ogham_scratch+3\n";
     out += ": lda ogham_scratch\n bne :+\n dec ogham_scratch+1\n: dec ogham_scratch\n bne .byte\n";
     out += " lda ogham_scratch+1\n bne .byte\n beq .block\n";
-    let mut generator =
-        Generator { program, known: Known::new(&[]), scratch: 0, most_scratch: 4, out };
+    let mut generator = Generator {
+        program,
+        known: Known::new(&[]),
+        scratch: 0,
+        most_scratch: 4,
+        out: Assembly { text: out, origins: Vec::new() },
+    };
     let paging = Paging::of(program);
     for (id, function) in program.functions.iter().enumerate() {
         if function.is_used && function.body.is_some() {
             generator.function(function, paging.function(id));
         }
     }
-    let Generator { out, most_scratch, .. } = generator;
-    out + &format!(
+    let Generator { mut out, most_scratch, .. } = generator;
+    out.text += &format!(
         " section zero_page\nogham_pointer: ds 2\nogham_result: ds 2\nogham_scratch: ds {most_scratch}\n"
-    )
+    );
+    out
 }
 
 impl<'a> Generator<'a> {
@@ -93,7 +99,7 @@ impl<'a> Generator<'a> {
         for slot in register.into_iter().chain(changes_flags.then_some(ZERO_FLAG)) {
             self.known.holds[slot] = None;
         }
-        let _ = writeln!(self.out, " {text}");
+        let _ = writeln!(self.out.text, " {text}");
     }
 
     /// Loads any index register, which leaves A and the carry alone, and writes the instruction.
@@ -136,25 +142,26 @@ impl<'a> Generator<'a> {
 
     fn function(&mut self, function: &Function, residence: Residence) {
         let group = residence.group(if function.speed == Speed::Cold { "cold" } else { "code" });
-        let _ = writeln!(self.out, " section {group}\n{}:", function.name);
+        self.out.start_function(&group, &function.name, Some(function.span));
         let body = function.statements();
         self.known = Known::new(body);
         let is_tail_call = |at: usize| {
             matches!(
                 body[at..],
-                [Stmt::Call(_), Stmt::Return(None | Some(Expr { kind: Kind::Result, .. })), ..]
+                [Stmt::Call(..), Stmt::Return(None | Some(Expr { kind: Kind::Result, .. })), ..]
             )
         };
         for (at, stmt) in body.iter().enumerate() {
             self.scratch = 0;
+            self.out.start_statement(self.program, stmt.origin());
             match stmt {
                 Stmt::Set(place, value) => self.set(place, value),
                 Stmt::Pass(value) => self.hand_over(value),
-                Stmt::Call(callee) => {
+                Stmt::Call(callee, _) => {
                     let jump = if is_tail_call(at) { "jmp" } else { "jsr" };
                     self.op(&format!("{jump} {}", self.program.functions[*callee].name));
                 }
-                Stmt::Label(label) => _ = writeln!(self.out, ".l{label}:"),
+                Stmt::Label(label) => _ = writeln!(self.out.text, ".l{label}:"),
                 Stmt::Jump(label) => self.op(&format!("jmp .l{label}")),
                 Stmt::Branch(test, left, right, label) => self.branch(*test, left, right, *label),
                 Stmt::Dispatch(choice, labels) => self.dispatch(choice, labels, at),
@@ -163,7 +170,7 @@ impl<'a> Generator<'a> {
                     value.iter().for_each(|value| self.hand_over(value));
                     self.op("rts");
                 }
-                Stmt::Yield | Stmt::When(..) => unreachable!("minds have been inverted"),
+                Stmt::Yield(_) | Stmt::When(..) => unreachable!("minds have been inverted"),
             }
             self.known.follow(stmt);
         }
@@ -181,11 +188,13 @@ impl<'a> Generator<'a> {
     fn dispatch(&mut self, choice: &Expr, labels: &[Label], number: usize) {
         self.byte(choice);
         // `rts` goes to one past the address on the stack.
-        let _ =
-            writeln!(self.out, " tay\n lda .high{number},y\n pha\n lda .low{number},y\n pha\n rts");
+        let _ = writeln!(
+            self.out.text,
+            " tay\n lda .high{number},y\n pha\n lda .low{number},y\n pha\n rts"
+        );
         for (table, half) in [("low", '<'), ("high", '>')] {
-            let _ = writeln!(self.out, ".{table}{number}:");
-            labels.iter().for_each(|label| _ = writeln!(self.out, " db {half}(.l{label}-1)"));
+            let _ = writeln!(self.out.text, ".{table}{number}:");
+            labels.iter().for_each(|label| _ = writeln!(self.out.text, " db {half}(.l{label}-1)"));
         }
     }
 
@@ -224,7 +233,7 @@ impl<'a> Generator<'a> {
                 self.apply("inc", &target[0]);
                 self.op("bne :+");
                 self.apply("inc", &target[1]);
-                self.out += ":\n";
+                self.out.text += ":\n";
             }
             (Width::Word, _) if self.can_overwrite(place, value) => self.word_into(&target, value),
             (Width::Word, _) => {
@@ -271,7 +280,7 @@ impl<'a> Generator<'a> {
                 self.op("bne :+");
                 self.load(&left_high);
                 self.apply("cmp", &high);
-                self.out += ":\n";
+                self.out.text += ":\n";
                 self.known.clear();
             } else {
                 self.apply("cmp", &low);

@@ -14,12 +14,14 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::ir::{
-    Binary, Expr, Function, Kind, Label, ME, Place, Program, Speed, Stmt, Test, Unary, VarId, Width,
+    Binary, Expr, Function, Kind, Label, ME, Origin, Place, Program, Speed, Stmt, Test, Unary,
+    VarId, Width,
 };
 use super::known::Known;
 use super::paging::{Paging, Residence};
-use super::storage;
+use super::{Assembly, storage};
 use crate::cpu::Cpu;
+use crate::diagnostic::Span;
 
 const A: usize = 0;
 const HL: usize = 1;
@@ -32,14 +34,32 @@ struct Generator<'a> {
     known: Known<Expr>,
     /// The address of each local that is in memory.
     locals: &'a FxHashMap<VarId, String>,
-    lines: Vec<String>,
+    lines: Vec<Line>,
+    origin: Origin,
+}
+
+/// An instruction or a label.
+#[derive(Clone)]
+struct Line {
+    text: String,
+    origin: Origin,
+}
+
+impl std::ops::Deref for Line {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
 }
 
 struct Routine {
     name: String,
+    /// Absent if it is code that several share.
+    span: Option<Span>,
     speed: Speed,
     residence: Residence,
-    lines: Vec<String>,
+    lines: Vec<Line>,
 }
 
 macro_rules! op {
@@ -50,7 +70,7 @@ macro_rules! op {
 }
 use op;
 
-pub fn generate(program: &Program) -> String {
+pub fn generate(program: &Program) -> Assembly {
     let mut homes = FxHashMap::default();
     let compiled = || {
         program
@@ -71,12 +91,19 @@ pub fn generate(program: &Program) -> String {
     let paging = Paging::of(program);
     let routines = compiled().map(|(id, function)| {
         let known = Known::new(function.statements());
-        let mut generator =
-            Generator { program, homes: &homes, locals: &locals, known, lines: Vec::new() };
+        let mut generator = Generator {
+            program,
+            homes: &homes,
+            locals: &locals,
+            known,
+            lines: Vec::new(),
+            origin: Origin::default(),
+        };
         generator.function(function);
         peephole::tighten(&mut generator.lines);
         Routine {
             name: function.name.clone(),
+            span: Some(function.span),
             speed: function.speed,
             residence: paging.function(id),
             lines: generator.lines,
@@ -84,14 +111,18 @@ pub fn generate(program: &Program) -> String {
     });
     let mut routines = routines.collect();
     outline::outline(&mut routines);
-    for Routine { name, speed, residence, lines } in routines {
-        let _ = writeln!(
-            out,
-            " section {}\n{name}:",
-            residence.group(if speed == Speed::Cold { "cold" } else { "code" })
-        );
+    let mut out = Assembly { text: out, origins: Vec::new() };
+    for Routine { name, span, speed, residence, lines } in routines {
+        let group = residence.group(if speed == Speed::Cold { "cold" } else { "code" });
+        out.start_function(&group, &name, span);
         for line in lines {
-            let _ = writeln!(out, "{}{line}", if peephole::is_label(&line) { "" } else { " " });
+            out.start_statement(program, line.origin);
+            let _ = writeln!(
+                out.text,
+                "{}{}",
+                if peephole::is_label(&line) { "" } else { " " },
+                &*line
+            );
         }
     }
     out
@@ -118,7 +149,11 @@ impl Generator<'_> {
         if !matches!(mnemonic, "ld" | "jq" | "ret" | "push" | "ex") {
             self.known.holds[ZERO_FLAG] = None;
         }
-        self.lines.push(text.to_owned());
+        self.write(text.to_owned());
+    }
+
+    fn write(&mut self, text: String) {
+        self.lines.push(Line { text, origin: self.origin });
     }
 
     fn function(&mut self, function: &Function) {
@@ -133,14 +168,15 @@ impl Generator<'_> {
         let skips_return = |at: usize| matches!(body[at..], [Stmt::Branch(.., over), Stmt::Return(None), Stmt::Label(next), ..] if over == next);
         let mut was_tail_call = false;
         for (at, stmt) in body.iter().enumerate() {
+            self.origin = Origin(stmt.origin().0.or(self.origin.0));
             match stmt {
                 Stmt::Set(place, value) => self.set(place, value),
                 Stmt::Pass(value) => self.evaluate(value),
-                Stmt::Call(callee) => {
+                Stmt::Call(callee, _) => {
                     let jump = if is_bare_return(at + 1) { "jp" } else { "call" };
                     op!(self, "{jump} {}", self.program.functions[*callee].name);
                 }
-                Stmt::Label(label) => self.lines.push(format!(".l{label}:")),
+                Stmt::Label(label) => self.write(format!(".l{label}:")),
                 Stmt::Jump(label) => op!(self, "jq .l{label}"),
                 Stmt::Branch(test, left, right, _) if skips_return(at) => {
                     op!(self, "ret {}", self.condition(test.opposite(), left, right));
@@ -158,9 +194,9 @@ impl Generator<'_> {
                     value.iter().for_each(|value| self.evaluate(value));
                     self.op("ret");
                 }
-                Stmt::Yield | Stmt::When(..) => unreachable!("minds have been inverted"),
+                Stmt::Yield(_) | Stmt::When(..) => unreachable!("minds have been inverted"),
             }
-            was_tail_call = matches!(stmt, Stmt::Call(_)) && is_bare_return(at + 1);
+            was_tail_call = matches!(stmt, Stmt::Call(..)) && is_bare_return(at + 1);
             self.known.follow(stmt);
         }
     }
@@ -172,7 +208,7 @@ impl Generator<'_> {
         ["add hl,de", "ld a,(hl)", "inc hl", "ld h,(hl)", "ld l,a", "jp (hl)"]
             .into_iter()
             .for_each(|text| self.op(text));
-        self.lines.push(format!(".table{number}:"));
+        self.write(format!(".table{number}:"));
         labels.iter().for_each(|label| op!(self, "dw .l{label}"));
     }
 
@@ -194,7 +230,7 @@ impl Generator<'_> {
         match (&value.kind, self.word_source(value)) {
             (Kind::Unary(Unary::NextActor, old), _) if old.place() == Some(&Place::of(ME)) => {
                 self.op("ld de,ACTOR_SIZE");
-                self.lines.push("add ix,de".into());
+                self.write("add ix,de".into());
             }
             (_, Some(source)) => op!(self, "ld ix,{source}"),
             _ => {

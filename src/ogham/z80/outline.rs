@@ -4,9 +4,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::Routine;
 use super::peephole::{is_label, parts};
-use crate::ogham::ir::Speed;
+use super::{Line, Routine};
+use crate::ogham::ir::{Origin, Speed};
 
 const LONGEST_RUN: usize = 16;
 const CALL: usize = 3;
@@ -49,7 +49,7 @@ pub fn outline(routines: &mut Vec<Routine>) {
     let mut lines: Vec<&str> = Vec::new();
     let mut owners = Vec::new();
     for routine in routines.iter().filter(|routine| routine.speed != Speed::Fast) {
-        lines.extend(routine.lines.iter().map(String::as_str));
+        lines.extend(routine.lines.iter().map(|line| &**line));
         owners.resize(lines.len(), (routine.speed, routine.residence));
     }
     let mut runs = runs(&lines);
@@ -92,15 +92,19 @@ pub fn outline(routines: &mut Vec<Routine>) {
         let is_cold = free.iter().all(|&start| owners[start].0 == Speed::Cold);
         shared.push(Routine {
             name,
+            span: None,
             speed: if is_cold { Speed::Cold } else { Speed::Normal },
             residence: free.iter().fold(owners[free[0]].1, |all, &start| all.with(owners[start].1)),
-            lines: body,
+            lines: body.into_iter().map(|text| Line { text, origin: Origin::default() }).collect(),
         });
     }
     let mut fates = fates.into_iter();
     for routine in routines.iter_mut().filter(|routine| routine.speed != Speed::Fast) {
         let lines = std::mem::take(&mut routine.lines).into_iter().zip(&mut fates);
-        routine.lines = lines.filter_map(|(line, fate)| fate.unwrap_or(Some(line))).collect();
+        let kept = lines.filter_map(|(line, fate)| {
+            Some(Line { text: fate.unwrap_or(Some(line.text))?, ..line })
+        });
+        routine.lines = kept.collect();
     }
     routines.extend(shared);
 }

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Line;
+
 pub fn parts(line: &str) -> (&str, &str, &str) {
     let (mnemonic, operands) = line.split_once(' ').unwrap_or((line, ""));
     let (first, second) = operands.split_once(',').unwrap_or((operands, ""));
@@ -12,12 +14,15 @@ pub fn is_label(line: &str) -> bool {
     line.ends_with(':')
 }
 
-pub fn tighten(lines: &mut Vec<String>) {
+pub fn tighten(lines: &mut Vec<Line>) {
     drop_unread_registers(lines);
     let mut at = 0;
     while at < lines.len() {
         match shorter(&lines[at..]) {
-            Some((count, line)) => _ = lines.splice(at..at + count, line),
+            Some((count, texts)) => {
+                let origin = lines[at].origin;
+                lines.splice(at..at + count, texts.into_iter().map(|text| Line { text, origin }));
+            }
             None => at += 1,
         }
     }
@@ -28,7 +33,7 @@ fn opposite(condition: &str) -> String {
 }
 
 /// Whether these lines set A before they can read it.
-fn overwrites_a(lines: &[String]) -> bool {
+fn overwrites_a(lines: &[Line]) -> bool {
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_label(line)) {
         match parts(line) {
             ("ld", "a", _) | ("xor", "a", _) => return true,
@@ -43,7 +48,7 @@ fn overwrites_a(lines: &[String]) -> bool {
 }
 
 /// How many of the first lines can be replaced, and with what.
-fn shorter(lines: &[String]) -> Option<(usize, Vec<String>)> {
+fn shorter(lines: &[Line]) -> Option<(usize, Vec<String>)> {
     let line = |at: usize| lines.get(at).map_or(("", "", ""), |line| parts(line));
     let lands_at = |label: &str, at: usize| {
         lines
@@ -52,7 +57,7 @@ fn shorter(lines: &[String]) -> Option<(usize, Vec<String>)> {
             .take_while(|line| is_label(line))
             .any(|line| line[..line.len() - 1] == *label)
     };
-    let kept = |count: usize| lines[..count].to_vec();
+    let kept = |count: usize| lines[..count].iter().map(|line| line.text.clone()).collect();
     Some(match [line(0), line(1), line(2)] {
         [("jq", condition, label), (mnemonic @ ("call" | "jp"), target, ""), _]
             if target != "(hl)" && lands_at(label, 2) =>
@@ -90,13 +95,13 @@ fn shorter(lines: &[String]) -> Option<(usize, Vec<String>)> {
 }
 
 /// A local is often put in B or C although the next statement finds it still in A or HL.
-fn drop_unread_registers(lines: &mut Vec<String>) {
+fn drop_unread_registers(lines: &mut Vec<Line>) {
     let bits = |operand: &str| match operand {
         "b" => 1_u8,
         "c" => 2,
         _ => 0,
     };
-    if lines.iter().any(|line| line == "jp (hl)") {
+    if lines.iter().any(|line| line.text == "jp (hl)") {
         return;
     }
     let labels: FxHashMap<_, _> = lines

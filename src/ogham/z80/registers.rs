@@ -24,7 +24,7 @@ pub fn allocate(program: &Program, id: FunctionId, homes: &mut FxHashMap<VarId, 
         let outlives_call = body
             .iter()
             .zip(&live)
-            .any(|(stmt, live)| matches!(stmt, Stmt::Call(_)) && live.contains(var));
+            .any(|(stmt, live)| matches!(stmt, Stmt::Call(..)) && live.contains(var));
         !outlives_call && program.vars[*var].width != Width::Actor
     });
     candidates.sort_by_cached_key(|var| {

@@ -14,6 +14,7 @@ use crate::stage::{
 };
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
+use crate::target::memory::Purpose;
 
 pub(super) const COLUMNS: i32 = WIDEST_STAGE / 8;
 const PERIOD: usize = 4;
@@ -130,6 +131,7 @@ pub(super) fn write(
         }
         labels.push(format!("stage_{number}"));
     }
+    listing.topics.begin(Purpose::Rooms, "tiles and maps");
     listing.directory("tables", "stages", &labels);
     listing.constant(
         "PAINTED_DOORS",

@@ -2,6 +2,7 @@
 
 mod background;
 pub mod colours;
+pub mod crowding;
 mod doors;
 pub mod palettes;
 mod panel;
@@ -11,10 +12,11 @@ mod sprites;
 
 pub use background::{TUNNEL_GRAIN, is_back_wall, painted_doors};
 
-use super::assembly::{EngineFiles, Listing, explain};
+use super::assembly::{EngineFiles, Listing};
+use super::memory::{Accountant, Kind, Purpose, Refusal};
 use super::{Compiled, Rom, Target, saves};
 use crate::cpu::Cpu;
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::diagnostic::Sources;
 use crate::ogham;
 use crate::stage::Bitmap;
 use crate::stage::Pixel;
@@ -30,6 +32,7 @@ const FILES: [&str; 12] = [
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
 const MOST_BANKS: usize = 64;
+pub const MOST_BYTES: usize = MOST_BANKS * BANK;
 
 type Tile = [u8; 16];
 
@@ -44,17 +47,20 @@ pub(super) fn link(
     compiled: &Compiled,
     files: EngineFiles<'_>,
     sources: &mut Sources,
-) -> Result<Rom, Vec<Diagnostic>> {
+) -> Result<Rom, Refusal> {
     let game = &compiled.game;
     let frames = 10 + game.doors.len() / 500 + super::tables::most_live(game) / 12;
     let mut listing = Listing::new(compiled, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);
     listing.constant("SAVE_BYTES", saves::longest(game));
+    listing.topics.begin(Purpose::Engine, "colours");
     colours::write(&mut listing);
+    listing.topics.begin(Purpose::Sounds, "pitches");
     sound::write(compiled, &mut listing);
     let pages = listing.text_pages(compiled, "art");
     listing.directory("fixed", "text_pages", &pages);
     let mut errors = Vec::new();
+    listing.topics.begin(Purpose::Texts, "font and panel");
     let (first_stage_tile, icon_bytes) = panel::write(compiled, &mut listing);
     let art = icon_bytes
         + compiled.words.symbols.len()
@@ -62,52 +68,61 @@ pub(super) fn link(
         + background::write(compiled, first_stage_tile, &mut listing, &mut errors)
         + sprites::write(compiled, &mut listing, &mut errors);
     if !errors.is_empty() {
-        return Err(errors);
+        return Err(errors.into());
     }
     let rules = ogham::generate(&compiled.engine, Cpu::Mos6502);
     let minds_banks = usize::from(game.wits.brains);
     let mut banks =
         (FIXED_BANKS + minds_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
+    let kinds = [
+        Kind("program ROM", &["home", "fixed", "minds"][..2 + minds_banks], 0),
+        Kind("art ROM", &["art"], 0),
+        Kind("RAM", &["zero_page", "internal", "cartridge_ram"], 0),
+    ];
     loop {
         let mut listing = listing.clone();
         listing.constant("BANKS", banks);
-        match listing.link(Target::Nes, &FILES, &rules, files, sources) {
+        let linked = listing.link((compiled, Target::Nes), &FILES, &rules, files, sources);
+        let accountant = Accountant { compiled, topics: &listing.topics, kinds: &kinds, sources };
+        match linked {
             Ok(program) => {
-                let kinds: [(_, &[_]); 3] = [
-                    ("program ROM", &["home", "fixed", "minds"][..2 + minds_banks]),
-                    ("art ROM", &["art"]),
-                    ("RAM", &["zero_page", "internal", "cartridge_ram"]),
-                ];
-                let memory = kinds
-                    .map(|(name, regions)| (name, program.usage(regions)))
-                    .map(|(name, (used, size))| (name, used, size));
-                return Ok(Rom {
-                    target: Target::Nes,
-                    program,
-                    memory: memory.into(),
-                    loading_screen: None,
-                });
+                let memory = accountant.accounts(&program, &[]);
+                return Ok(Rom { target: Target::Nes, program, memory, loading_screen: None });
             }
             // The art may not pack as tightly as its total suggests.
             Err(failure)
                 if banks < MOST_BANKS
-                    && failure.unplaced.iter().any(|(name, _)| name.starts_with("art_")) =>
+                    && failure.unplaced.iter().any(|section| section.name.starts_with("art_")) =>
             {
                 banks *= 2
             }
-            Err(failure) => return Err(explain(failure, Target::Nes)),
+            Err(failure) => return Err(accountant.explain(failure, Target::Nes)),
         }
     }
 }
 
+fn banks(rom: &Rom) -> usize {
+    rom.program.address("BANKS").expect("it was linked with this").into()
+}
+
+/// Those before it hold only art.
+pub fn first_code_bank(rom: &Rom) -> u8 {
+    (banks(rom) - FIXED_BANKS - 1) as u8
+}
+
+/// From the start of the program ROM.
+pub fn rom_offset(bank: u8, address: u16) -> usize {
+    usize::from(bank) * BANK + usize::from(address - 0x8000)
+}
+
 /// An iNES file: mapper 4, with a battery.
 pub fn image(rom: &Rom) -> Vec<u8> {
-    let banks = usize::from(rom.program.address("BANKS").expect("it was linked with this"));
+    let banks = banks(rom);
     let mut image = vec![0xFF; 16 + banks * BANK];
     image[..16].fill(0);
     image[..7].copy_from_slice(&[b'N', b'E', b'S', 0x1A, (banks / 2) as u8, 0, 0x43]);
     for chunk in rom.program.chunks.iter().filter(|chunk| !chunk.bytes.is_empty()) {
-        let start = 16 + usize::from(chunk.bank) * BANK + usize::from(chunk.address - 0x8000);
+        let start = 16 + rom_offset(chunk.bank, chunk.address);
         image[start..][..chunk.bytes.len()].copy_from_slice(&chunk.bytes);
     }
     image

@@ -6,6 +6,7 @@ use crate::source::intern;
 use crate::stage::{Bitmap, Pixel, panel};
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
+use crate::target::memory::Purpose;
 
 const SCROLL_PALETTE: u8 = 1;
 const ICON_PALETTE: u8 = 2;
@@ -80,6 +81,7 @@ pub fn attributes(above: impl Fn(i32, i32) -> u8) -> Vec<u8> {
 }
 
 fn write_icons(icons: &[Bitmap], listing: &mut Listing) -> usize {
+    listing.topics.begin(Purpose::Sprites, "icons");
     let banks = icons.chunks(BANK / ICON_BYTES).enumerate();
     for (number, icons) in banks.clone() {
         listing.section("art, align 256", format_args!("art_icons_{number}"));

@@ -11,6 +11,7 @@ use crate::emulator::Palette;
 use crate::source::{Game, intern};
 use crate::stage::{Bitmap, Pixel};
 use crate::target::assembly::Listing;
+use crate::target::memory::Purpose;
 
 const MOST_TILES: usize = 256;
 /// Palettes are chosen from this many of the commonest colours.
@@ -28,10 +29,12 @@ pub fn write(game: &Game, listing: &mut Listing) -> usize {
     for (which, picture) in game.pictures.banners.iter().enumerate() {
         let bytes = picture.as_ref().map_or(vec![0], convert);
         labels.push(format!("art_picture_{which}"));
+        listing.topics.begin_picture(game, which);
         listing.section("art", &labels[which]);
         total += bytes.len();
         listing.bytes(bytes);
     }
+    listing.topics.begin(Purpose::Engine, "settings");
     listing.directory("fixed", "pictures", &labels);
     total
 }

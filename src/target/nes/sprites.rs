@@ -6,6 +6,7 @@ use crate::stage::Bitmap;
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
 use crate::target::cast::Look;
+use crate::target::memory::Purpose;
 
 const PATTERNS: usize = 128;
 const FLIPPED: usize = 0x40;
@@ -23,10 +24,19 @@ pub fn write(compiled: &Compiled, listing: &mut Listing, errors: &mut Vec<Diagno
     });
     let poses: Vec<_> = ["0".to_owned()].into_iter().chain(poses).collect();
     listing.constant("POSES", poses.len());
+    listing.topics.begin(Purpose::Sprites, "lists of frames");
     listing.section("tables", "poses");
     listing.words(poses);
     check_rooms(compiled, &sizes, errors);
     32 * sizes.iter().sum::<usize>()
+}
+
+/// The hardware sprites that a frame takes, each with its place in the frame.
+pub fn pieces(frame: &Bitmap) -> impl Iterator<Item = (i32, i32, Bitmap)> {
+    let rows = (0..frame.height).step_by(16);
+    let places = rows.flat_map(|y| (0..frame.width).step_by(8).map(move |x| (x, y)));
+    let pieces = places.map(|(x, y)| (x, y, frame.cut(x, y, 8, 16)));
+    pieces.filter(|(.., piece)| piece.opaque().next().is_some())
 }
 
 /// Gives the number of distinct 8x16 patterns.
@@ -35,16 +45,8 @@ fn write_look(number: usize, look: &Look, scheme: usize, listing: &mut Listing) 
     let mut patterns: Vec<Bitmap> = Vec::new();
     let mut frames = Listing::default();
     for index in [first].into_iter().chain((0..look.frames.len()).filter(|&index| index != first)) {
-        let frame = &look.frames[index];
-        let places = (0..frame.height)
-            .step_by(16)
-            .flat_map(|y| (0..frame.width).step_by(8).map(move |x| (x, y)));
-        let mut pieces = Vec::new();
-        for (x, y) in places {
-            let piece = frame.cut(x, y, 8, 16);
-            if piece.opaque().next().is_none() {
-                continue;
-            }
+        let mut entries = Vec::new();
+        for (x, y, piece) in pieces(&look.frames[index]) {
             let find = |wanted: &Bitmap| patterns.iter().position(|known| known == wanted);
             let known = find(&piece)
                 .map(|pattern| (pattern, 0))
@@ -53,11 +55,12 @@ fn write_look(number: usize, look: &Look, scheme: usize, listing: &mut Listing) 
                 patterns.push(piece);
                 (patterns.len() - 1, 0)
             });
-            pieces.push([y as usize, 2 * pattern % 256, flip | scheme, x as usize]);
+            entries.push([y as usize, 2 * pattern % 256, flip | scheme, x as usize]);
         }
         frames.line(format_args!("frame_{number}_{index}:"));
-        frames.bytes([4 * pieces.len()].into_iter().chain(pieces.into_iter().rev().flatten()));
+        frames.bytes([4 * entries.len()].into_iter().chain(entries.into_iter().rev().flatten()));
     }
+    listing.topics.begin(Purpose::Sprites, &look.name);
     listing.section("art", format_args!("art_look_{number}"));
     listing.bytes(
         patterns.iter().flat_map(|pattern| {

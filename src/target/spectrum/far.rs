@@ -8,6 +8,7 @@ use crate::stage::Bitmap;
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
 use crate::target::cast::{Look, Role};
+use crate::target::memory::Purpose;
 
 /// About what a frame has time to fetch, from a contended bank.
 const BYTES_A_FRAME: usize = 1100;
@@ -67,13 +68,17 @@ impl Far {
     /// Gives the frames that the fullest room takes to fetch.
     pub fn write(&self, compiled: &Compiled, listing: &mut Listing) -> usize {
         let (game, cast) = (&compiled.game, &compiled.cast);
+        let names = cast.looks.iter().map(|look| &look.name);
+        let names = Vec::from_iter(names.chain(game.graphics.iter().map(|graphic| &graphic.name)));
         let mut sizes: Vec<_> = self.pictures.iter().map(Vec::len).collect();
         for (number, bytes) in
             self.pictures.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty())
         {
+            listing.topics.begin(Purpose::Sprites, names[number]);
             listing.section("far", format_args!("far_{number}"));
             listing.bytes(bytes);
         }
+        listing.topics.begin(Purpose::Rooms, "places of scenery");
         for (placements, _) in &self.stages {
             listing.section("far", format_args!("far_{}", sizes.len()));
             listing.bytes([placements.len()]);

@@ -5,9 +5,13 @@ use rustc_hash::FxHashMap;
 use crate::stage::{Bitmap, Pixel};
 use crate::target::assembly::Listing;
 use crate::target::cast::{Cast, Role};
+use crate::target::memory::Purpose;
 
 /// A plain image has this much black at each side, and so wipes its own trail as it scrolls.
 pub const MARGIN: i32 = 2;
+
+/// The name of all the stock scenery.
+pub const WALLS: &str = "walls and doorways";
 
 /// Bits of an image's width.
 const HAS_COPIES: i32 = 7;
@@ -23,6 +27,8 @@ pub enum Use {
 #[derive(Default)]
 pub struct Images {
     images: Vec<(Bitmap, Use)>,
+    /// That of the first thing to use each.
+    names: Vec<String>,
     numbers: FxHashMap<(Bitmap, bool), usize>,
 }
 
@@ -75,7 +81,7 @@ pub fn copies_size(sprite: &Bitmap) -> usize {
 
 impl Images {
     /// Gives its label.
-    pub fn add(&mut self, bitmap: &Bitmap, purpose: Use) -> String {
+    pub fn add(&mut self, name: &str, bitmap: &Bitmap, purpose: Use) -> String {
         let bitmap = padded(bitmap, purpose);
         let number = *self
             .numbers
@@ -83,7 +89,10 @@ impl Images {
             .or_insert(self.images.len());
         match self.images.get_mut(number) {
             Some((_, earlier)) => *earlier = purpose.min(*earlier),
-            None => self.images.push((bitmap, purpose)),
+            None => {
+                self.images.push((bitmap, purpose));
+                self.names.push(name.into());
+            }
         }
         format!("image_{number}")
     }
@@ -99,9 +108,10 @@ impl Images {
         for (number, look) in cast.looks.iter().enumerate() {
             labels.extend(look.poses.iter().map(|&frame| match is_far(number) {
                 true => "0".into(),
-                false => self.add(&look.frames[frame], Use::Sprite(look.role)),
+                false => self.add(&look.name, &look.frames[frame], Use::Sprite(look.role)),
             }));
         }
+        listing.topics.begin(Purpose::Sprites, "lists of frames");
         listing.section("tables", "poses");
         listing.words(labels);
     }
@@ -117,12 +127,17 @@ impl Images {
             let is_affordable = matches!(image.1, Use::Sprite(_)) && spent + total <= allowance;
             spent += usize::from(is_affordable) * total;
             let has_copies = is_affordable || image.1 == Use::Plain;
+            let name = &self.names[number];
+            let purpose = if name == WALLS { Purpose::Rooms } else { Purpose::Sprites };
             if has_copies {
+                listing.topics.begin(if is_affordable { Purpose::Spare } else { purpose }, name);
                 listing.section("shifted", format_args!("copies_{number}"));
                 listing.line(format_args!(" ds {total}"));
                 shifted.push(format!(" dw image_{number}\n db {}", column_bytes(image)));
             }
             listing.line(" section tables");
+            listing.topics.begin(purpose, name);
+            listing.topics.add(format!("image_{number}"));
             if has_copies {
                 listing.words(
                     [sizes[0] + sizes[1], sizes[0], 0]
@@ -133,6 +148,7 @@ impl Images {
             listing.bytes(encode(image, has_copies));
         }
         listing.constants([("HAS_COPIES", HAS_COPIES), ("IS_ONLY_ICON", IS_ONLY_ICON)]);
+        listing.topics.begin(Purpose::Sprites, "lists of frames");
         listing.section("start_up | tables", "shifted_images");
         listing.line(shifted.join("\n") + "\n dw 0");
         spent

@@ -12,11 +12,12 @@ mod stages;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 
-use super::assembly::{EngineFiles, Listing, explain};
+use super::assembly::{EngineFiles, Listing};
+use super::memory::{Accountant, Kind, Purpose, Refusal, Topics};
 use super::{Compiled, Rom, Target};
 use crate::assembler::{Failure, Program};
 use crate::cpu::Cpu;
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::diagnostic::Sources;
 use crate::ogham;
 use far::Far;
 use images::Images;
@@ -53,7 +54,7 @@ pub fn load_address(rom: &Rom) -> u16 {
 
 struct Linker<'a> {
     compiled: &'a Compiled,
-    rules: String,
+    rules: ogham::Assembly,
     /// The data that is the same in every attempt.
     data: Listing,
     files: EngineFiles<'a>,
@@ -63,50 +64,60 @@ pub(super) fn link(
     compiled: &Compiled,
     files: EngineFiles<'_>,
     sources: &mut Sources,
-) -> Result<Rom, Vec<Diagnostic>> {
+) -> Result<Rom, Refusal> {
     let (game, mut data) = (&compiled.game, Listing::default());
+    data.topics.begin(Purpose::Sounds, "pitches");
     sound::write(compiled, &mut data);
+    data.topics.begin(Purpose::Engine, "colours");
     light::write(&mut data);
     pictures::write(game, &mut data);
+    data.topics.begin(Purpose::Engine, "settings");
     data.section("tables", "tape_name");
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));
     let linker =
         Linker { compiled, rules: ogham::generate(&compiled.engine, Cpu::Z80), data, files };
-    let linked = match game.options.needs_128k {
-        Some(is_128k) => linker.fit(is_128k, sources),
-        None => linker.fit(false, sources).or_else(|_| linker.fit(true, sources)),
+    let (linked, topics) = match game.options.needs_128k {
+        Some(is_128k) => linker.fit(is_128k, false, sources),
+        None => match linker.fit(false, true, sources) {
+            (Err(_), _) => linker.fit(true, false, sources),
+            fitted => fitted,
+        },
     };
-    let (program, spent) = linked.map_err(|failure| explain(failure, Target::Spectrum))?;
-    let ((used, size), (far_used, far_size)) =
-        (program.usage(&REGIONS), program.usage(&["banks", "minds"]));
-    let mut memory = vec![("RAM", RAM - (size - used) - spent, RAM)];
-    memory.extend((far_size > 0).then_some(("128K banks", far_used, far_size)));
+    let regions = linked.as_ref().unwrap_or_else(|failure| &failure.placed).regions.iter();
+    let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
+    let kinds = [Kind("RAM", &REGIONS, RAM - linkable), Kind("128K banks", &["banks", "minds"], 0)];
+    let accountant = Accountant { compiled, topics: &topics, kinds: &kinds, sources };
+    let program = linked.map_err(|failure| accountant.explain(failure, Target::Spectrum))?;
     Ok(Rom {
         target: Target::Spectrum,
+        memory: accountant.accounts(&program, &[]),
         program,
-        memory,
         loading_screen: pictures::loading_screen(game),
     })
 }
 
 impl Linker<'_> {
     /// Spare memory holds shifted copies of sprites, which draw in half the time. Some of it is in
-    /// pieces too small to use, so the only sure way to find how much is to try. Gives what they took.
-    fn fit(&self, is_128k: bool, sources: &mut Sources) -> Result<(Program, usize), Failure> {
+    /// pieces too small to use, so the only sure way to find how much is to try. Unless it
+    /// `can_give_up`, a failure is that of the thriftiest layout, and so says truly what is lacking.
+    fn fit(
+        &self,
+        is_128k: bool,
+        can_give_up: bool,
+        sources: &mut Sources,
+    ) -> (Result<Program, Failure>, Topics) {
         let (mut allowance, mut thrift) = (MOST_SPARE, 0);
+        let (whose, most_thrift) = ((self.compiled, Target::Spectrum), stages::THRIFT.len());
         loop {
             let (listing, spent) = self.listing(is_128k, allowance, thrift);
-            let failure =
-                match listing.link(Target::Spectrum, &FILES, &self.rules, self.files, sources) {
-                    Ok(program) => return Ok((program, spent)),
-                    Err(failure) => failure,
-                };
-            match failure.unplaced_bytes() {
+            let linked = listing.link(whose, &FILES, &self.rules, self.files, sources);
+            match linked.as_ref().map_or_else(Failure::unplaced_bytes, |_| 0) {
                 short @ 1.. if spent > 0 => allowance = spent.saturating_sub(short.max(256)),
-                1..HOPELESS if thrift < stages::THRIFT.len() => {
-                    (allowance, thrift) = (0, thrift + 1)
+                1..HOPELESS if thrift < most_thrift => (allowance, thrift) = (0, thrift + 1),
+                1.. if thrift < most_thrift && !can_give_up => {
+                    (allowance, thrift) = (0, most_thrift)
                 }
-                _ => return Err(failure),
+                _ => return (linked, listing.topics),
             }
         }
     }

@@ -5,6 +5,7 @@ use crate::source::intern;
 use crate::stage::{Pixel, banner, panel};
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
+use crate::target::memory::Purpose;
 
 const YELLOW_ON_BLACK: u8 = 0x06;
 const BLACK_ON_YELLOW: u8 = 0x30;
@@ -27,6 +28,7 @@ pub fn write(compiled: &Compiled, images: &mut Images, is_128k: bool, listing: &
         [attribute, intern(&mut glyphs, glyph, |glyph| glyph) as u8]
     });
     let cells: Vec<_> = cells.collect();
+    listing.topics.begin(Purpose::Texts, "font and panel");
     listing.section("tables", "panel_runs");
     listing.bytes(
         cells.chunk_by(|a, b| a == b).flat_map(|run| [run.len() as u8, run[0][0], run[0][1]]),
@@ -38,16 +40,18 @@ pub fn write(compiled: &Compiled, images: &mut Images, is_128k: bool, listing: &
         panel::icon_cells(&compiled.game).into_iter().map(|(column, row)| 32 * row + column),
     );
     let mut far_icons = Vec::new();
+    listing.topics.begin(Purpose::Sprites, "icons");
     listing.section("tables", "icons");
     listing.words(compiled.cast.icons.iter().map(|icon| match is_128k {
         true => format!("far_icon_{}", intern(&mut far_icons, icon, |icon| icon)),
-        false => images.add(icon, Use::Icon),
+        false => images.add("icons", icon, Use::Icon),
     }));
     listing.section("bulk", "far_icons");
     for (number, icon) in far_icons.into_iter().enumerate() {
         listing.line(format_args!("far_icon_{number}:"));
         listing.bytes(images::bytes(icon, Use::Icon));
     }
+    listing.topics.begin(Purpose::Texts, "font and panel");
     for (number, banner) in banner::title_and_ending(&compiled.game).into_iter().enumerate() {
         listing.section("tables", format_args!("banner_{number}"));
         listing.bytes([banner.across, banner.down]);

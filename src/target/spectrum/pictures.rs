@@ -4,11 +4,11 @@ use image::{Rgb, RgbImage};
 
 use crate::emulator::Palette;
 use crate::source::Game;
+use crate::source::drawings::{SCREEN_BYTES, line_offset};
 use crate::target::assembly::Listing;
 
 const SCREEN: usize = 0x4000;
 const PIXEL_BYTES: usize = 6144;
-const SCREEN_BYTES: usize = 6912;
 
 /// Anything below the picture is black.
 fn screen(picture: &RgbImage) -> Vec<u8> {
@@ -22,7 +22,7 @@ fn screen(picture: &RgbImage) -> Vec<u8> {
         let (column, row) = (column as usize, row as usize);
         screen[PIXEL_BYTES + 32 * row + column] = attribute;
         for (line, bits) in is_ink.chunks(8).enumerate() {
-            screen[row / 8 * 2048 + line * 256 + row % 8 * 32 + column] =
+            screen[line_offset(8 * row + line) + column] =
                 bits.iter().fold(0, |byte, bit| byte << 1 | u8::from(*bit));
         }
     }
@@ -45,12 +45,15 @@ fn cell(pixels: &[Rgb<u8>]) -> (u8, Vec<bool>) {
 }
 
 pub fn loading_screen(game: &Game) -> Option<Vec<u8>> {
-    game.pictures.loading.as_ref().or(game.pictures.banners[0].as_ref()).map(screen)
+    let pictures = &game.pictures;
+    let drawn = || pictures.loading.as_ref().or(pictures.banners[0].as_ref()).map(screen);
+    pictures.loading_screen.clone().or_else(drawn)
 }
 
 /// In the form that `put_picture` describes.
 pub fn write(game: &Game, listing: &mut Listing) {
     for (which, picture) in game.pictures.banners.iter().enumerate() {
+        listing.topics.begin_picture(game, which);
         listing.section("bulk", format_args!("picture_{which}"));
         if let Some(screen) = picture.as_ref().map(screen) {
             let last_rows = (0..8).map(|line| (4096 + 256 * line, 64));

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::far::Far;
-use super::images::{Images, MARGIN, Use};
+use super::images::{Images, MARGIN, Use, WALLS};
 use crate::source::{Game, SECTION_WIDTH, Wall};
 use crate::stage::{Art, Piece, Pixel, banner, horizons, shell};
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
 use crate::target::cast::Role;
+use crate::target::memory::Purpose;
 
 /// Bits in the high byte of a placement's x.
 const IS_SPRITE: i32 = 7;
@@ -46,9 +47,12 @@ fn placement(piece: Piece, is_sprite: bool, image: &str) -> String {
 
 impl Placements<'_> {
     fn at_hand(&mut self, piece: Piece, is_sprite: bool) -> String {
-        let role = if matches!(piece.art, Art::Feature(_)) { Role::Thing } else { Role::Stonework };
+        let (role, name) = match piece.art {
+            Art::Feature(graphic) => (Role::Thing, &*self.game.graphics[graphic].name),
+            _ => (Role::Stonework, WALLS),
+        };
         let purpose = if is_sprite { Use::Sprite(role) } else { Use::Plain };
-        placement(piece, is_sprite, &self.images.add(&piece.art.bitmap(self.game), purpose))
+        placement(piece, is_sprite, &self.images.add(name, &piece.art.bitmap(self.game), purpose))
     }
 
     fn send_far(&mut self, pieces: &[(Piece, bool)], far: &mut Far) {
@@ -102,6 +106,7 @@ pub fn write(
         .flat_map(|piece| placements.name(piece, !can_be_plain(&piece)))
         .collect();
     let (mut most_plain, mut most_sprites) = (0, 0);
+    listing.topics.begin(Purpose::Rooms, "places of scenery");
     listing.section("tables", "stages");
     for scenery in compiled.scenery.iter().chain([&banner::scenery()]) {
         let mut earlier = shell(scenery.sections);

@@ -1,0 +1,80 @@
+//! `romancer check`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Verdict;
+use super::console::Console;
+use super::project::Project;
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::source::{Files, script};
+use crate::target::Target;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder
+    game: PathBuf,
+    /// Check for this machine only
+    #[arg(long, ignore_case = true)]
+    target: Option<Target>,
+    /// Print the messages as one JSON object, for an editor
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn check(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
+    let Arguments { game, target, json } = arguments;
+    let targets = Target::chosen(target);
+    console.is_quiet = *json;
+    if let Some(project) = Project::open(game, None, targets, console)? {
+        for language in &project.compiled.languages {
+            Project::open(game, Some(language), targets, console)?;
+        }
+        let scripts = Files::read_scripts(game).map_err(|error| console.report(&[error]));
+        for file in scripts.unwrap_or_default().open_all("", &mut console.sources) {
+            let steps = script::parse(file, &console.sources, &project.compiled.game);
+            console.report(&steps.err().unwrap_or_default());
+        }
+    }
+    let (reported, [errors, warnings]) = console.reported();
+    if *json {
+        let each = reported.iter().map(|diagnostic| to_json(diagnostic, &console.sources));
+        console.say(json!({
+            "ok": errors == 0,
+            "errors": errors,
+            "warnings": warnings,
+            "diagnostics": Vec::from_iter(each),
+        }));
+    } else {
+        let counted = |count: usize, what: &str| {
+            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+        };
+        console.say(format_args!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
+    }
+    Ok(if errors == 0 { Verdict::Passed } else { Verdict::Failed })
+}
+
+fn place(label: Option<&(Span, String)>, sources: &Sources) -> Value {
+    let start = label.map(|(span, _)| sources.position(span.file, span.start));
+    let end = label.map(|(span, _)| sources.position(span.file, span.end));
+    json!({
+        "file": label.map(|(span, _)| sources.name(span.file)),
+        "line": start.map(|at| at.0),
+        "column": start.map(|at| at.1),
+        "end_line": end.map(|at| at.0),
+        "end_column": end.map(|at| at.1),
+        "label": label.map(|label| &label.1).filter(|text| !text.is_empty()),
+    })
+}
+
+fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let mut object = place(diagnostic.labels.first(), sources);
+    let related = diagnostic.labels.iter().skip(1).map(|label| place(Some(label), sources));
+    object["severity"] = json!(if diagnostic.is_error() { "error" } else { "warning" });
+    object["message"] = json!(diagnostic.message);
+    object["help"] = json!(diagnostic.help);
+    object["related"] = related.collect();
+    object
+}

@@ -1,0 +1,138 @@
+//! `romancer gfx`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::console::Console;
+use super::{Verdict, output};
+use crate::diagnostic::Diagnostic;
+use crate::encoding::decode;
+use crate::sheets::{self, Sprite};
+use crate::source::{Files, drawings, has_ending, naming, own_sprites, read_file};
+use crate::verify::golden;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("wanted").args(["output", "contact"]).required(true).multiple(true))]
+pub struct Arguments {
+    /// A hex sheet; a .png, .aseprite or .scr file; or a game's folder, for all its own sprites
+    input: PathBuf,
+    /// Write the sprites to this .hex or .png file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw every frame, enlarged and labelled, in this .png file
+    #[arg(long, value_name = "FILE")]
+    contact: Option<PathBuf>,
+    /// Cut a drawing into frames of this size
+    #[arg(long, value_name = "WxH")]
+    size: Option<String>,
+    /// The sheet that a PNG was made from, if a paint program has dropped the names that were in it
+    #[arg(long, value_name = "SHEET", conflicts_with = "size")]
+    like: Option<PathBuf>,
+}
+
+/// Some files as a game's `gfx/` would hold them, and where they really are.
+#[derive(Default)]
+struct Folder {
+    files: Files,
+    inputs: Vec<PathBuf>,
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Folder {
+    fn add(&mut self, path: &Path) -> Result<&[u8]> {
+        let bytes = read_file(path).with_context(|| format!("cannot read {}", path.display()))?;
+        self.inputs.push(path.to_owned());
+        Ok(self.files.0.entry(format!("gfx/{}", name_of(path))).or_insert(bytes))
+    }
+
+    /// With the drawings beside it that it names.
+    fn add_sheet(&mut self, path: &Path) -> Result<()> {
+        let text = decode(self.add(path)?).to_lowercase();
+        let lines = Vec::from_iter(text.lines().filter_map(|line| line.split(';').next()));
+        for entry in Path::new(".").join(path).with_file_name(".").read_dir()?.flatten() {
+            let name = name_of(&entry.path()).to_lowercase();
+            let is_named =
+                |before: char| lines.iter().any(|it| it.contains(&format!("{before}{name}")));
+            if drawings::is_drawing(&name) && [' ', '\t', '"', '\''].into_iter().any(is_named) {
+                self.add(&entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn sprites(&self, console: &mut Console) -> Option<Vec<Sprite>> {
+        let mut report = Vec::new();
+        let graphics = own_sprites(&self.files, &mut console.sources, &mut report);
+        if graphics.is_empty() && report.is_empty() {
+            report.push(Diagnostic::error("there are no sprites in it"));
+        }
+        console.report(&report);
+        let is_sound = !report.iter().any(Diagnostic::is_error);
+        is_sound.then(|| Sprite::with_comments(graphics, &console.sources))
+    }
+}
+
+/// Gives nothing if there is a fault, which has been reported.
+fn gather(arguments: &Arguments, console: &mut Console) -> Result<Option<Folder>> {
+    let Arguments { input, size, like, .. } = arguments;
+    let (mut folder, name) = (Folder::default(), name_of(input));
+    let is_drawing = drawings::is_drawing(&name) && !input.is_dir();
+    ensure!(is_drawing || size.is_none() && like.is_none(), "--size and --like are for a drawing");
+    if input.is_dir() {
+        let Ok(files) = Files::read(input).map_err(|error| console.report(&[error])) else {
+            return Ok(None);
+        };
+        return Ok(Some(Folder {
+            inputs: files.0.keys().map(|it| input.join(it)).collect(),
+            files,
+        }));
+    } else if !is_drawing {
+        ensure!(has_ending(&name, ".hex"), "{name} is not a .hex, .png, .aseprite or .scr file");
+        return folder.add_sheet(input).map(|()| Some(folder));
+    }
+    let has_layout = drawings::layout(folder.add(input)?).is_some();
+    let sheet = if let Some(path) = like {
+        let mut earlier = Folder::default();
+        earlier.add_sheet(path)?;
+        let Some(sprites) = earlier.sprites(console) else { return Ok(None) };
+        naming(&sheets::layout(&sprites), &name)
+    } else if has_layout && size.is_none() {
+        return Ok(Some(folder));
+    } else {
+        let stem = name.rsplit_once('.').map_or(&*name, |parts| parts.0);
+        let sprite = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let prefix = if sprite.starts_with(char::is_alphabetic) { "" } else { "art" };
+        let from =
+            format!("{} from {}", size.as_deref().unwrap_or_default(), crate::source::THIS_FILE);
+        naming(&format!("sprite {prefix}{sprite} {} \n", from.trim_start()), &name)
+    };
+    folder.files.0.insert(format!("gfx/({name}).hex"), sheet.into());
+    Ok(Some(folder))
+}
+
+pub fn gfx(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
+    let Some(folder) = gather(arguments, console)? else { return Ok(Verdict::Failed) };
+    let Some(sprites) = folder.sprites(console) else { return Ok(Verdict::Failed) };
+    let mut files = Vec::new();
+    if let Some(path) = &arguments.output {
+        let bytes = match name_of(path) {
+            name if has_ending(&name, ".hex") => sheets::hex_sheet(&sprites).into_bytes(),
+            name if has_ending(&name, ".png") => {
+                sheets::png_sheet(&sprites).map_err(|why| anyhow!(why))?
+            }
+            name => bail!("--output is a .hex or a .png file, and not {name}"),
+        };
+        files.push((path.clone(), bytes));
+    }
+    if let Some(path) = &arguments.contact {
+        ensure!(has_ending(&name_of(path), ".png"), "--contact is a .png file");
+        files.push((path.clone(), golden::encode(&sheets::contact_sheet(&sprites))));
+    }
+    let inputs = [folder.inputs, Vec::from_iter(arguments.like.clone())].concat();
+    output::write_and_say(files, &inputs, console)?;
+    Ok(Verdict::Passed)
+}

@@ -1,0 +1,103 @@
+//! Where the bytes go, and what is said when there are too many.
+
+use romancer::diagnostic::Sources;
+use romancer::source::Files;
+use romancer::target::memory::{Purpose, Refusal};
+use romancer::target::{self, Rom, Target, stock_files};
+
+use crate::fixture::{self, build, edit, messages};
+
+#[test]
+fn every_byte_is_counted_once_under_the_authors_names() {
+    for files in [fixture::spells(), fixture::minds()] {
+        for rom in build(&files).roms {
+            let items = || rom.memory.iter().flat_map(|account| &account.items);
+            let (program, is_nes) = (&rom.program, rom.target == Target::Nes);
+            // Start-up's own code is in the screen buffer.
+            let linked =
+                program.sections.iter().filter(|it| program.regions[it.region].name != "start_up");
+            let counted =
+                items().filter(|item| item.name != "screen buffer").map(|item| item.bytes);
+            assert_eq!(counted.sum::<usize>(), linked.map(|section| section.size).sum::<usize>());
+            assert_eq!(rom.memory[0].size == 0x10000 - 0x5B00, !is_nes);
+            assert!(items().all(|item| !item.name.is_empty()));
+            assert!(items().any(|item| item.purpose == Purpose::Sprites && item.name == "wizard"));
+        }
+    }
+}
+
+#[test]
+fn a_sprite_costs_what_its_frames_take() {
+    let roms =
+        build(&fixture::with_sprite(&format!("sprite art 16x20\n{}", "FF0F ".repeat(20)))).roms;
+    let cost = |rom: &Rom, account: usize| {
+        let mut items = rom.memory[account].items.iter();
+        items.find(|item| item.name == "art" && item.purpose == Purpose::Sprites).unwrap().bytes
+    };
+    // Its size, three addresses, and a mask and ink; and four different tiles of 8x16.
+    assert_eq!([cost(&roms[0], 0), cost(&roms[1], 1)], [2 + 6 + 2 * 40, 4 * 32]);
+}
+
+fn hoarding(bytes: usize) -> Files {
+    let mut files = fixture::with_sprite("sprite art 8x1\nFF");
+    edit(&mut files, "game.toml", |text| format!("spectrum = 48\n{text}"));
+    edit(&mut files, "objects.csv", |text| {
+        text.replace("graphic,", "graphic,movement,").replace("art,", "art,hoard,")
+    });
+    let tables = (0..bytes / 100).map(|n| format!("const T{n}: [u8] = [{}]\n", "1,".repeat(100)));
+    let uses = (0..bytes / 100).map(|n| format!("at = T{n}[at]\n"));
+    let mind = format!(
+        "{}var at: u8\nmind hoard {{\n{}}}",
+        String::from_iter(tables),
+        String::from_iter(uses)
+    );
+    files.0.insert("minds/hoard.og".into(), mind.into());
+    files
+}
+
+fn link(files: &Files, target: Target) -> Result<Rom, Refusal> {
+    let sources = &mut Sources::default();
+    let compiled = target::compile(files, None, &stock_files, sources, &mut Vec::new()).unwrap();
+    target.link(&compiled, &stock_files, sources)
+}
+
+#[test]
+fn an_overflow_says_how_much_has_to_go() {
+    for target in Target::ALL {
+        let Err(refusal) = link(&hoarding(30_000), target) else { panic!("it fits") };
+        let message = &refusal.diagnostics[0].message;
+        let over: usize = message.split(' ').find_map(|word| word.parse().ok()).unwrap();
+        let account = &refusal.memory[0];
+        assert_eq!(
+            (over, account.purposes()[0].0),
+            (account.used() - account.size, Purpose::Minds)
+        );
+        // Each table comes with 15 to 25 bytes of code, and leaves some of a gap unfilled.
+        assert!(link(&hoarding(30_000 - over * 100 / 125), target).is_err(), "{message}");
+        assert!(link(&hoarding(29_000 - over * 100 / 115), target).is_ok(), "{message}");
+    }
+}
+
+#[test]
+fn an_overflow_lists_the_largest_things_and_what_to_do() {
+    let mut files = fixture::mouse();
+    edit(&mut files, "game.toml", |text| format!("spectrum = 48\n{text}"));
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (name, count) in [("mouse", 32), ("cheese", 20)] {
+        let mut frame = |_| {
+            format!(
+                "frame\n{}\n",
+                String::from_iter((0..6 * 64).map(|_| format!("${:02X} ", rng.u8(..))))
+            )
+        };
+        edit(&mut files, "gfx/things.hex", |text| {
+            text.replace(&format!("sprite {name} "), &format!("sprite old_{name} "))
+        });
+        let sheet =
+            format!("sprite {name} 48x64\n{}", String::from_iter((0..count).map(&mut frame)));
+        files.0.insert(format!("gfx/{name}.hex"), sheet.into());
+    }
+    // The figures change with the engine.
+    let said = messages(&files).replace(char::is_numeric, "#");
+    insta::assert_snapshot!(said.split("\n\n").find(|it| it.contains("too large")).unwrap());
+}

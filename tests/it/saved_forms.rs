@@ -1,0 +1,177 @@
+//! Files as editors and spreadsheets save them give the same ROM as clean ones.
+
+use romancer::source::Files;
+
+use crate::fixture::{self, build, image, messages};
+
+const CLEAN: &str = "== game.toml
+format = 1
+title = \"Café\"
+[player]
+sprite = \"wizard\"
+room = \"hall\"
+at = [32, 24]
+== objects.csv
+object,state,graphic,text,movement,trigger,flags
+cup,full,cup,\"Déjà vu, it's here\",timid,use,take
+,drunk,cup,\"One\nand two\",,,take win
+== spells.csv
+spell,kind,uses,flags
+flame,missile,3,known
+== creatures.csv
+kind,mind,temperament
+timid,fighter,meek
+== temperaments.csv
+temperament,mood,stop,retire
+meek,peaceful,50,50
+== translations.csv
+text,fr
+Take,Prends-ça
+== rooms.toml
+[hall]
+colour = \"red\"
+objects = [{ name = \"cup\", at = [90, 24] }]
+== sounds.toml
+[effects]
+\"@take\" = \"c4 e4\"
+== gfx/cup.hex
+sprite cup 8x2 ; é
+frame east
+3c fa
+frame west mirrors east
+== minds/own.og
+mind idle { yield }
+== play
+hold right+down 3
+expect state cup full
+shot end";
+
+type Form = (&'static str, fn(&str) -> Vec<u8>);
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+const ANY_TEXT: [Form; 10] = [
+    ("a byte-order mark", |text| format!("\u{FEFF}{text}").into()),
+    ("UTF-16", |text| utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes)),
+    ("big-endian UTF-16", |text| utf16(&format!("\u{FEFF}{text}"), u16::to_be_bytes)),
+    ("UTF-16 with no mark", |text| utf16(text, u16::to_le_bytes)),
+    ("Windows-1252", |text| text.chars().map(|c| u8::try_from(c).unwrap()).collect()),
+    ("CRLF", |text| text.replace('\n', "\r\n").into()),
+    ("CR", |text| text.replace('\n', "\r").into()),
+    ("no last line end", |text| text.trim_end().into()),
+    ("DOS's end mark", |text| format!("{text}\u{1A}").into()),
+    ("a Mac's accents", |text| text.replace('é', "e\u{301}").replace('ç', "c\u{327}").into()),
+];
+
+/// Changes what is outside quotes.
+fn unquoted(text: &str, change: impl Fn(&str) -> String) -> Vec<u8> {
+    let pieces = text.split('"').enumerate();
+    let pieces = pieces.map(|(at, piece)| if at % 2 == 0 { change(piece) } else { piece.into() });
+    Vec::from_iter(pieces).join("\"").into()
+}
+
+const TABLES: [Form; 10] = [
+    ("semicolons", |text| unquoted(text, |cells| cells.replace(',', ";"))),
+    ("tabs", |text| unquoted(text, |cells| cells.replace(',', "\t"))),
+    ("Excel's hint", |text| {
+        [b"sep=;\n".into(), unquoted(text, |it| it.replace(',', ";"))].concat()
+    }),
+    ("a title", |text| format!("My \"best\" game, by me,,\n\"12 inch\n,,\n{text}").into()),
+    ("blank rows", |text| unquoted(text, |cells| cells.replace('\n', "\n\n,,\n"))),
+    ("empty columns", |text| unquoted(text, |cells| cells.replace('\n', ",,,\n"))),
+    ("padding", |text| {
+        unquoted(text, |cells| cells.replace(',', " ,\u{A0} ").replace('\n', " \n "))
+    }),
+    ("capitals", |text| match text.split_once('\n') {
+        Some((header @ "text,fr", rest)) => format!("{}\n{rest}", header.to_uppercase()).into(),
+        _ => unquoted(text, str::to_uppercase),
+    }),
+    ("notes", |text| {
+        unquoted(&format!("notes,{}", text.trim_end()), |it| it.replace('\n', "\nlater,"))
+    }),
+    ("whole numbers as fractions", |text| {
+        text.replace(",3,", ",3.0,").replace("50\n", "50%\n").into()
+    }),
+];
+
+const LINES: [Form; 3] = [
+    ("blank lines", |text| text.replace('\n', "\n\n \n").into()),
+    ("padding", |text| text.replace('\n', " \t\n\t").replace(" = ", "\t=  ").into()),
+    ("capitals", |text| text.to_uppercase().replace("CAFÉ", "Café").into()),
+];
+
+fn in_form(clean: &Files, form: &Form, endings: &[&str]) -> Files {
+    let mut files = clean.clone();
+    for (_, bytes) in
+        files.0.iter_mut().filter(|file| endings.iter().any(|it| file.0.ends_with(it)))
+    {
+        *bytes = form.1(std::str::from_utf8(bytes).unwrap());
+    }
+    assert!(files.0 != clean.0, "{} changes nothing", form.0);
+    files
+}
+
+#[test]
+fn every_form_of_every_file_gives_the_same_images_and_steps() {
+    let clean = fixture::files(CLEAN);
+    let steps = |files: &Files| {
+        let mut sources = Default::default();
+        let script = files.open("play", &mut sources).unwrap();
+        romancer::source::script::parse(script, &sources, &GAME.compiled.game)
+            .map(|steps| Vec::from_iter(steps.iter().map(|step| format!("{:?}", step.action))))
+    };
+    static GAME: std::sync::LazyLock<fixture::Built> =
+        std::sync::LazyLock::new(|| build(&fixture::files(CLEAN)));
+    let expected = (image(&clean), steps(&clean).unwrap());
+    let groups: [(&[Form], &[&str]); 3] =
+        [(&ANY_TEXT, &[""]), (&TABLES, &[".csv"]), (&LINES, &[".toml", ".hex", "play"])];
+    for (forms, endings) in groups {
+        for form in forms {
+            let files = in_form(&clean, form, endings);
+            assert!((image(&files), steps(&files).unwrap()) == expected, "{}", form.0);
+        }
+    }
+    for (right, wrong) in [("Déjà", "Deja"), ("One\nand", "One and"), (",3,", ",4,"), ("3c", "3d")]
+    {
+        assert!(image(&fixture::files(&CLEAN.replace(right, wrong))) != expected.0, "{wrong}");
+    }
+}
+
+#[test]
+fn a_file_that_could_be_misread_names_the_cause() {
+    let table = |text: &[u8]| {
+        [b"object,state,trigger,flags,text\ncup,full,use,,", text, b"\n,drunk,,win,\n"].concat()
+    };
+    let cases: [(&str, Vec<u8>); 9] = [
+        ("objects.csv", table(b"Caf\xC3\xA9 cr\xE8me")),
+        ("objects.csv", table(b"\xCF\xF0\xE8\xE2\xE5\xF2")),
+        ("objects.csv", [b"\xEF\xBB\xBF".into(), table(b"Caf\xE9")].concat()),
+        ("objects.csv", b"PK\x03\x04\x14\0\x06\0".into()),
+        ("objects.csv", b"object,state,trigger,flags\ncup,full,use,\n;drunk;;win\n".into()),
+        (
+            "objects.csv",
+            b"object,state,text,event,trigger,flags\ncup,full,Hail, friend,,,\n,drunk,,,,win\n"
+                .into(),
+        ),
+        (
+            "objects.csv",
+            b"apple,ripe,,take\nobject,state,trigger,flags\ncup,full,use,\n,drunk,,win\n".into(),
+        ),
+        ("rooms.toml", b"{\\rtf1\\ansi [hall]}".into()),
+        (
+            "rooms.toml",
+            "[hall]\ncolour = “red”\ndark = TRUE\n; later\nsections\u{A0}= 8\ntune = \"a\\b\\c\""
+                .into(),
+        ),
+    ];
+    let said = cases.map(|(name, bytes)| {
+        let mut files = fixture::with_sprite("sprite art 8x1\nFF");
+        fixture::edit(&mut files, "rooms.toml", |text| text.replace("thing", "cup"));
+        fixture::edit(&mut files, "objects.csv", |text| text.replace("thing", "cup"));
+        files.0.insert(name.into(), bytes);
+        messages(&files)
+    });
+    insta::assert_snapshot!(said.join("----\n"));
+}
