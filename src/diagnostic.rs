@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::{Value, json};
 
 /// A text held by [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -79,7 +80,7 @@ impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
-            message: message.into(),
+            message: shortened(message.into()),
             labels: Vec::new(),
             help: Vec::new(),
         }
@@ -132,6 +133,28 @@ impl Diagnostic {
         renderer.render(&[group])
     }
 
+    /// In the form that docs/commands.md describes.
+    pub fn to_json(&self, sources: &Sources) -> Value {
+        let place = |label: Option<&(Span, String)>| {
+            let start = label.map(|(span, _)| sources.position(span.file, span.start));
+            let end = label.map(|(span, _)| sources.position(span.file, span.end));
+            json!({
+                "file": label.map(|(span, _)| sources.name(span.file)),
+                "line": start.map(|at| at.0),
+                "column": start.map(|at| at.1),
+                "end_line": end.map(|at| at.0),
+                "end_column": end.map(|at| at.1),
+                "label": label.map(|label| &label.1).filter(|text| !text.is_empty()),
+            })
+        };
+        let mut object = place(self.labels.first());
+        object["severity"] = json!(if self.is_error() { "error" } else { "warning" });
+        object["message"] = json!(self.message);
+        object["help"] = json!(self.help);
+        object["related"] = self.labels.iter().skip(1).map(Some).map(place).collect();
+        object
+    }
+
     fn snippet<'a>(
         &'a self,
         sources: &'a Sources,
@@ -152,6 +175,17 @@ impl Diagnostic {
             });
         Snippet::source(&**text).path(name).annotations(annotations)
     }
+}
+
+/// A message quotes what an author wrote, which can be of any length.
+fn shortened(message: String) -> String {
+    const KEPT: usize = 400;
+    if message.len() <= 3 * KEPT {
+        return message;
+    }
+    let (end, start) =
+        (message.floor_char_boundary(KEPT), message.ceil_char_boundary(message.len() - KEPT));
+    format!("{}…{}", &message[..end], &message[start..])
 }
 
 /// Renders diagnostics with a blank line after each.

@@ -53,20 +53,32 @@ pub fn doubt(bytes: &[u8]) -> Option<Doubt> {
     }
     // The commonest first bytes in UTF-8, and a second. No language has these in Windows-1252.
     let is_utf8 = |pair: &[u8]| matches!(pair, [0xC3 | 0xD0 | 0xD1, 0x80..0xC0] | [0xE2, 0x80]);
-    // Nor has any so many different accented letters in a row.
-    let is_other_alphabet = |run: &[u8]| {
-        run.iter().all(|&byte| byte >= 0xC0) && run.windows(2).all(|pair| pair[0] != pair[1])
-    };
     let (at, cause) = match bytes.windows(2).any(is_utf8) {
         true => (
             std::str::from_utf8(bytes).err()?.valid_up_to(),
             "is partly in UTF-8, and from here in another encoding",
         ),
-        false => (
-            bytes.windows(4).position(is_other_alphabet)?,
-            "seems to be in a code page other than Windows-1252, such as Cyrillic's 1251",
-        ),
+        false => (first_oddity(bytes)?, "seems to be in a code page other than Windows-1252"),
     };
     let before = WINDOWS_1252.decode_without_bom_handling(&bytes[..at]).0;
     Some(Doubt { at: Some(with_plain_line_ends(&before).len()), cause })
+}
+
+/// Where some bytes make no sense as a Western European language.
+fn first_oddity(bytes: &[u8]) -> Option<usize> {
+    // One character for each byte.
+    let letters = Vec::from_iter(WINDOWS_1252.decode_without_bom_handling(bytes).0.chars());
+    let is_accented = |c: char| !c.is_ascii() && c.is_alphabetic();
+    // Czech has these, and then its other letters are read as those of Italian and Danish.
+    let has_carons = letters.iter().any(|c| "šž".contains(*c));
+    (0..letters.len()).find(|&at| match letters[at..] {
+        [a, b, c, d, ..] if [a, b, c, d].into_iter().all(is_accented) => a != b && b != c && c != d,
+        [_, 'ì' | 'ø' | 'è' | 'ù', ..] if has_carons => true,
+        // Polish, or a Mac's or DOS's accents.
+        [_, 'Ž' | '¹' | '³' | '‚', ..] => letters[at].is_ascii_lowercase(),
+        [before, mark, after, ..] if before.is_lowercase() && after.is_lowercase() => {
+            !mark.is_ascii() && !mark.is_lowercase() && !"’‘“”´–—…·«»\u{A0}\u{AD}".contains(mark)
+        }
+        _ => false,
+    })
 }

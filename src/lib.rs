@@ -31,6 +31,7 @@ pub mod source;
 pub mod stage;
 #[doc(hidden)]
 pub mod stock;
+mod studio;
 #[doc(hidden)]
 pub mod target;
 #[doc(hidden)]

@@ -1,13 +1,15 @@
-//! The engine's sources, the stock art and the starter game, embedded so that the binary needs nothing beside it.
+//! The engine's sources, the stock art, the studio's page and the starter game,
+//! embedded so that the binary needs nothing beside it.
 
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::source::Files;
 
-static FOLDERS: [(&str, Dir<'_>); 3] = [
+static FOLDERS: [(&str, Dir<'_>); 4] = [
     ("asm", include_dir!("$CARGO_MANIFEST_DIR/asm")),
     ("gfx", include_dir!("$CARGO_MANIFEST_DIR/gfx")),
     ("lib", include_dir!("$CARGO_MANIFEST_DIR/lib")),
+    ("studio", include_dir!("$CARGO_MANIFEST_DIR/studio")),
 ];
 
 /// The text of a file such as `asm/nes/start.asm`.

@@ -67,6 +67,7 @@ impl Parser<'_> {
             "ds" | "defs" | "res" => {
                 let count = self.operand()?;
                 let fill = self.eat(b',').then(|| self.operand()).transpose()?;
+                self.push(Item::Line { span, is_code: false });
                 self.push(Item::Space { count, fill });
             }
             "org" => {

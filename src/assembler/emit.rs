@@ -50,6 +50,7 @@ impl Emitter<'_> {
             let next = address_after(unit, item, address);
             match item {
                 Item::Label(_) => {}
+                Item::Line { .. } if !is_loaded => {}
                 &Item::Line { span, is_code } => {
                     line = span;
                     let (chunk, offset) = (self.origins.len() - 1, self.bytes().len());

@@ -45,9 +45,9 @@ pub fn settle(unit: &mut Unit) -> Result<(), Failure> {
             let items = unit.sections[index].items.iter();
             unit.sections[index].size = items.fold(0, |at, item| address_after(unit, item, at));
         }
-        let (unplaced, free) = place(unit);
+        let unplaced = place(unit);
         if !unplaced.is_empty() {
-            return Err(overflow(unit, &unplaced, &free));
+            return Err(overflow(unit, &unplaced));
         }
         let moved = each_item(unit, set_label);
         if !(each_item(unit, lengthen) || moved) {
@@ -75,7 +75,7 @@ pub fn address_after(unit: &Unit, item: &Item, address: i64) -> i64 {
 }
 
 fn round_up(address: i64, align: i64) -> i64 {
-    (address + align - 1) / align * align
+    (address + align - 1).div_euclid(align) * align
 }
 
 /// Visits each item with its address, and says whether any visit changed something.
@@ -112,8 +112,8 @@ fn lengthen(unit: &mut Unit, item: &mut Item, here: i64) -> bool {
     *long
 }
 
-/// Takes the hardest to place first, and returns the sections that fit nowhere, and each region's gaps.
-fn place(unit: &mut Unit) -> (Vec<usize>, Vec<Vec<Range<i64>>>) {
+/// Takes the hardest to place first, and returns the sections that fit nowhere.
+fn place(unit: &mut Unit) -> Vec<usize> {
     let regions = &unit.regions;
     let mut free: Vec<_> = regions.iter().map(|region| vec![region.addresses.clone()]).collect();
     let mut order: Vec<_> =
@@ -131,7 +131,7 @@ fn place(unit: &mut Unit) -> (Vec<usize>, Vec<Vec<Range<i64>>>) {
         });
         section.place.is_none()
     });
-    (order, free)
+    order
 }
 
 fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {
@@ -155,22 +155,36 @@ fn take(gaps: &mut Vec<Range<i64>>, section: &Section, from_top: bool) -> Option
     Some(start)
 }
 
-fn overflow(unit: &Unit, unplaced: &[usize], free: &[Vec<Range<i64>>]) -> Failure {
+fn overflow(unit: &Unit, unplaced: &[usize]) -> Failure {
     let mut failure = Failure { placed: Box::new(unit.plan()), ..Failure::default() };
-    let gaps = |region: usize| free[region].iter().map(|gap| (gap.end - gap.start) as usize);
-    let mut wanted = BTreeSet::new();
     for section in unplaced.iter().map(|&index| &unit.sections[index]) {
-        let regions = usable(section, &unit.regions);
-        let placed = unit.placed(section, (regions.first().copied().unwrap_or(0), 0));
-        let (name, size) = (&placed.name, placed.size);
-        let message = format!("there is no room for `{name}`, which takes {size} bytes");
+        let preferred = usable(section, &unit.regions).first().copied().unwrap_or(0);
+        let placed = unit.placed(section, (preferred, 0));
+        let message =
+            format!("there is no room for `{}`, which takes {} bytes", placed.name, placed.size);
         failure.diagnostics.push(Diagnostic::error(message).at(section.span, ""));
-        let widest = regions.iter().copied().flat_map(gaps).max().unwrap_or(0);
-        failure.excess = failure.excess.max(size.saturating_sub(widest)).max(1);
         failure.unplaced.push(placed);
-        wanted.extend(regions);
     }
-    let spare: usize = wanted.into_iter().flat_map(gaps).sum();
-    failure.excess = failure.excess.max(failure.unplaced_bytes().saturating_sub(spare));
     failure
+}
+
+/// After an overflow: the fewest bytes that one region would have to gain, for all to fit. Adding up
+/// what was left over would miss the gaps that nothing fits, and the jumps that have yet to grow.
+pub fn excess(unit: &mut Unit) -> Option<usize> {
+    const PLENTY: i64 = 1 << 24;
+    let unplaced = unit.sections.iter().skip(1).filter(|it| it.reached && it.place.is_none());
+    let wanted = unplaced.map(|section| BTreeSet::from_iter(usable(section, &unit.regions)));
+    let shared = wanted.reduce(|all, other| &all & &other)?;
+    let region = shared.into_iter().max_by_key(|&at| unit.regions[at].addresses.clone().count())?;
+    // Downwards, as a processor's vectors may be fixed at its top.
+    let start = unit.regions[region].addresses.start;
+    unit.regions[region].addresses.start = start - PLENTY;
+    settle(unit).ok()?;
+    let (mut too_few, mut enough) = (0, PLENTY);
+    while enough - too_few > 1 {
+        let middle = too_few.midpoint(enough);
+        unit.regions[region].addresses.start = start - middle;
+        *if place(unit).is_empty() { &mut enough } else { &mut too_few } = middle;
+    }
+    Some(enough as usize)
 }

@@ -31,7 +31,7 @@ pub struct Failure {
     pub unplaced: Vec<Placed>,
     /// If there are any: the regions, and the other sections.
     pub placed: Box<Program>,
-    /// And the least that would have to go, to make room.
+    /// And how many bytes would have to go to make room, if that was to be measured.
     pub excess: usize,
 }
 
@@ -41,12 +41,15 @@ impl Failure {
     }
 }
 
-/// Files that are linked with a program but cannot name any part of it. A prefix is put before all
-/// their symbols, and they see only the groups whose names have it. Each starts in its `code`.
 #[derive(Default)]
-pub struct Guests<'a> {
+pub struct Options<'a> {
+    /// Files that are linked with the program but cannot name any part of it. The prefix is put
+    /// before all their symbols, and they see only the groups whose names have it. Each starts in
+    /// its `code`.
+    pub guests: &'a [FileId],
     pub prefix: &'a str,
-    pub files: &'a [FileId],
+    /// Whether to take the time to find [`Failure::excess`].
+    pub measures: bool,
 }
 
 impl From<Vec<Diagnostic>> for Failure {
@@ -62,18 +65,22 @@ pub fn assemble(
     cpu: Cpu,
     include: Include<'_>,
 ) -> Result<Program, Failure> {
-    assemble_with(sources, files, &Guests::default(), cpu, include)
+    assemble_with(sources, files, &Options::default(), cpu, include)
 }
 
 pub fn assemble_with(
     sources: &mut Sources,
     files: &[FileId],
-    guests: &Guests<'_>,
+    options: &Options<'_>,
     cpu: Cpu,
     include: Include<'_>,
 ) -> Result<Program, Failure> {
-    let mut unit = parser::parse(sources, files, guests, cpu, include)?;
+    let mut unit = parser::parse(sources, files, options, cpu, include)?;
     layout::remove_unreached(&mut unit);
-    layout::settle(&mut unit)?;
+    if let Err(mut failure) = layout::settle(&mut unit) {
+        let measured = options.measures.then(|| layout::excess(&mut unit)).flatten();
+        failure.excess = measured.unwrap_or(failure.unplaced_bytes());
+        return Err(failure);
+    }
     Ok(emit::emit(&unit)?)
 }

@@ -8,7 +8,7 @@ use super::directives::DIRECTIVES;
 use super::lexer::{self, Kind, NameId, Names, Token, mark};
 use super::macros::{Conditional, Macro};
 use super::unit::{Item, Meaning, Section, Symbol, SymbolId, Unit};
-use super::{Guests, Include, mos6502, z80};
+use super::{Include, Options, mos6502, z80};
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 
@@ -49,7 +49,7 @@ pub struct Parser<'a> {
 pub fn parse(
     sources: &mut Sources,
     files: &[FileId],
-    guests: &Guests<'_>,
+    options: &Options<'_>,
     cpu: Cpu,
     include: Include<'_>,
 ) -> Result<Unit, Vec<Diagnostic>> {
@@ -82,23 +82,23 @@ pub fn parse(
         }
         parser.read_file(file, start);
     }
-    if !guests.files.is_empty() {
-        parser.read_guests(guests);
+    if !options.guests.is_empty() {
+        parser.read_guests(options);
     }
     parser.finish()
 }
 
 impl Parser<'_> {
-    fn read_guests(&mut self, guests: &Guests<'_>) {
-        self.prefix = guests.prefix.into();
+    fn read_guests(&mut self, options: &Options<'_>) {
+        self.prefix = options.prefix.into();
         self.macros.clear();
         for (name, regions) in std::mem::take(&mut self.groups) {
-            if let Some(name) = Rc::clone(self.names.text(name)).strip_prefix(guests.prefix) {
+            if let Some(name) = Rc::clone(self.names.text(name)).strip_prefix(options.prefix) {
                 self.groups.insert(self.names.intern(name), regions);
             }
         }
         let code = self.groups.get(&self.names.intern("code")).cloned().unwrap_or_default();
-        for &file in guests.files {
+        for &file in options.guests {
             let start = Span::new(file, 0..0);
             self.start(Section::new(start, code.clone()));
             self.owner = None;

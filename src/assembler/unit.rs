@@ -63,7 +63,13 @@ impl Section {
     /// Whether it only reserves space, so that an image need not hold it.
     pub fn is_reserve(&self) -> bool {
         self.items.iter().all(|item| {
-            matches!(item, Item::Label(_) | Item::Assert { .. } | Item::Space { fill: None, .. })
+            matches!(
+                item,
+                Item::Label(_)
+                    | Item::Assert { .. }
+                    | Item::Line { .. }
+                    | Item::Space { fill: None, .. }
+            )
         })
     }
 }

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Verdict;
 use super::console::Console;
 use super::project::Project;
-use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::source::{Files, script};
 use crate::target::Target;
 
@@ -40,7 +39,7 @@ pub fn check(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     }
     let (reported, [errors, warnings]) = console.reported();
     if *json {
-        let each = reported.iter().map(|diagnostic| to_json(diagnostic, &console.sources));
+        let each = reported.iter().map(|diagnostic| diagnostic.to_json(&console.sources));
         console.say(json!({
             "ok": errors == 0,
             "errors": errors,
@@ -54,27 +53,4 @@ pub fn check(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         console.say(format_args!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
     }
     Ok(if errors == 0 { Verdict::Passed } else { Verdict::Failed })
-}
-
-fn place(label: Option<&(Span, String)>, sources: &Sources) -> Value {
-    let start = label.map(|(span, _)| sources.position(span.file, span.start));
-    let end = label.map(|(span, _)| sources.position(span.file, span.end));
-    json!({
-        "file": label.map(|(span, _)| sources.name(span.file)),
-        "line": start.map(|at| at.0),
-        "column": start.map(|at| at.1),
-        "end_line": end.map(|at| at.0),
-        "end_column": end.map(|at| at.1),
-        "label": label.map(|label| &label.1).filter(|text| !text.is_empty()),
-    })
-}
-
-fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
-    let mut object = place(diagnostic.labels.first(), sources);
-    let related = diagnostic.labels.iter().skip(1).map(|label| place(Some(label), sources));
-    object["severity"] = json!(if diagnostic.is_error() { "error" } else { "warning" });
-    object["message"] = json!(diagnostic.message);
-    object["help"] = json!(diagnostic.help);
-    object["related"] = related.collect();
-    object
 }

@@ -36,6 +36,8 @@ pub struct Arguments {
 struct Folder {
     files: Files,
     inputs: Vec<PathBuf>,
+    /// Its sheet was made here, and so is no place to point at.
+    is_made_up: bool,
 }
 
 fn name_of(path: &Path) -> String {
@@ -70,6 +72,16 @@ impl Folder {
         if graphics.is_empty() && report.is_empty() {
             report.push(Diagnostic::error("there are no sprites in it"));
         }
+        for fault in report.iter_mut().filter(|_| self.is_made_up) {
+            fault.labels.clear();
+            fault.help.retain(|help| !help.contains("sheet") && !help.contains("`at X Y`"));
+            if fault.help.is_empty() && !fault.message.starts_with("cannot read") {
+                fault.help.push(
+                    "--size cuts it into frames, and --like names the sheet that it came from"
+                        .into(),
+                );
+            }
+        }
         console.report(&report);
         let is_sound = !report.iter().any(Diagnostic::is_error);
         is_sound.then(|| Sprite::with_comments(graphics, &console.sources))
@@ -89,6 +101,7 @@ fn gather(arguments: &Arguments, console: &mut Console) -> Result<Option<Folder>
         return Ok(Some(Folder {
             inputs: files.0.keys().map(|it| input.join(it)).collect(),
             files,
+            is_made_up: false,
         }));
     } else if !is_drawing {
         ensure!(has_ending(&name, ".hex"), "{name} is not a .hex, .png, .aseprite or .scr file");
@@ -111,7 +124,7 @@ fn gather(arguments: &Arguments, console: &mut Console) -> Result<Option<Folder>
         naming(&format!("sprite {prefix}{sprite} {} \n", from.trim_start()), &name)
     };
     folder.files.0.insert(format!("gfx/({name}).hex"), sheet.into());
-    Ok(Some(folder))
+    Ok(Some(Folder { is_made_up: true, ..folder }))
 }
 
 pub fn gfx(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {

@@ -7,6 +7,7 @@ mod console;
 mod gfx;
 mod new;
 mod output;
+mod play;
 mod project;
 mod prove;
 mod run;
@@ -29,6 +30,7 @@ use console::Console;
     version,
     after_help = "Examples:
   romancer new my_game      start from a small game that works
+  romancer play my_game     see it running as you edit it
   romancer build my_game    make its images, in my_game/out
   romancer help run         more about one command
 
@@ -48,6 +50,11 @@ enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// Open a game in the studio, which rebuilds it whenever a file is saved
+    #[command(
+        after_help = "Examples:\n  romancer play my_game\n  romancer play my_game --port 8000 --no-open"
+    )]
+    Play(play::Arguments),
     /// Report a game's errors and warnings, and write nothing
     #[command(after_help = "Examples:\n  romancer check my_game\n  romancer check my_game --json")]
     Check(check::Arguments),
@@ -130,6 +137,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let mut console = Console::default();
     let outcome = match Arguments::parse_from(words).command {
         Command::New { folder } => new::new(&folder, &mut console),
+        Command::Play(arguments) => play::play(arguments, &console),
         Command::Check(arguments) => check::check(&arguments, &mut console),
         Command::Size(arguments) => size::size(&arguments, &mut console),
         Command::Gfx(arguments) => gfx::gfx(&arguments, &mut console),

@@ -32,9 +32,10 @@ pub fn new(folder: &Path, console: &mut Console) -> Result<Verdict> {
     output::write_and_say(files, &[], console)?;
     let path = folder.display().to_string();
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "_-./\\:".contains(c));
-    let path = if is_plain { path } else { format!("\"{path}\"") };
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    let path = if is_plain { path } else { format!("'{}'", path.replace('\'', "'\\''")) };
     console.say(format_args!(
-        "\nThe plot is in objects.csv. Next:\n  romancer build {path}\n  romancer test {path}\n  romancer prove {path}"
+        "\nThe plot is in objects.csv. Next:\n  romancer play {path}\n  romancer build {path}\n  romancer test {path}\n  romancer prove {path}"
     ));
     Ok(Verdict::Passed)
 }

@@ -34,6 +34,9 @@ pub fn write_all(files: Vec<(PathBuf, Vec<u8>)>, inputs: &[PathBuf]) -> Result<(
         if inputs.contains(&real) {
             bail!("{}: it is an input", failed());
         }
+        if staged.iter().any(|(_, earlier)| *earlier == real) {
+            bail!("{}: two things would be written to it", failed());
+        }
         // A pipe or a device has to be written to, and not replaced.
         if path.exists() && !path.is_file() {
             std::fs::write(&path, bytes).with_context(failed)?;

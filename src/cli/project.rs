@@ -9,7 +9,6 @@ use crate::source::{Files, strays};
 use crate::target::{self, Compiled, Rom, Target, stock_files};
 
 pub struct Project {
-    /// The folder's name, and then any language's.
     pub name: String,
     pub inputs: Vec<PathBuf>,
     pub compiled: Compiled,
@@ -24,19 +23,7 @@ impl Project {
         targets: &[Target],
         console: &mut Console,
     ) -> Result<Option<Self>> {
-        let real =
-            folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
-        ensure!(
-            real.is_dir(),
-            "{} is not a folder; a game is a folder with a game.toml in it",
-            folder.display()
-        );
-        let name = folder
-            .file_name()
-            .or(real.file_name())
-            .map_or("game".into(), |name| name.to_string_lossy().into_owned());
-        let name =
-            language.map_or(name.clone(), |language| format!("{name}.{}", language.to_lowercase()));
+        let name = name_of(folder, language)?;
         let files = match Files::read(folder) {
             Ok(files) => files,
             Err(error) => {
@@ -64,4 +51,18 @@ impl Project {
             roms,
         }))
     }
+}
+
+/// The folder's name, and then any language's.
+pub fn name_of(folder: &Path, language: Option<&str>) -> Result<String> {
+    let real =
+        folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+    ensure!(
+        real.is_dir(),
+        "{} is not a folder; a game is a folder with a game.toml in it",
+        folder.display()
+    );
+    let name =
+        folder.file_name().or(real.file_name()).map_or("game".into(), |it| it.to_string_lossy());
+    Ok(language.map_or(name.to_string(), |language| format!("{name}.{}", language.to_lowercase())))
 }

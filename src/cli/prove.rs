@@ -150,7 +150,8 @@ struct Played {
 
 impl Played {
     fn add(&mut self, path: &Path, outcome: &str, walkthrough: Walkthrough) {
-        let Walkthrough { script, ticks, detours, fault } = walkthrough;
+        let Walkthrough { script, controls, detours, fault } = walkthrough;
+        let ticks = controls.len();
         match fault {
             None => {
                 self.detours.extend(detours);

@@ -1,5 +1,6 @@
 //! `romancer run`.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::PathBuf;
 
@@ -148,6 +149,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
             arguments.title.and(rig.sessions[0].title.as_ref()).map(|picture| ("@title", picture));
         let shots = rig.outcome.shots.iter().map(|(name, _, picture)| (&**name, picture));
         let ending = ending.as_ref().map(|picture| ("@ending", picture));
+        // Of two with one name, the later is kept.
+        let shots = BTreeMap::from_iter(shots).into_iter();
         files.extend(shots.chain(title).chain(ending).map(|(name, picture)| {
             (folder.join(format!("{name}.png")), golden::encode(&picture.to_rgb()))
         }));

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::Verdict;
 use super::console::Console;
@@ -55,7 +55,7 @@ pub fn size(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
                     (target.to_string(), refusal.memory)
                 }
             };
-        machines.insert(target.name().into(), memory.iter().map(to_json).collect());
+        machines.insert(target.name().into(), memory.iter().map(Account::to_json).collect());
         for account in memory.iter().filter(|_| !arguments.json) {
             console.say(describe(
                 &machine,
@@ -103,17 +103,4 @@ fn describe(machine: &str, account: &Account, most_items: usize) -> String {
         );
     }
     text
-}
-
-fn to_json(account: &Account) -> Value {
-    let items = account.items.iter().filter(|item| item.purpose != Purpose::Spare);
-    let items =
-        items.map(|it| json!({ "kind": it.purpose.name(), "name": it.name, "bytes": it.bytes }));
-    json!({
-        "memory": account.name,
-        "size": account.size,
-        "used": account.used(),
-        "free": account.size as i64 - account.used() as i64,
-        "items": Vec::from_iter(items),
-    })
 }

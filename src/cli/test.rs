@@ -80,7 +80,8 @@ pub fn test(
         changed.map(|(path, image)| (path.clone(), golden::encode(image))).collect();
     let notes: Vec<_> =
         changed.iter().map(|(path, _)| format!("blessed {}", path.display())).collect();
-    output::write_all([changed, tester.evidence].concat(), &project.inputs)?;
+    let evidence = Vec::from_iter(BTreeMap::from_iter(tester.evidence));
+    output::write_all([changed, evidence].concat(), &project.inputs)?;
     notes.into_iter().for_each(|note| console.say(note));
     console.say(format_args!("{} passed, {failures} failed", scripts.len() - failures));
     Ok(if failures == 0 { Verdict::Passed } else { Verdict::Failed })

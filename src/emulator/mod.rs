@@ -24,7 +24,7 @@ pub enum Stop {
     Watched(u8),
 }
 
-pub trait Machine {
+pub trait Machine: Send {
     /// Runs one instruction, unless there is still a stop to report.
     fn step(&mut self) -> Option<Stop>;
 
@@ -44,6 +44,10 @@ pub trait Machine {
     fn set_buttons(&mut self, buttons: Buttons);
     /// Reads memory with no effect on the machine.
     fn peek(&self, address: u16) -> u8;
+    /// Changes RAM, as a debugger would.
+    fn poke(&mut self, address: u16, value: u8);
+    /// One that will do exactly as this does. Call it just after a stop.
+    fn duplicate(&mut self) -> Box<dyn Machine>;
     /// What the beam drew. Only whole just after [`Stop::FrameEnd`].
     fn picture(&self) -> Picture;
     fn cycles(&self) -> u64;
@@ -59,8 +63,9 @@ pub trait Machine {
 
     /// Call it at power-on, if [`Self::sound`] will be wanted.
     fn record_sound(&mut self);
-    /// All that could be heard so far, at [`SAMPLE_RATE`].
-    fn sound(&self) -> Vec<i16>;
+    /// All that could be heard since it was last taken or skipped, at [`SAMPLE_RATE`].
+    fn sound(&mut self) -> Vec<i16>;
+    fn skip_sound(&mut self);
 
     /// What outlasts the power: the NES's battery RAM, or the Spectrum's last save as a `.tap`.
     fn storage(&mut self) -> Vec<u8>;

@@ -22,7 +22,7 @@ mod z80;
 
 pub use interpreter::{Interpreter, Pause};
 pub use ir::Program;
-pub use storage::{Datum, read_datum};
+pub use storage::{Datum, read_datum, write_datum};
 
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};

@@ -190,6 +190,14 @@ impl Datum {
     }
 }
 
+/// Sets one of a variable's values, which is not an actor.
+pub fn write_datum(datum: Datum, index: usize, value: u16, mut poke: impl FnMut(u16, u8)) {
+    assert!(index < datum.length.into() && datum.records.is_none());
+    let (at, [low, high]) = (datum.address + index as u16 * datum.stride, value.to_le_bytes());
+    poke(at, low);
+    datum.high.into_iter().for_each(|offset| poke(at + offset, high));
+}
+
 /// A variable's values, as the interpreter would give them.
 pub fn read_datum(datum: Datum, peek: impl Fn(u16) -> u8) -> Vec<u16> {
     let read = |index: u16| {

@@ -1,5 +1,6 @@
 //! What a proof may spend.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How much work is done between looks at the clock.
@@ -24,6 +25,8 @@ pub struct Budget<'a> {
     kept: (usize, usize),
     /// Is told now and then how many classes there are, and their bytes.
     progress: Option<&'a dyn Fn(usize, usize)>,
+    /// Once this is set, the time is up.
+    cancelled: Option<&'a AtomicBool>,
 }
 
 impl<'a> Budget<'a> {
@@ -36,11 +39,16 @@ impl<'a> Budget<'a> {
             since_look: 0,
             kept: (0, 0),
             progress: None,
+            cancelled: None,
         }
     }
 
     pub fn reporting(self, progress: &'a dyn Fn(usize, usize)) -> Self {
         Self { progress: Some(progress), ..self }
+    }
+
+    pub fn until(self, cancelled: &'a AtomicBool) -> Self {
+        Self { cancelled: Some(cancelled), ..self }
     }
 
     pub fn with_work(self, work: usize) -> Self {
@@ -73,6 +81,7 @@ impl<'a> Budget<'a> {
 
     pub fn check_time(&self, bytes: usize) -> Result<(), Limit> {
         self.progress.inspect(|progress| progress(self.kept.0, bytes.max(self.kept.1)));
-        if self.began.elapsed() > self.time { Err(Limit::Time) } else { Ok(()) }
+        let is_cancelled = self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_cancelled || self.began.elapsed() > self.time { Err(Limit::Time) } else { Ok(()) }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds sprites by name: in the game's sheets, then among its drawings, and then in the stock art.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use super::drawings::cutting::Cut;
@@ -12,7 +12,7 @@ use super::graphic::Graphic;
 use super::names::{Word, defined_twice};
 use super::plot::intern;
 use super::{limits, sheet};
-use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span, nearest};
 use crate::stock;
 
 pub struct Art {
@@ -22,6 +22,8 @@ pub struct Art {
     untraced: BTreeMap<String, String>,
     /// In order of first use, with where that was.
     used: Vec<(String, Span)>,
+    /// Those that the game has not replaced.
+    stock: BTreeSet<String>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -31,7 +33,12 @@ impl Art {
         for (path, text) in stock::files("gfx") {
             let file = sources.add(format!("(stock) {path}"), text);
             for graphic in sheet::read(text, file, &art.drawings, report) {
-                art.known.entry(graphic.name.clone()).or_insert(graphic);
+                if !art.known.contains_key(&graphic.name)
+                    && !art.untraced.contains_key(&graphic.name)
+                {
+                    art.stock.insert(graphic.name.clone());
+                    art.known.insert(graphic.name.clone(), graphic);
+                }
             }
         }
         art
@@ -43,6 +50,7 @@ impl Art {
             drawings: Drawings::new(files),
             untraced: BTreeMap::new(),
             used: Vec::new(),
+            stock: BTreeSet::new(),
             warnings: Vec::new(),
         };
         for file in files.open_all(".hex", sources) {
@@ -142,7 +150,14 @@ impl Art {
             self.known.insert(name.clone(), graphic);
         }
         let names = self.known.keys().chain(self.untraced.keys()).map(String::as_str);
-        word.find("sprite", names.filter(|name| !name.contains('/')))?;
+        word.find("sprite", names.filter(|name| !name.contains('/'))).map_err(
+            |error| match name.contains(['.', '/']) {
+                true => error.help(
+                    "a drawing goes in gfx/ itself, and its sprite is named without the ending",
+                ),
+                false => error,
+            },
+        )?;
         Ok(&self.known[&name])
     }
 
@@ -169,6 +184,13 @@ impl Art {
 
     pub fn into_used(mut self, report: &mut Vec<Diagnostic>) -> Vec<Graphic> {
         report.append(&mut self.warnings);
+        // A drawing that was meant to replace a stock sprite is never missed.
+        let stock = self.used.iter().map(|used| &*used.0).filter(|name| self.stock.contains(*name));
+        for (name, file) in &self.untraced {
+            report.extend(nearest(name, stock.clone()).map(|meant| {
+                Diagnostic::warning(format!("nothing uses gfx/{file}")).suggest(name, [meant])
+            }));
+        }
         report.extend(limits::GRAPHICS.check(self.used.iter().map(|used| used.1)));
         self.used.iter().filter_map(|used| self.known.remove(&used.0)).collect()
     }

@@ -6,7 +6,7 @@ use bitvec::prelude::{BitVec, Msb0};
 
 use crate::diagnostic::Span;
 
-const COMPASS: [&str; 8] =
+pub(super) const COMPASS: [&str; 8] =
     ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use super::names::{OrReport, Word, defined_twice};
 use super::plot::{PLAYER_EVENTS, Plot};
 use super::spells::Kind;
 use super::table::{self, Columns, Row};
-use crate::diagnostic::{Diagnostic, FileId};
+use crate::diagnostic::{Diagnostic, FileId, nearest};
 
 const COLUMNS: Columns<'_> = Columns {
     known: &[
@@ -246,6 +246,11 @@ impl Reader<'_> {
         if parts[0] != "after" {
             let faults = self.report.len();
             let name = if PLAYER_EVENTS.contains(&&*lower) {
+                lower
+            } else if parts.len() > 1 && nearest(parts[0], ["after"]).is_some() {
+                self.report.push(
+                    word.error(format!("`{lower}` is not a trigger")).suggest(parts[0], ["after"]),
+                );
                 lower
             } else if lower.starts_with('@') {
                 word.find("built-in event", [STRUCK, SLAIN, VISITED]).or_report(self.report);

@@ -2,12 +2,12 @@
 
 use super::drawings::Drawings;
 use super::drawings::cutting::Cut;
-use super::graphic::{Frame, Graphic, Title};
+use super::graphic::{COMPASS, Frame, Graphic, Title};
 use super::limits::{self, SPRITE_HEIGHT, SPRITE_WIDTH};
 use super::names::{self, OrReport, Word, defined_twice, whole};
 use super::pixel_rows::{Shape, frame};
 use super::styles;
-use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span, nearest};
 
 /// A line's words, of which there is at least one.
 pub(super) type Line = Vec<Word>;
@@ -184,7 +184,18 @@ fn dimensions(name: &Word, words: &[Word], step: usize) -> Result<(usize, usize)
         }
         Some(size) => return Ok(size),
     };
-    Err(Diagnostic::error(message).at(span, ""))
+    let slip = words.iter().find(|word| nearest(&word.text, ["from"]).is_some());
+    Err(Diagnostic::error(message).at(span, "").suggest(slip.map_or("", |it| &it.text), ["from"]))
+}
+
+/// Any name is allowed for a frame, and `mouth` and `rest` are near enough to two of these.
+fn jumbled_point(name: &str) -> Option<&'static str> {
+    let sorted = |word: &str| {
+        let mut letters = Vec::from_iter(word.bytes());
+        letters.sort();
+        letters
+    };
+    nearest(name, COMPASS).filter(|point| *point != name && sorted(point) == sorted(name))
 }
 
 fn with_mirrors(
@@ -199,6 +210,10 @@ fn with_mirrors(
         if let Some(first) = earlier.find(|first| first.name == *name) {
             report.push(defined_twice("frame", name, *span, first.span));
         }
+        report.extend(jumbled_point(name).map(|point| {
+            let warning = Diagnostic::warning(format!("`{name}` is not a compass point"));
+            warning.at(*span, "").suggest(name, [point])
+        }));
         let Some(original) = *mirrors else { continue };
         let found = sketches
             .iter()

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::files::{FOLDERS, Files, SCRIPTS, TOP_FILES, entries, has_ending};
 use crate::diagnostic::{Diagnostic, nearest};
 
+const OTHER_DRAWINGS: [&str; 4] = [".bmp", ".gif", ".jpg", ".jpeg"];
 const TEXT_ENDINGS: [&str; 3] = [".hex", ".og", ".play"];
 
 pub fn check(game: &Path, files: &Files) -> Vec<Diagnostic> {
@@ -13,8 +14,7 @@ pub fn check(game: &Path, files: &Files) -> Vec<Diagnostic> {
     for path in paths(game, &Vec::from_iter(homes.clone().map(|home| home.0))) {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let lower = name.to_lowercase();
-        // Windows hides the `.txt` that Notepad adds.
-        let proper = &*lower.strip_suffix(".txt").unwrap_or(&lower).replace(".ogham", ".og");
+        let proper = &*proper_name(&folder.to_lowercase(), &lower);
         let fits = |home: &(&str, &[&str])| home.1.iter().any(|ending| has_ending(proper, ending));
         let meant = if TEXT_ENDINGS.iter().any(|ending| proper.ends_with(ending)) {
             // A script can be run from anywhere.
@@ -28,6 +28,10 @@ pub fn check(game: &Path, files: &Files) -> Vec<Diagnostic> {
             } else {
                 format!("asm/spectrum/{proper}` or `asm/nes/{proper}")
             })
+        } else if let Some(stem) = OTHER_DRAWINGS.iter().find_map(|it| proper.strip_suffix(it)) {
+            let meant = format!("gfx/{stem}.png");
+            let has_png = files.0.keys().any(|name| name.eq_ignore_ascii_case(&meant));
+            (folder.eq_ignore_ascii_case("gfx/") && !has_png).then_some(meant)
         } else {
             top_file(proper).filter(|meant| !files.0.contains_key(*meant)).map(str::to_owned)
         };
@@ -37,6 +41,20 @@ pub fn check(game: &Path, files: &Files) -> Vec<Diagnostic> {
         }));
     }
     warnings
+}
+
+/// A file's name, with the ending that its folder expects if it has one that is like that.
+fn proper_name(folder: &str, name: &str) -> String {
+    // Windows hides the `.txt` that Notepad adds.
+    let name = name.strip_suffix(".txt").filter(|rest| rest.contains('.')).unwrap_or(name);
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    let ending = match (folder, ending) {
+        ("tests/", ending) if ending == "txt" || nearest(ending, ["play"]).is_some() => "play",
+        ("minds/", "ogham" | "ogh") => "og",
+        ("asm/spectrum/" | "asm/nes/", "s" | "z80" | "a65" | "inc") => "asm",
+        _ => return name.into(),
+    };
+    format!("{stem}.{ending}")
 }
 
 /// Which of the game's tables a name is a slip for, or is the spreadsheet of.

@@ -89,8 +89,8 @@ pub fn read(
     let mut header = rows.next()?;
     let names = columns.names(&header, report)?;
     report.extend(row_above(&text[..header_start], file, separator, header.len()));
-    let rows = rows.map(|cells| {
-        report.extend(cut_text(&cells, &names, text, separator));
+    let rows = rows.map(|mut cells| {
+        report.extend(cut_text(&mut cells, &names, text, separator));
         let mut row = Row { cells: Vec::new(), span: whole(&cells) };
         if let Some(error) = other_separator(&cells, separator, header.len()) {
             report.push(error);
@@ -125,7 +125,9 @@ fn other_separator(cells: &[Word], separator: char, columns: usize) -> Option<Di
     let first = &cells[0];
     let is_quoted = first.span.end - first.span.start > first.text.len();
     let others = SEPARATORS.into_iter().filter(|_| cells.len() < columns && !is_quoted);
-    let other = others.into_iter().find(|&other| first.text.matches(other).count() > 1)?;
+    let other = others.into_iter().find(|&other| {
+        first.text.matches(other).count() > 1 && !first.text.contains(&format!("{other} "))
+    })?;
     let message =
         format!("this row has {other:?} between its cells, and the header has {separator:?}");
     Some(Diagnostic::error(message).at(whole(cells), "").help("use the same one in every row"))
@@ -133,7 +135,7 @@ fn other_separator(cells: &[Word], separator: char, columns: usize) -> Option<Di
 
 /// A text with an unquoted separator in it makes its row too long, and moves the later cells.
 fn cut_text(
-    cells: &[Word],
+    cells: &mut Vec<Word>,
     names: &[Option<String>],
     text: &str,
     separator: char,
@@ -141,16 +143,23 @@ fn cut_text(
     let at = names.iter().position(|name| name.as_deref() == Some("text"))?;
     let (start, rest) = (cells.get(at)?, cells.get(at + 1)?);
     let is_cut = cells.len() > names.len()
-        && cells[names.len()..].iter().all(|cell| cell.text.is_empty())
         && !start.text.is_empty()
         && !rest.text.is_empty()
         && !text[start.span.start..].starts_with('"')
         && !text[..start.span.start].ends_with(' ')
         && text[start.span.end..rest.span.start] == format!("{separator} ");
-    let warning =
-        Diagnostic::warning("this row is longer than the header, so its text may be cut in two");
-    let help = format!("put quotes round a text that has a {separator:?} in it");
-    is_cut.then(|| warning.at(Span { end: rest.span.end, ..start.span }, "").help(help))
+    let span = is_cut.then_some(Span { end: rest.span.end, ..start.span })?;
+    let fault = match cells[names.len()..].iter().all(|cell| cell.text.is_empty()) {
+        true => {
+            Diagnostic::warning("this row is longer than the header, so its text may be cut in two")
+        }
+        false => {
+            // The later cells go back to their columns, so that they cause no more errors.
+            cells.drain(at + 1..=at + cells.len() - names.len());
+            Diagnostic::error("this text is cut in two, which makes its row longer than the header")
+        }
+    };
+    Some(fault.at(span, "").help(format!("put quotes round a text that has a {separator:?} in it")))
 }
 
 /// The header, and with it the separator, is found by its column names: a title may come first.

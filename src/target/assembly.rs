@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use super::memory::{Purpose, Topics};
 use super::words::TEXT_PAGE;
 use super::{Compiled, Target, effects, tables};
-use crate::assembler::{self, Failure, Guests, Program};
+use crate::assembler::{self, Failure, Options, Program};
 use crate::diagnostic::Sources;
 use crate::emulator::Buttons;
 use crate::ogham::{Assembly, ir};
@@ -88,6 +88,8 @@ pub struct Listing {
     constants: String,
     data: String,
     pub topics: Topics,
+    /// If this does not fit, the author will be told by how much.
+    pub is_last_try: bool,
 }
 
 impl Listing {
@@ -194,10 +196,11 @@ impl Listing {
             sources.add("(generated) data.asm", &*self.data),
             sources.add("(generated) effects.asm", effects::entrances(compiled, target)),
         ]);
-        let guests = Guests { prefix: ir::GAME, files: &compiled.own_assembly[target as usize] };
+        let guests = &compiled.own_assembly[target as usize];
+        let options = Options { guests, prefix: ir::GAME, measures: self.is_last_try };
         let include =
             |_: &str, _: &str| Err("every .asm file in this folder is read, and no other".into());
-        let mut program = assembler::assemble_with(sources, &ids, &guests, target.cpu(), &include)
+        let mut program = assembler::assemble_with(sources, &ids, &options, target.cpu(), &include)
             .map_err(|mut failure| {
                 failure.diagnostics.iter_mut().for_each(|it| effects::reword(it, compiled, target));
                 failure

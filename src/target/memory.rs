@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
 
 use super::{Compiled, Target};
 use crate::assembler::{Failure, Placed, Program};
@@ -40,7 +41,7 @@ impl Purpose {
     /// Absent if the author can do little about it.
     fn advice(self) -> Option<&'static str> {
         Some(match self {
-            Self::Minds => "use fewer minds and faculties, or smaller arrays in your own",
+            Self::Minds => "use fewer minds and faculties, or less code and data of your own",
             Self::Objects => "use fewer rows in objects.csv",
             Self::Rooms => "use fewer rooms or doors, and put the same features in the same places",
             Self::Sprites => "use fewer or smaller frames, and share sprites between objects",
@@ -103,6 +104,19 @@ pub struct Account {
 impl Account {
     pub fn used(&self) -> usize {
         self.items.iter().filter(|item| item.purpose != Purpose::Spare).map(|item| item.bytes).sum()
+    }
+
+    pub fn to_json(&self) -> Value {
+        let items = self.items.iter().filter(|item| item.purpose != Purpose::Spare);
+        let items = items
+            .map(|it| json!({ "kind": it.purpose.name(), "name": it.name, "bytes": it.bytes }));
+        json!({
+            "memory": self.name,
+            "size": self.size,
+            "used": self.used(),
+            "free": self.size as i64 - self.used() as i64,
+            "items": Vec::from_iter(items),
+        })
     }
 
     /// Each purpose that has any bytes, with how many, the largest first.
@@ -197,7 +211,7 @@ impl Accountant<'_> {
         let kind = self.kinds.iter().find(|kind| kind.1.contains(&region));
         let full = memory.iter().position(|it| Some(it.name) == kind.map(|kind| kind.0));
         let full = &mut memory[full.unwrap_or(0)];
-        if let bytes @ 1.. = (full.size + failure.excess).saturating_sub(full.used()) {
+        if let bytes @ 1.. = (full.size + failure.excess.max(1)).saturating_sub(full.used()) {
             full.items.push(Item {
                 purpose: Purpose::Engine,
                 name: "gaps that nothing fits".into(),

@@ -45,7 +45,7 @@ fn exits(state: &State) -> Vec<Option<&Exit>> {
 }
 
 /// Each event's number in a record. Those with neither a listener nor a sound all share the last.
-pub(super) struct EventNumbers(Vec<usize>);
+pub struct EventNumbers(Vec<usize>);
 
 impl EventNumbers {
     pub fn new(game: &Game) -> Self {

@@ -1,5 +1,6 @@
 //! Plays scripts on the ROMs, by the controls alone, and checks what they do.
 
+mod bookmark;
 mod casting;
 mod dodging;
 mod film;
@@ -15,6 +16,7 @@ mod stand_in;
 mod steering;
 mod world;
 
+pub use bookmark::Bookmark;
 pub use film::Film;
 pub use play::{perform, play};
 pub use rig::{Outcome, Rig};

@@ -96,15 +96,18 @@ impl<'a> Rig<'a> {
             Some((object, mind)) => {
                 format!("{fault}: the mind `{mind}`, of `{object}`, loops without a `yield`")
             }
+            None if fault.ends_with(HAS_STOPPED)
+                && self.compiled.engine.effects().any(|it| it.1.is_used) =>
+            {
+                format!("{fault}, perhaps in the game's own assembly")
+            }
             None => fault,
         }
     }
 
     /// The values of one of the engine's variables or of a mind's, on the first machine.
     pub fn variable(&self, name: &str) -> Option<Vec<u16>> {
-        let engine = &self.compiled.engine;
-        let at = variables(engine).iter().position(|&var| engine.vars[var].name == name)?;
-        Some(self.sessions[0].memory().swap_remove(at))
+        self.sessions[0].variable(name)
     }
 
     fn compare(&self, first: &Memory, second: &Memory, whose: &str) -> Result<(), String> {

@@ -1,11 +1,12 @@
 //! One ROM in one machine, a tick at a time.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::film::Film;
-use super::world::{Memory, variables};
+use super::world::{Memory, World, variables};
 use crate::emulator::{Buttons, Machine, Model, Nes, Picture, Spectrum, Stop, Television};
-use crate::ogham::{Datum, read_datum};
+use crate::ogham::{Datum, read_datum, write_datum};
 use crate::target::{Beacon, Compiled, Rom, Target, nes, spectrum};
 
 /// Long enough for any image to reach its title, in any emulator.
@@ -17,6 +18,9 @@ const PATIENCE: usize = 600;
 const TAPE_PATIENCE: usize = 5000;
 /// And while the last texts are read.
 const ENDING_PATIENCE: usize = 200_000;
+
+/// More than any change of room takes.
+const MOST_KEPT: usize = 32;
 
 pub(super) const HAS_STOPPED: &str = "has stopped";
 
@@ -44,6 +48,8 @@ pub fn load_spectrum(rom: &Rom, model: Model) -> Spectrum {
 pub struct Timing {
     pub late_ticks: usize,
     pub worst_cycles: u64,
+    /// Those of the last tick.
+    pub cycles: u64,
     pub budget: u64,
     /// The most frames that a change of room took.
     pub door_frames: usize,
@@ -59,7 +65,10 @@ pub struct Session {
     pub title: Option<Picture>,
     /// It gets every frame from when it is put here.
     pub film: Option<Film>,
-    data: Vec<Datum>,
+    /// The same, for up to [`MOST_KEPT`] frames.
+    pub frames: Option<Vec<Picture>>,
+    /// Each of the engine's variables, with its name.
+    data: Arc<[(String, Datum)]>,
     buttons: Buttons,
     /// What was held in each frame since power-on.
     log: Vec<Buttons>,
@@ -87,12 +96,29 @@ impl Session {
         idle_frames: usize,
         compiled: &Compiled,
         rom: &Rom,
+        machine: Box<dyn Machine>,
+    ) -> Result<Self, String> {
+        let mut session = Self::at_title(compiled, rom, machine)?;
+        while session.log.len() < idle_frames {
+            session.advance()?;
+        }
+        session.title = Some(session.machine.picture());
+        session.press_start()?;
+        session.begin().map(|()| session)
+    }
+
+    pub fn at_title(
+        compiled: &Compiled,
+        rom: &Rom,
         mut machine: Box<dyn Machine>,
     ) -> Result<Self, String> {
-        let address = |name: &str| rom.program.address(name);
-        let data = variables(&compiled.engine)
-            .into_iter()
-            .map(|var| Datum::find(&compiled.engine, var, rom.target.cpu(), address));
+        let (engine, address) = (&compiled.engine, |name: &str| rom.program.address(name));
+        let data = variables(engine).into_iter().map(|var| {
+            Some((
+                engine.vars[var].name.clone(),
+                Datum::find(engine, var, rom.target.cpu(), address)?,
+            ))
+        });
         machine.watch(address("beacon").expect("every ROM has one"));
         let mut session = Self {
             target: rom.target,
@@ -104,27 +130,77 @@ impl Session {
             went_through_door: false,
             title: None,
             film: None,
+            frames: None,
             used_storage: false,
             was_late: false,
             frame_start: 0,
             work_start: None,
         };
-        let mut has_title = false;
-        while session.log.len() < idle_frames {
-            has_title |= session.advance()? == Some(Beacon::Banner);
+        while session.advance()? != Some(Beacon::Banner) {
+            if session.log.len() >= IDLE_FRAMES {
+                return Err(format!("the {} did not reach its title", rom.target));
+            }
         }
-        if !has_title {
-            return Err(format!("the {} did not reach its title", rom.target));
-        }
-        session.title = Some(session.machine.picture());
-        session.hold(Buttons::START);
-        while session.log.len() < idle_frames + START_FRAMES {
-            session.advance()?;
-        }
-        session.hold(Buttons::NONE);
-        session.run_to_tick()?;
-        session.timing.worst_cycles = 0;
         Ok(session)
+    }
+
+    fn press_start(&mut self) -> Result<(), String> {
+        let end = self.log.len() + START_FRAMES;
+        self.hold(Buttons::START);
+        while self.log.len() < end {
+            self.advance()?;
+        }
+        self.hold(Buttons::NONE);
+        Ok(())
+    }
+
+    /// Lets a game that is being set up come to its first tick.
+    pub(super) fn begin(&mut self) -> Result<(), String> {
+        self.hold(Buttons::NONE);
+        self.run_to_tick()?;
+        self.timing.worst_cycles = 0;
+        Ok(())
+    }
+
+    /// Presses `start` again and again, until the processor comes to an address.
+    pub(super) fn start_and_break_at(&mut self, address: u16) -> Result<(), String> {
+        let mut frames = 0;
+        while self.machine.program_counter() != address {
+            if self.machine.step() == Some(Stop::FrameEnd) {
+                frames += 1;
+                self.hold(if frames / START_FRAMES % 2 == 1 {
+                    Buttons::START
+                } else {
+                    Buttons::NONE
+                });
+            }
+            if frames > PATIENCE {
+                return Err(format!("the {} {HAS_STOPPED}", self.target));
+            }
+        }
+        Ok(())
+    }
+
+    /// Outside a game: runs two frames, or says that a game has come to its first tick.
+    pub fn idle(&mut self, buttons: Buttons) -> Result<bool, String> {
+        self.hold(buttons);
+        let end = self.log.len() + 2;
+        while self.log.len() < end {
+            if self.advance()? == Some(Beacon::Tick) && self.variable("won") == Some(vec![0]) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn has_used_storage(&self) -> bool {
+        self.used_storage
+    }
+
+    /// Call it between ticks. The copy keeps no pictures.
+    pub fn duplicate(&mut self) -> Self {
+        let (machine, data, log) = (self.machine.duplicate(), self.data.clone(), self.log.clone());
+        Self { machine, data, log, title: None, film: None, frames: None, ..*self }
     }
 
     fn hold(&mut self, buttons: Buttons) {
@@ -141,6 +217,8 @@ impl Session {
         let Stop::Watched(value) = stop else {
             self.log.push(self.buttons);
             self.film.iter_mut().for_each(|film| film.add(|| self.machine.picture()));
+            let kept = self.frames.iter_mut().filter(|frames| frames.len() < MOST_KEPT);
+            kept.for_each(|frames| frames.push(self.machine.picture()));
             self.frame_start = self.machine.cycles();
             return Ok(None);
         };
@@ -156,6 +234,7 @@ impl Session {
             Some(Beacon::Wait) => {
                 let cycles =
                     self.work_start.take().map_or(0, |start| self.machine.cycles() - start);
+                self.timing.cycles = cycles;
                 self.timing.worst_cycles = self.timing.worst_cycles.max(cycles);
             }
             _ => {}
@@ -225,10 +304,33 @@ impl Session {
     }
 
     pub(super) fn memory(&self) -> Memory {
-        self.data
-            .iter()
-            .map(|&datum| read_datum(datum, |address| self.machine.peek(address)))
-            .collect()
+        self.data.iter().map(|(_, datum)| self.read(*datum)).collect()
+    }
+
+    fn read(&self, datum: Datum) -> Vec<u16> {
+        read_datum(datum, |address| self.machine.peek(address))
+    }
+
+    fn datum(&self, name: &str) -> Option<Datum> {
+        self.data.iter().find(|known| known.0 == name).map(|known| known.1)
+    }
+
+    pub fn world(&self, compiled: &Compiled) -> Result<World, String> {
+        World::read(compiled, &self.memory(), self.went_through_door)
+    }
+
+    /// The values of one of the engine's variables or of a mind's, if the game uses it.
+    pub fn variable(&self, name: &str) -> Option<Vec<u16>> {
+        self.datum(name).map(|datum| self.read(datum))
+    }
+
+    /// Changes one of those values. No script ever does.
+    pub(super) fn set(&mut self, name: &str, index: usize, value: usize) {
+        if let Some(datum) = self.datum(name) {
+            write_datum(datum, index, value as u16, |address, byte| {
+                self.machine.poke(address, byte)
+            });
+        }
     }
 
     /// The controls since power-on, as `FRAMES BUTTONS` lines.

@@ -7,7 +7,7 @@ use crate::source::{ObjectId, Position, RoomId, StateId};
 use crate::stage::ROOM_LEFT;
 use crate::target::{Compiled, Slots, rows};
 
-const CARRIED: u16 = 255;
+pub(super) const CARRIED: u16 = 255;
 /// The bits of an actor's `deeds`.
 const STRIKES: u16 = 1;
 const THROWS: u16 = 2;

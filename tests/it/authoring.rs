@@ -81,6 +81,10 @@ fn a_misnamed_file_is_not_passed_over_in_silence() {
         "asm/flash.asm",
         "asm/z80/flash.asm",
         "minds/own.ogham",
+        "tests/a.paly",
+        "asm/nes/a.s",
+        "gfx/urn.bmp",
+        "gfx/wizzard.png",
         // These are an author's own business.
         "objects.xlsx",
         "notes.txt",

@@ -191,6 +191,10 @@ fn an_aseprite_files_tags_name_its_frames() {
             "{depth}"
         );
     }
+    let overlapping =
+        aseprite(32, &[("all", 0, 3, 0), ("east", 1, 1, 0), ("west", 2, 2, 0), ("east", 3, 3, 0)]);
+    let expected = frames(&[("", HEX), ("east", MIRROR), ("west", HEX), ("", MIRROR)]);
+    assert!(image(&with_drawing("", "art.ase", overlapping)) == expected);
     let to_and_fro = with_drawing(
         "sprite art from all.ase tag to_and_fro",
         "all.ase",
@@ -248,7 +252,7 @@ fn a_drawing_with_a_fault_says_what_and_where() {
         ("sprite art 8x1\nFF", "art.png", plain.clone()),
         ("sprite art 8x2 from a.png", "a.png", plain.clone()),
         ("sprite art 8x3 from a.png\nframe one\nframe two", "a.png", plain.clone()),
-        ("sprite art from sheat.png\nsprite b from\nsprite c from sheet.png att 1 2\nsprite d from sheet.png\ntick 2", "sheet.png", plain),
+        ("sprite e 8x3 form sheet.png\nsprite f 8x1\nframe esat\n0\nsprite art from sheat.png\nsprite b from\nsprite c from sheet.png att 1 2\nsprite d from sheet.png\ntick 2", "sheet.png", plain),
         ("sprite art from a.ase tag eats", "a.ase", animation),
     ]
     .map(|(sheet, name, bytes)| messages(&with_drawing(sheet, name, bytes)));

@@ -33,6 +33,7 @@ mod saved_forms;
 mod saves;
 mod soak;
 mod sound;
+mod studio;
 mod support;
 mod title;
 mod words;

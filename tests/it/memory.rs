@@ -62,7 +62,7 @@ fn link(files: &Files, target: Target) -> Result<Rom, Refusal> {
 }
 
 #[test]
-fn an_overflow_says_how_much_has_to_go() {
+fn an_overflow_and_its_account_agree() {
     for target in Target::ALL {
         let Err(refusal) = link(&hoarding(30_000), target) else { panic!("it fits") };
         let message = &refusal.diagnostics[0].message;
@@ -72,9 +72,26 @@ fn an_overflow_says_how_much_has_to_go() {
             (over, account.purposes()[0].0),
             (account.used() - account.size, Purpose::Minds)
         );
-        // Each table comes with 15 to 25 bytes of code, and leaves some of a gap unfilled.
-        assert!(link(&hoarding(30_000 - over * 100 / 125), target).is_err(), "{message}");
-        assert!(link(&hoarding(29_000 - over * 100 / 115), target).is_ok(), "{message}");
+    }
+}
+
+#[test]
+fn taking_away_just_what_is_over_makes_a_game_fit() {
+    for (target, leave) in [(Target::Spectrum, "ret"), (Target::Nes, "rts")] {
+        let padded = |bytes: usize| {
+            let mut files = fixture::imports();
+            edit(&mut files, "game.toml", |text| format!("spectrum = 48\n{text}"));
+            files.0.insert(
+                format!("asm/{}/effects.asm", target.name()),
+                format!("flash: {leave}\n ds {bytes}").into(),
+            );
+            link(&files, target)
+                .err()
+                .map(|refusal| refusal.memory[0].used() - refusal.memory[0].size)
+        };
+        let over = padded(28_000).unwrap();
+        // The packing is greedy, so a few bytes more may happen to fit.
+        assert!(padded(28_000 - over).is_none() && padded(28_200 - over).is_some(), "{target}");
     }
 }
 

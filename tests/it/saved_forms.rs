@@ -140,11 +140,22 @@ fn every_form_of_every_file_gives_the_same_images_and_steps() {
 }
 
 #[test]
+fn western_languages_in_windows_1252_are_not_doubted() {
+    let text = "L’été à l’œil, «ça»… Grüße, „Fuß“. ¿Qué? ¡Año! Più città. Þjóð, smør, jäääär, col·legi, 2ª 20°C—fin";
+    assert!(romancer::encoding::doubt(&encoding_rs::WINDOWS_1252.encode(text).0).is_none());
+}
+
+#[test]
 fn a_file_that_could_be_misread_names_the_cause() {
     let table = |text: &[u8]| {
         [b"object,state,trigger,flags,text\ncup,full,use,,", text, b"\n,drunk,,win,\n"].concat()
     };
-    let cases: [(&str, Vec<u8>); 9] = [
+    let cases: [(&str, Vec<u8>); 14] = [
+        ("objects.csv", table(b"Ci\xEA\xBFki klucz")),
+        ("objects.csv", table(b"T\xEC\x9Ek\xFD kl\xED\xE8")),
+        ("objects.csv", table(b"Une cl\x8E")),
+        ("objects.csv", b"object,state,text,trigger,flags\ncup,full,Hail, good, friend,use,take\n,drunk,,,win\n".into()),
+        ("objects.csv", b"object,state,graphic,trigger,flags\ncup,full,art.png,afer 10,\n,drunk,,,win\n".into()),
         ("objects.csv", table(b"Caf\xC3\xA9 cr\xE8me")),
         ("objects.csv", table(b"\xCF\xF0\xE8\xE2\xE5\xF2")),
         ("objects.csv", [b"\xEF\xBB\xBF".into(), table(b"Caf\xE9")].concat()),

@@ -130,9 +130,9 @@ fn in_play_an_event_sounds_everywhere_and_the_tune_not_on_a_48k() {
         machine.record_sound();
         let mut rig = built.rig_on(target, machine);
         let mut listen = |steps| {
-            let before = rig.sessions[0].machine.sound().len();
+            rig.sessions[0].machine.skip_sound();
             built.play(&mut rig, steps).unwrap();
-            rig.sessions[0].machine.sound().split_off(before)
+            rig.sessions[0].machine.sound()
         };
         listen("wait 5");
         let (quiet, rung) = (listen("wait 20"), listen("use bell"));
@@ -175,7 +175,7 @@ fn sound_makes_no_tick_late_in_the_hardest_scene() {
         machine.record_sound();
         let mut rig = built.rig_on(Target::Spectrum, machine);
         play(&mut rig, &built.steps).unwrap();
-        let (session, sound) = (&rig.sessions[0], rig.sessions[0].machine.sound());
+        let (sound, session) = (rig.sessions[0].machine.sound(), &rig.sessions[0]);
         assert_eq!(session.timing.late_ticks, 0, "{model:?}");
         assert!(
             sound[sound.len() / 2..].iter().filter(|sample| sample.abs() > 2000).count() > 10_000

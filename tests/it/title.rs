@@ -148,3 +148,13 @@ fn the_tape_has_a_loading_screen_before_the_program() {
     machine.run_frame();
     assert!(machine.picture().to_rgb() == picture);
 }
+
+#[test]
+fn a_tape_is_named_in_letters_that_the_spectrum_has() {
+    let built = build(&fixture::mouse());
+    for (name, shown) in
+        [("Mon café", "Mon cafe  "), ("Игра", "Adventure "), ("a very long name", "a very lon")]
+    {
+        assert_eq!(&spectrum::tape(&built.roms[0], name)[4..14], shown.as_bytes());
+    }
+}

@@ -6,6 +6,7 @@ mod fuzzing;
 #[path = "../../fuzz/src/lib.rs"]
 #[expect(dead_code, reason = "only the fuzz targets feed the parsers")]
 mod parsers;
+mod reloading;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -24,10 +25,15 @@ enum Task {
     },
     /// Replace the golden frames and snapshots. Look at what changed before committing it
     Bless,
-    /// Measure the prover's time and memory, in a release build
+    /// Measure the prover and the studio's reload, in a release build
     Bench,
     #[command(hide = true)]
     ProveMeasured { game: PathBuf },
+    #[command(hide = true)]
+    Romancer {
+        #[arg(allow_hyphen_values = true)]
+        words: Vec<OsString>,
+    },
     /// Fuzz the parsers, with cargo-fuzz
     Fuzz {
         /// The names of some fuzz targets [default: all]
@@ -45,7 +51,10 @@ fn main() -> ExitCode {
         Task::BuildRom { game } => build_rom(game),
         Task::Bless => bless(),
         Task::Bench if cfg!(debug_assertions) => cargo("run --release -q -p xtask -- bench", &[]),
-        Task::Bench => bench::bench(root()),
+        Task::Bench => bench::bench(root()).and_then(|_| reloading::bench(root())),
+        Task::Romancer { words } => {
+            Ok(romancer::cli::main([vec!["romancer".into()], words].concat()))
+        }
         Task::ProveMeasured { game } => Ok(bench::prove_measured(&game)),
         Task::Fuzz { targets, seconds } => fuzzing::fuzz(&targets, seconds),
         Task::Ci => ci(),

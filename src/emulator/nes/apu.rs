@@ -12,6 +12,7 @@ const NTSC_NOISE: [u32; 16] =
 const PAL_NOISE: [u32; 16] =
     [4, 8, 14, 30, 60, 88, 118, 148, 188, 236, 354, 472, 708, 944, 1890, 3778];
 
+#[derive(Clone)]
 pub struct Apu {
     registers: [u8; 0x18],
     /// For each channel. One starts to sound when its last register is written while it is enabled.

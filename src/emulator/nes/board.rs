@@ -12,6 +12,7 @@ const PPU_DATA: u16 = 0x2007;
 const OAM_DMA: u16 = 0x4014;
 const PAD: u16 = 0x4016;
 
+#[derive(Clone)]
 pub struct Board {
     ram: Box<[u8; 0x800]>,
     pub cartridge: Mmc3,

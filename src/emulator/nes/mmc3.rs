@@ -1,12 +1,15 @@
 //! The cartridge: banked program ROM, 8K of RAM, banked CHR-RAM and a scanline counter.
 
+use std::sync::Arc;
+
 use crate::emulator::junk;
 
 const HEADER: usize = 16;
 const BANK: usize = 0x2000;
 
+#[derive(Clone)]
 pub struct Mmc3 {
-    rom: Vec<u8>,
+    rom: Arc<[u8]>,
     pub ram: Box<[u8; BANK]>,
     pub patterns: Box<[u8; BANK]>,
     select: u8,
@@ -34,7 +37,7 @@ impl Mmc3 {
         let rom = rom.filter(|rom| !rom.is_empty()).ok_or("the image is cut short")?;
         // Only the last bank is certain at power-on, so nothing else starts out useful.
         let mut cartridge = Self {
-            rom: rom.to_vec(),
+            rom: rom.into(),
             ram: junk(),
             patterns: junk(),
             select: 0xC0,

@@ -6,6 +6,7 @@ mod mmc3;
 mod ppu;
 mod scanline;
 
+use mos6502::memory::Bus;
 use mos6502::registers::Status;
 
 use super::audio::Recording;
@@ -26,17 +27,20 @@ const RESET: u16 = 0xFFFC;
 const IRQ: u16 = 0xFFFE;
 const INTERRUPT_CYCLES: u64 = 7;
 
+#[derive(Clone)]
 pub struct Nes {
     cpu: Cpu<Board>,
     television: Television,
-    sound: Recording,
+    sound: Recording<Apu>,
 }
 
 impl Nes {
     /// Switches on with an iNES image in the slot.
     pub fn new(image: &[u8], television: Television) -> Result<Self, String> {
         let cpu = Cpu::new(Board::new(Mmc3::from_ines(image)?, television), Ricoh);
-        let mut machine = Self { cpu, television, sound: Recording::default() };
+        let clock = if television == Television::Pal { 1_662_607 } else { 1_789_773 };
+        let mut machine =
+            Self { cpu, television, sound: Recording::new(Apu::new(television), clock) };
         machine.interrupt(RESET);
         Ok(machine)
     }
@@ -97,6 +101,14 @@ impl Machine for Nes {
         self.cpu.memory.peek(address)
     }
 
+    fn poke(&mut self, address: u16, value: u8) {
+        self.cpu.memory.set_byte(address, value);
+    }
+
+    fn duplicate(&mut self) -> Box<dyn Machine> {
+        Box::new(self.clone())
+    }
+
     fn picture(&self) -> Picture {
         Picture { palette: Palette::Nes, pixels: self.cpu.memory.ppu.pixels.clone() }
     }
@@ -138,9 +150,12 @@ impl Machine for Nes {
         self.sound.start();
     }
 
-    fn sound(&self) -> Vec<i16> {
-        let clock = if self.television == Television::Pal { 1_662_607 } else { 1_789_773 };
-        self.sound.render(Apu::new(self.television), clock, self.cycles())
+    fn sound(&mut self) -> Vec<i16> {
+        self.sound.render(self.cycles())
+    }
+
+    fn skip_sound(&mut self) {
+        self.sound.skip(self.cycles());
     }
 
     fn storage(&mut self) -> Vec<u8> {

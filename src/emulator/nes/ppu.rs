@@ -13,6 +13,7 @@ const VBLANK: u8 = 0x80;
 /// The bits of a VRAM address that hold the horizontal scroll.
 const HORIZONTAL: u16 = 0x041F;
 
+#[derive(Clone)]
 pub struct Ppu {
     pub control: u8,
     pub mask: u8,

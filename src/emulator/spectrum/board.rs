@@ -3,7 +3,7 @@
 use rustzx_z80::Z80Bus;
 
 use super::controls::Controller;
-use super::sound::{BEEPER, REGISTER_BITS};
+use super::sound::{BEEPER, REGISTER_BITS, Speaker};
 use super::tape::Deck;
 use super::ula::{Model, Ula};
 use crate::emulator::audio::Recording;
@@ -14,6 +14,7 @@ const SCREEN_BYTES: usize = 6912;
 /// The ROM is kept after the eight banks of RAM.
 const ROM: usize = 8;
 
+#[derive(Clone)]
 pub struct Board {
     pub model: Model,
     memory: Box<[u8; 9 * BANK]>,
@@ -32,7 +33,7 @@ pub struct Board {
     /// By address. It is empty if anything may be written.
     pub is_writable: Vec<bool>,
     pub deck: Deck,
-    pub sound: Recording,
+    pub sound: Recording<Speaker>,
     ay: [u8; 16],
     ay_register: u8,
 }
@@ -58,7 +59,10 @@ impl Board {
             fault: None,
             is_writable: Vec::new(),
             deck: Deck::default(),
-            sound: Recording::default(),
+            sound: Recording::new(
+                Speaker::default(),
+                if model == Model::K48 { 3_500_000 } else { 3_546_900 },
+            ),
             ay: [0; 16],
             ay_register: 0,
         }

@@ -11,7 +11,6 @@ use rustzx_z80::Z80;
 use super::{Buttons, Machine, Picture, Stop};
 use board::Board;
 pub use controls::Controller;
-use sound::Speaker;
 pub use ula::Model;
 
 pub struct Spectrum {
@@ -71,6 +70,37 @@ impl Machine for Spectrum {
         self.board.peek(address)
     }
 
+    fn poke(&mut self, address: u16, value: u8) {
+        self.board.poke(address, value);
+    }
+
+    /// The core is not `Clone`. What it keeps private matters only just after `ei` or a prefix.
+    fn duplicate(&mut self) -> Box<dyn Machine> {
+        let mut cpu = Z80::default();
+        cpu.set_im(self.cpu.get_im().into());
+        let (from, to) = (&mut self.cpu.regs, &mut cpu.regs);
+        for _ in 0..2 {
+            to.set_af(from.get_af());
+            to.set_bc(from.get_bc());
+            to.set_de(from.get_de());
+            to.set_hl(from.get_hl());
+            for regs in [&mut *from, &mut *to] {
+                regs.exx();
+                regs.swap_af_alt();
+            }
+        }
+        to.set_ix(from.get_ix());
+        to.set_iy(from.get_iy());
+        to.set_sp(from.get_sp());
+        to.set_pc(from.get_pc());
+        to.set_mem_ptr(from.get_mem_ptr());
+        to.set_i(from.get_i());
+        to.set_r(from.get_r());
+        to.set_iff1(from.get_iff1());
+        to.set_iff2(from.get_iff2());
+        Box::new(Self { cpu, board: self.board.clone() })
+    }
+
     fn picture(&self) -> Picture {
         self.board.ula.picture()
     }
@@ -117,9 +147,12 @@ impl Machine for Spectrum {
         self.board.sound.start();
     }
 
-    fn sound(&self) -> Vec<i16> {
-        let clock = if self.board.model == Model::K48 { 3_500_000 } else { 3_546_900 };
-        self.board.sound.render(Speaker::default(), clock, self.cycles())
+    fn sound(&mut self) -> Vec<i16> {
+        self.board.sound.render(self.cycles())
+    }
+
+    fn skip_sound(&mut self) {
+        self.board.sound.skip(self.cycles());
     }
 
     fn storage(&mut self) -> Vec<u8> {

@@ -8,7 +8,7 @@ pub const BEEPER: u8 = 16;
 pub const REGISTER_BITS: [u8; 16] =
     [255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Speaker {
     registers: [u8; 17],
     tones: [(Divider, bool); 3],

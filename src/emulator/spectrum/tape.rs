@@ -7,7 +7,7 @@ const SYNC: [u64; 2] = [667, 735];
 const BITS: [u64; 2] = [855, 1710];
 const PAUSE: u64 = 3_500_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Deck {
     /// As a `.tap` has it.
     tape: Vec<u8>,

@@ -1,5 +1,7 @@
 //! Time: the frame, the delays that the ULA imposes, and what its beam has fetched.
 
+use std::sync::Arc;
+
 use crate::emulator::{Palette, Picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,7 @@ pub enum Model {
 const LINES: usize = 192;
 const CELLS: usize = 32 * LINES;
 
+#[derive(Clone)]
 pub struct Ula {
     /// T-states since the interrupt.
     pub time: usize,
@@ -22,7 +25,7 @@ pub struct Ula {
     interrupt_length: usize,
     first_fetch: usize,
     /// How long a contended access waits at each T-state.
-    delays: Vec<u8>,
+    delays: Arc<[u8]>,
     /// The pixels and the attribute of each byte of the screen, as the beam found them.
     fetched: Box<[[u8; 2]; CELLS]>,
     fetched_count: usize,
@@ -46,7 +49,7 @@ impl Ula {
             frame_length: line_length * lines,
             interrupt_length,
             first_fetch: first_delay + 3,
-            delays,
+            delays: delays.into(),
             fetched: Box::new([[0; 2]; CELLS]),
             fetched_count: 0,
         }

@@ -40,8 +40,9 @@ pub fn card(
     lines: &[String],
 ) -> String {
     let title = lines.iter().map(|line| escaped(line)).collect::<Vec<_>>().join("\n");
+    let name = escaped(&lines[0]).replace('"', "&quot;");
     let mut out = format!(
-        "<g class=\"{class}\"><title>{title}</title><rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>"
+        "<g class=\"{class}\" data-name=\"{name}\"><title>{title}</title><rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>"
     );
     for (index, line) in lines.iter().enumerate().filter(|it| card_height(it.0 + 1) <= height) {
         let (class, words) = (

@@ -14,6 +14,7 @@ use super::itinerary::{Errand, errands, shorten};
 use super::model::{Move, Place, Situation};
 use super::report::tell;
 use super::search::{Path, Wins, find_dead_end};
+use crate::emulator::Buttons;
 use crate::target::{Compiled, Rom};
 use crate::verify::Rig;
 use errand::Runner;
@@ -34,7 +35,8 @@ pub enum Aim {
 pub struct Walkthrough {
     /// As far as it got.
     pub script: String,
-    pub ticks: usize,
+    /// What that holds on each tick.
+    pub controls: Vec<Buttons>,
     /// Each time that the ROM took another turn than the plan, though one that the model allows.
     pub detours: Vec<String>,
     /// Why it did not do what the model said that it would.
@@ -68,7 +70,7 @@ pub fn play(
                 Err(fault) => {
                     return Walkthrough {
                         script: String::new(),
-                        ticks: 0,
+                        controls: Vec::new(),
                         detours: Vec::new(),
                         fault: Some(fault),
                     };
@@ -100,7 +102,7 @@ pub fn play(
             let Attempt { scribe, detours, .. } = attempt;
             Walkthrough {
                 script: scribe.lines.join("\n") + "\n",
-                ticks: scribe.rig.ticks(),
+                controls: scribe.rig.controls,
                 detours,
                 fault,
             }

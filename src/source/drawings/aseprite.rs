@@ -67,7 +67,11 @@ pub fn decode(bytes: &[u8]) -> Result<Drawing, String> {
     let painted = frames.iter().map(|frame| painter.frame(frame, width, height));
     Ok(Drawing {
         frames: painted.collect::<Result<_, _>>()?,
-        tags: tags.into_iter().filter_map(|found| tag(found, frames.len())).collect(),
+        tags: tags
+            .into_iter()
+            .take(ANIMATION_FRAMES)
+            .filter_map(|found| tag(found, frames.len()))
+            .collect(),
         screen: None,
     })
 }

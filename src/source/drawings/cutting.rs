@@ -1,7 +1,7 @@
 //! Which parts of a drawing are a sprite's frames: `from FILE [at X Y] [tag NAME]`.
 
 use super::tracing::{Cell, Tracer};
-use super::{Drawing, Drawings};
+use super::{Drawing, Drawings, Tag};
 use crate::diagnostic::Diagnostic;
 use crate::source::graphic::{Frame, Title};
 use crate::source::limits::{CELLS, SPRITE_HEIGHT, SPRITE_WIDTH};
@@ -126,16 +126,28 @@ impl Cut {
             let tag = &drawing.tags[word.find("tag", drawing.tags.iter().map(|tag| &*tag.name))?];
             return Ok(tag.frames.iter().map(|&frame| (String::new(), frame)).collect());
         }
-        let (mut timeline, mut next) = (Vec::new(), 0);
+        let (mut timeline, mut next) = (Vec::<(String, usize)>::new(), 0);
         while next < drawing.frames.len() {
-            let starting = drawing.tags.iter().filter(|tag| tag.frames.iter().min() == Some(&next));
-            let Some(tag) = starting.min_by_key(|tag| tag.frames.len()) else {
+            let starts_in = |tag: &Tag, other: &Tag| {
+                other.frames.len() < tag.frames.len() && tag.frames.contains(&other.frames[0])
+            };
+            // One that has another inside it is only a heading.
+            let mut starting = drawing.tags.iter().filter(|tag| {
+                tag.frames.iter().min() == Some(&next)
+                    && !drawing.tags.iter().any(|it| starts_in(tag, it))
+            });
+            let Some(tag) = starting.next() else {
                 timeline.push((String::new(), next));
                 next += 1;
                 continue;
             };
             let names = (2..).map(|number| format!("{}{number}", tag.name));
-            timeline.extend([tag.name.clone()].into_iter().chain(names).zip(tag.frames.clone()));
+            let is_new = timeline.iter().all(|(name, _)| *name != tag.name);
+            let names = [tag.name.clone()]
+                .into_iter()
+                .chain(names)
+                .map(|it| if is_new { it } else { String::new() });
+            timeline.extend(names.zip(tag.frames.clone()));
             next = tag.frames.iter().max().unwrap_or(&next) + 1;
         }
         Ok(timeline)

@@ -242,7 +242,7 @@ fn sliced(whole: Vec<Patch>) -> Vec<Patch> {
     nodes.collect()
 }
 
-pub(super) fn are_needed(game: &Game) -> bool {
+pub fn are_needed(game: &Game) -> bool {
     let has = |faculty| super::any_has(game, faculty);
     has(Faculty::Search)
         || ((has(Faculty::Routes) || has(Faculty::Sight)) && game.objects.iter().any(is_fixture))

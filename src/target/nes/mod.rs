@@ -82,6 +82,7 @@ pub(super) fn link(
     loop {
         let mut listing = listing.clone();
         listing.constant("BANKS", banks);
+        listing.is_last_try = true;
         let linked = listing.link((compiled, Target::Nes), &FILES, &rules, files, sources);
         let accountant = Accountant { compiled, topics: &listing.topics, kinds: &kinds, sources };
         match linked {

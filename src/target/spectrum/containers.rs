@@ -1,5 +1,7 @@
 //! The three ways to get a program into a Spectrum.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{is_128k, load_address, loader};
 use crate::assembler::assemble;
 use crate::cpu::Cpu;
@@ -41,9 +43,11 @@ pub fn far_banks(rom: &Rom) -> Vec<(u8, Vec<u8>)> {
 
 /// A tape block's header: its length, and the two numbers that its kind has.
 pub(super) fn header(kind: u8, name: &str, numbers: [u16; 3]) -> Vec<u8> {
-    let printable =
-        name.chars().map(|letter| if letter.is_ascii_graphic() { letter as u8 } else { b' ' });
-    let name = printable.chain(std::iter::repeat(b' ')).take(10);
+    // The Spectrum has no accents, and no other alphabet.
+    let plain =
+        String::from_iter(name.nfd().filter(|letter| *letter == ' ' || letter.is_ascii_graphic()));
+    let plain = Some(plain.trim()).filter(|plain| !plain.is_empty()).unwrap_or("Adventure");
+    let name = plain.bytes().chain(std::iter::repeat(b' ')).take(10);
     [kind].into_iter().chain(name).chain(numbers.into_iter().flat_map(u16::to_le_bytes)).collect()
 }
 

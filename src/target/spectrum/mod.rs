@@ -109,7 +109,8 @@ impl Linker<'_> {
         let (mut allowance, mut thrift) = (MOST_SPARE, 0);
         let (whose, most_thrift) = ((self.compiled, Target::Spectrum), stages::THRIFT.len());
         loop {
-            let (listing, spent) = self.listing(is_128k, allowance, thrift);
+            let (mut listing, spent) = self.listing(is_128k, allowance, thrift);
+            listing.is_last_try = thrift == most_thrift && !can_give_up;
             let linked = listing.link(whose, &FILES, &self.rules, self.files, sources);
             match linked.as_ref().map_or_else(Failure::unplaced_bytes, |_| 0) {
                 short @ 1.. if spent > 0 => allowance = spent.saturating_sub(short.max(256)),

@@ -1,0 +1,51 @@
+//! `romancer play`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::console::Console;
+use super::{Verdict, output, project};
+use crate::studio::{self, Server, Settings};
+use crate::target::Target;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The game's folder
+    game: PathBuf,
+    /// Build and play for this machine only
+    #[arg(long, ignore_case = true)]
+    target: Option<Target>,
+    /// Play this translation
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// Listen on this port, or on the next that is free; 0 is any
+    #[arg(long, default_value_t = 1984)]
+    port: u16,
+    /// Print the page's address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn play(arguments: Arguments, console: &Console) -> Result<Verdict> {
+    let Arguments { game, target, language, port, no_open } = arguments;
+    let name = project::name_of(&game, language.as_deref())?;
+    let server = Server::bind(port).context("cannot listen on this computer's own address")?;
+    if port != 0 && server.port() != port {
+        console.progress(format_args!("Port {port} is busy."));
+    }
+    let address = format!("http://127.0.0.1:{}/", server.port());
+    console.say(format_args!("The studio is at {address}\nCtrl-C stops it."));
+    if !no_open && open::that_detached(&address).is_err() {
+        console.progress("No browser could be started, so open that address in one.");
+    }
+    let settings = Settings {
+        folder: game,
+        name,
+        language,
+        targets: Target::chosen(&target).into(),
+        write: |path, bytes| output::write_all(vec![(path, bytes)], &[]),
+    };
+    studio::run(server, settings);
+    Ok(Verdict::Passed)
+}

@@ -1,0 +1,33 @@
+// Sprites and scenery, which come as a digit for each pixel, as canvases.
+
+import { make, pen } from "./dom.js";
+
+/** @import { Colour, Sprite } from "./messages.d.ts" */
+
+/** @type {[Colour, Colour]} */
+const PLAIN = [[255, 255, 255], [140, 140, 165]];
+
+/**
+ * @param {string} pixels
+ * @param {number} width
+ * @param {[Colour, Colour]} colours its ink and its shade
+ * @returns {HTMLCanvasElement}
+ */
+export function canvasOf(pixels, width, [ink, shade]) {
+  const canvas = make("canvas", "");
+  [canvas.width, canvas.height] = [width, pixels.length / width];
+  const image = new ImageData(canvas.width, canvas.height);
+  const colours = [[0, 0, 0, 0], [0, 0, 0, 255], [...shade, 255], [...ink, 255]];
+  for (let at = 0; at < pixels.length; at++) image.data.set(colours[Number(pixels[at])], 4 * at);
+  pen(canvas).putImageData(image, 0, 0);
+  return canvas;
+}
+
+/**
+ * @param {Sprite} sprite
+ * @param {number} frame
+ * @returns {HTMLCanvasElement}
+ */
+export function frameOf(sprite, frame) {
+  return canvasOf(sprite.frames[frame].pixels, sprite.width, sprite.colours ?? PLAIN);
+}
