@@ -1,86 +1,134 @@
 ; The inner loops. Each is unrolled, entered part-way, and modifies its own code where marked.
 ; All run with interrupts off.
 
-; clear_box: clear a rectangle of the buffer, and note its top in `highest`.
-; In:       B = first column; C = columns; D, E = top and bottom line pairs
-; Clobbers: AF, BC, DE, HL
+; The end of queue_sprite. It widens the box to cover the last one, queues it, and clears it in the
+; buffer. B, C are its left and right columns, D, E its top and bottom line pairs, and its slot's
+; address is on the stack.
         section quick
-clear_box:
+box_sprite:
+        pop  hl
+        macro widen edge, keep_if
+        ld   a,(hl)
+        ld   (hl),edge
+        inc  l
+        cp   edge
+        jr   keep_if,.kept
+        ld   edge,a
+.kept:
+        endm
+        widen b, nc
+        widen c, c
+        widen d, nc
+        widen e, c
+        ld   a,c
+        sub  b
+        ret  c
+        ld   c,a
+        ld   hl,(copy_jobs_end)
+        put  d
+        put  e
+        put  b
+        put  c
+        put  0
+        put  1
+        ld   a,d
+        add  a,a
+        put  a
         ld   a,b
-        add  a,lo(highest)
+        add  a,hi(BUFFER)
+        put  a
+        ld   (copy_jobs_end),hl
+        ld   (.page+1),a            ; self-modifying, as is the next
+
+        add  a,lo(highest) - hi(BUFFER) & 255
         ld   l,a
         ld   h,hi(highest)
-        push bc
+        ld   b,c
         ld   a,d
         cp   CEILING_LINE / 2 + 1
         jr   nc,.mark
-        ld   a,h
-        ld   (is_ceiling_boxed),a
-        ld   a,d
+        ld   (is_ceiling_boxed),hl     ; H is not 0
 .mark:  cp   (hl)
         jr   nc,.lower
         ld   (hl),a
 .lower: inc  l
-        dec  c
-        jr   nz,.mark
-        pop  bc
-        sub  e
-        add  a,WINDOW_HEIGHT / 2
-        ld   (.entry+1),a           ; self-modifying: the pushes to skip
-        ld   a,b
-        add  a,hi(BUFFER)
-        ld   h,a
+        djnz .mark
+        ld   b,c
+        ld   a,e
+        sub  d
+        ld   c,a
+        ld   a,WINDOW_HEIGHT / 2
+        sub  c
+        ld   (.entry+1),a           ; the pushes to skip
+.page:  ld   h,0
         ld   l,e
         sla  l
-        ld   de,0
-        ld   b,c
-        ld   (saved_sp),sp
+        xor  a
+        ld   d,a
+        ld   e,a
+        ld   (.back+1),sp
 .column:
         ld   sp,hl
 .entry: jr   $
         rept WINDOW_HEIGHT / 2
         push de
         endr
+        add  a,c
         inc  h
         djnz .column
-        ld   sp,(saved_sp)
+.back:  ld   sp,0
+        ld   hl,boxed_pairs
+        add  a,(hl)
+        ld   (hl),a
+        ret  nc
+        inc  hl
+        inc  (hl)
         ret
 
-; plain_to_buffer: copy a piece of scenery.
-; In:       HL = its bytes; DE = its top left in the buffer; C = columns; image_height
-; Clobbers: AF, C, DE, HL
-        section quick
-plain_to_buffer:
-        ld   (saved_sp),sp
-        ld   sp,hl
-        ld   a,(image_height)
-        cpl
-        add  a,TALLEST_PLAIN + 1
-        ld   l,a
-        add  a,a
-        srl  l
-        add  a,l
-        add  a,lo(.pairs)
-        ld   (.enter+1),a           ; self-modifying, as is the next
-        ld   a,0
-        adc  a,hi(.pairs)
-        ld   (.enter+2),a
-        ld   a,e
-        ld   h,d
+; plain_to_buffer: copy each column of a piece of scenery, from its foot up to the highest box.
+; In:       HL = its bytes; B = first column; C = columns; image_top, image_height
+; Out:      IY, with its time added
+; Clobbers: AF, BC, DE, HL
+        routine plain_to_buffer
+        dec  hl
 .column:
+        push bc
+        ld   de,(image_top)
+        ld   c,d
+        ld   a,b
+        ld   b,0
+        add  hl,bc                  ; the column's last byte
+        push hl
+        push af
+        add  a,lo(highest)
         ld   l,a
-.enter: jp   0
-.pairs: rept TALLEST_PLAIN / 2
-        pop  de
-        ld   (hl),e
-        inc  l
-        ld   (hl),d
-        inc  l
-        endr
-        inc  h
+        ld   h,hi(highest)
+        ld   a,e
+        add  a,d
+        ld   e,a
+        rra
+        sub  (hl)
+        pop  hl
+        ld   d,h
+        pop  hl
+        jr   c,.next
+        jr   z,.next
+        add  a,a
+        cp   c
+        jr   nc,.lines
+        ld   c,a
+.lines: assert BUFFER == $8000
+        set  7,d
+        dec  e
+        push hl
+        lddr
+        pop  hl
+.next:  ld   c,240 / 64
+        add  iy,bc
+        pop  bc
+        inc  b
         dec  c
-        jp   nz,.column
-        ld   sp,(saved_sp)
+        jr   nz,.column
         ret
 
 ; find_strip: find the window's part of a horizon, in the shift that suits the camera.
@@ -127,124 +175,131 @@ plain_to_buffer:
         ret
 
 UNROLLED = 16
+END_OF_JOBS = 255
 
-        section fast
-job_cursor:       ds 2
-
-; draw_sprites: carry out the sprite jobs. Each is the bytes' address, the columns, a shift
-; table's page or 0, the place in the buffer, whether it is at rest, and the height. One at rest
-; is drawn only if a box may overlap it, as nothing else of the buffer will be shown.
-; Clobbers: AF, BC, DE, HL, BC'
+; draw_sprites: carry out the sprite jobs. Each is the bytes' address, the top line, the columns,
+; the first one's page and the height. A long job has 128 added to that, and then
+; whether it is at rest, and a shift table's page or 0. One at rest is drawn only if a box may
+; overlap it, as nothing else of the buffer will be shown.
+; Out:      HL = how many bytes of images were read
+; Clobbers: AF, BC, DE, IY, AF', BC'
         section quick
 draw_sprites:
+        push ix
         ld   (saved_sp),sp
+        ld   ix,0                   ; the sums of where SP starts, and of where it ends
+        ld   iy,0
         ld   sp,sprite_jobs
-.job:   pop  hl
+        jp   .job
+
+        rept TALLEST_SPRITE, line
+        pop  bc
+        ld   a,(hl)
+        or   c
+        xor  b
+        ld   (hl),a
+        if   line != TALLEST_SPRITE - 1
+        inc  l
+        endif
+        endr
+.turn:  dec  d
+        jr   z,.done
+        ld   l,e
         inc  h
-        dec  h
-        jr   nz,.draw
+.enter: jp   0
+.done:  add  iy,sp
+.next:  ld   sp,0
+.job:   pop  hl
+        pop  de
+        pop  bc
+        ld   a,b
+        add  a,a
+        jr   c,.long
+.ready: ld   (.next+1),sp           ; self-modifying, here and below
+        ld   sp,hl
+        add  ix,sp
+        add  a,b                    ; go back 6 bytes for each line
+        add  a,a
+        cpl
+        ld   l,a
+        sbc  a,a
+        ld   h,a
+        ld   a,c
+        ld   bc,.turn + 2 - 256
+        add  hl,bc
+        ld   (.enter+1),hl
+        ld   h,a
+        ld   l,e
+        jp   .enter
+
+.long:  rrca
+        ld   b,a
+        cp   END_OF_JOBS & $7F
+        jr   nz,.more
         ld   sp,(saved_sp)
+        push iy
+        pop  hl
+        push ix
+        pop  de
+        sbc  hl,de
+        pop  ix
         ret
-.at_rest:
-        ld   (job_cursor),hl          ; only to free HL
-        push bc
-        push af
-        add  a,e
-        dec  a
-        rra
-        ld   b,a                    ; its last line pair
-        ld   a,d
+.more:  pop  af
+        jr   nc,.needed
+        ex   af,af'
+        push hl
+        push de
+        ld   a,c
         add  a,lo(highest) - hi(BUFFER) & 255
         ld   l,a
         ld   h,hi(highest)
-        ld   a,b
+        ld   a,e
+        add  a,b
+        dec  a
+        rra                         ; its last line pair
 .column:
         cp   (hl)
         jr   nc,.overlapped
         inc  l
-        dec  c
+        dec  d
         jr   nz,.column
-        pop  af
-        pop  bc
+        pop  de
+        pop  hl
         jr   .job
 .overlapped:
-        pop  af
-        pop  bc
-        push af
-        push bc
-        ld   b,c
-        rra                         ; each line takes well over half a unit of time
-        and  $3F
-        ld   c,a
-        ld   a,b
-        ld   b,0
-        ld   hl,(elapsed)
-.time:  add  hl,bc
-        dec  a
-        jr   nz,.time
-        ld   (elapsed),hl
-        pop  bc
-        pop  af
-        ld   hl,(job_cursor)
-        jr   .needed
-.draw:  pop  bc
         pop  de
-        pop  af
-        jr   c,.at_rest
+        pop  hl
+        ex   af,af'
 .needed:
-        ld   (job_cursor),sp
+        or   a
+        jr   nz,.shift
+        ld   a,b
+        add  a,a
+        jr   .ready
+
+.shift: ld   (.next+1),sp
         ld   sp,hl
+        add  ix,sp
+        ld   h,a
+        ld   a,b
         add  a,UNROLLED - 1
         ld   l,a
         rept 4
         rrca
         endr
         and  15
-        ld   h,a                    ; turns of the loop
+        ld   (.shift_turns+1),a
         ld   a,l
         cpl
-        and  UNROLLED - 1           ; lines to skip in the first
+        and  UNROLLED - 1           ; lines to skip in the first turn
+        rept 3
         add  a,a
-        ld   l,a
-        add  a,a
-        inc  b
-        dec  b
-        jp   nz,.shift
-
-        add  a,l
-        ld   (.entry+1),a           ; self-modifying, as are the next two
-        ld   a,h
-        ld   (.turns+1),a
-        ld   a,e
-        ld   (.top+1),a
-        ld   h,d
-.top:   ld   l,0
-.turns: ld   b,0
-.entry: jr   $
-.lines: rept UNROLLED
-        pop  de
-        ld   a,(hl)
-        or   e
-        xor  d
-        ld   (hl),a
-        inc  l
         endr
-        assert $ - .lines == 6 * UNROLLED
-        djnz .lines
-        inc  h
-        dec  c
-        jp   nz,.top
-.done:  ld   sp,(job_cursor)
-        jp   .job
-
-.shift: add  a,a
-        ld   (.shift_entry+1),a     ; self-modifying, as are the next two
-        ld   a,h
-        ld   (.shift_turns+1),a
+        ld   (.shift_entry+1),a
         ld   a,e
         ld   (.shift_top+1),a
-        ld   h,b
-        ld   a,c
+        ld   a,d
+        ld   d,c
         exx
         ld   c,a
 .shift_turns:
@@ -287,80 +342,73 @@ PAIR_TABLES = BUFFER + STRIP_PAGES * 256 + 256 - PAIRS
         if   page < 2
         db   (SCREEN + (pair & $60) * 64 + (pair & 3) * 512 + (pair & $1C) * 8) >> page * 8 & 255
         else
-        db   (copy_rectangles.pairs + 5 * pair + pair / 32) >> (page - 2) * 8 & 255
+        db   (copy_rectangles.pairs + 5 * pair + pair / 32 * 3) >> (page - 2) * 8 & 255
         endif
         endr
         endr
 
-; copy_rectangles: carry out copy jobs. Each is the bytes' address, the distance from one column's
-; to the next's, the first column, the columns, and the bottom and top line pairs.
+; copy_rectangles: carry out copy jobs. Each is the top and bottom line pairs, the first column,
+; the columns, the distance from one column's bytes to the next's, and their address.
 ; In:       HL = the first
-; Clobbers: AF, BC, DE, HL, BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
         section quick
 copy_rectangles:
-        push ix
-        ld   ix,.next
-        ld   (saved_sp),sp
-        ld   sp,hl
-.job:   pop  hl
-        inc  h
-        dec  h
-        jr   nz,.copy
-        ld   sp,(saved_sp)
-        pop  ix
-        ret
-.copy:  pop  de
-        pop  bc
+        ld   iy,.turn
         exx
-        pop  hl
-        ld   (job_cursor),sp
-        ld   bc,lo(PAIR_TABLES) * 257
-        add  hl,bc
-        ld   c,l
-        ld   l,h
-        ld   h,hi(PAIR_TABLES)
-        ld   b,(hl)
-        inc  h
-        ld   a,(hl)
-        ld   (.high+1),a            ; self-modifying, here and below
-        inc  h
-        ld   e,(hl)
-        inc  h
-        ld   d,(hl)
-        ld   (.enter+1),de
-        ld   l,c
-        ld   d,(hl)
-        dec  h
-        ld   e,(hl)
-        ex   de,hl
-        ld   (.mend+1),hl
-        ld   e,(hl)                 ; `jp (ix)` goes after the last pair, for a while
-        ld   (hl),$DD
-        inc  hl
-        ld   d,(hl)
-        ld   (hl),$E9
-        ld   (.code+1),de
-        ld   a,b
         ld   bc,32 - 7 * 256        ; from a cell's last line to the cell below
         exx
-        or   c
-        ld   c,a
+        ld   (saved_sp),sp
+        ld   sp,hl
+        jr   .job
 .column:
         ld   sp,hl
         add  hl,de
-        ld   a,c
         exx
         ld   l,a
-        and  COLUMNS - 1
 .high:  ld   h,0
 .enter: jp   0
-.next:  exx
-        inc  c
+.turn:  exx
+        inc  a
         djnz .column
-.code:  ld   hl,0
+        ld   hl,$73D1               ; `pop de` and `ld (hl),e`, as every pair starts
 .mend:  ld   (0),hl
-        ld   sp,(job_cursor)
-        jp   .job
+.next:  ld   sp,0
+.job:   pop  bc
+        ld   a,b
+        or   a
+        jr   z,.end
+        add  a,lo(PAIR_TABLES)
+        ld   l,a
+        ld   h,hi(PAIR_TABLES) + 2
+        ld   e,(hl)
+        inc  h
+        ld   d,(hl)
+        ex   de,hl
+        ld   (.mend+1),hl           ; self-modifying, here and below
+        ld   (hl),$FD               ; `jp (iy)` goes after the last pair, for a while
+        inc  hl
+        ld   (hl),$E9
+        ex   de,hl
+        ld   a,c
+        add  a,lo(PAIR_TABLES)
+        ld   l,a
+        ld   d,(hl)
+        dec  h
+        ld   e,(hl)
+        ld   (.enter+1),de
+        dec  h
+        ld   a,(hl)
+        ld   (.high+1),a
+        dec  h
+        pop  bc
+        ld   a,(hl)
+        or   c
+        pop  de
+        pop  hl
+        ld   (.next+1),sp
+        jp   .column
+.end:   ld   sp,(saved_sp)
+        ret
 
 .pairs: rept WINDOW_HEIGHT / 2, pair
         pop  de
@@ -368,8 +416,8 @@ copy_rectangles:
         inc  h
         ld   (hl),d
         if   pair % 32 == 31
-        inc  h                      ; into the next third of the screen
-        ld   l,a
+        ld   de,32                  ; into the next third of the screen
+        add  hl,de
         elif pair % 4 == 3
         add  hl,bc
         else

@@ -124,10 +124,5 @@ band_colours:   ds TUNNEL_PHASES + 1
         ld   a,b
         cp   hi(ATTRIBUTES + WINDOW_ROWS * COLUMNS)
         jr   nz,.cell
-        ld   a,WINDOW_ROWS * COLUMNS / 2 * 112 / 64 / 2
-        rept 2
-        ld   b,a
-        add_time elapsed
-        ld   a,b
-        endr
-        ret
+        ld   hl,WINDOW_ROWS * COLUMNS / 2 * 112 / 64
+        jp   add_time

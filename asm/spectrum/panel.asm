@@ -103,8 +103,7 @@ icon:           ds ICON_BYTES
 
 ; put_icon: draw a sprite of up to 16x16, centred from top to bottom, in two cells by two.
 ; Clobbers: AF, BC, DE, HL
-        section cold
-put_icon:
+        routine put_icon
         ld   hl,(put_icon_cell)
         ld   h,0
         ld   de,icon_cells

@@ -17,8 +17,8 @@ WIDEST_PIECE    = 7
 
         section fast
 elapsed:        ds 2
-; For copying the sprites to the screen, and the plain pieces.
-sprite_work:    ds 2
+; The area of all the boxes, in pairs of bytes, and the time for copying the plain pieces.
+boxed_pairs:    ds 2
 plain_work:     ds 2
 picture_camera: ds 2
 minus_camera:   ds 2
@@ -29,19 +29,22 @@ is_panning:     ds 1
 is_first_picture: ds 1
 ; 1 while queueing a sprite that is on the screen already, and otherwise 0.
 is_at_rest:     ds 1
-is_ceiling_boxed: ds 1
+; Its second byte says so.
+is_ceiling_boxed: ds 2
 saved_sp:       ds 2
 image_top:      ds 1
 image_height:   ds 1
 sprite_jobs_end: ds 2
 copy_jobs_end:  ds 2
-        section vars
-; For each slot, its last sprite's image, x (the low byte) and top, and then that sprite's box:
-; left and right columns, top and bottom line pairs.
+; No sprite has this for its top.
+NOT_AT_REST     = 255
+        section vars, align SLOT_BYTES
+; For each slot, its last sprite's box: left and right columns, top and bottom line pairs. Then
+; that sprite's top, x (the low byte) and image.
 slots:          ds SLOTS * SLOT_BYTES
-; Each list ends with an address of 0. A sprite that is shifted as it is drawn takes two jobs.
+; A sprite that is shifted as it is drawn takes two jobs.
         section lists
-sprite_jobs:    ds 2 * SLOTS * JOB_BYTES + 2
+sprite_jobs:    ds 2 * SLOTS * JOB_BYTES + 6
         section lists
 plain_jobs:     ds MOST_PLAIN_PIECES * JOB_BYTES + 2
 box_jobs:       ds SLOTS * JOB_BYTES + 2
@@ -49,35 +52,8 @@ box_jobs:       ds SLOTS * JOB_BYTES + 2
 ; For each column, the highest line pair that is in any box.
 highest:        ds COLUMNS
 
-; Adds A to a total.
-        macro add_time total
-        ld   hl,total
-        add  a,(hl)
-        ld   (hl),a
-        jr   nc,.added
-        inc  hl
-        inc  (hl)
-.added:
-        endm
-
-; Adds the time for copying `columns` columns of `image_height` lines, and `more`.
-        macro add_work total, columns, more
-        ld   a,(image_height)
-        rrca
-        rrca
-        and  $3F
-        ld   l,a
-        ld   h,columns
-        ld   a,more
-.column:
-        add  a,l
-        dec  h
-        jr   nz,.column
-        add_time total
-        endm
-
-; wait_until: return when this much time has certainly passed since the interrupt.
-; In:       DE = the time
+; wait_until: return when this much time has certainly passed since the interrupt, or at the next.
+; In:       DE = the time; frames = 255
 ; Clobbers: AF, BC, DE, HL, IY
         routine wait_until
         ld   hl,(elapsed)
@@ -88,14 +64,15 @@ highest:        ds COLUMNS
         if   HAS_SOUND
         jp   beep_for
         else
-        ld   de,1
-.delay: rept 3                      ; 64 T-states a turn
-        ld   a,i
+.delay: inc  hl                     ; 64 T-states a turn
+        rept 3
+        inc  bc
         endr
-        ld   a,0
-        ld   a,0
-        add  hl,de
-        jr   nc,.delay
+        ld   b,0
+        ld   a,(frames)
+        and  h
+        rla
+        jr   c,.delay
         ret
         endif
 
@@ -137,9 +114,11 @@ highest:        ds COLUMNS
         add  hl,bc
         ld   (elapsed),hl
         ld   hl,0
-        ld   (sprite_work),hl
+        ld   (boxed_pairs),hl
         ld   (plain_work),hl
-        or   a
+        ld   (is_ceiling_boxed),hl
+        xor  a
+        ld   (is_at_rest),a
         sbc  hl,de
         ld   (minus_camera),hl
         call column_of
@@ -161,14 +140,31 @@ highest:        ds COLUMNS
 .piece: call next_piece
         ret  z
         push hl
-        ld   h,b
-        ld   l,c
         call queue_sprite
         pop  hl
         jr   .piece
 
-        macro end_jobs pointer
-        ld   hl,(pointer)
+; Shifts HL right.
+        macro halve times
+        ld   a,l
+        rept times
+        srl  h
+        rra
+        endr
+        ld   l,a
+        endm
+
+; add_time: add to the time that has certainly passed.
+; In:       HL = the time
+; Clobbers: F, DE, HL
+        routine add_time
+        ld   de,(elapsed)
+        add  hl,de
+        ld   (elapsed),hl
+        ret
+
+        macro end_copy_jobs
+        ld   hl,(copy_jobs_end)
         inc  hl
         ld   (hl),0
         endm
@@ -187,49 +183,63 @@ TO_BUFFER = 0
 TO_SCREEN = 1
 
 ; draw_stage: finish the buffer, and put what has changed on the screen.
-; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
-        routine draw_stage
-        end_jobs sprite_jobs_end
-        end_jobs copy_jobs_end
+; Clobbers: AF, BC, DE, HL, IY, AF', BC', DE', HL'
+        section quick
+draw_stage:
+        ld   hl,frames
+        ld   a,(hl)
+        push af
+        ld   (hl),255
+        end_copy_jobs
+        ld   de,-box_jobs - 1
+        add  hl,de
+        push hl                     ; each byte of a job stands for at least 2 units so far
+        ld   de,(sprite_jobs_end)
+        add  hl,de
+        ld   de,LEAST_PREPARATION / 2 - sprite_jobs
+        add  hl,de
+        add  hl,hl
+        call add_time
+        ld   hl,(sprite_jobs_end)
+        ld   de,5
+        add  hl,de
+        ld   (hl),END_OF_JOBS
         ld   hl,plain_jobs
         ld   (copy_jobs_end),hl
+        ld   iy,0                   ; the time that the plain pieces take
         ld   hl,plain_pieces
 .piece: call next_piece
         jr   z,.listed
         push hl
-        ld   h,b
-        ld   l,c
-        call place_image
-        jr   nc,.next
         call queue_plain
-        ld   a,750 / 64
-        add_time elapsed
-.next:  pop  hl
-        jr   .piece
+        pop  hl
+        ld   de,680 / 64
+        add  iy,de
+        jp   .piece
 .listed:
-        end_jobs copy_jobs_end
-        ld   a,(is_ceiling_boxed)
+        end_copy_jobs
+        ld   de,-plain_jobs - 1
+        add  hl,de
+        push hl
+        push iy
+        pop  de
+        add  hl,de
+        call add_time
+        ld   a,(is_ceiling_boxed+1)
         or   a
         jr   z,.floor
-        xor  a
-        ld   (is_ceiling_boxed),a
         horizon TO_BUFFER, CEILING_STRIP, CEILING_LINE
 .floor: horizon TO_BUFFER, FLOOR_STRIP, FLOOR_LINE - 2
         horizon TO_BUFFER, FLOOR_STRIP + 1, FLOOR_LINE - 1
-        call draw_sprites
-
-        ld   hl,(sprite_work)       ; clearing and drawing take 2.5 times as long as copying
+        call draw_sprites           ; a byte of an image takes 18 T-states, and clearing a pair 11
+        halve 2
         ld   d,h
         ld   e,l
-        srl  d
-        rr   e
-        add  hl,hl
+        ld   hl,(boxed_pairs)
         add  hl,de
-        ld   de,(elapsed)
+        halve 3
         add  hl,de
-        ld   de,LEAST_PREPARATION
-        add  hl,de
-        ld   (elapsed),hl
+        call add_time
         ld   de,WINDOW_PASSED
         call wait_until
         if   HAS_DARKNESS
@@ -238,8 +248,8 @@ TO_SCREEN = 1
         ld   a,(is_scrolling)
         or   a
         jr   z,.copy
-        ld   a,4 * 600 / 64
-        add_time elapsed
+        ld   hl,4 * 600 / 64
+        call add_time
         horizon TO_SCREEN, CEILING_STRIP, CEILING_LINE
         horizon TO_SCREEN, FLOOR_STRIP, FLOOR_LINE - 2
         horizon TO_SCREEN, FLOOR_STRIP + 1, FLOOR_LINE - 1
@@ -252,22 +262,28 @@ TO_SCREEN = 1
         call colour_tunnel
         endif
 
-        ; Interrupts must stay off until the next has been missed for certain. By then the beam
-        ; has passed the panel too.
-        ld   hl,(elapsed)
-        ld   de,(sprite_work)
+        ; The rules begin in the second frame, when the beam has passed the panel too. If its
+        ; interrupt has been missed, only the sum can say so.
+        pop  hl
+        pop  de
+        add  hl,de                  ; a byte of a copy job stands for half a unit, as does a pair
+        ld   de,(boxed_pairs)
         add  hl,de
+        halve 1
         ld   de,(plain_work)
         add  hl,de
-        ld   (elapsed),hl
+        call add_time
         ld   de,INTERRUPT_PASSED
-        jp   wait_until
+        ei
+        call wait_until
+        pop  af
+        ld   (frames),a
+        ret
 
-; end_picture: let interrupts in again. A stage's first picture is its heaviest, so the next tick
-; gets a frame of its own to start in.
+; end_picture: a stage's first picture is its heaviest, so give the next tick a frame of its own to
+; start in.
 ; Clobbers: AF
         routine end_picture
-        ei
         ld   a,(is_first_picture)
         or   a
         ret  z

@@ -14,29 +14,31 @@
 
 ; next_piece: find the next entry in a list of scenery that is in or near the window.
 ; In:       HL = where to look from
-; Out:      Z at the end; or A = slot, BC = image, DE = x, HL = the next entry
+; Out:      Z at the end; or A = slot, DE = image, BC = x, HL = the next entry
 ; Writes:   image_top
 ; Clobbers: F
         routine next_piece
         ld   a,(first_column)
         ld   c,a
         ld   de,PIECE_BYTES
-.look:  ld   a,(hl)
-        cp   END_OF_PIECES
-        ret  z
+        db   $FE                    ; `cp n`, to skip the next
+.far:   add  hl,de
+        ld   a,(hl)
         sub  c
         cp   WIDEST_PIECE + COLUMNS + 2
         jr   c,.near
-        add  hl,de
-        jr   .look
+        ld   a,(hl)
+        cp   END_OF_PIECES
+        jp   nz,.far
+        ret
 .near:  inc  hl
-        ld   c,(hl)
-        inc  hl
-        ld   b,(hl)
-        inc  hl
         ld   e,(hl)
         inc  hl
         ld   d,(hl)
+        inc  hl
+        ld   c,(hl)
+        inc  hl
+        ld   b,(hl)
         inc  hl
         ld   a,(hl)
         ld   (image_top),a
@@ -44,73 +46,79 @@
         ld   a,(hl)
         inc  hl
         ret
+        assert END_OF_PIECES >= WIDEST_STAGE / 8 + 2
 
 ; place_image: find which columns an image covers, and the copy that is shifted to suit.
-; In:       HL = image; DE = x
-; Out:      carry if any is in view; then B = first column, perhaps negative, E = columns,
-;           HL = bytes, C = 0 or else the shift that those still need
+; In:       DE = image; BC = x
+; Out:      B = first column, perhaps negative; C = columns; HL = bytes; A = the shift that those
+;           still need, with Z if it is 0
 ; Writes:   image_height
-; Clobbers: AF, D
+; Clobbers: F, DE
         routine place_image
-        ex   de,hl
-        ld   bc,(minus_camera)
+        ld   hl,(minus_camera)
         add  hl,bc
         ld   a,l
-        and  6
-        ld   c,a
-        ld   a,l
+        xor  h
+        and  $F8
+        xor  h
         rept 3
-        sra  h
-        rra
+        rrca
         endr
         ld   b,a
+        ld   a,l
+        and  6
         ex   de,hl
-        ld   a,(hl)
-        add  a,c
+        ld   e,a
+        ld   d,(hl)
+        add  a,d
         add  a,7
         rept 3
         rrca
         endr
         and  15
-        ld   e,a
-        add  a,COLUMNS - 1
-        ld   d,a
-        ld   a,b
-        add  a,e
-        dec  a
-        cp   d
-        ret  nc
-        ld   d,(hl)
+        ld   c,a
         inc  hl
         ld   a,(hl)
         ld   (image_height),a
         inc  hl
-        ld   a,c
+        ld   a,e
         or   a
-        scf
         ret  z
-        bit  HAS_COPIES,d
-        ret  z
+        assert HAS_COPIES == 7
+        rl   d
+        jr   nc,.lacking
         cpl                         ; back past the header, to the copy's address
         dec  a
-        add  a,l
-        ld   l,a
-        jr   c,.same_page
-        dec  h
-.same_page:
+        ld   e,a
+        ld   d,-1
+        add  hl,de
         ld   a,(hl)
         inc  hl
         ld   h,(hl)
         ld   l,a
-        ld   c,0
-        scf
+        xor  a
+.lacking:
+        or   a
         ret
 
+; Sets the carry unless all of C columns from B are in the window.
+        macro test_edges
+        ld   a,COLUMNS
+        sub  c
+        cp   b
+        endm
+
+; clip_sprite: as clip, for a sprite.
+; Out:      B, C, HL; Z if none is left
+; Clobbers: AF, D
+        routine clip_sprite
+        ld   a,(image_height)
+        add  a,a
 ; clip: drop the columns that are outside the window.
-; In:       B = first column, up to COLUMNS; E = columns; HL = bytes; D = bytes in a column
-; Out:      B, E, HL; Z if none is left
-; Clobbers: AF
-        routine clip
+; In:       B = first column; C = columns; HL = bytes; A = bytes in a column
+; Out:      B, C, HL; Z if none is left
+; Clobbers: AF, D
+clip:   ld   d,a
 .left:  bit  7,b
         jr   z,.right
         ld   a,l
@@ -120,121 +128,169 @@
         sub  l
         ld   h,a
         inc  b
-        dec  e
+        dec  c
         jr   nz,.left
         ret
 .right: ld   a,COLUMNS
         sub  b
-        ret  z
-        cp   e
+        jr   nc,.starts
+        xor  a
+.starts:
+        cp   c
         jr   nc,.whole
-        ld   e,a
+        ld   c,a
 .whole: or   a
         ret
 
-; restack: see machine.og. No image is in page 0, so the sprite will not be taken to be at rest.
-; Clobbers: F, BC, HL
-        routine restack
-        ld   hl,(restack_slot)
-        ld   h,0
+; Puts the address of slot A in HL.
+        macro find_slot
+        assert SLOT_BYTES == 8
+        add  a,lo(slots / 8)
+        ld   l,a
+        adc  a,hi(slots / 8)
+        sub  l
+        ld   h,a
         rept 3
         add  hl,hl
         endr
-        ld   bc,slots + 1
-        add  hl,bc
-        ld   (hl),0
+        endm
+
+; restack: see machine.og.
+; Clobbers: AF, HL
+        routine restack
+        ld   a,(restack_slot)
+        find_slot
+        set  2,l
+        ld   (hl),NOT_AT_REST
         ret
+
+        macro put register
+        ld   (hl),register
+        inc  hl
+        endm
 
 ; put_sprite: see machine.og.
 ; Clobbers: AF, BC, DE, HL
-        routine put_sprite
-        ld   a,600 / 64             ; with the engine's share
-        add_time elapsed
+        section quick
+put_sprite:
         ld   a,(put_sprite_top)
         ld   (image_top),a
         ld   hl,(put_sprite_pose)
         add  hl,hl
         ld   de,poses
         add  hl,de
-        ld   a,(hl)
+        ld   e,(hl)
         inc  hl
-        ld   h,(hl)
-        ld   l,a
-        ld   de,(put_sprite_left)
+        ld   d,(hl)
+        ld   bc,(put_sprite_left)
         ld   a,(put_sprite_slot)
 ; queue_sprite: note how to draw a sprite. Unless it is at rest, clear the box round its old and
 ; new places.
-; In:       HL = image, or 0; DE = x; A = slot; image_top
+; In:       DE = image, or 0; BC = x; A = slot; image_top
 ; Clobbers: AF, BC, DE, HL
 queue_sprite:
-        push de
-        ex   de,hl
-        ld   l,a
-        ld   h,0
-        assert SLOT_BYTES == 8
-        rept 3
-        add  hl,hl
-        endr
-        ld   bc,slots
-        add  hl,bc
+        find_slot
+        push hl
+        set  2,l
         ld   a,(is_panning)
         or   a
         jr   z,.still
-        xor  a                      ; it has moved, and is taken to have on the next tick too
-        rept 2
-        ld   (hl),a
-        inc  hl
-        endr
-        inc  hl
-        inc  hl
-        jr   .compared
-.still:
+        ld   (hl),NOT_AT_REST
+.moved: inc  d
+        dec  d
+        jr   z,.gone
+        call place_image
+        jr   nz,.unshifted
+        test_edges
+        jr   c,.at_edge
+.whole: ex   de,hl
+        ld   hl,(sprite_jobs_end)
+        put  e
+        put  d
+        ld   de,(image_top)
+        assert image_height == image_top + 1
+        put  e
+        put  c
+        ld   a,b
+        add  a,hi(BUFFER)
+        put  a
+        put  d
+        ld   (sprite_jobs_end),hl
+.placed:
+        ld   a,b
+        add  a,c
+        ld   c,a
+        ld   a,e
+        add  a,d
+        inc  a
+        rra
+        ld   d,e
+        srl  d
+        ld   e,a
+        jp   box_sprite
+
+.at_edge:
+        call clip_sprite
+        jr   nz,.whole
+.gone:  ld   bc,$FF00
+        ld   d,b
+        ld   e,c
+        jp   box_sprite
+.unshifted:
+        call queue_slowly
+        jr   z,.gone
+        ld   a,(image_height)       ; two passes take longer than their bytes alone would say
+        rrca
+        rrca
+        and  $3F
+        ld   hl,elapsed
+        dec  c
+        call nz,add_columns
+        inc  c
+        ld   de,(image_top)
+        jr   .placed
+
+.still: ld   a,(image_top)
+        push bc
+        ld   b,a
+        xor  (hl)
+        ld   (hl),b
         macro compare_and_keep value
+        inc  l
         ld   b,a
         ld   a,(hl)
         ld   (hl),value
-        inc  hl
         xor  value
         or   b
         endm
+        compare_and_keep c
         compare_and_keep e
         compare_and_keep d
         pop  bc
-        push bc
-        compare_and_keep c
-        ld   bc,(image_top)
-        compare_and_keep c
-        sub  1
-        sbc  a,a
-        and  1
-.compared:
-        ld   (is_at_rest),a
-        ex   (sp),hl
-        ex   de,hl
-        ld   a,h
-        or   a
-        call nz,place_image
-        jr   c,.in_view
-        ld   bc,$FF00
-        ld   d,b
-        ld   e,c
-        jq   .box
-.in_view:
-        push hl
-        ld   a,1000 / 64            ; from here to drawing it, even at rest
-        add_time elapsed
+        jr   nz,.moved
         pop  hl
-        ld   a,(image_height)
-        add  a,a
-        ld   d,a
-        ld   a,c
+        or   d
+        ret  z
+        ld   hl,is_at_rest
+        inc  (hl)
+        call place_image
+        call queue_slowly
+        ld   hl,is_at_rest
+        dec  (hl)
+        ret
+
+; queue_slowly: queue a sprite that is at rest, or has to be shifted as it is drawn.
+; In:       as place_image leaves them; is_at_rest
+; Out:      B, C, as clip leaves them, and its Z
+; Clobbers: AF, DE, HL
+        routine queue_slowly
+        ld   e,a
         or   a
-        jr   z,.ready
+        jq   z,queue_pass
         push bc
-        push de
-        dec  e
+        dec  c
         add  a,hi(shift_tables) - 2
-        ld   c,a
+        ld   e,a
         push bc
         push de
         push hl
@@ -243,186 +299,117 @@ queue_sprite:
         pop  de
         pop  bc
         inc  b
-        inc  c
+        inc  e
         call queue_pass
-        pop  de
         pop  bc
-        call clip
-        ld   a,(is_at_rest)
-        or   a
-        jr   nz,.clipped
-        ld   a,e                    ; the second pass takes time too
-        sub  2
-        jr   c,.clipped
-        jr   z,.clipped
-        add  a,a
-        add  a,a
-        ld   c,a
-        add_work elapsed, c, 8
-        jr   .clipped
-.ready: call queue_pass
-.clipped:
-        ld   a,(is_at_rest)
-        or   a
-        jr   z,.moved
-        pop  hl
-        ret
-.moved:
-        add_work sprite_work, e, 11
-        ld   a,b
-        add  a,e
-        ld   c,a
-        ld   a,(image_top)
-        ld   e,a
-        rra                         ; the sum above left no carry
-        srl  d
-        ld   l,d
-        ld   d,a
-        ld   a,e
-        add  a,l
-        inc  a
-        rra
-        ld   e,a
-.box:   pop  hl
+        jq   clip_sprite
 
-        macro widen edge, keep_if
-        ld   a,(hl)
-        ld   (hl),edge
-        inc  hl
-        cp   edge
-        jr   keep_if,.kept
-        ld   edge,a
-.kept:
-        endm
-        widen b, nc
-        widen c, c
-        widen d, nc
-        widen e, c
-        ld   a,c
-        sub  b
-        ret  c
-        ld   c,a
-        ld   a,b
-        add  a,hi(BUFFER)
-        ld   h,a
-        ld   a,d
-        add  a,a
-        ld   l,a
-        xor  a
-        call queue_copy
-        jp   clear_box
-
-; queue_pass: clip some columns of a sprite, and queue what is left.
-; In:       as for clip; C = the page of a shift table, or 0
-; Out:      B, E
-; Clobbers: AF, HL
+; queue_pass: clip some columns of a sprite, and queue what is left as a long job.
+; In:       as for clip_sprite; E = the page of a shift table, or 0
+; Out:      B, C, and clip's Z
+; Clobbers: AF, DE, HL
         routine queue_pass
+        call clip_sprite
+        ret  z
+        ld   a,e
+        ex   de,hl
+        ld   hl,(sprite_jobs_end)
+        put  e
+        put  d
+        ld   de,(image_top)
+        put  e
+        put  c
+        ld   (hl),b
+        assert BUFFER == $8000
+        set  7,(hl)
+        inc  hl
+        set  7,d
+        put  d
+        ld   de,(is_at_rest)
+        put  e
+        put  a
+        ld   (sprite_jobs_end),hl
+        ret
+
+; add_columns: add to a total of time.
+; In:       HL = the total; A = the time for each column; C = columns
+; Clobbers: AF, D, HL
+        routine add_columns
+        push bc
+        ld   b,c
+        ld   d,a
+        xor  a
+.column:
+        add  a,d
+        djnz .column
+        pop  bc
+        add  a,(hl)
+        ld   (hl),a
+        ret  nc
+        inc  hl
+        inc  (hl)
+        ret
+
+; queue_plain: send a piece of scenery to the screen, if it has moved. Whatever of it a box may
+; overlap goes to the buffer too.
+; In:       DE = image; BC = x; image_top
+; Out:      IY, as plain_to_buffer leaves it
+; Clobbers: AF, BC, DE, HL
+        routine queue_plain
+        call place_image
+        test_edges
+        jr   nc,.whole
+        ld   a,(image_height)
         call clip
         ret  z
-        push de
-        ex   de,hl
-        ld   a,l
-        ld   hl,(sprite_jobs_end)
-        macro put register
-        ld   (hl),register
-        inc  hl
-        endm
-        put  e
-        put  d
-        put  a
-        put  c
+.whole: push hl
         ld   de,(image_top)
-        assert image_height == image_top + 1
-        put  e
-        ld   a,b
-        add  a,hi(BUFFER)
-        put  a
-        ld   a,(is_at_rest)
-        put  a
-        put  d
-        ld   (sprite_jobs_end),hl
-        pop  de
-        ret
-
-; queue_copy: note a rectangle that is to go to the screen.
-; In:       HL = its bytes; A = from one column to the next, with 0 for 256; B = first column;
-;           C = columns; D, E = top and bottom line pairs
-; Clobbers: AF, HL
-        routine queue_copy
-        push de
-        ex   de,hl
+        ld   a,(is_scrolling)
+        or   a
+        jr   z,.unmoved
         ld   hl,(copy_jobs_end)
-        put  e
-        put  d
-        pop  de
+        ld   a,e
+        rra
         put  a
-        cp   1
-        sbc  a,a
-        and  1
+        ld   a,e
+        add  a,d
+        rra
         put  a
         put  b
         put  c
+        put  d
+        put  0
+        ld   a,d
+        pop  de
+        push de
         put  e
         put  d
         ld   (copy_jobs_end),hl
-        ret
-
-; queue_plain: send a piece of scenery straight to the screen, unless a box may overlap it. Then
-; it goes by way of the buffer, so that the screen never shows it without the sprite.
-; In:       as place_image leaves them
-; Clobbers: AF, BC, DE, HL
-        routine queue_plain
-        ld   a,(image_height)
-        ld   d,a
-        call clip
-        ld   c,e
-        ld   a,(image_top)
-        rra                         ; clip left no carry
-        ld   e,d
-        ld   d,a
-        srl  e
-        add  a,e
-        ld   e,a
-        push hl
-        push bc
+        rrca
+        rrca
+        and  $3F
+        inc  a
+        ld   hl,plain_work
+        call add_columns
+        ld   de,(image_top)
+.unmoved:
         ld   a,b
         add  a,lo(highest)
         ld   l,a
         ld   h,hi(highest)
         ld   a,e
-        dec  a
+        add  a,d
+        rra
+        dec  a                      ; its last pair of lines
+        ld   e,c
 .column:
         cp   (hl)
         jr   nc,.overlapped
         inc  l
-        dec  c
+        dec  e
         jr   nz,.column
-        pop  bc
-        ld   a,(is_scrolling)
-        or   a
-        jr   z,.unchanged
-        add_work plain_work, c, 8
-        pop  hl
-        ld   a,(image_height)
-        jp   queue_copy
-.unchanged:
         pop  hl
         ret
 .overlapped:
-        pop  bc
-        add_work elapsed, c, 7
-        ld   a,b
-        add  a,hi(BUFFER)
-        ld   h,a
-        ld   a,(image_top)
-        ld   l,a
-        push hl
-        ld   a,(is_scrolling)
-        or   a
-        jr   z,.draw                ; the boxes cover all that has changed
-        xor  a
-        call queue_copy
-        add_work plain_work, c, 8
-.draw:  pop  de
         pop  hl
         jp   plain_to_buffer

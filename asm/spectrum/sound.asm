@@ -191,28 +191,28 @@ start_sound:
 .move:  move_speaker
         jp   .turn
 
-; beep_for: let some turns of 64 T-states go by.
-; In:       HL = minus their number
+; beep_for: let some turns of 64 T-states go by, or stop at an interrupt.
+; In:       HL = minus their number; frames = 255
 ; Clobbers: AF, BC, DE, HL, IY
 beep_for:
         ld   bc,(beep_step)
         take_beeper
 .turn:  add  iy,bc
-        jr   c,.move
+        jr   c,keep_beeper.move
         inc  hl
-        bit  7,h
-        nop                         ; this and the next only take time
-        jr   .test
-.move:  move_speaker                ; this way round takes two turns
-        add  iy,bc
-        inc  hl
-        inc  hl
-        bit  7,h
-        jr   .rest
-.rest:  jr   .test
+        ld   a,(frames)
+        and  h
+        and  $80
 .test:  jr   nz,.turn
 keep_beeper:
         ld   (beep_phase),iy
         ld   a,e
         ld   (beep_pattern),a
         ret
+.move:  move_speaker                ; this way round takes two turns
+        add  iy,bc
+        inc  hl
+        inc  hl
+        bit  7,h
+        jr   .rest
+.rest:  jr   beep_for.test

@@ -114,20 +114,23 @@ colour_window:
         jp   fill
 
 ; clear_window: clear the window's pixels, which are two thirds of the screen and a little more.
-; Clobbers: AF, BC, DE, HL
-        section cold
-clear_window:
-        xor  a
+; Clobbers: AF, HL
+        routine clear_window
         ld   hl,SCREEN
-        ld   bc,$1000
-        call fill
-        ld   h,hi(SCREEN) + $10
-.line:  ld   l,0
-        ld   bc,(WINDOW_HEIGHT - 128) / 8 * COLUMNS
-        call fill
+.page:  ld   a,h
+        cp   hi(SCREEN) + $10
+        jr   c,.whole
+        ld   l,(WINDOW_HEIGHT - 128) / 8 * COLUMNS
+.whole: xor  a
+.bytes: rept 8
+        dec  l
+        ld   (hl),a
+        endr
+        jp   nz,.bytes
         inc  h
-        bit  3,h
-        jr   z,.line
+        ld   a,h
+        cp   hi(ATTRIBUTES)
+        jr   nz,.page
         ret
 
 ; add_pieces: put placements on the lists. A number from LONG_NUMBER up has a second byte.

@@ -70,8 +70,8 @@ interrupt:
 ; fill: set a block of two bytes or more.
 ; In:       HL = start; BC = length; A = value
 ; Clobbers: F, BC, DE, HL
-        section cold
-fill:   ld   (hl),a
+        routine fill
+        ld   (hl),a
         ld   d,h
         ld   e,l
         inc  de

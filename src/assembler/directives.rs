@@ -245,8 +245,10 @@ impl Parser<'_> {
                 section.at = Some(self.bounded("an address", 0..=0xFFFF)?);
             } else if self.eat_word("keep") {
                 section.keep = true;
+            } else if self.eat_word("page") {
+                section.in_page = true;
             } else {
-                return Err(self.expected("`align N`, `at ADDRESS` or `keep`"));
+                return Err(self.expected("`align N`, `at ADDRESS`, `keep` or `page`"));
             }
         }
         self.start(section);

@@ -9,6 +9,7 @@ use super::unit::{Item, Meaning, Region, Section, Unit};
 use crate::diagnostic::Diagnostic;
 
 const MAX_PASSES: usize = 100;
+const PAGE: i64 = 256;
 
 pub fn remove_unreached(unit: &mut Unit) {
     let mut seen = vec![false; unit.symbols.len()];
@@ -120,7 +121,8 @@ fn place(unit: &mut Unit) -> Vec<usize> {
         (1..unit.sections.len()).filter(|&i| unit.sections[i].reached).collect();
     order.sort_by_key(|&index| {
         let section = &unit.sections[index];
-        (section.at.is_none(), Reverse(section.align), section.regions.len(), Reverse(section.size))
+        let (choices, align) = (section.regions.len(), Reverse(section.align));
+        (section.at.is_none(), choices > 1, align, choices, Reverse(section.size))
     });
     order.retain(|&index| {
         let section = &mut unit.sections[index];
@@ -142,11 +144,19 @@ fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {
 /// Variables go at the top of a loaded region, so that what is loaded stays in one piece.
 fn take(gaps: &mut Vec<Range<i64>>, section: &Section, from_top: bool) -> Option<i64> {
     let fit = |(index, gap): (usize, &Range<i64>)| {
-        let start = section.at.unwrap_or(match from_top {
-            true => (gap.end - section.size).div_euclid(section.align) * section.align,
-            false => round_up(gap.start, section.align),
-        });
-        (gap.start <= start && start + section.size <= gap.end).then_some((index, start))
+        let nearest = |edge: i64| match from_top {
+            true => (edge - section.size).div_euclid(section.align) * section.align,
+            false => round_up(edge, section.align),
+        };
+        let straddles =
+            |start: i64| section.in_page && start.rem_euclid(PAGE) + section.size > PAGE;
+        let start =
+            section.at.unwrap_or(match nearest(if from_top { gap.end } else { gap.start }) {
+                start if straddles(start) => nearest(round_up(start, PAGE)),
+                start => start,
+            });
+        let fits = gap.start <= start && start + section.size <= gap.end && !straddles(start);
+        fits.then_some((index, start))
     };
     let mut fits = gaps.iter().enumerate().filter_map(fit);
     let (index, start) = if from_top { fits.next_back() } else { fits.next() }?;

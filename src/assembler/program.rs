@@ -95,6 +95,18 @@ impl Program {
         (chunk.bank, chunk.address.wrapping_add(line.offset as u16), bytes)
     }
 
+    /// For each of [`Self::lines`], the last label before it that is not a local one.
+    pub fn routines(&self) -> Vec<&str> {
+        let mut labels = self.labels();
+        labels.retain(|label| !label.2.contains(['.', ':']));
+        let owner = |index| {
+            let (bank, address, _) = self.line_bytes(index);
+            let before = labels.partition_point(|it| (it.0, it.1) <= (bank, address));
+            labels[..before].last().map_or("", |label| label.2)
+        };
+        (0..self.lines.len()).map(owner).collect()
+    }
+
     /// In order of bank and address.
     pub fn labels(&self) -> Vec<(u8, u16, &str)> {
         let labels = self.symbols.iter().filter(|(_, symbol)| symbol.is_label);

@@ -36,6 +36,8 @@ pub struct Section {
     pub align: i64,
     pub at: Option<i64>,
     pub keep: bool,
+    /// All its addresses must have one high byte.
+    pub in_page: bool,
     /// The symbols that it mentions, which it keeps alive.
     pub uses: Vec<SymbolId>,
     pub reached: bool,
@@ -53,6 +55,7 @@ impl Section {
             align: 1,
             at: None,
             keep: false,
+            in_page: false,
             uses: Vec::new(),
             reached: false,
             size: 0,

@@ -8,6 +8,7 @@ mod gfx;
 mod new;
 mod output;
 mod play;
+mod profile;
 mod project;
 mod prove;
 mod run;
@@ -90,6 +91,11 @@ enum Command {
         after_help = "Examples:\n  romancer size my_game\n  romancer size my_game --target spectrum --all"
     )]
     Size(size::Arguments),
+    /// Show where the cycles go while a script is played, and its worst ticks
+    #[command(after_help = "Examples:
+  romancer profile my_game --script my_game/tests/walkthrough.play
+  romancer profile my_game --script my_game/tests/walkthrough.play --target spectrum --top 40")]
+    Profile(profile::Arguments),
     /// Convert sprites between hex sheets and PNG, or draw a contact sheet
     #[command(after_help = "Examples:
   romancer gfx my_game/gfx/things.hex -o things.png
@@ -140,6 +146,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Play(arguments) => play::play(arguments, &console),
         Command::Check(arguments) => check::check(&arguments, &mut console),
         Command::Size(arguments) => size::size(&arguments, &mut console),
+        Command::Profile(arguments) => profile::profile(&arguments, &mut console),
         Command::Gfx(arguments) => gfx::gfx(&arguments, &mut console),
         Command::Completions { shell } => {
             // It would panic on a closed pipe.

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::console::Console;
-use crate::source::{Files, strays};
+use crate::diagnostic::FileId;
+use crate::encoding::decode;
+use crate::source::{Files, read_file, strays};
 use crate::target::{self, Compiled, Rom, Target, stock_files};
 
 pub struct Project {
@@ -65,4 +67,10 @@ pub fn name_of(folder: &Path, language: Option<&str>) -> Result<String> {
     let name =
         folder.file_name().or(real.file_name()).map_or("game".into(), |it| it.to_string_lossy());
     Ok(language.map_or(name.to_string(), |language| format!("{name}.{}", language.to_lowercase())))
+}
+
+pub fn open_script(path: &Path, console: &mut Console) -> Result<FileId> {
+    let name = path.display().to_string();
+    let text = decode(&read_file(path).with_context(|| format!("cannot read {name}"))?);
+    Ok(console.sources.add(name, text))
 }

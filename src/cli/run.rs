@@ -8,11 +8,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::console::Console;
-use super::project::Project;
+use super::project::{Project, open_script};
 use super::{Verdict, output};
 use crate::diagnostic::Diagnostic;
 use crate::emulator::{Machine, Model, SAMPLE_RATE};
-use crate::encoding::decode;
 use crate::source::{read_file, script};
 use crate::target::{Rom, Target, spectrum};
 use crate::verify::{Film, IDLE_FRAMES, Rig, Session, golden, load_spectrum, play, power_on};
@@ -99,10 +98,7 @@ fn wav(samples: &[i16]) -> Result<Vec<u8>> {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
-    let script_name = arguments.script.display().to_string();
-    let text = decode(
-        &read_file(&arguments.script).with_context(|| format!("cannot read {script_name}"))?,
-    );
+    let file = open_script(&arguments.script, console)?;
     let Some(mut project) = Project::open(
         &arguments.game,
         arguments.language.as_deref(),
@@ -112,7 +108,6 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     else {
         return Ok(Verdict::Failed);
     };
-    let file = console.sources.add(script_name, text);
     let steps = script::parse(file, &console.sources, &project.compiled.game);
     let (compiled, rom) = (&project.compiled, &project.roms[0]);
     let (machine, idle) =

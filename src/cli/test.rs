@@ -122,7 +122,7 @@ impl Tester<'_> {
                 room.name
             ));
             report.push(
-                warning.at(room.span, "").help("have fewer or smaller sprites in view at once"),
+                warning.at(room.span, "").help("have fewer or smaller sprites in view at once; `romancer profile` shows what takes the time"),
             );
         }
         (

@@ -54,6 +54,8 @@ pub trait Machine: Send {
     /// The cycles in two frames, which is a whole number on every machine.
     fn cycles_per_two_frames(&self) -> u64;
     fn program_counter(&self) -> u16;
+    /// The bank that is at an address, as the assembler numbers them.
+    fn bank_at(&self, address: u16) -> u8;
     /// Each other register by its name in assembly, with `sp` first.
     fn registers(&mut self) -> Vec<(&'static str, u16)>;
     /// The first thing that the program did which real hardware would punish.

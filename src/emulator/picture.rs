@@ -5,6 +5,18 @@ use std::sync::LazyLock;
 
 use image::{Rgb, RgbImage};
 
+/// A byte's bits, one to a byte, from the left.
+pub(super) const SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        table[byte] |= (byte as u64 >> (7 - bit) & 1) << (8 * bit);
+        index += 1;
+    }
+    table
+};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     pub palette: Palette,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::ir::{FunctionId, Label, Program, Shape, Stmt, VarId};
@@ -13,6 +14,11 @@ pub fn label_positions(body: &[Stmt]) -> FxHashMap<Label, usize> {
             |(at, stmt)| if let Stmt::Label(label) = stmt { Some((*label, at)) } else { None },
         )
         .collect()
+}
+
+/// The first statement from here on that is not a label.
+pub fn first_action(body: &[Stmt], from: usize) -> Option<usize> {
+    (from..body.len()).find(|&at| !matches!(body[at], Stmt::Label(_)))
 }
 
 /// For each statement, those that can run next. The body's length stands for its end.
@@ -38,26 +44,51 @@ pub fn reachable(body: &[Stmt]) -> Vec<bool> {
     reached
 }
 
-/// For each statement, the locals whose values may be read after it.
-pub fn live_after(program: &Program, body: &[Stmt]) -> Vec<BTreeSet<VarId>> {
-    let successors = successors(body);
-    let is_local = |var: &VarId| program.vars[*var].shape == Shape::Local;
-    let reads: Vec<Vec<_>> =
-        body.iter().map(|stmt| stmt.reads().into_iter().filter(is_local).collect()).collect();
-    let mut after = vec![BTreeSet::new(); body.len()];
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for at in (0..body.len()).rev() {
-            let mut live = BTreeSet::new();
-            for &next in successors[at].iter().filter(|&&next| next < body.len()) {
-                live.extend(after[next].iter().filter(|&&var| Some(var) != body[next].writes()));
-                live.extend(&reads[next]);
+/// The locals whose values may be read after each statement.
+pub struct Liveness {
+    numbers: FxHashMap<VarId, usize>,
+    vars: Vec<VarId>,
+    after: Vec<FixedBitSet>,
+}
+
+impl Liveness {
+    pub fn of(program: &Program, body: &[Stmt]) -> Self {
+        let (mut numbers, mut vars) = (FxHashMap::default(), Vec::new());
+        let mut number = |var: VarId| {
+            let number = *numbers.entry(var).or_insert(vars.len());
+            vars.extend((number == vars.len()).then_some(var));
+            number
+        };
+        let is_local = |var: &VarId| program.vars[*var].shape == Shape::Local;
+        let mut effects = |stmt: &Stmt| {
+            let reads = Vec::from_iter(stmt.reads().into_iter().filter(is_local).map(&mut number));
+            (reads, stmt.writes().filter(is_local).map(&mut number))
+        };
+        let effects = Vec::from_iter(body.iter().map(&mut effects));
+        let (successors, none) = (successors(body), FixedBitSet::with_capacity(vars.len()));
+        let (mut before, mut after) =
+            (vec![none.clone(); body.len() + 1], vec![none.clone(); body.len()]);
+        let (mut live, mut changed) = (none, true);
+        while std::mem::take(&mut changed) {
+            for (at, (reads, write)) in effects.iter().enumerate().rev() {
+                successors[at].iter().for_each(|&next| after[at].union_with(&before[next]));
+                live.clone_from(&after[at]);
+                write.iter().for_each(|&var| live.remove(var));
+                reads.iter().for_each(|&var| live.insert(var));
+                changed |= live != before[at];
+                before[at].clone_from(&live);
             }
-            changed |= live.len() != after[at].len();
-            after[at] = live;
         }
+        Self { numbers, vars, after }
     }
-    after
+
+    pub fn is_live_after(&self, at: usize, var: VarId) -> bool {
+        self.numbers.get(&var).is_some_and(|&number| self.after[at].contains(number))
+    }
+
+    pub fn after(&self, at: usize) -> impl Iterator<Item = VarId> {
+        self.after[at].ones().map(|number| self.vars[number])
+    }
 }
 
 /// The functions that the roots reach, each before all that it calls; or one that calls itself.

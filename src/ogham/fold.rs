@@ -1,6 +1,6 @@
 //! What each operator does, and building expressions with what is known folded away.
 
-use super::ir::{Binary, Expr, Kind, Unary, Width};
+use super::ir::{Binary, Expr, Kind, Label, Place, Stmt, Test, Unary, Width};
 
 impl Unary {
     /// The caller cuts the answer to its width.
@@ -35,7 +35,81 @@ impl Binary {
     }
 }
 
+impl Stmt {
+    /// The cheapest branch that means the same, or nothing if it would never be taken.
+    pub fn branch(test: Test, left: Expr, right: Expr, target: Label) -> Option<Self> {
+        let (width, is_ordering) = (left.width, matches!(test, Test::Below | Test::NotBelow));
+        let constant = |value| Expr::constant(width, value);
+        let is_byte = |side: &Expr| {
+            side.extended_byte().is_some() || side.value().is_some_and(|value| value < 256)
+        };
+        let (test, left, right) = match (left.value(), right.value()) {
+            (Some(left), Some(right)) => {
+                return test.holds(left, right).then_some(Self::Jump(target));
+            }
+            (Some(_), None) if !is_ordering => (test, right, left),
+            (Some(value), None) if value < width.mask() => {
+                (test.opposite(), right, constant(value + 1))
+            }
+            (_, Some(1)) if is_ordering => {
+                (if test == Test::Below { Test::Equal } else { Test::NotEqual }, left, constant(0))
+            }
+            _ if width == Width::Word && is_byte(&left) && is_byte(&right) => {
+                (test, left.unary(Unary::Low), right.unary(Unary::Low))
+            }
+            (_, Some(value))
+                if width == Width::Word
+                    && is_ordering
+                    && value & 255 == 0
+                    && left.kind != Kind::Result =>
+            {
+                (test, left.unary(Unary::High), right.unary(Unary::High))
+            }
+            _ => return Some(Self::Branch(test, left, right, target)),
+        };
+        Self::branch(test, left, right, target)
+    }
+
+    /// With each of its expressions [rebuilt](Expr::rebuilt). A branch may then go altogether.
+    pub fn rebuilt(&self, read: &impl Fn(Expr) -> Expr) -> Option<Self> {
+        let mut stmt = match self {
+            Self::Set(place, value) => Self::Set(place.rebuilt(read), value.rebuilt(read)),
+            Self::Pass(value) => Self::Pass(value.rebuilt(read)),
+            Self::Return(Some(value)) => Self::Return(Some(value.rebuilt(read))),
+            Self::Dispatch(choice, labels) => Self::Dispatch(choice.rebuilt(read), labels.clone()),
+            Self::Branch(test, left, right, label) => {
+                Self::branch(*test, left.rebuilt(read), right.rebuilt(read), *label)?
+            }
+            other => other.clone(),
+        };
+        stmt.attribute(self.origin());
+        Some(stmt)
+    }
+}
+
+impl Place {
+    fn rebuilt(&self, read: &impl Fn(Expr) -> Expr) -> Self {
+        Self {
+            var: self.var,
+            index: self.index.as_ref().map(|index| Box::new(index.rebuilt(read))),
+        }
+    }
+}
+
 impl Expr {
+    /// Folded afresh, with each load replaced by what `read` makes of it. It has no origin.
+    pub fn rebuilt(&self, read: &impl Fn(Self) -> Self) -> Self {
+        let rebuilt = match &self.kind {
+            Kind::Const(_) | Kind::Result => self.clone(),
+            Kind::Load(place) => read(Self::load(self.width, place.rebuilt(read))),
+            Kind::Unary(operator, inner) => inner.rebuilt(read).unary(*operator),
+            Kind::Binary(operator, left, right) => {
+                left.rebuilt(read).binary(*operator, right.rebuilt(read))
+            }
+        };
+        Self::new(rebuilt.width, rebuilt.kind)
+    }
+
     pub fn unary(self, operator: Unary) -> Self {
         let width = match operator {
             Unary::ZeroExtend | Unary::SignExtend => Width::Word,

@@ -80,10 +80,10 @@ pub fn invert(program: &mut Program, minds: &[FunctionId]) -> usize {
         body.push(Stmt::Return(None));
         owners.resize(body.len(), id);
     }
-    let waits = body.iter().zip(flow::live_after(program, &body));
-    let waits =
-        waits.filter(|(stmt, _)| matches!(stmt, Stmt::Yield(_) | Stmt::When(_, Watch::Arm(_))));
-    let frames = Frames::new(program, &locals, &waits.flat_map(|(_, live)| live).collect());
+    let live = flow::Liveness::of(program, &body);
+    let waits = (0..body.len())
+        .filter(|&at| matches!(body[at], Stmt::Yield(_) | Stmt::When(_, Watch::Arm(_))));
+    let frames = Frames::new(program, &locals, &waits.flat_map(|at| live.after(at)).collect());
     let mut machine = Machine {
         stages: [idle].into_iter().chain(roots.iter().map(|root| linkages[root].entry)).collect(),
         looks: (0..=frames.watches.len()).map(|_| program.label()).collect(),

@@ -265,6 +265,16 @@ impl Expr {
         }
     }
 
+    /// How many operators and operands it has.
+    pub fn weight(&self) -> usize {
+        1 + match &self.kind {
+            Kind::Const(_) | Kind::Result => 0,
+            Kind::Load(place) => place.index.as_ref().map_or(0, |index| index.weight()),
+            Kind::Unary(_, inner) => inner.weight(),
+            Kind::Binary(_, left, right) => left.weight() + right.weight(),
+        }
+    }
+
     pub fn reads(&self, var: VarId) -> bool {
         let mut found = false;
         self.visit(&mut |place| found |= place.var == var);
@@ -315,8 +325,8 @@ impl Stmt {
         }
     }
 
-    /// The variables that it reads.
-    pub fn reads(&self) -> Vec<VarId> {
+    /// Those that it works out, with any index of the place that it sets.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let expressions = match self {
             Self::Set(place, value) => [place.index.as_deref(), Some(value)],
             Self::Branch(_, left, right, _) => [Some(left), Some(right)],
@@ -325,11 +335,13 @@ impl Stmt {
             }
             _ => [None, None],
         };
+        expressions.into_iter().flatten()
+    }
+
+    /// The variables that it reads.
+    pub fn reads(&self) -> Vec<VarId> {
         let mut vars = Vec::new();
-        expressions
-            .into_iter()
-            .flatten()
-            .for_each(|expression| expression.visit(&mut |place| vars.push(place.var)));
+        self.expressions().for_each(|it| it.visit(&mut |place| vars.push(place.var)));
         vars
     }
 
@@ -352,6 +364,17 @@ impl Stmt {
             }
             Self::Dispatch(_, labels) => labels,
             _ => &[],
+        }
+    }
+
+    /// Its own label, or those that it can go to.
+    pub fn labels_mut(&mut self) -> &mut [Label] {
+        match self {
+            Self::Label(label) | Self::Jump(label) | Self::Branch(.., label) => {
+                std::slice::from_mut(label)
+            }
+            Self::Dispatch(_, labels) => labels,
+            _ => &mut [],
         }
     }
 
@@ -414,6 +437,13 @@ impl Program {
 
     pub fn function(&self, name: &str) -> Option<FunctionId> {
         self.functions.iter().position(|function| function.name == name)
+    }
+
+    /// The function in whose text a statement was written. Its code may have gone into another.
+    pub fn author(&self, statement: Span) -> Option<&Function> {
+        let before =
+            |it: &&Function| it.span.file == statement.file && it.span.start <= statement.start;
+        self.functions.iter().rev().filter(before).max_by_key(|function| function.span.start)
     }
 
     /// A game's own routines in assembly, by the names that it gave them.

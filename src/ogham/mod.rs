@@ -1,13 +1,14 @@
 //! Ogham, the language of the engine's rules and of minds. It knows nothing of games.
 //!
 //! `lexer` and `parser` make an `ast`; `check` types it and lowers it to the `ir`; `invert` turns
-//! minds inside out. The `interpreter` runs the result, and `z80` and `mos6502` write assembly.
+//! minds inside out, and `tidy` improves the rest. The `interpreter` runs the result, and `z80` and `mos6502` write assembly.
 
 mod ast;
 mod check;
 mod flow;
 mod fold;
 mod frames;
+mod inline;
 mod interpreter;
 mod invert;
 pub mod ir;
@@ -16,6 +17,7 @@ mod lexer;
 mod mos6502;
 mod paging;
 mod parser;
+mod propagate;
 mod storage;
 mod tidy;
 mod z80;
@@ -26,6 +28,9 @@ pub use storage::{Datum, read_datum, write_datum};
 
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+
+/// What the names start with of the routines that hold code which several functions share.
+pub const SHARED: &str = "ogham_shared_";
 
 /// A module sees its own layer's names, and the `pub` names of the layers before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

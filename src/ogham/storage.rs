@@ -8,6 +8,8 @@ use super::ir::{Program, Shape, Speed, VarId, Width};
 use super::paging::Paging;
 use crate::cpu::Cpu;
 
+const MOST_IN_PAGE: usize = 128;
+
 pub fn size(width: Width, cpu: Cpu) -> usize {
     match (width, cpu) {
         (Width::Byte, _) | (Width::Actor, Cpu::Mos6502) => 1,
@@ -20,6 +22,15 @@ pub fn record_size(program: &Program) -> usize {
     let fields =
         program.vars.iter().filter(|var| var.is_used && matches!(var.shape, Shape::Field(_)));
     fields.map(|var| size(var.width, Cpu::Z80)).sum::<usize>().max(1)
+}
+
+/// Whether it is an array or a table whose addresses all have one high byte, which the Z80 can
+/// index in half the time. Keeping longer ones so would waste memory.
+pub fn is_in_page(program: &Program, id: VarId, cpu: Cpu) -> bool {
+    let var = &program.vars[id];
+    cpu == Cpu::Z80
+        && matches!(var.shape, Shape::Array(_) | Shape::Table(_))
+        && size(var.width, cpu) * program.length(id) <= MOST_IN_PAGE
 }
 
 /// A constant as assembly writes it.
@@ -42,10 +53,12 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
     let shared = |group| paging.shared().group(group);
     for (id, var) in program.vars.iter().enumerate().filter(|(_, var)| var.is_used) {
         let (name, bytes) = (&var.name, size(var.width, cpu));
+        let (length, is_in_page) = (bytes * program.length(id), is_in_page(program, id, cpu));
+        let page = if is_in_page { ", page" } else { "" };
         let (label, group) = match (&var.shape, var.speed) {
             (Shape::Local, _) => continue,
             (Shape::Table(values), _) => {
-                let _ = writeln!(out, " section {}\n{name}:", paging.var(id).group("tables"));
+                let _ = writeln!(out, " section {}{page}\n{name}:", paging.var(id).group("tables"));
                 table(&mut out, var.width, values, cpu);
                 continue;
             }
@@ -54,16 +67,23 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
             (_, Speed::Normal | Speed::Paged) => ("vars", shared("vars")),
             (_, Speed::Cold) => (&**name, paging.var(id).group("cold_vars")),
         };
-        let (text, total) = blocks.entry((format!("ogham_{label}"), group)).or_default();
+        let key = |number: usize| match is_in_page {
+            true => (format!("ogham_{label}_{number}"), format!("{group}{page}")),
+            false => (format!("ogham_{label}"), group.clone()),
+        };
+        let is_full =
+            |key: &_| is_in_page && blocks.get(key).is_some_and(|it| it.1 + length > MOST_IN_PAGE);
+        let key = key((0..).map(key).take_while(is_full).count());
+        let (text, total) = blocks.entry(key).or_default();
         let _ = match (&var.shape, cpu) {
             (Shape::Field(_), Cpu::Z80) => writeln!(
                 text,
                 "{name} = {}\n ds ACTORS*{bytes}",
                 (*total / usize::from(program.actors)) as isize - bias
             ),
-            _ => writeln!(text, "{name}: ds {}", bytes * program.length(id)),
+            _ => writeln!(text, "{name}: ds {length}"),
         };
-        *total += bytes * program.length(id);
+        *total += length;
     }
     let _ = match blocks.contains_key(&("ogham_records".into(), shared("vars"))) {
         true => writeln!(out, "ogham_actors = ogham_records+{bias}"),

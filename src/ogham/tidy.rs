@@ -1,34 +1,88 @@
-//! Removes what cannot run or is never read, and straightens jumps.
+//! Makes each function smaller and quicker, and finds what the program uses.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use super::flow;
+use super::flow::{self, Liveness};
+use super::inline::inline_calls;
 use super::ir::{Binary, Expr, Kind, ME, Place, Program, Shape, Stmt, Test, Unary, VarId, Width};
+use super::propagate::{Context, propagate};
+
+/// Each round of propagation follows one more copy of a copy.
+const MOST_ROUNDS: usize = 5;
 
 pub fn tidy(program: &mut Program) {
-    pass_in_registers(program);
-    let parameters: FxHashSet<VarId> =
-        program.functions.iter().flat_map(|function| function.parameters.clone()).collect();
     let main = program.function("main");
-    for id in flow::callers_first(program, main).unwrap_or_default() {
-        let Some(mut body) = program.functions[id].body.take() else { continue };
-        let is_private =
-            |var: VarId| program.vars[var].shape == Shape::Local && !parameters.contains(&var);
-        loop {
-            let before = body.len();
-            straighten(&mut body);
-            forward_values(program, &mut body, is_private);
-            if body.len() == before {
-                break;
-            }
+    let mut changes = vec![None; program.functions.len()];
+    // What cannot run goes first, so that the calls in it are not counted.
+    let mut pending = Vec::from_iter(main);
+    let mut calls = vec![0; program.functions.len()];
+    while let Some(id) = pending.pop() {
+        program.functions[id].body.iter_mut().for_each(straighten);
+        for callee in program.functions[id].callees() {
+            calls[callee] += 1;
+            pending.extend((calls[callee] == 1).then_some(callee));
         }
-        program.functions[id].body = Some(body);
+    }
+    for id in flow::callers_first(program, main).unwrap_or_default().into_iter().rev() {
+        if program.functions[id].body.is_some() {
+            program.functions[id].body = Some(inline_calls(program, id, &calls));
+            simplify(program, id, &changes);
+            changes[id] = changed_by(program, id, &changes);
+        }
+    }
+    pass_in_registers(program);
+    for id in flow::callers_first(program, main).unwrap_or_default() {
+        simplify(program, id, &changes);
     }
     mark_used(program, main);
     let start = program.function("ogham_start");
     let body = point_at_first_actor(program);
     program.functions[start.expect("the prelude has it")].body = Some(body);
     mark_used(program, start);
+}
+
+fn simplify(program: &mut Program, id: usize, changes: &[Option<FixedBitSet>]) {
+    let callees = Vec::from_iter(program.functions[id].callees());
+    let parameters = callees.into_iter().flat_map(|callee| &program.functions[callee].parameters);
+    let parameters: FxHashSet<VarId> = parameters.copied().collect();
+    let Some(mut body) = program.functions[id].body.take() else { return };
+    for _ in 0..MOST_ROUNDS {
+        let mut labelled = Vec::new();
+        for stmt in &body {
+            labelled.push(stmt.clone());
+            labelled.extend(matches!(stmt, Stmt::Branch(..)).then(|| Stmt::Label(program.label())));
+        }
+        let is_private =
+            |var: VarId| program.vars[var].shape == Shape::Local && !parameters.contains(&var);
+        let mut new = propagate(&Context { program, is_private: &is_private, changes }, &labelled);
+        loop {
+            let before = new.len();
+            straighten(&mut new);
+            forward_results(program, &mut new, is_private);
+            if new.len() == before {
+                break;
+            }
+        }
+        if std::mem::replace(&mut body, new) == body {
+            break;
+        }
+    }
+    program.functions[id].body = Some(body);
+}
+
+/// Absent if it reaches any assembly.
+fn changed_by(
+    program: &Program,
+    id: usize,
+    changes: &[Option<FixedBitSet>],
+) -> Option<FixedBitSet> {
+    let function = &program.functions[id];
+    let mut changed = FixedBitSet::from_iter(function.statements().iter().filter_map(Stmt::writes));
+    for callee in function.callees() {
+        changed.union_with(changes[callee].as_ref()?);
+    }
+    Some(changed)
 }
 
 /// Makes each compiled function's last parameter an ordinary local, set as the function starts.
@@ -60,15 +114,20 @@ fn pass_in_registers(program: &mut Program) {
 
 fn straighten(body: &mut Vec<Stmt>) {
     let positions = flow::label_positions(body);
-    let first_real =
-        |body: &[Stmt], at: usize| (at..body.len()).find(|&at| !matches!(body[at], Stmt::Label(_)));
     for at in 0..body.len() {
         let (Stmt::Jump(label) | Stmt::Branch(.., label)) = body[at] else { continue };
-        match (first_real(body, positions[&label]).map(|next| body[next].clone()), &mut body[at]) {
+        match (
+            flow::first_action(body, positions[&label]).map(|next| body[next].clone()),
+            &mut body[at],
+        ) {
             (Some(Stmt::Jump(further)), Stmt::Jump(label) | Stmt::Branch(.., label)) => {
                 *label = further
             }
-            (Some(Stmt::Return(None)), jump @ Stmt::Jump(_)) => *jump = Stmt::Return(None),
+            (Some(Stmt::Return(value)), jump @ Stmt::Jump(_))
+                if value.as_ref().is_none_or(|value| value.weight() == 1) =>
+            {
+                *jump = Stmt::Return(value)
+            }
             _ => {}
         }
     }
@@ -100,16 +159,16 @@ fn straighten(body: &mut Vec<Stmt>) {
 }
 
 /// Drops a store that nothing reads, and one that only the very next statement reads whole.
-fn forward_values(program: &Program, body: &mut Vec<Stmt>, is_private: impl Fn(VarId) -> bool) {
-    let live = flow::live_after(program, body);
+fn forward_results(program: &Program, body: &mut Vec<Stmt>, is_private: impl Fn(VarId) -> bool) {
+    let live = Liveness::of(program, body);
     for at in (0..body.len()).rev() {
         let Stmt::Set(Place { var, index: None }, value) = &body[at] else { continue };
         let (var, value) = (*var, value.clone());
         if !is_private(var) {
             continue;
         }
-        if live[at].contains(&var) {
-            let is_last_use = !live[at + 1].contains(&var)
+        if live.is_live_after(at, var) && value.place() != Some(&Place::of(var)) {
+            let is_last_use = !live.is_live_after(at + 1, var)
                 && body[at + 1].reads().iter().filter(|&&read| read == var).count() == 1;
             // A call's result is in registers, which working out anything else would disturb.
             let is_plain = |other: &Expr| {

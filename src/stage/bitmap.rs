@@ -80,9 +80,20 @@ impl Bitmap {
         }
     }
 
+    /// Eight pixels along a line.
+    pub fn eight(&self, left: i32, y: i32) -> [Pixel; 8] {
+        let is_inside = left >= 0 && left + 8 <= self.width && (0..self.height).contains(&y);
+        let whole =
+            is_inside.then(|| self.pixels[(y * self.width + left) as usize..].first_chunk());
+        whole
+            .flatten()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|x| self.get(left + x as i32, y)))
+    }
+
     /// Eight pixels as a byte, with a 1 for each that passes the test.
     pub fn byte(&self, left: i32, y: i32, test: impl Fn(Pixel) -> bool) -> u8 {
-        (left..left + 8).fold(0, |byte, x| byte << 1 | u8::from(test(self.get(x, y))))
+        self.eight(left, y).into_iter().fold(0, |byte, pixel| byte << 1 | u8::from(test(pixel)))
     }
 
     pub fn cut(&self, left: i32, top: i32, width: i32, height: i32) -> Self {

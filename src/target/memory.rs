@@ -186,7 +186,9 @@ impl Accountant<'_> {
         let file = files.get(name).copied().unwrap_or(self.sources.name(section.span.file));
         let (purpose, name) = match (name, file.strip_prefix("(stock) ")) {
             ("ogham_records", _) => (Purpose::Variables, "actors' fields"),
-            ("ogham_vars", _) => (Purpose::Variables, "the engine's and the minds' variables"),
+            _ if name.starts_with("ogham_vars") => {
+                (Purpose::Variables, "the engine's and the minds' variables")
+            }
             (_, Some(file)) if section.is_reserve => (Purpose::Variables, file),
             _ if section.is_reserve => {
                 (Purpose::Variables, name.trim_start_matches("ogham_").trim_start_matches(GAME))

@@ -205,6 +205,11 @@ fn camera_slack(game: &Game) -> i32 {
     if game.parts == Parts::default() { 16 } else { 16 + half_width % 8 }
 }
 
+/// Whether he is on whole bytes whenever the camera moves.
+pub fn is_wizard_aligned(game: &Game) -> bool {
+    (camera_slack(game) + game.graphics[game.player.graphic].width as i32 / 2) % 8 == 0
+}
+
 fn write_settings(game: &Game, module: &mut Module) {
     let player = &game.player;
     module.constants([

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::film::Film;
+use super::profile::Profile;
 use super::world::{Memory, World, variables};
 use crate::emulator::{Buttons, Machine, Model, Nes, Picture, Spectrum, Stop, Television};
 use crate::ogham::{Datum, read_datum, write_datum};
@@ -67,6 +68,8 @@ pub struct Session {
     pub film: Option<Film>,
     /// The same, for up to [`MOST_KEPT`] frames.
     pub frames: Option<Vec<Picture>>,
+    /// It gets every tick from when it is put here.
+    pub profile: Option<Profile>,
     /// Each of the engine's variables, with its name.
     data: Arc<[(String, Datum)]>,
     buttons: Buttons,
@@ -77,6 +80,8 @@ pub struct Session {
     /// This tick has saved or loaded the game, which takes as long as it takes.
     used_storage: bool,
     was_late: bool,
+    ticks: usize,
+    is_waiting: bool,
     frame_start: u64,
     /// When the work that is going on began, unless it includes a change of room.
     work_start: Option<u64>,
@@ -131,6 +136,9 @@ impl Session {
             title: None,
             film: None,
             frames: None,
+            profile: None,
+            ticks: 0,
+            is_waiting: false,
             used_storage: false,
             was_late: false,
             frame_start: 0,
@@ -200,7 +208,7 @@ impl Session {
     /// Call it between ticks. The copy keeps no pictures.
     pub fn duplicate(&mut self) -> Self {
         let (machine, data, log) = (self.machine.duplicate(), self.data.clone(), self.log.clone());
-        Self { machine, data, log, title: None, film: None, frames: None, ..*self }
+        Self { machine, data, log, title: None, film: None, frames: None, profile: None, ..*self }
     }
 
     fn hold(&mut self, buttons: Buttons) {
@@ -210,7 +218,10 @@ impl Session {
 
     /// Runs to the next beacon, or to the end of the frame.
     fn advance(&mut self) -> Result<Option<Beacon>, String> {
-        let stop = self.machine.run();
+        let stop = match &mut self.profile {
+            Some(profile) => profile.run(&mut *self.machine),
+            None => self.machine.run(),
+        };
         if let Some(fault) = self.machine.fault() {
             return Err(format!("on the {}, {fault}", self.target));
         }
@@ -220,26 +231,36 @@ impl Session {
             let kept = self.frames.iter_mut().filter(|frames| frames.len() < MOST_KEPT);
             kept.for_each(|frames| frames.push(self.machine.picture()));
             self.frame_start = self.machine.cycles();
+            self.profile.iter_mut().filter(|_| self.is_waiting).for_each(Profile::discard);
             return Ok(None);
         };
         let beacon = Beacon::ALL.into_iter().find(|beacon| *beacon as u8 == value);
         match beacon {
             // The first picture on a stage is part of the change of room.
             Some(Beacon::Wake) => {
-                self.work_start = (!self.went_through_door).then_some(self.frame_start)
+                self.work_start = (!self.went_through_door).then_some(self.frame_start);
+                self.is_waiting = false;
             }
             Some(Beacon::Stage) => (self.work_start, self.went_through_door) = (None, true),
             Some(Beacon::Storage) => (self.work_start, self.used_storage) = (None, true),
             Some(Beacon::Listen) => self.machine.play_tape(),
-            Some(Beacon::Wait) => {
-                let cycles =
-                    self.work_start.take().map_or(0, |start| self.machine.cycles() - start);
-                self.timing.cycles = cycles;
-                self.timing.worst_cycles = self.timing.worst_cycles.max(cycles);
-            }
+            Some(Beacon::Wait) => self.end_work(),
             _ => {}
         }
         Ok(beacon)
+    }
+
+    fn end_work(&mut self) {
+        let cycles = self.work_start.take().map_or(0, |start| self.machine.cycles() - start);
+        self.timing.cycles = cycles;
+        self.timing.worst_cycles = self.timing.worst_cycles.max(cycles);
+        self.is_waiting = true;
+        if let Some(mut profile) = self.profile.take() {
+            if cycles > 0 {
+                profile.keep(self.ticks, self.variable("room").map_or(0, |room| room[0].into()));
+            }
+            self.profile = Some(profile);
+        }
     }
 
     /// Gives the first two frames that end on the way, and how many did.
@@ -260,6 +281,7 @@ impl Session {
     /// Runs the next tick, during which the picture of the one before is shown.
     pub fn tick(&mut self, buttons: Buttons) -> Result<Showing, String> {
         self.hold(buttons);
+        self.ticks += 1;
         let was_in_door = std::mem::take(&mut self.went_through_door);
         self.used_storage = false;
         let (pictures, count) = self.run_to_tick()?;
@@ -279,8 +301,9 @@ impl Session {
 
     /// Lets the last picture be shown. The tick that runs meanwhile counts for nothing.
     pub fn finish(&mut self) -> Result<Showing, String> {
-        let before = self.timing;
+        let (before, profile) = (self.timing, self.profile.take());
         let showing = self.tick(Buttons::NONE)?;
+        self.profile = profile;
         self.timing =
             Timing { late_ticks: self.timing.late_ticks - usize::from(self.was_late), ..before };
         Ok(showing)

@@ -69,8 +69,15 @@ fn a_game_pays_for_no_part_that_it_does_not_use() {
     ];
     for (plain, full) in mouse.roms.iter().zip(&spells.roms) {
         for part in parts {
-            let has = |rom: &Rom| rom.program.sections.iter().any(|section| section.name == part);
-            assert_eq!((has(plain), has(full)), (false, true), "{part} on the {}", plain.target);
+            // A function may have been inlined.
+            let has = |built: &fixture::Built, rom: &Rom| {
+                let origins = rom.program.lines.iter().filter_map(|line| line.origin);
+                let mut authors = origins.filter_map(|span| built.compiled.engine.author(span));
+                authors.any(|function| function.name == part)
+                    || rom.program.sections.iter().any(|section| section.name == part)
+            };
+            let found = (has(&mouse, plain), has(&spells, full));
+            assert_eq!(found, (false, true), "{part} on the {}", plain.target);
         }
     }
     // What it took before any of them was written.

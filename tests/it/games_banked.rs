@@ -102,7 +102,7 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
             [(Target::Nes, ("nes", "")), (Target::Spectrum, ("tap", "--machine 128"))]
         {
             let session = &rig.sessions[target as usize];
-            assert_eq!(session.timing.late_ticks, 0);
+            assert_eq!(session.timing.late_ticks, 0, "{:?}", rig.outcome.late_rooms);
             let recording = session.recording();
             assert!(frames_of(&recording).len() <= FUSE_SAFE_FRAMES);
             let shots = page_frames(&built, target, &recording, wing);

@@ -1,11 +1,12 @@
 //! The ROMs on every model of each machine, from the title to the ending.
 
 use romancer::emulator::{Controller, Machine, Model, Nes, Spectrum, Stop, Television};
-use romancer::stage::ROOM_LEFT;
+use romancer::stage::{Art, ROOM_LEFT};
 use romancer::target::{Beacon, Rom, Target, nes, spectrum};
 use romancer::verify::{Rig, Session, load_spectrum, play, power_on};
 
 use crate::fixture::{self, Built, build};
+use crate::kit::costs::crowd;
 use crate::support::frames_of;
 
 fn loaded(rom: &Rom, model: Model, controller: Controller) -> Box<dyn Machine> {
@@ -63,20 +64,22 @@ fn four_creatures_scroll_without_a_late_tick_on_any_model() {
 }
 
 #[test]
-fn four_thinking_creatures_scroll_without_a_late_tick_on_any_model() {
+fn six_thinking_creatures_scroll_without_a_late_tick_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::thinking()));
 }
 
 #[test]
 fn the_scenes_are_as_hard_as_they_should_be() {
-    assert_eq!(count_standstills(&build(&fixture::scrolling())), 0);
+    assert_eq!(count_standstills(&build(&fixture::scrolling()), 4, 0), 0);
     // Those that think pause now and then, and are the slower to start.
-    let standstills = count_standstills(&build(&fixture::thinking()));
-    assert!(standstills < 748, "{standstills} out of four times 748");
+    for creatures in [6, 8] {
+        let standstills = count_standstills(&build(&crowd(creatures)), creatures, 2);
+        assert!(standstills < creatures * 748 / 4, "{standstills} out of {creatures} times 748");
+    }
 }
 
-/// Checks that four creatures are always in view, and that the room scrolls for 500 ticks.
-fn count_standstills(built: &Built) -> usize {
+/// Checks that so many creatures and doors are always in view, and that the room scrolls for 500 ticks.
+fn count_standstills(built: &Built, creatures: usize, doors: usize) -> usize {
     let mut rig = Rig::start(&built.compiled, &built.roms[1..]).unwrap();
     let (mut scrolled, mut standstills) = (0, 0);
     for buttons in built.lockstep().controls {
@@ -84,10 +87,14 @@ fn count_standstills(built: &Built) -> usize {
         rig.tick(buttons).unwrap();
         let now = &rig.world.motion;
         scrolled += usize::from(now.camera != before.camera);
-        for (creature, earlier) in now.objects.iter().zip(&before.objects).take(4) {
+        let arches =
+            built.compiled.scenery[0].pieces.iter().filter(|it| matches!(it.art, Art::Doorway(_)));
+        let in_view = arches.filter(|it| (0..=256 - it.width).contains(&(it.x - now.camera)));
+        assert!(in_view.count() >= doors, "at tick {}", rig.ticks());
+        for (creature, earlier) in now.objects.iter().zip(&before.objects).take(creatures) {
             assert!(
                 (8..=248).contains(&(ROOM_LEFT + creature.at.x - now.camera)),
-                "out of view at tick {}",
+                "one of {creatures} is out of view at tick {}",
                 rig.ticks()
             );
             standstills += usize::from(creature.at == earlier.at);

@@ -19,6 +19,8 @@ mod games_banked;
 mod games_large;
 mod games_magic;
 mod games_random;
+#[path = "../kit/mod.rs"]
+mod kit;
 mod machines;
 mod memory;
 mod mutations;
@@ -27,6 +29,8 @@ mod ogham_random;
 mod outside_emulators;
 #[path = "../../fuzz/src/lib.rs"]
 mod parsers;
+mod performance;
+mod profiling;
 mod prover;
 mod routine_headers;
 mod saved_forms;

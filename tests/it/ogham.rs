@@ -10,7 +10,7 @@ use romancer::emulator::bare::{Bare6502, BareZ80};
 use romancer::ogham::ir::Shape;
 use romancer::ogham::{self, Datum, Interpreter, Layer, Options, Pause, Program, read_datum};
 
-use crate::assembler::assembled;
+use crate::kit::compilers::link_bare;
 use crate::support::{cases, marked, name};
 
 pub type Memory = BTreeMap<String, Vec<u16>>;
@@ -48,15 +48,7 @@ pub fn interpret(program: &Program) -> Memory {
 }
 
 pub fn run_assembly(program: &Program, cpu: Cpu, assembly: &str) -> Option<Memory> {
-    let (call, jump) = if cpu == Cpu::Z80 { ("call", "jp") } else { ("jsr", "jmp") };
-    let linked = assembled(
-        &format!(
-            " region zero_page,0,255,reserve\n region vars,$200,$1FFF,reserve\n region code,$2000,$EFFF
-              group fast,zero_page|vars\n group cold_vars,vars\n group cold,code\n group tables,code
-              section code,keep\nentry: {call} ogham_reset\n {jump} main\n{assembly}"
-        ),
-        cpu,
-    );
+    let linked = link_bare(assembly, cpu, "main");
     let mut memory = Box::new([0xA5; 0x10000]);
     let (start, bytes) = linked.flat();
     memory[start.into()..][..bytes.len()].copy_from_slice(&bytes);

@@ -109,7 +109,12 @@ struct Writer {
 
 impl Writer {
     fn actor(&mut self, depth: u8) -> String {
-        match self.rng.u8(..if depth == 0 { 5 } else { 7 }) {
+        let locals: Vec<_> = self.locals.iter().filter(|local| local.1 == "actor").collect();
+        match self.rng.u8(..if depth == 0 { 5 } else { 8 }) {
+            1..=3 if !locals.is_empty() && self.rng.bool() => {
+                pick(&mut self.rng, &locals).0.clone()
+            }
+            7 => format!("chain[{} & 3]", self.expression("u8", depth - 1)),
             0 | 1 => "me".into(),
             2 | 3 => "other".into(),
             4 => format!("actor({})", self.rng.u8(..4)),
@@ -120,7 +125,7 @@ impl Writer {
 
     fn place(&mut self, ty: &str, depth: u8) -> String {
         let locals: Vec<_> = self.locals.iter().filter(|local| local.1 == ty).collect();
-        match self.rng.u8(..if depth == 0 { 7 } else { 10 }) {
+        match self.rng.u8(..if depth == 0 { 7 } else { 13 }) {
             0..=2 if !locals.is_empty() => pick(&mut self.rng, &locals).0.clone(),
             0..=3 => format!("global_{ty}"),
             4 | 5 => format!("{}.field_{ty}", self.actor(depth)),
@@ -128,6 +133,12 @@ impl Writer {
                 "small_{ty}[{}]",
                 pick(&mut self.rng, &["3", "global_u8", "me.field_u8", "other.field_u8"])
             ),
+            10 | 11 => format!(
+                "tiny_{ty}[({} & 7) + {}]",
+                self.expression("u8", depth - 1),
+                self.rng.u8(..3)
+            ),
+            12 => format!("tiny_{ty}[{} & 7]", self.expression("u16", depth - 1)),
             7 | 8 => format!("small_{ty}[{}]", self.expression("u8", depth - 1)),
             _ => format!(
                 "large_{ty}[({} & 511) + {}]",
@@ -167,6 +178,7 @@ impl Writer {
                 self.expression("u8", less),
                 self.expression("i16", less)
             ),
+            14 => format!("brief_{ty}({}, {})", self.actor(less), self.expression(ty, less)),
             13 if let Some(call) = self.call(less) => format!("({call} as {ty})"),
             _ => {
                 let other = pick(&mut self.rng, &TYPES);
@@ -197,6 +209,7 @@ impl Writer {
                 self.condition(depth - 1)
             ),
             1 => format!("{} == {}", self.actor(depth), self.actor(depth)),
+            3 if depth > 0 => format!("is_odd({})", self.expression("u8", depth - 1)),
             2 => format!("{} & {} != 0", self.expression(ty, depth), 1 << self.rng.u8(..7)),
             _ => {
                 let operator = pick(&mut self.rng, &["==", "!=", "<", "<=", ">", ">="]);
@@ -214,7 +227,8 @@ impl Writer {
         let mix: String = self
             .locals
             .drain(scope..)
-            .map(|(name, _)| format!("mixed += {name} as u16\n"))
+            .map(|(name, ty)| if ty == "actor" { name + ".field_u8" } else { name })
+            .map(|name| format!("mixed += {name} as u16\n"))
             .collect();
         format!("{{\n{}\n{mix}}}", lines.join("\n"))
     }
@@ -241,7 +255,10 @@ impl Writer {
             ),
             4 => format!(
                 "{} = {}",
-                pick(&mut self.rng, &["other", "me.friend", "other.friend"]),
+                pick(
+                    &mut self.rng,
+                    &["other", "me.friend", "other.friend", "chain[global_u8 & 3]"]
+                ),
                 self.actor(2)
             ),
             5 if self.in_loop => format!(
@@ -249,6 +266,14 @@ impl Writer {
                 self.condition(1),
                 pick(&mut self.rng, &["break", "continue"])
             ),
+            8 if self.rng.bool() => {
+                let (name, value) = (format!("local{}", self.locals.len()), self.actor(1));
+                self.locals.push((name.clone(), "actor"));
+                format!(
+                    "var {name} = {value}\nif {} {{ {name} = {name}.friend }}",
+                    self.condition(0)
+                )
+            }
             6 if self.may_yield => "yield".into(),
             7 if let Some(call) = self.call(1) => call,
             12 | 13 => format!(
@@ -289,13 +314,19 @@ fn program(seed: u64) -> String {
         may_yield: false,
         in_loop: false,
     };
-    let mut text = "var other: actor\nfield friend: actor\nvar mixed: u16\n".to_owned();
+    let mut text =
+        "var other: actor\nvar chain: [actor; 4]\nfield friend: actor\nvar mixed: u16\n".to_owned();
+    text += "fn is_odd(value: u8) -> bool { return value & 1 != 0 }\n";
     let mut fill = String::new();
     for (index, ty) in TYPES.iter().enumerate() {
         let speed = ["fast ", "", "cold ", ""][index];
         text += &format!(
-            "{speed}var global_{ty}: {ty}\nfield field_{ty}: {ty}\nvar small_{ty}: [{ty}; 256]\nvar large_{ty}: [{ty}; 520]\n"
+            "{speed}var global_{ty}: {ty}\nfield field_{ty}: {ty}\nvar tiny_{ty}: [{ty}; 10]\nvar small_{ty}: [{ty}; 256]\nvar large_{ty}: [{ty}; 520]\n"
         );
+        text += &format!(
+            "fn brief_{ty}(who: actor, more: {ty}) -> {ty} {{ return who.field_{ty} + more }}\n"
+        );
+        fill += &format!("tiny_{ty}[at % 10] = mixed as {ty}\n");
         fill +=
             &format!("small_{ty}[lo(at)] = mixed as {ty}; large_{ty}[at] = (mixed >> 3) as {ty}\n");
         fill += &format!(

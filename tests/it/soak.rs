@@ -12,8 +12,7 @@ use romancer::verify::{Rig, power_on};
 
 use crate::fixture::{self, Built, build};
 
-const SELF_MODIFYING: [&str; 5] =
-    ["clear_box", "plain_to_buffer", "draw_sprites", "copy_rectangles", "put_icon"];
+const SELF_MODIFYING: [&str; 4] = ["box_sprite", "draw_sprites", "copy_rectangles", "put_icon"];
 /// The end of the stack, which must never be reached.
 const STACK_MARGIN: usize = 2;
 
@@ -142,8 +141,8 @@ fn a_stray_write_or_a_full_stack_would_be_caught() {
         (
             Target::Spectrum,
             "asm/spectrum/picture.asm",
-            "end_picture\n        ei",
-            "end_picture\n ld (glyphs),a\n ei",
+            "routine end_picture",
+            "routine end_picture\n ld (glyphs),a",
         ),
         (Target::Nes, "asm/nes/vblank.asm", "jsr  paint_doors", "sta $7000\n jsr paint_doors"),
     ] {

@@ -1,12 +1,9 @@
 //! The project's tasks, run as `cargo xtask TASK`.
 
-mod adventure;
-mod bench;
 mod fuzzing;
 #[path = "../../fuzz/src/lib.rs"]
 #[expect(dead_code, reason = "only the fuzz targets feed the parsers")]
 mod parsers;
-mod reloading;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -25,14 +22,10 @@ enum Task {
     },
     /// Replace the golden frames and snapshots. Look at what changed before committing it
     Bless,
-    /// Measure the prover and the studio's reload, in a release build
-    Bench,
-    #[command(hide = true)]
-    ProveMeasured { game: PathBuf },
-    #[command(hide = true)]
-    Romancer {
-        #[arg(allow_hyphen_values = true)]
-        words: Vec<OsString>,
+    /// Measure every figure in docs/performance.md, beside its peers
+    Bench {
+        /// Some of: machines, compilers, assemblers, builds, emulators, proofs, studio [default: all]
+        parts: Vec<String>,
     },
     /// Fuzz the parsers, with cargo-fuzz
     Fuzz {
@@ -50,12 +43,9 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::BuildRom { game } => build_rom(game),
         Task::Bless => bless(),
-        Task::Bench if cfg!(debug_assertions) => cargo("run --release -q -p xtask -- bench", &[]),
-        Task::Bench => bench::bench(root()).and_then(|_| reloading::bench(root())),
-        Task::Romancer { words } => {
-            Ok(romancer::cli::main([vec!["romancer".into()], words].concat()))
+        Task::Bench { parts } => {
+            cargo(format!("bench -q --bench figures -- {}", parts.join(" ")).trim_end(), &[])
         }
-        Task::ProveMeasured { game } => Ok(bench::prove_measured(&game)),
         Task::Fuzz { targets, seconds } => fuzzing::fuzz(&targets, seconds),
         Task::Ci => ci(),
     };

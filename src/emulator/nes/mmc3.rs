@@ -80,6 +80,12 @@ impl Mmc3 {
         }
     }
 
+    /// The last four banks count as one, which has the number of the first of them.
+    pub fn bank_at(&self, address: u16) -> u8 {
+        let bank = self.rom_offsets[usize::from(address) / BANK % 4] / BANK;
+        bank.min((self.rom.len() / BANK).saturating_sub(4)) as u8
+    }
+
     pub fn write(&mut self, address: u16, value: u8) {
         match address & 0xE001 {
             0x6000 | 0x6001 if self.ram_control & 0xC0 == 0x80 => {

@@ -128,6 +128,10 @@ impl Machine for Nes {
         self.cpu.registers.program_counter
     }
 
+    fn bank_at(&self, address: u16) -> u8 {
+        self.cpu.memory.cartridge.bank_at(address)
+    }
+
     fn registers(&mut self) -> Vec<(&'static str, u16)> {
         let registers = &self.cpu.registers;
         vec![

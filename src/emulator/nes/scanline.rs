@@ -2,22 +2,11 @@
 
 use super::mmc3::Mmc3;
 use super::ppu::{Ppu, colour_index};
+use crate::emulator::picture::SPREAD;
 
 const SPRITES_ON_A_LINE: usize = 8;
 const SPRITE_ZERO_HIT: u8 = 0x40;
 const SPRITE_OVERFLOW: u8 = 0x20;
-
-/// A pattern byte's bits, one to a byte, from the left.
-const SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        table[byte] |= (byte as u64 >> (7 - bit) & 1) << (8 * bit);
-        index += 1;
-    }
-    table
-};
 
 impl Ppu {
     pub fn draw_line(&mut self, cartridge: &Mmc3) {

@@ -68,18 +68,22 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn offset(&self, address: u16) -> usize {
         self.banks[usize::from(address) / BANK] * BANK + usize::from(address) % BANK
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, address: u16) -> u8 {
         self.memory[self.offset(address)]
     }
 
     pub fn poke(&mut self, address: u16, value: u8) {
         self.memory[self.offset(address)] = value;
+    }
+
+    pub fn top_bank(&self) -> u8 {
+        self.banks[3] as u8
     }
 
     pub fn fill_bank(&mut self, bank: u8, bytes: &[u8]) {
@@ -99,11 +103,28 @@ impl Board {
         is_over
     }
 
+    #[inline]
+    pub fn is_undisturbed(&self) -> bool {
+        self.ula.time < self.ula.frame_length() && self.watched_write.is_none()
+    }
+
+    /// Skips to the end of the frame for a processor that has halted, unless it is contended or
+    /// about to be woken. Gives how many times it would have fetched meanwhile.
+    pub fn sleep(&mut self, address: u16) -> usize {
+        if self.is_contended(address) || self.ula.is_interrupting() {
+            return 0;
+        }
+        let turns = self.ula.frame_length().saturating_sub(self.ula.time).div_ceil(4);
+        self.ula.time += 4 * turns;
+        turns
+    }
+
+    #[inline]
     fn catch_up(&mut self) {
         self.ula.fetch(&self.memory[self.screen_bank * BANK..]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
         self.contended[usize::from(address) / BANK]
     }
@@ -139,6 +160,27 @@ impl Board {
 }
 
 impl Z80Bus for Board {
+    // The core's own versions of these three are not inlined.
+    #[inline(always)]
+    fn read(&mut self, address: u16, cycles: usize) -> u8 {
+        self.wait_mreq(address, cycles);
+        self.peek(address)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8, cycles: usize) {
+        self.wait_mreq(address, cycles);
+        self.write_internal(address, value);
+    }
+
+    #[inline(always)]
+    fn wait_loop(&mut self, address: u16, cycles: usize) {
+        match self.is_contended(address) {
+            true => (0..cycles).for_each(|_| self.wait_no_mreq(address, 1)),
+            false => self.wait_internal(cycles),
+        }
+    }
+
     #[inline]
     fn read_internal(&mut self, address: u16) -> u8 {
         self.peek(address)
@@ -164,7 +206,7 @@ impl Z80Bus for Board {
         self.memory[offset] = value;
     }
 
-    #[inline]
+    #[inline(always)]
     fn wait_mreq(&mut self, address: u16, cycles: usize) {
         if self.is_contended(address) {
             self.ula.contend();

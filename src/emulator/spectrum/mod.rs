@@ -58,6 +58,22 @@ impl Machine for Spectrum {
         None
     }
 
+    fn run(&mut self) -> Stop {
+        loop {
+            if let Some(stop) = self.step() {
+                return stop;
+            }
+            while self.board.is_undisturbed() && !self.cpu.is_halted() {
+                self.cpu.emulate(&mut self.board);
+            }
+            if self.cpu.is_halted() {
+                let turns = self.board.sleep(self.cpu.regs.get_pc());
+                let refresh = self.cpu.regs.get_r();
+                self.cpu.regs.set_r(refresh & 0x80 | refresh.wrapping_add(turns as u8) & 0x7F);
+            }
+        }
+    }
+
     fn watch(&mut self, address: u16) {
         self.board.watched = address;
     }
@@ -115,6 +131,10 @@ impl Machine for Spectrum {
 
     fn program_counter(&self) -> u16 {
         self.cpu.regs.get_pc()
+    }
+
+    fn bank_at(&self, address: u16) -> u8 {
+        if address < 0xC000 { 0 } else { self.board.top_bank() }
     }
 
     fn registers(&mut self) -> Vec<(&'static str, u16)> {

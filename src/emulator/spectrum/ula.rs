@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::emulator::picture::SPREAD;
 use crate::emulator::{Palette, Picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +27,8 @@ pub struct Ula {
     first_fetch: usize,
     /// How long a contended access waits at each T-state.
     delays: Arc<[u8]>,
-    /// The pixels and the attribute of each byte of the screen, as the beam found them.
-    fetched: Box<[[u8; 2]; CELLS]>,
+    /// The pixels of each byte of the screen, and then its attribute, as the beam found them.
+    fetched: Box<[[u8; CELLS]; 2]>,
     fetched_count: usize,
 }
 
@@ -50,7 +51,7 @@ impl Ula {
             interrupt_length,
             first_fetch: first_delay + 3,
             delays: delays.into(),
-            fetched: Box::new([[0; 2]; CELLS]),
+            fetched: Box::new([[0; CELLS]; 2]),
             fetched_count: 0,
         }
     }
@@ -73,14 +74,25 @@ impl Ula {
     }
 
     /// Lets the beam catch up. It must, before the screen is changed.
+    #[inline]
     pub fn fetch(&mut self, screen: &[u8]) {
-        let Some(elapsed) = self.time.checked_sub(self.first_fetch) else { return };
+        if self.time >= self.first_fetch && self.fetched_count < CELLS {
+            self.fetch_lines(screen);
+        }
+    }
+
+    fn fetch_lines(&mut self, screen: &[u8]) {
+        let elapsed = self.time - self.first_fetch;
         let columns = (elapsed % self.line_length / 4 + 1).min(32);
         let due = (elapsed / self.line_length * 32 + columns).min(CELLS);
-        for cell in self.fetched_count..due {
-            self.fetched[cell] = addresses(cell / 32, cell % 32).map(|address| screen[address]);
+        while self.fetched_count < due {
+            let cell = self.fetched_count;
+            self.fetched_count = due.min(cell / 32 * 32 + 32);
+            for (plane, address) in self.fetched.iter_mut().zip(addresses(cell / 32, cell % 32)) {
+                plane[cell..self.fetched_count]
+                    .copy_from_slice(&screen[address..][..self.fetched_count - cell]);
+            }
         }
-        self.fetched_count = due;
     }
 
     pub fn end_frame(&mut self, screen: &[u8]) {
@@ -102,16 +114,20 @@ impl Ula {
 
     pub fn picture(&self) -> Picture {
         let flashing = self.frames.wrapping_sub(1) & 16 != 0;
-        let mut pixels = vec![0; CELLS * 8];
-        for (out, &[bits, attribute]) in pixels.chunks_exact_mut(8).zip(self.fetched.iter()) {
+        // For each attribute, eight pixels of paper and eight of ink.
+        let colours: [[u64; 2]; 256] = std::array::from_fn(|attribute| {
             let colour =
-                |number: u8| if number == 0 { 0 } else { number | (attribute & 0x40) >> 3 };
-            let [paper, ink] = [attribute >> 3 & 7, attribute & 7].map(colour);
-            let bits = if flashing && attribute & 0x80 != 0 { !bits } else { bits };
-            for (bit, pixel) in out.iter_mut().enumerate() {
-                *pixel = if bits << bit & 0x80 == 0 { paper } else { ink };
-            }
-        }
+                |number: usize| if number == 0 { 0 } else { number | (attribute & 0x40) >> 3 };
+            let [paper, ink] = [attribute >> 3 & 7, attribute & 7]
+                .map(|it| u64::from_ne_bytes([colour(it) as u8; 8]));
+            if flashing && attribute & 0x80 != 0 { [ink, paper] } else { [paper, ink] }
+        });
+        let cells = self.fetched[0].iter().zip(&self.fetched[1]).map(|(&bits, &attribute)| {
+            let ([paper, ink], is_ink) =
+                (colours[usize::from(attribute)], SPREAD[usize::from(bits)] * 255);
+            (paper & !is_ink | ink & is_ink).to_le_bytes()
+        });
+        let pixels = Vec::from_iter(cells).into_flattened();
         Picture { palette: Palette::Spectrum, pixels }
     }
 }

@@ -3,7 +3,7 @@
 use super::types::{Type, Value};
 use super::{Checked, Checker};
 use crate::ogham::ast::{self, ExprKind, Operator};
-use crate::ogham::ir::{Binary, Expr, Kind, Label, Stmt, Test, Unary, Width};
+use crate::ogham::ir::{Binary, Expr, Label, Stmt, Test, Width};
 
 impl Checker {
     /// Jumps to `target` if the condition is `when`.
@@ -73,41 +73,8 @@ impl Checker {
         self.test(test, left, right, target);
     }
 
-    /// Emits the cheapest branch that means the same.
     fn test(&mut self, test: Test, left: Expr, right: Expr, target: Label) {
-        let (width, is_ordering) = (left.width, matches!(test, Test::Below | Test::NotBelow));
-        let constant = |value| Expr::constant(width, value);
-        let is_byte = |side: &Expr| {
-            side.extended_byte().is_some() || side.value().is_some_and(|value| value < 256)
-        };
-        let stmt = match (left.value(), right.value()) {
-            (Some(left), Some(right)) => test.holds(left, right).then_some(Stmt::Jump(target)),
-            (Some(_), None) if !is_ordering => return self.test(test, right, left, target),
-            (Some(value), None) if value < width.mask() => {
-                return self.test(test.opposite(), right, constant(value + 1), target);
-            }
-            (_, Some(1)) if is_ordering => {
-                return self.test(
-                    if test == Test::Below { Test::Equal } else { Test::NotEqual },
-                    left,
-                    constant(0),
-                    target,
-                );
-            }
-            _ if width == Width::Word && is_byte(&left) && is_byte(&right) => {
-                return self.test(test, left.unary(Unary::Low), right.unary(Unary::Low), target);
-            }
-            (_, Some(value))
-                if width == Width::Word
-                    && is_ordering
-                    && value & 255 == 0
-                    && left.kind != Kind::Result =>
-            {
-                return self.test(test, left.unary(Unary::High), right.unary(Unary::High), target);
-            }
-            _ => Some(Stmt::Branch(test, left, right, target)),
-        };
-        self.code.extend(stmt);
+        self.code.extend(Stmt::branch(test, left, right, target));
     }
 
     /// A condition as a value.

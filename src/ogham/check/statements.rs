@@ -5,7 +5,7 @@ use super::{Checked, Checker, Loop, Meaning, error};
 use crate::diagnostic::Span;
 use crate::ogham::Layer;
 use crate::ogham::ast::{self, Block, ExprKind, Name, Operator, Statement};
-use crate::ogham::ir::{Binary, Expr, Label, ME, Origin, Stmt, Test, Unary};
+use crate::ogham::ir::{Binary, Expr, Label, ME, Origin, Place, Stmt, Test, Unary};
 
 impl Checker {
     /// Says whether it was free of errors.
@@ -193,10 +193,20 @@ impl Checker {
             if first.expr.value().is_some() { first } else { Value { ty, expr: counter.clone() } };
         self.compare(Operator::Less, first, end.clone(), false, exit);
         self.locals.push((name.text.clone(), Meaning::Var { var, ty, is_mutable: false }));
+        let start = self.code.len();
         let top = self.loop_body(body, exit);
         self.locals.pop();
-        self.set(var, counter.clone().binary(Binary::Add, Expr::constant(ty.width(), 1)));
-        self.code.extend([Stmt::Branch(Test::NotEqual, counter, end.expr, top), Stmt::Label(exit)]);
+        let number = |value| Expr::constant(ty.width(), value);
+        // Counting down is quicker, if nothing would see it.
+        let (step, last) = if self.code[start..].iter().any(|stmt| stmt.reads().contains(&var)) {
+            (Binary::Add, end.expr)
+        } else {
+            let count = end.expr.binary(Binary::Subtract, counter.clone());
+            self.code.insert(start, Stmt::Set(Place::of(var), count));
+            (Binary::Subtract, number(0))
+        };
+        self.set(var, counter.clone().binary(step, number(1)));
+        self.code.extend([Stmt::Branch(Test::NotEqual, counter, last, top), Stmt::Label(exit)]);
     }
 
     /// Counts down beside the actor, as comparing actors is slow on the Z80.

@@ -1,6 +1,6 @@
 //! The 6502 back end: expressions and addresses.
 
-use super::{Byte, Generator};
+use super::{A, Byte, Generator};
 use crate::ogham::ir::{Binary, Expr, Kind, Place, Unary, Width};
 
 impl<'a> Generator<'a> {
@@ -96,6 +96,12 @@ impl<'a> Generator<'a> {
         self.direct(place).map(|halves| halves[half].clone())
     }
 
+    /// Whether it is quicker to have this in A, and the other as the operand.
+    pub fn is_better_first(&self, value: &Expr, other: &Expr) -> bool {
+        self.simple(value)
+            .is_none_or(|byte| self.known.is(A, &byte) && self.simple(other).is_some())
+    }
+
     pub fn operand(&mut self, value: &Expr) -> Byte<'a> {
         self.simple(value).unwrap_or_else(|| {
             self.byte(value);
@@ -131,7 +137,7 @@ impl<'a> Generator<'a> {
                 steps.repeat(count.into()).into_iter().for_each(|text| self.op(text));
             }
             Kind::Binary(operator, left, right) => {
-                let swap = operator.commutes() && self.simple(right).is_none();
+                let swap = operator.commutes() && self.is_better_first(right, left);
                 let (left, right) = if swap { (right, left) } else { (left, right) };
                 let right = self.operand(right);
                 self.byte(left);
@@ -217,10 +223,28 @@ impl<'a> Generator<'a> {
                 let (left, right) = (self.word(left), self.word(right));
                 let mnemonic = self.begin(*operator);
                 for half in 0..2 {
+                    let is_idle = matches!(operator, Binary::Or | Binary::Xor)
+                        && right[half] == Byte::Immediate(0);
+                    if is_idle && left[half] == target[half] {
+                        continue;
+                    }
                     self.load(&left[half]);
-                    self.apply(mnemonic, &right[half]);
+                    if !is_idle {
+                        self.apply(mnemonic, &right[half]);
+                    }
                     self.store(&target[half]);
                 }
+            }
+            Kind::Unary(Unary::ShiftLeft(7), inner) => {
+                let [low, high] = self.word(inner);
+                self.load(&high);
+                self.op("lsr");
+                self.load(&low);
+                self.op("ror");
+                self.store(&target[1]);
+                self.load(&Byte::Immediate(0));
+                self.op("ror");
+                self.store(&target[0]);
             }
             Kind::Unary(
                 shift @ (Unary::ShiftLeft(count)

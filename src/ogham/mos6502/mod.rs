@@ -3,15 +3,20 @@
 //! Everything goes through A a byte at a time. X indexes `me`'s fields and Y everything else. An
 //! array of words is its low bytes and then its high bytes. A result is in A, or in
 //! `ogham_result` if it is a word. A routine in assembly may change any register.
+//!
+//! A *pure* function is one that reaches no assembly. X is `me` all through it, and the flags match
+//! any result that it leaves in A.
 
 mod expressions;
 
 use std::fmt::Write;
 
-use super::ir::{Binary, Expr, Function, Kind, Label, Place, Program, Speed, Stmt, Test, Width};
+use super::ir::{
+    Binary, Expr, Function, Kind, Label, ME, Place, Program, Speed, Stmt, Test, Unary, Width,
+};
 use super::known::Known;
 use super::paging::{Paging, Residence};
-use super::{Assembly, storage};
+use super::{Assembly, flow, storage};
 use crate::cpu::Cpu;
 
 const A: usize = 0;
@@ -31,6 +36,10 @@ impl<'a> Byte<'a> {
         Self::At { name, offset, index: None }
     }
 
+    fn me() -> Self {
+        Self::at("me", 0)
+    }
+
     fn result() -> [Self; 2] {
         [0, 1].map(|offset| Self::at("ogham_result", offset))
     }
@@ -45,13 +54,18 @@ impl<'a> Byte<'a> {
 
     /// Whether it needs no index register but X.
     fn leaves_y(&self) -> bool {
-        self.index().is_none_or(|index| *index == Self::at("me", 0))
+        self.index().is_none_or(|index| *index == Self::me())
     }
 }
 
 struct Generator<'a> {
     program: &'a Program,
     known: Known<Byte<'a>>,
+    /// For each function, whether it is pure, and whether it or anything that it calls uses `me`.
+    is_pure: Vec<bool>,
+    uses_me: Vec<bool>,
+    /// Whether the last statement was a call to a pure function.
+    flags_match_result: bool,
     /// The scratch bytes that the current statement has taken, and the most that any has.
     scratch: usize,
     most_scratch: usize,
@@ -66,8 +80,20 @@ pub fn generate(program: &Program) -> Assembly {
     out += ".byte:\n txa\n sta (ogham_scratch+2,x)\n inc ogham_scratch+2\n bne :+\n inc ogham_scratch+3\n";
     out += ": lda ogham_scratch\n bne :+\n dec ogham_scratch+1\n: dec ogham_scratch\n bne .byte\n";
     out += " lda ogham_scratch+1\n bne .byte\n beq .block\n";
+    let (mut is_pure, mut uses_me) =
+        (vec![false; program.functions.len()], vec![false; program.functions.len()]);
+    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
+    for id in flow::callers_first(program, used).unwrap_or_default().into_iter().rev() {
+        let function = &program.functions[id];
+        is_pure[id] = function.body.is_some() && function.callees().all(|callee| is_pure[callee]);
+        uses_me[id] = function.callees().any(|callee| uses_me[callee])
+            || function.statements().iter().flat_map(Stmt::mentions).any(|var| var == ME);
+    }
     let mut generator = Generator {
         program,
+        is_pure,
+        uses_me,
+        flags_match_result: false,
         known: Known::new(&[]),
         scratch: 0,
         most_scratch: 4,
@@ -76,7 +102,7 @@ pub fn generate(program: &Program) -> Assembly {
     let paging = Paging::of(program);
     for (id, function) in program.functions.iter().enumerate() {
         if function.is_used && function.body.is_some() {
-            generator.function(function, paging.function(id));
+            generator.function(function, generator.is_pure[id], paging.function(id));
         }
     }
     let Generator { mut out, most_scratch, .. } = generator;
@@ -90,9 +116,9 @@ impl<'a> Generator<'a> {
     /// Writes an instruction, and forgets whatever it may change.
     fn op(&mut self, text: &str) {
         let (register, changes_flags) = match &text[..3] {
-            "lda" | "adc" | "sbc" | "and" | "ora" | "eor" | "pla" | "asl" | "lsr" | "rol"
-            | "ror" => (Some(A), true),
-            "ldx" => (Some(X), true),
+            "lda" | "txa" | "tya" | "adc" | "sbc" | "and" | "ora" | "eor" | "pla" | "asl"
+            | "lsr" | "rol" | "ror" => (Some(A), true),
+            "ldx" | "tax" | "inx" => (Some(X), true),
             "ldy" | "tay" => (Some(Y), true),
             other => (None, matches!(other, "cmp" | "inc" | "dec")),
         };
@@ -109,12 +135,8 @@ impl<'a> Generator<'a> {
             return self.op(&format!("{mnemonic} #{value}"));
         };
         let suffix = index.as_ref().map_or("", |index| {
-            let (register, load, suffix) =
-                if byte.leaves_y() { (X, "ldx", ",x") } else { (Y, "ldy", ",y") };
-            if !self.known.is(register, index) {
-                self.apply(load, index);
-                self.known.holds[register] = Some((**index).clone());
-            }
+            let (register, suffix) = if byte.leaves_y() { (X, ",x") } else { (Y, ",y") };
+            self.load_index(register, index);
             suffix
         });
         self.op(&format!("{mnemonic} {name}+{offset}{suffix}").replace("+0", ""));
@@ -123,9 +145,24 @@ impl<'a> Generator<'a> {
         }
     }
 
+    fn load_index(&mut self, register: usize, index: &Byte<'a>) {
+        let (load, transfer) = if register == X { ("ldx", "tax") } else { ("ldy", "tay") };
+        if !self.known.is(register, index) {
+            if self.known.is(A, index) {
+                self.op(transfer)
+            } else {
+                self.apply(load, index)
+            }
+            self.known.holds[register] = Some(index.clone());
+        }
+    }
+
     fn load(&mut self, byte: &Byte<'a>) {
         if !self.known.is(A, byte) {
-            self.apply("lda", byte);
+            match [(X, "txa"), (Y, "tya")].into_iter().find(|it| self.known.is(it.0, byte)) {
+                Some((_, transfer)) => self.op(transfer),
+                None => self.apply("lda", byte),
+            }
             self.known.holds[A] = Some(byte.clone());
             self.known.holds[ZERO_FLAG] = Some(byte.clone());
         }
@@ -140,11 +177,11 @@ impl<'a> Generator<'a> {
         self.known.holds[A] = constant.or((!moves_itself).then(|| byte.clone()));
     }
 
-    fn function(&mut self, function: &Function, residence: Residence) {
+    fn function(&mut self, function: &Function, is_pure: bool, residence: Residence) {
         let group = residence.group(if function.speed == Speed::Cold { "cold" } else { "code" });
         self.out.start_function(&group, &function.name, Some(function.span));
         let body = function.statements();
-        self.known = Known::new(body);
+        (self.known, self.flags_match_result) = (Known::new(body), false);
         let is_tail_call = |at: usize| {
             matches!(
                 body[at..],
@@ -153,11 +190,22 @@ impl<'a> Generator<'a> {
         };
         for (at, stmt) in body.iter().enumerate() {
             self.scratch = 0;
+            let is_still_me = at
+                .checked_sub(1)
+                .and_then(|at| body[at].callee())
+                .is_some_and(|it| self.is_pure[it] && self.uses_me[it]);
+            if is_pure || is_still_me {
+                self.known.holds[X] = Some(Byte::me());
+            }
             self.out.start_statement(self.program, stmt.origin());
             match stmt {
+                Stmt::Set(place, value) if place.var == ME => self.set_me(value),
                 Stmt::Set(place, value) => self.set(place, value),
                 Stmt::Pass(value) => self.hand_over(value),
                 Stmt::Call(callee, _) => {
+                    if self.is_pure[*callee] && self.uses_me[*callee] {
+                        self.load_index(X, &Byte::me());
+                    }
                     let jump = if is_tail_call(at) { "jmp" } else { "jsr" };
                     self.op(&format!("{jump} {}", self.program.functions[*callee].name));
                 }
@@ -167,13 +215,36 @@ impl<'a> Generator<'a> {
                 Stmt::Dispatch(choice, labels) => self.dispatch(choice, labels, at),
                 Stmt::Return(_) if at > 0 && is_tail_call(at - 1) => {}
                 Stmt::Return(value) => {
-                    value.iter().for_each(|value| self.hand_over(value));
+                    match value {
+                        Some(value) if is_pure && value.width != Width::Word => {
+                            self.byte_with_flags(value)
+                        }
+                        _ => value.iter().for_each(|value| self.hand_over(value)),
+                    }
                     self.op("rts");
                 }
                 Stmt::Yield(_) | Stmt::When(..) => unreachable!("minds have been inverted"),
             }
             self.known.follow(stmt);
+            self.flags_match_result = stmt.callee().is_some_and(|callee| self.is_pure[callee]);
         }
+    }
+
+    fn set_me(&mut self, value: &Expr) {
+        match (&value.kind, self.simple(value)) {
+            (Kind::Unary(Unary::NextActor, old), _) if old.place() == Some(&Place::of(ME)) => {
+                self.load_index(X, &Byte::me());
+                self.op("inx");
+            }
+            (_, Some(byte)) if byte.index().is_none() => self.load_index(X, &byte),
+            _ => {
+                self.byte(value);
+                self.op("tax");
+            }
+        }
+        self.op("stx me");
+        self.known.forget(|held| held.mentions("me"));
+        self.known.holds[X] = Some(Byte::me());
     }
 
     /// Puts a result, or a last argument, where it is expected.
@@ -220,11 +291,15 @@ impl<'a> Generator<'a> {
             Kind::Binary(Binary::Add, old, step)
                 if old.place() == Some(place) && target[0].leaves_y() =>
             {
-                step.value()
+                Some(&**step)
             }
             _ => None,
         };
-        match (value.width, step) {
+        let small_step = step.and_then(|step| match step.value() {
+            Some(constant @ ..256) => Some(Expr::constant(Width::Byte, constant)),
+            _ => step.extended_byte().cloned(),
+        });
+        match (value.width, step.and_then(Expr::value)) {
             (Width::Byte, Some(step @ (1 | 255))) => {
                 self.apply(if step == 1 { "inc" } else { "dec" }, &target[0]);
                 self.known.holds[ZERO_FLAG] = Some(target[0].clone());
@@ -232,6 +307,15 @@ impl<'a> Generator<'a> {
             (Width::Word, Some(1)) => {
                 self.apply("inc", &target[0]);
                 self.op("bne :+");
+                self.apply("inc", &target[1]);
+                self.out.text += ":\n";
+            }
+            (Width::Word, _) if let Some(step) = small_step => {
+                self.byte(&step);
+                self.op("clc");
+                self.apply("adc", &target[0]);
+                self.store(&target[0]);
+                self.op("bcc :+");
                 self.apply("inc", &target[1]);
                 self.out.text += ":\n";
             }
@@ -268,7 +352,11 @@ impl<'a> Generator<'a> {
 
     fn branch(&mut self, test: Test, left: &Expr, right: &Expr, label: Label) {
         let is_equality = matches!(test, Test::Equal | Test::NotEqual);
-        if left.width != Width::Word {
+        if left.width == Width::Byte && !is_equality && right.value() == Some(128) {
+            self.byte_with_flags(left);
+            return self
+                .op(&format!("{} .l{label}", if test == Test::Below { "jpl" } else { "jmi" }));
+        } else if left.width != Width::Word {
             self.compare_bytes(left, right, is_equality);
         } else {
             let ([left_low, left_high], [low, high]) = (self.word(left), self.word(right));
@@ -277,10 +365,14 @@ impl<'a> Generator<'a> {
                 self.apply("ora", &left_high);
             } else if is_equality {
                 self.apply("cmp", &low);
-                self.op("bne :+");
+                self.op(&if test == Test::Equal {
+                    "bne :+".into()
+                } else {
+                    format!("jne .l{label}")
+                });
                 self.load(&left_high);
                 self.apply("cmp", &high);
-                self.out.text += ":\n";
+                self.out.text += if test == Test::Equal { ":\n" } else { "" };
                 self.known.clear();
             } else {
                 self.apply("cmp", &low);
@@ -298,20 +390,32 @@ impl<'a> Generator<'a> {
     }
 
     fn compare_bytes(&mut self, left: &Expr, right: &Expr, is_equality: bool) {
-        if !is_equality || right.value() != Some(0) {
-            let right = self.operand(right);
-            self.byte(left);
-            return self.apply("cmp", &right);
+        if is_equality && right.value() == Some(0) {
+            if !self.simple(left).is_some_and(|byte| self.known.is(ZERO_FLAG, &byte)) {
+                self.byte_with_flags(left);
+            }
+            return;
         }
-        match self.simple(left) {
-            Some(byte) if self.known.is(ZERO_FLAG, &byte) => {}
+        let (left, right) = if is_equality && self.is_better_first(right, left) {
+            (right, left)
+        } else {
+            (left, right)
+        };
+        let right = self.operand(right);
+        self.byte(left);
+        self.apply("cmp", &right);
+    }
+
+    fn byte_with_flags(&mut self, value: &Expr) {
+        match self.simple(value) {
             Some(byte) => {
-                self.known.holds[A] = None;
+                if !self.known.is(ZERO_FLAG, &byte) {
+                    self.known.holds[A] = None;
+                }
                 self.load(&byte);
             }
-            // A routine need not leave the flags to match its result; everything else does.
-            None if left.kind == Kind::Result => self.op("cmp #0"),
-            None => self.byte(left),
+            None if value.kind == Kind::Result && !self.flags_match_result => self.op("cmp #0"),
+            None => self.byte(value),
         }
     }
 }

@@ -1,124 +1,12 @@
-//! The Z80 back end: expressions and addresses.
+//! The Z80 back end: expressions.
 
-use super::{A, Generator, HL, IY, ZERO_FLAG, op};
+use super::addresses::byte_of;
+use super::{A, Generator, HL, ZERO_FLAG, effects, op};
 use crate::cpu::Cpu;
-use crate::ogham::ir::{Binary, Expr, Kind, ME, Place, Shape, Unary, Width};
+use crate::ogham::ir::{Binary, Expr, Kind, Unary, Width};
 use crate::ogham::storage;
 
-/// A byte that is in a place: the whole of it, or one half.
-fn byte_of(value: &Expr) -> Option<(&Place, usize)> {
-    match &value.kind {
-        Kind::Load(place) => Some((place, 0)),
-        Kind::Unary(Unary::Low, word) => Some((word.place()?, 0)),
-        Kind::Unary(Unary::High, word) => Some((word.place()?, 1)),
-        _ => None,
-    }
-}
-
 impl Generator<'_> {
-    fn is_field(&self, place: &Place) -> bool {
-        matches!(self.program.vars[place.var].shape, Shape::Field(_))
-    }
-
-    /// A place's address, if it is fixed.
-    pub fn address(&self, place: &Place, byte: usize) -> Option<String> {
-        let var = &self.program.vars[place.var];
-        let (name, size) =
-            (self.locals.get(&place.var).unwrap_or(&var.name), storage::size(var.width, Cpu::Z80));
-        match place.index.as_ref().map(|index| index.value()) {
-            None if place.var == ME || self.homes.contains_key(&place.var) => None,
-            None if byte == 0 => Some(name.clone()),
-            None => Some(format!("{name}+1")),
-            Some(None) => None,
-            Some(Some(actor)) if self.is_field(place) => {
-                Some(format!("{}+{name}+{byte}", storage::literal(Width::Actor, actor, Cpu::Z80)))
-            }
-            Some(Some(index)) => Some(format!("{name}+{}", usize::from(index) * size + byte)),
-        }
-    }
-
-    /// Whether it is in a register, or a field that can be reached with no change but to IY.
-    pub fn is_at_hand(&self, place: &Place) -> bool {
-        match &place.index {
-            None => self.homes.contains_key(&place.var),
-            Some(actor) => {
-                self.is_field(place) && actor.place().is_some_and(|actor| actor.index.is_none())
-            }
-        }
-    }
-
-    /// Whether it can be put in A with no other change.
-    pub fn is_plain_load(&self, value: &Expr) -> bool {
-        let is_mine = |place: &Place| {
-            place.index.as_ref().is_none_or(|actor| actor.place() == Some(&Place::of(ME)))
-        };
-        value.value().is_some()
-            || byte_of(value)
-                .is_some_and(|(place, _)| self.address(place, 0).is_some() || is_mine(place))
-    }
-
-    /// An operand for one byte of a place. Only one that is neither fixed nor at hand changes A.
-    pub fn locate(&mut self, place: &Place, byte: usize) -> String {
-        let var = &self.program.vars[place.var];
-        if let Some(address) = self.address(place, byte) {
-            op!(self, "ld hl,{address}");
-            return "(hl)".into();
-        }
-        let Some(index) = &place.index else {
-            let home = self.homes[&place.var];
-            return home[home.len() - 1 - byte..][..1].into();
-        };
-        if self.is_field(place) {
-            let base =
-                if index.place() == Some(&Place::of(ME)) { "ix" } else { self.point_iy(index) };
-            return format!("({base}+{}{})", var.name, ["", "+1"][byte]);
-        }
-        let size = storage::size(var.width, Cpu::Z80);
-        let (index, offset) = match &index.kind {
-            Kind::Binary(Binary::Add, start, more)
-                if let (Width::Word, Some(more)) = (index.width, more.value()) =>
-            {
-                (&**start, more)
-            }
-            _ => (&**index, 0),
-        };
-        match index.width {
-            Width::Byte => self.word(&index.clone().unary(Unary::ZeroExtend)),
-            _ => self.word(index),
-        }
-        if size == 2 {
-            self.op("add hl,hl");
-        }
-        op!(self, "ld de,{}+{} & $FFFF", var.name, usize::from(offset) * size + byte);
-        self.op("add hl,de");
-        "(hl)".into()
-    }
-
-    /// The operand for a word's high byte, straight after using `low` for its low byte.
-    pub fn next_byte(&mut self, place: &Place, low: &str) -> String {
-        match low {
-            "(hl)" => self.op("inc hl"),
-            "c" => return "b".into(),
-            _ => return format!("{}{}+1)", &low[..4], self.program.vars[place.var].name),
-        }
-        low.into()
-    }
-
-    fn point_iy(&mut self, actor: &Expr) -> &'static str {
-        if !self.known.is(IY, actor) {
-            match self.word_source(actor) {
-                Some(source) => op!(self, "ld iy,{source}"),
-                None => {
-                    self.word(actor);
-                    self.op("push hl");
-                    self.op("pop iy");
-                }
-            }
-            self.known.holds[IY] = Some(actor.clone());
-        }
-        "iy"
-    }
-
     /// What loads a word in one instruction, if anything does.
     pub fn word_source(&self, value: &Expr) -> Option<String> {
         match &value.kind {
@@ -140,7 +28,7 @@ impl Generator<'_> {
             })
     }
 
-    fn operand(&mut self, value: &Expr) -> String {
+    pub fn operand(&mut self, value: &Expr) -> String {
         match byte_of(value) {
             Some((place, byte)) => self.locate(place, byte),
             None => value.value().unwrap_or_default().to_string(),
@@ -218,8 +106,13 @@ impl Generator<'_> {
         } else if self.is_simple(right) {
             self.byte(left);
             op!(self, "{start}{}", self.operand(right));
+        } else if byte_of(right).is_some() && self.is_plain_load(left) {
+            let operand = self.operand(right);
+            self.byte(left);
+            op!(self, "{start}{operand}");
         } else if self.is_simple(left) {
             self.byte(right);
+            self.borrow(effects::E);
             self.op("ld e,a");
             self.byte(left);
             op!(self, "{start}e");
@@ -251,6 +144,12 @@ impl Generator<'_> {
                 self.extend("hl", *extension);
             }
             Kind::Unary(Unary::ActorAt, number) => self.actor_at(number),
+            Kind::Unary(Unary::ShiftLeft(7), inner) => {
+                self.word(inner);
+                ["xor a", "srl h", "rr l", "rra", "ld h,l", "ld l,a"]
+                    .into_iter()
+                    .for_each(|text| self.op(text));
+            }
             Kind::Unary(operator, inner) => {
                 self.word(inner);
                 let (steps, count): (&[&str], _) = match *operator {
@@ -304,18 +203,35 @@ impl Generator<'_> {
                     .for_each(|_| self.op(if step <= 3 { "inc hl" } else { "dec hl" }));
             }
             (Binary::Add | Binary::Subtract, _) => {
-                self.word_pair(left, right, operator.commutes());
-                let steps: &[&str] =
-                    if operator == Binary::Add { &["add hl,de"] } else { &["or a", "sbc hl,de"] };
-                steps.iter().for_each(|text| self.op(text));
+                let pair = self.word_pair(left, right, operator.commutes());
+                if operator == Binary::Add {
+                    return op!(self, "add hl,{pair}");
+                }
+                self.op("or a");
+                op!(self, "sbc hl,{pair}");
+            }
+            (Binary::Or | Binary::Xor, _)
+                if let (Some((half, byte)), Some(source)) =
+                    (only_byte(right), self.word_source(left)) =>
+            {
+                self.byte(byte);
+                if !self.known.is(HL, left) {
+                    op!(self, "ld hl,{source}");
+                }
+                op!(self, "{}{half}", mnemonic(operator));
+                op!(self, "ld {half},a");
             }
             (_, constant) => {
-                match constant {
-                    Some(_) => self.word(left),
+                let (high, low) = match constant {
+                    Some(_) => {
+                        self.word(left);
+                        "de"
+                    }
                     None => self.word_pair(left, right, true),
                 }
+                .split_at(1);
                 let changes_nothing = if operator == Binary::And { 255 } else { 0 };
-                for (shift, mine, other) in [(0, "l", "e"), (8, "h", "d")] {
+                for (shift, mine, other) in [(0, "l", low), (8, "h", high)] {
                     let byte = constant.map(|constant| constant >> shift & 255);
                     if byte != Some(changes_nothing) {
                         op!(self, "ld a,{mine}");
@@ -332,41 +248,61 @@ impl Generator<'_> {
         }
     }
 
-    /// Puts the left in HL and the right in DE, or either way round if it does not matter.
-    pub fn word_pair(&mut self, left: &Expr, right: &Expr, commutes: bool) {
+    pub fn push_word(&mut self, value: &Expr) {
+        let home = value.place().and_then(|place| self.whole_home(place));
+        if home.is_none() {
+            self.word(value);
+        }
+        op!(self, "push {}", home.unwrap_or("hl"));
+    }
+
+    /// Puts the left in HL and the right in the pair that it gives, or either way round if it does
+    /// not matter.
+    pub fn word_pair(&mut self, left: &Expr, right: &Expr, commutes: bool) -> &'static str {
+        let is_in_bc = |side: &Expr| side.place().and_then(|it| self.whole_home(it)) == Some("bc");
+        let is_better_swapped = !self.known.is(HL, left)
+            && (is_in_bc(left)
+                || self.fits_pair(left) && (self.known.is(HL, right) || !self.fits_pair(right)));
+        let (left, right) = if commutes && is_better_swapped && !is_in_bc(right) {
+            (right, left)
+        } else {
+            (left, right)
+        };
+        if is_in_bc(right) {
+            self.word(left);
+            return "bc";
+        }
         if self.fits_pair(right) {
             self.word(left);
             self.load_pair("de", right);
-        } else if self.fits_pair(left) && commutes {
-            self.word(right);
-            self.load_pair("de", left);
         } else if self.fits_pair(left) {
             self.word(right);
             self.op("ex de,hl");
             self.load_pair("hl", left);
         } else {
-            self.word(right);
-            self.op("push hl");
+            self.push_word(right);
             self.word(left);
             self.op("pop de");
         }
+        "de"
     }
 
     /// Whether it can be put in HL or DE without changing the other.
-    fn fits_pair(&self, value: &Expr) -> bool {
+    pub fn fits_pair(&self, value: &Expr) -> bool {
         match &value.kind {
             Kind::Unary(Unary::ZeroExtend | Unary::SignExtend, byte) => self.is_simple(byte),
-            Kind::Load(place) => place.var == ME || self.is_simple(value),
+            Kind::Load(place) => self.whole_home(place).is_some() || self.is_simple(value),
             _ => value.value().is_some(),
         }
     }
 
-    fn load_pair(&mut self, pair: &str, value: &Expr) {
+    pub fn load_pair(&mut self, pair: &str, value: &Expr) {
         let (high, low) = pair.split_at(1);
+        self.borrow(effects::named(pair));
         match &value.kind {
             _ if let Some(source) = self.word_source(value) => op!(self, "ld {pair},{source}"),
-            Kind::Load(Place { var: ME, .. }) => {
-                self.op("push ix");
+            Kind::Load(place) if let Some(index @ ("ix" | "iy")) = self.whole_home(place) => {
+                op!(self, "push {index}");
                 op!(self, "pop {pair}");
             }
             Kind::Load(place) => {
@@ -397,6 +333,14 @@ impl Generator<'_> {
         self.op("add a,a");
         self.op("sbc a,a");
         op!(self, "ld {high},a");
+    }
+}
+
+/// The one half of a word that may not be 0, with the half of HL that it goes with.
+fn only_byte(word: &Expr) -> Option<(&'static str, &Expr)> {
+    match &word.kind {
+        Kind::Binary(Binary::Join, high, low) if low.value() == Some(0) => Some(("h", high)),
+        _ => Some(("l", word.extended_byte()?)),
     }
 }
 

@@ -4,9 +4,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::peephole::{is_label, parts};
+use super::effects::{is_indexed, is_label, parts};
 use super::{Line, Routine};
-use crate::ogham::ir::{Origin, Speed};
+use crate::ogham::SHARED;
+use crate::ogham::ir::{Origin, Program, Speed};
 
 const LONGEST_RUN: usize = 16;
 const CALL: usize = 3;
@@ -16,12 +17,11 @@ fn size(line: &str) -> usize {
     let (mnemonic, first, second) = parts(line);
     let is_register = |operand: &str| {
         [
-            "", "a", "b", "c", "d", "e", "h", "l", "hl", "de", "af", "ix", "iy", "(hl)", "z", "nz",
-            "nc",
+            "", "a", "b", "c", "d", "e", "h", "l", "hl", "de", "bc", "af", "ix", "iy", "(hl)", "z",
+            "nz", "nc",
         ]
         .contains(&operand)
     };
-    let is_indexed = |operand: &str| operand.starts_with("(ix+") || operand.starts_with("(iy+");
     let is_bitwise = ["bit", "set", "res", "srl", "sra", "rr", "neg"].contains(&mnemonic);
     let operand = |operand: &str| match operand {
         "ix" | "iy" => 1,
@@ -29,7 +29,7 @@ fn size(line: &str) -> usize {
         _ if is_register(operand) || is_bitwise => 0,
         _ if operand.starts_with('(')
             || ["call", "jp"].contains(&mnemonic)
-            || ["hl", "de", "ix", "iy"].contains(&first) =>
+            || ["hl", "de", "bc", "ix", "iy"].contains(&first) =>
         {
             2
         }
@@ -45,11 +45,22 @@ fn leaves(line: &str) -> bool {
 }
 
 /// Adds the new routines to the list.
-pub fn outline(routines: &mut Vec<Routine>) {
+pub fn outline(program: &Program, routines: &mut Vec<Routine>) {
+    let mut speeds = FxHashMap::default();
+    let mut is_fast = |routine: &Routine, line: &Line| {
+        let speed = line.origin.0.map_or(routine.speed, |origin| {
+            let author = || program.author(program.origins[origin as usize]);
+            *speeds.entry(origin).or_insert_with(|| author().map_or(routine.speed, |it| it.speed))
+        });
+        speed == Speed::Fast && routine.speed != Speed::Cold
+    };
     let mut lines: Vec<&str> = Vec::new();
     let mut owners = Vec::new();
-    for routine in routines.iter().filter(|routine| routine.speed != Speed::Fast) {
-        lines.extend(routine.lines.iter().map(|line| &**line));
+    for routine in routines.iter() {
+        // No run goes through a label.
+        lines.extend(
+            routine.lines.iter().map(|line| if is_fast(routine, line) { ":" } else { &**line }),
+        );
         owners.resize(lines.len(), (routine.speed, routine.residence));
     }
     let mut runs = runs(&lines);
@@ -83,7 +94,7 @@ pub fn outline(routines: &mut Vec<Routine>) {
             queue.push((saved, run));
             continue;
         }
-        let name = format!("ogham_shared_{}", shared.len());
+        let name = format!("{SHARED}{}", shared.len());
         for &start in &free {
             fates[start..][..*length].fill(Some(None));
             fates[start] =
@@ -99,7 +110,7 @@ pub fn outline(routines: &mut Vec<Routine>) {
         });
     }
     let mut fates = fates.into_iter();
-    for routine in routines.iter_mut().filter(|routine| routine.speed != Speed::Fast) {
+    for routine in routines.iter_mut() {
         let lines = std::mem::take(&mut routine.lines).into_iter().zip(&mut fates);
         let kept = lines.filter_map(|(line, fate)| {
             Some(Line { text: fate.unwrap_or(Some(line.text))?, ..line })

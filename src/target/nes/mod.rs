@@ -38,9 +38,17 @@ type Tile = [u8; 16];
 
 /// The 8x8 at a place in a bitmap, given the colour number of each kind of pixel.
 fn tile(bitmap: &Bitmap, left: i32, top: i32, colour: impl Fn(Pixel) -> u8) -> Tile {
-    std::array::from_fn(|at| {
-        bitmap.byte(left, top + at as i32 % 8, |pixel| colour(pixel) >> (at / 8) & 1 != 0)
-    })
+    let planes = |pixels: [Pixel; 8]| {
+        [0, 1].map(|plane| pixels.iter().fold(0, |byte, &it| byte << 1 | colour(it) >> plane & 1))
+    };
+    // Most of a stage is empty.
+    let (empty, mut tile) = (planes([Pixel::Clear; 8]), Tile::default());
+    for line in 0..8 {
+        let pixels = bitmap.eight(left, top + line as i32);
+        [tile[line], tile[line + 8]] =
+            if pixels == [Pixel::Clear; 8] { empty } else { planes(pixels) };
+    }
+    tile
 }
 
 pub(super) fn link(
@@ -49,7 +57,7 @@ pub(super) fn link(
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
     let game = &compiled.game;
-    let frames = 10 + game.doors.len() / 500 + super::tables::most_live(game) / 12;
+    let frames = 10 + game.doors.len() / 500 + super::tables::most_live(game) / 20;
     let mut listing = Listing::new(compiled, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);
     listing.constant("SAVE_BYTES", saves::longest(game));

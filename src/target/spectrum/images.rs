@@ -117,9 +117,10 @@ impl Images {
     }
 
     /// Shifts every plain image, and as many sprites as the allowance covers. Gives what they took.
-    pub fn write(&self, allowance: usize, listing: &mut Listing) -> usize {
+    /// Time is short only while the camera moves, so a wizard who needs no shifting then comes last.
+    pub fn write(&self, allowance: usize, is_wizard_aligned: bool, listing: &mut Listing) -> usize {
         let mut order: Vec<_> = self.images.iter().enumerate().collect();
-        order.sort_by_key(|(_, image)| image.1);
+        order.sort_by_key(|(_, it)| (is_wizard_aligned && it.1 == Use::Sprite(Role::Wizard), it.1));
         let (mut spent, mut shifted) = (0, Vec::new());
         for (number, image) in order {
             let sizes = copy_sizes(image);
@@ -135,7 +136,8 @@ impl Images {
                 listing.line(format_args!(" ds {total}"));
                 shifted.push(format!(" dw image_{number}\n db {}", column_bytes(image)));
             }
-            listing.line(" section tables");
+            // With memory to spare, it keeps out of what is contended too.
+            listing.line(if is_affordable { " section shifted" } else { " section tables" });
             listing.topics.begin(purpose, name);
             listing.topics.add(format!("image_{number}"));
             if has_copies {

@@ -14,7 +14,7 @@ pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 
 use super::assembly::{EngineFiles, Listing};
 use super::memory::{Accountant, Kind, Purpose, Refusal, Topics};
-use super::{Compiled, Rom, Target};
+use super::{Compiled, Rom, Target, tables};
 use crate::assembler::{Failure, Program};
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
@@ -99,7 +99,7 @@ pub(super) fn link(
 impl Linker<'_> {
     /// Spare memory holds shifted copies of sprites, which draw in half the time. Some of it is in
     /// pieces too small to use, so the only sure way to find how much is to try. Unless it
-    /// `can_give_up`, a failure is that of the thriftiest layout, and so says truly what is lacking.
+    /// `can_give_up`, a failure is that of the layout that comes nearest, and says what is lacking.
     fn fit(
         &self,
         is_128k: bool,
@@ -108,17 +108,28 @@ impl Linker<'_> {
     ) -> (Result<Program, Failure>, Topics) {
         let (mut allowance, mut thrift) = (MOST_SPARE, 0);
         let (whose, most_thrift) = ((self.compiled, Target::Spectrum), stages::THRIFT.len());
-        loop {
+        let mut link = |allowance, thrift, is_last_try| {
             let (mut listing, spent) = self.listing(is_128k, allowance, thrift);
-            listing.is_last_try = thrift == most_thrift && !can_give_up;
-            let linked = listing.link(whose, &FILES, &self.rules, self.files, sources);
+            listing.is_last_try = is_last_try;
+            (listing.link(whose, &FILES, &self.rules, self.files, sources), listing.topics, spent)
+        };
+        loop {
+            let is_last_try = thrift == most_thrift && !can_give_up;
+            let (linked, topics, spent) = link(allowance, thrift, is_last_try);
             match linked.as_ref().map_or_else(Failure::unplaced_bytes, |_| 0) {
                 short @ 1.. if spent > 0 => allowance = spent.saturating_sub(short.max(256)),
                 1..HOPELESS if thrift < most_thrift => (allowance, thrift) = (0, thrift + 1),
                 1.. if thrift < most_thrift && !can_give_up => {
                     (allowance, thrift) = (0, most_thrift)
                 }
-                _ => return (linked, listing.topics),
+                // Thrift saves memory in all, but takes more of what is uncontended.
+                1.. if is_last_try => {
+                    let (lavish, lavish_topics, _) = link(0, 0, true);
+                    let both = [(linked, topics), (lavish, lavish_topics)].into_iter();
+                    let nearest = both.min_by_key(|it| it.0.as_ref().err().map(|it| it.excess));
+                    return nearest.expect("there are two");
+                }
+                _ => return (linked, topics),
             }
         }
     }
@@ -134,7 +145,7 @@ impl Linker<'_> {
         );
         stages::write(compiled, thrift, &mut images, far.as_mut(), &mut data);
         panel::write(compiled, &mut images, is_128k, &mut data);
-        let spent = images.write(allowance, &mut data);
+        let spent = images.write(allowance, tables::is_wizard_aligned(game), &mut data);
         let pages = data.text_pages(compiled, "bulk");
         data.section("tables", "text_pages");
         data.words(
@@ -143,7 +154,7 @@ impl Linker<'_> {
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
         let fetching = far.map_or(0, |far| far.write(compiled, &mut data));
-        let frames = 7 + game.doors.len() / 300 + super::tables::most_live(game) / 12 + fetching;
+        let frames = 6 + game.doors.len() / 300 + tables::most_live(game) / 12 + fetching;
         let mut listing = Listing::new(compiled, frames);
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),

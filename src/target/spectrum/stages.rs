@@ -106,6 +106,10 @@ pub fn write(
         .flat_map(|piece| placements.name(piece, !can_be_plain(&piece)))
         .collect();
     let (mut most_plain, mut most_sprites) = (0, 0);
+    let frames = compiled.cast.looks.iter().flat_map(|look| &look.frames);
+    let masked_shell = shell(0).into_iter().filter(|piece| !can_be_plain(piece));
+    let mut tallest =
+        frames.map(|it| it.height).chain(masked_shell.map(|it| it.height)).fold(1, i32::max);
     listing.topics.begin(Purpose::Rooms, "places of scenery");
     listing.section("tables", "stages");
     for scenery in compiled.scenery.iter().chain([&banner::scenery()]) {
@@ -116,6 +120,7 @@ pub fn write(
             let is_plain = can_be_plain(&piece)
                 && !earlier.iter().any(|other| piece.comes_within(CROWDING, other));
             plain += usize::from(is_plain);
+            tallest = tallest.max(if is_plain { 0 } else { piece.height });
             earlier.push(piece);
             pieces.push((piece, !is_plain));
         }
@@ -142,7 +147,7 @@ pub fn write(
     ]);
     listing.constants([
         ("LONG_NUMBER", LONG_NUMBER),
-        ("TALLEST_PLAIN", shell(0).iter().map(|piece| piece.height as usize).fold(0, usize::max)),
+        ("TALLEST_SPRITE", tallest as usize),
         ("SHELL_BYTES", shell_bytes.len()),
         ("MOST_PLAIN_PIECES", most_plain),
         ("MOST_SPRITE_PIECES", most_sprites),

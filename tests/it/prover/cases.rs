@@ -5,9 +5,9 @@ use romancer::prover::{Doubt, Limit, Proof, Verdict, report};
 use romancer::source::Files;
 use romancer::target::stock_files;
 
-use super::adventure::{Trap, adventure};
 use super::{ample, load, replay};
 use crate::fixture::{self, Built, build};
+use crate::kit::adventure::{Trap, adventure};
 use crate::support::{cases, name, root};
 
 fn large(rooms: usize, trap: Trap) -> Files {

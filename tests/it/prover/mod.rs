@@ -1,7 +1,5 @@
 //! The prover.
 
-#[path = "../../../xtask/src/adventure.rs"]
-mod adventure;
 mod cases;
 mod generator;
 mod plain;

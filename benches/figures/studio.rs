@@ -1,16 +1,17 @@
-//! `cargo xtask bench`: the time from saving a file to the studio's first picture of the new build.
+//! The time from saving a file to the studio's first picture of the new build.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use romancer::source::Files;
 use serde_json::Value;
 use tungstenite::WebSocket;
 
-use crate::adventure::{Trap, adventure};
+use crate::kit::adventure::Trap;
+use crate::measure::{ROMANCER, saved};
+use crate::{fixture, proofs};
 
 const SAVES: usize = 9;
 
@@ -46,27 +47,19 @@ fn measure(game: &Path, address: &str) -> Result<Vec<f64>> {
     Ok(times)
 }
 
-pub fn bench(root: &Path) -> Result<ExitCode> {
-    println!("\n`romancer play`, from a save to both machines' new pictures, of {SAVES} saves");
+pub fn bench() {
+    println!("`romancer play`, from a save to both machines' new pictures, of {SAVES} saves");
     println!("game        median s  worst s");
-    let mouse = Files::read(&root.join("roms/mouse")).ok().context("cannot read roms/mouse")?.0;
-    let large =
-        adventure(250, Trap::None, 0).into_iter().map(|(name, text)| (name.into(), text.into()));
-    for (name, files) in [("roms/mouse", mouse), ("250 rooms", large.collect())] {
-        let game = root.join("target/bench/reload").join(name);
-        std::fs::create_dir_all(game.join("gfx"))?;
-        files.iter().try_for_each(|(name, bytes)| std::fs::write(game.join(name), bytes))?;
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .args(["romancer", "play", "--no-open", "--port=0"])
-            .arg(&game)
-            .stdout(Stdio::piped());
-        let mut studio = command.spawn()?;
+    let large = proofs::files(250, Trap::None, 0);
+    for (name, files) in [("roms/mouse", fixture::mouse()), ("250 rooms", large)] {
+        let (game, mut command) =
+            (saved(&format!("reload/{name}"), &files), Command::new(ROMANCER));
+        command.args(["play", "--no-open", "--port=0"]).arg(&game).stdout(Stdio::piped());
+        let mut studio = command.spawn().unwrap();
         let said = studio.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
         let times = measure(&game, said.unwrap_or_default().rsplit(' ').next().unwrap_or_default());
-        studio.kill().and_then(|()| studio.wait())?;
-        let times = times?;
+        studio.kill().and_then(|()| studio.wait()).unwrap();
+        let times = times.unwrap();
         println!("{name:10}  {:8.3}  {:7.3}", times[SAVES / 2], times[SAVES - 1]);
     }
-    Ok(ExitCode::SUCCESS)
 }

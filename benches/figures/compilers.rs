@@ -1,0 +1,27 @@
+//! Ogham's code against that of the C compilers.
+
+use romancer::cpu::Cpu;
+
+use crate::kit::compilers::{self, Measure, ROUTINES};
+use crate::measure::verdict;
+use crate::support::has_tool;
+
+pub fn bench() {
+    let peers: [(_, _, fn() -> Measure, _); 2] =
+        [(Cpu::Z80, "sdcc", compilers::sdcc, 0.8), (Cpu::Mos6502, "cc65", compilers::cc65, 0.5)];
+    for (cpu, peer, compile, goal) in peers.into_iter().filter(|peer| has_tool(peer.1)) {
+        let (ours, theirs) = (compilers::ogham(cpu), compile());
+        assert_eq!(ours.digests, theirs.digests, "the results differ from {peer}'s");
+        println!("{:18} {:>8} {peer:>8}  ratio", format!("{cpu:?} cycles"), "Ogham");
+        for ((name, ours), theirs) in ROUTINES.iter().zip(&ours.cycles).zip(&theirs.cycles) {
+            println!("{name:18} {ours:8} {theirs:8}  {:5.2}", *ours as f64 / *theirs as f64);
+        }
+        let mean = ours.against(&theirs);
+        println!("{:36}  {mean:5.2}  at most {goal}: {}", "geometric mean", verdict(mean <= goal));
+        let is_small = verdict(ours.bytes <= theirs.bytes);
+        println!(
+            "{:18} {:8} {:8}         no larger: {is_small}",
+            "bytes", ours.bytes, theirs.bytes
+        );
+    }
+}

@@ -1,0 +1,44 @@
+//! The ROMs' cycles and bytes.
+
+use romancer::target::Target;
+
+use crate::fixture::{self, build};
+use crate::kit::chain::{Size, generated};
+use crate::kit::costs::{code_bytes, crowd, quiet_room, sprite_costs, timing, with_side_doors};
+use crate::measure::verdict;
+
+pub fn bench() {
+    println!("{:24} worst tick  of budget  late ticks  frames at a door", "");
+    let games = [
+        ("roms/mouse", fixture::mouse()),
+        ("roms/spells", fixture::spells()),
+        ("roms/minds", fixture::minds()),
+    ];
+    let scenes = [
+        ("six thinking", crowd(6)),
+        ("seven thinking", crowd(7)),
+        ("eight thinking", crowd(8)),
+        ("six, side doors", with_side_doors(crowd(6))),
+        ("250 rooms", generated(Size::of(250))),
+    ];
+    for (name, files) in games.into_iter().chain(scenes) {
+        let built = build(&files);
+        for target in Target::ALL {
+            let it = timing(&built, target);
+            println!(
+                "{name:15} {target:8} {:10} {:10} {:11} {:17}",
+                it.worst_cycles, it.budget, it.late_ticks, it.door_frames
+            );
+        }
+    }
+    println!("\nA masked 16x16 sprite, in T-states a byte\n{:17} drawn  and queued", "");
+    for cost in sprite_costs() {
+        println!("{:17} {:5.1} {:11.1}", cost.place, cost.drawn, cost.queued_and_drawn);
+    }
+    let [at_rest, scrolling] = quiet_room();
+    println!(
+        "\nAn empty room takes {at_rest} T-states of work a tick, or {scrolling} in a walk across it"
+    );
+    let bytes = code_bytes(&build(&fixture::mouse()).roms[0]);
+    println!("Z80 code in roms/mouse: {bytes} bytes, at most 10K: {}", verdict(bytes <= 10 * 1024));
+}

@@ -1,0 +1,66 @@
+//! Clocks and peak memory.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use romancer::source::Files;
+
+use crate::{fixture, support};
+
+pub const ROMANCER: &str = env!("CARGO_BIN_EXE_romancer");
+pub const AS_CHILD: &str = "--child";
+const PEAK: &str = "VmHWM:";
+
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64()
+}
+
+pub fn median(runs: usize, mut work: impl FnMut()) -> f64 {
+    let mut times = Vec::from_iter((0..runs).map(|_| seconds(&mut work)));
+    times.sort_by(f64::total_cmp);
+    times[runs / 2]
+}
+
+pub fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
+/// Writes a game where a command can read it.
+pub fn saved(name: &str, files: &Files) -> PathBuf {
+    let folder = support::root().join("target/bench").join(name);
+    fixture::save(files, &folder);
+    folder
+}
+
+/// Runs `romancer`, and then prints the most memory that it had, where the system says.
+pub fn child(command: &[String]) -> ExitCode {
+    let status =
+        romancer::cli::main(["romancer".into()].into_iter().chain(command.iter().map(Into::into)));
+    let memory = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    println!("{}", memory.lines().find(|line| line.starts_with(PEAK)).unwrap_or(PEAK));
+    status
+}
+
+pub struct Run {
+    pub seconds: f64,
+    /// Not a number where the system does not say.
+    pub megabytes: f64,
+    pub last_line: String,
+}
+
+/// One of `romancer`'s commands, as a process of its own.
+pub fn run(command: &str, game: &Path) -> Run {
+    let (mut child, began) = (Command::new(std::env::current_exe().unwrap()), Instant::now());
+    let output = child.args([AS_CHILD, command]).arg(game).output().unwrap();
+    let (seconds, out) = (began.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout));
+    let (said, memory) = out.split_once(PEAK).expect("it finishes");
+    let kilobytes = memory.split_whitespace().next().and_then(|size| size.parse().ok());
+    Run {
+        seconds,
+        megabytes: kilobytes.unwrap_or(f64::NAN) / 1024.0,
+        last_line: said.trim().lines().last().unwrap_or_default().into(),
+    }
+}

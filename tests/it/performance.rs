@@ -1,0 +1,77 @@
+//! The exact figures of docs/performance.md. The snapshots catch any change, and the limits stand
+//! whatever is blessed.
+
+use romancer::cpu::Cpu;
+use romancer::target::Target;
+
+use crate::fixture::{self, build};
+use crate::kit::compilers::{self, Measure, ROUTINES};
+use crate::kit::costs::{code_bytes, crowd, quiet_room, sprite_costs, timing, with_side_doors};
+use crate::support::has_tool;
+
+#[test]
+fn oghams_code_is_quicker_and_no_larger_than_that_of_sdcc_and_cc65() {
+    let peers: [(_, _, fn() -> Measure, _); 2] =
+        [(Cpu::Z80, "sdcc", compilers::sdcc, 0.8), (Cpu::Mos6502, "cc65", compilers::cc65, 0.5)];
+    let mut figures = Vec::new();
+    for (cpu, peer, compile, limit) in peers {
+        let ours = compilers::ogham(cpu);
+        figures.extend(
+            ROUTINES.iter().zip(&ours.cycles).map(|(name, it)| format!("{cpu:?} {name} {it}")),
+        );
+        figures.push(format!("{cpu:?} bytes {}", ours.bytes));
+        assert!(ours.digests.array_windows().all(|[before, after]| before != after));
+        if has_tool(peer) {
+            let theirs = compile();
+            assert_eq!(ours.digests, theirs.digests, "{peer}");
+            assert!(
+                ours.against(&theirs) <= limit && ours.bytes <= theirs.bytes,
+                "{ours:?} {theirs:?}"
+            );
+        }
+    }
+    insta::assert_snapshot!(figures.join("\n"));
+}
+
+#[test]
+fn the_crowded_scenes_cost_no_more_than_they_did() {
+    let (six, eight) = (build(&crowd(6)), build(&crowd(8)));
+    let timings = [
+        ("six", timing(&six, Target::Spectrum)),
+        ("eight on the NES", timing(&eight, Target::Nes)),
+        ("eight", timing(&eight, Target::Spectrum)),
+        ("six, with side doors", timing(&build(&with_side_doors(crowd(6))), Target::Spectrum)),
+    ];
+    assert_eq!([timings[0].1.late_ticks, timings[1].1.late_ticks], [0, 0]);
+    let figures = timings
+        .map(|(name, it)| format!("{name}: worst {}, {} late", it.worst_cycles, it.late_ticks));
+    insta::assert_snapshot!(format!("{}\nan empty room: {:?}", figures.join("\n"), quiet_room()));
+}
+
+#[test]
+fn a_masked_sprite_is_drawn_in_50_t_states_a_byte_wherever_it_is() {
+    let costs = sprite_costs();
+    for cost in &costs {
+        assert!((36.0..=50.0).contains(&cost.drawn), "{}: {}", cost.place, cost.drawn);
+    }
+    let figures = costs
+        .iter()
+        .map(|it| format!("{}: {:.1}, {:.1}\n", it.place, it.drawn, it.queued_and_drawn));
+    insta::assert_snapshot!(String::from_iter(figures));
+}
+
+#[test]
+fn mouse_has_no_more_than_10k_of_z80_code() {
+    let bytes = code_bytes(&build(&fixture::mouse()).roms[0]);
+    assert!(bytes <= 10 * 1024, "{bytes}");
+    insta::assert_snapshot!(bytes);
+}
+
+#[test]
+fn a_banked_game_changes_room_in_12_frames() {
+    let built = build(&fixture::minds());
+    for target in Target::ALL {
+        let timing = timing(&built, target);
+        assert!(timing.late_ticks == 0 && timing.door_frames <= 12, "{target}: {timing:?}");
+    }
+}

@@ -1,0 +1,7 @@
+//! What the tests and the benchmarks share: generated games, peers, and exact measurements.
+
+pub mod adventure;
+pub mod chain;
+pub mod compilers;
+pub mod costs;
+pub mod emulators;
