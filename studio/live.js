@@ -48,7 +48,7 @@ export function showThings(moment) {
   }
   const { game, scene } = moment;
   const facts = [scene.energy !== null && `energy ${scene.energy}`, scene.roomFear > 0 && `fear ${scene.roomFear}`];
-  const place = scene.isInTunnel ? "a tunnel" : game.rooms[scene.room];
+  const place = scene.isInTunnel ? "the way between rooms" : game.rooms[scene.room];
   heading.textContent = [`In ${place}`, ...facts.filter(Boolean)].join(" · ");
   const near = scene.things.filter((thing) => !game.objects[thing.object].isScenery);
   refill(byId("things", HTMLElement), [

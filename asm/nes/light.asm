@@ -10,8 +10,13 @@ has_picture:    ds 1
         section cold
 light_stage:
         lda  light_stage_ink
+; light_in_a: the same.
+; In:       A = the ink
+; Clobbers: A, X, Y
+light_in_a:
+        sta  count
         asl
-        adc  light_stage_ink
+        adc  count
         tax
         rept 3, colour
         lda  stage_colours + colour,x
@@ -52,6 +57,9 @@ put_tunnel:
         sta  BANK_DATA
         endr
         lda  #6
+        if   IS_SPLIT
+        ora  is_paging_high
+        endif
         sta  BANK_SELECT
         endm
 

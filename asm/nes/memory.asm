@@ -1,5 +1,8 @@
 ; The NES's memory and registers. The last four banks of ROM fill $8000 to $FFFF, except while
-; art is being read or creatures are thinking, when one of the others is at $8000.
+; art is being read or a `paged fn` runs, when one of the others is at $8000.
+;
+; A game that is split has its rules, or else its minds, from $8000 to $BFFF. The assembly's
+; tables are put at $8000 whenever it is called. So no interrupt may use anything that is `cold`.
 
 PPU_CONTROL = $2000
 PPU_MASK    = $2001
@@ -36,19 +39,35 @@ HOME_BANK   = BANKS - 4
 ; Two pictures of two frames each: one on show, and one being made.
 OAM_PAGES   = $400
         region cartridge_ram, $6000, $7FFF, reserve
+        if   IS_SPLIT
+MINDS_BANK  = HOME_BANK - 2
+TABLES_BANK = HOME_BANK - 3
+ART_BANKS   = TABLES_BANK
+        region minds, $8000, $BFFF, bank MINDS_BANK
+        region rules, $8000, $9FFF, bank HOME_BANK
+        region more_rules, $A000, $BFFF, bank HOME_BANK
+        region fixed, $C000, $FFFF, bank HOME_BANK
+        group cold, more_rules | fixed
+        group rules_code, rules | more_rules | fixed
+        group rules_cold, rules_code
+        group rules_tables, rules_code
+        else
 MINDS_BANK  = HOME_BANK - 1
+TABLES_BANK = HOME_BANK
+ART_BANKS   = HOME_BANK - HAS_PAGING
         region minds, $8000, $9FFF, bank MINDS_BANK
-        rept HOME_BANK - HAS_BRAINS, number
+        region fixed, $A000, $FFFF, bank HOME_BANK
+        group cold, fixed
+        endif
+        region home, $8000, $9FFF, bank TABLES_BANK
+        rept ART_BANKS, number
         region art, $8000, $9FFF, bank number
         endr
-        region home, $8000, $9FFF, bank HOME_BANK
-        region fixed, $A000, $FFFF, bank HOME_BANK
 
         group fast, zero_page | internal
         group vars, internal | cartridge_ram
         group cold_vars, cartridge_ram
         group code, fixed
-        group cold, fixed
         group tables, home | fixed
         group paged, minds | fixed
         group pinned_fast, fast

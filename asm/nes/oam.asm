@@ -1,7 +1,6 @@
 ; Breaks the listed sprites into hardware sprites, for each of a picture's two frames.
 
 OAM_SPRITES = 64
-MOST_PIECES = 255
 LINE_LIMIT  = 8
 PIECE_HEIGHT = 16
 ; How far the crowded pieces turn in each frame. At 8 or less, every piece gets its turn.
@@ -29,7 +28,7 @@ crowd:          ds MOST_PIECES
 ; How many more pieces are on each line than on the one above. It is all 0 between frames.
 line_changes:   ds 256
 ; The first line of each crowded span, and the line after its last.
-span_edges:     ds 256
+span_edges:     ds WINDOW_HEIGHT + PIECE_HEIGHT + 2
 
 ; draw_stage: fill the two pages of OAM that are not on show.
 ; Clobbers: A, X, Y

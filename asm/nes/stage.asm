@@ -5,7 +5,6 @@
 ; and the address of each, and then its map, row by row: a byte under 128 is that many tiles as they
 ; are, one over is so many less 128 that repeat the tile four places back, and 0 is the end.
 
-MAP_COLUMNS = WIDEST_STAGE / 8
 MAP_ROWS    = WINDOW_HEIGHT / 8
 ; How many columns beyond the window are kept ready.
 AHEAD       = 4

@@ -7,6 +7,10 @@ beacon:     ds 1
 frames:     ds 1
 ; How many of them a change of stage must take.
 deadline:   ds 1
+        if   IS_SPLIT
+; 1 while the bank at $A000 is being changed, so that an interrupt can leave the mapper as it was.
+is_paging_high: ds 1
+        endif
 
         macro signal value
         lda  #value
@@ -85,9 +89,12 @@ start:  ldx  #$FF
         dey
         bne  .blank
         aim_ppu 0
-        point source, panel_tiles
+        lda  #bank(art_panel)
+        jsr  page_in
+        point source, art_panel
         ldx  #PANEL_TILES
         jsr  upload_tiles
+        jsr  page_home
         lda  #2                     ; there is no picture to wait for
         sta  frames
         lda  #CONTROL
@@ -99,6 +106,9 @@ start:  ldx  #$FF
         jsr  find_television
         endif
         cli
+        if   IS_SPLIT
+        jsr  page_rules
+        endif
         jmp  main
 
 ; upload_tiles: copy tiles to the PPU, while it is not drawing.
@@ -124,11 +134,11 @@ upload_tiles:
         bne  .byte
         rts
 
-; page_home: put back the bank that is usually at $8000.
+; page_home: put the assembly's tables back at $8000.
 ; Clobbers: A, X
-        section cold
+        section fixed
 page_home:
-        lda  #HOME_BANK
+        lda  #TABLES_BANK
 ; page_in: put a bank at $8000.
 ; In:       A = the bank
 ; Clobbers: X
@@ -142,9 +152,39 @@ page_in:
 ; Clobbers: A, X
         routine page_minds_in
         lda  #MINDS_BANK
+        if   IS_SPLIT
+        bne  page_both
+page_minds_out:
+        lda  #HOME_BANK
+page_both:
+        inc  is_paging_high
+        ldx  #7
+        stx  BANK_SELECT
+        tax
+        inx
+        stx  BANK_DATA
+        dec  is_paging_high
+        else
+page_minds_out = page_home
+        endif
         jmp  page_in
 
-page_minds_out = page_home
+        if   IS_SPLIT
+        macro far_entrance label, routine
+        section fixed
+label:  jsr  page_home
+        jsr  routine
+        jmp  page_rules
+        endm
+
+; page_rules: put the rules back at $8000.
+; Clobbers: X
+        section fixed
+page_rules:
+        ldx  #HOME_BANK
+        stx  BANK_DATA
+        rts
+        endif
 
 ; is_spectrum: say not.
 ; Out:      A

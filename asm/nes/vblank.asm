@@ -35,6 +35,13 @@ nmi:    pha
         sta  shown_camera
         lda  second_camera+1
         sta  shown_camera+1
+        if   HAS_VISTAS
+        ldy  vista_mask             ; which is more than the columns of a part
+        beq  .staged
+        jsr  upload_vista
+        jmp  .show
+.staged:
+        endif
         jsr  stream_columns
         lda  stale_columns
         jeq  .show
@@ -48,7 +55,7 @@ nmi:    pha
         jmp  .leave
 
 .first: jsr  flush_panel
-        if   HAS_DARKNESS || HAS_TUNNELS
+        if   HAS_DARKNESS || HAS_PASSAGES
         lda  is_palette_stale
         beq  .lit
         aim_ppu $3F01
@@ -71,6 +78,12 @@ nmi:    pha
         cpx  #32
         bne  .colour
 .coloured:
+        if   HAS_VISTAS
+        lda  vista_mask
+        beq  .taken
+        jsr  take_vista_part
+.taken:
+        endif
         ldx  #1
         stx  is_screen_on
         stx  is_second_due
@@ -86,16 +99,21 @@ nmi:    pha
         sta  shown_page
 
 .show:
-        if   HAS_PICTURES
+        if   HAS_PICTURES || HAS_VISTAS
         lda  has_picture
         beq  .patterns_chosen
         use_patterns 4
 .patterns_chosen:
         endif
         ldx  #0
+        if   HAS_VISTAS
+        lda  vista_mask
+        bne  .scroll
+        endif
         stx  OAM_ADDRESS
         lda  shown_page
         sta  OAM_DMA
+.scroll:
         lda  shown_camera
         sta  PPU_SCROLL
         stx  PPU_SCROLL
@@ -103,6 +121,9 @@ nmi:    pha
         ora  #CONTROL
         sta  PPU_CONTROL
         lda  #SHOW_ALL
+        if   HAS_VISTAS
+        eor  vista_mask
+        endif
         sta  PPU_MASK
         lda  #SPLIT_LINE
         sta  IRQ_LATCH
@@ -122,8 +143,14 @@ irq:    pha
         sta  PPU_SCROLL
         lda  #CONTROL
         sta  PPU_CONTROL
-        if   HAS_PICTURES
+        if   HAS_PICTURES || HAS_VISTAS
         use_patterns 0
+        endif
+        if   HAS_VISTAS
+        lda  vista_mask
+        and  #SHOW_ALL
+        eor  #SHOW_ALL
+        sta  PPU_MASK
         endif
         pla
         rti
@@ -155,7 +182,10 @@ blank_screen:
         sta  is_screen_on
         sta  IRQ_DISABLE
         sta  PPU_MASK
-        if   HAS_PICTURES
+        if   HAS_VISTAS
+        sta  vista_mask
+        endif
+        if   HAS_PICTURES || HAS_VISTAS
         sta  has_picture
         use_patterns 0
         endif

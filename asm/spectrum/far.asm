@@ -57,12 +57,46 @@ page_minds_in:
         ld   a,MINDS_BANK
         jr   page
 page_minds_out:
+        if   IS_SPLIT
+        ld   a,RULES_BANK
+        else
         xor  a
+        endif
 page:   page_in_a
         else
 page_minds_out:
         endif
         ret
+
+        if   IS_SPLIT
+        macro far_entrance label, routine
+        section rules_code
+label:  ld   iy,routine
+        jp   call_home
+        endm
+
+; call_home: call a routine with the usual bank in place.
+; In:       IY = the routine
+; Clobbers: AF, BC, DE, HL, IY, AF', BC', DE', HL'
+        section unpaged
+call_home:
+        ld   bc,PAGING
+        ld   d,HOME
+        out  (c),d
+        call .routine
+        ld   bc,PAGING
+        ld   d,HOME | RULES_BANK
+        out  (c),d
+        ret
+.routine:
+        jp   (iy)
+
+; Start-up ends here, as it cannot page the rules in from the bank that they hide.
+        section unpaged
+enter_rules:
+        call page_minds_out
+        jp   main
+        endif
 
         if   IS_128K
 BOUNCE_BYTES = 96

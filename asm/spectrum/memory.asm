@@ -20,27 +20,40 @@ STRIP_PAGES = HORIZON_LINES * 4
         region start_up, BUFFER + page * 256, BUFFER + page * 256 + WINDOW_HEIGHT - 1
         endr
 
+HAS_PINNING = IS_128K && (HAS_PAGING || IS_SPLIT)
+
 ; Whatever is on the bus picks a vector, so all 257 bytes are the same.
         if   IS_128K
 ; The interrupt and the stack must stay put while another bank is at $C000.
 VECTORS     = BUFFER + COLUMNS * 256
 HANDLER     = (hi(VECTORS) + 1) * 257
         region top, VECTORS + 257, HANDLER - 1, reserve
-        if   HAS_BRAINS
+        if   HAS_PINNING
         region near, HANDLER + 3, $BFFF
         region high, $C000, $FFFF
         group quick, high | near
         else
         region quick, HANDLER + 3, $FFFF
         endif
+; The first is uncontended on the 128K and the +2. A game that is split has its rules there, and
+; leaves the usual bank to the assembly and the images.
+RULES_BANK  = 6 * IS_SPLIT
+        if   IS_SPLIT
+        region rules, $C000, $FFFF, bank RULES_BANK
+        else
+        region banks, $C000, $FFFF, bank 6
+        endif
         region banks, $C000, $FFFF, bank 1
         region banks, $C000, $FFFF, bank 3
-        region banks, $C000, $FFFF, bank 6
         region banks, $C000, $FFFF, bank 7
-; It is uncontended on the 128K and the +2, though not on the +2A and +3.
+; So is this, though neither is on the +2A and +3.
 MINDS_BANK  = 4
         region minds, $C000, $FFFF, bank MINDS_BANK
+        if   IS_SPLIT
+        group far, banks | minds | rules
+        else
         group far, banks | minds
+        endif
         group unpaged, gaps
         group bulk, far
         else
@@ -60,21 +73,30 @@ HANDLER     = $FDFD
         else
         group lists, top | quick | basic | slow
         endif
-        if   IS_128K && HAS_BRAINS
+        if   HAS_PINNING
         group code, quick | gaps
         else
         group code, gaps | quick
         endif
+        if   IS_SPLIT
+        group cold, high | slow | gaps | near
+        group tables, cold
+        group rules_code, rules | near | gaps | slow
+        group rules_cold, rules | slow | gaps | near
+        group rules_tables, rules_cold
+        else
         group cold, slow | gaps | quick
         group tables, slow | gaps | quick
+        endif
         group cold_vars, basic | slow | gaps | quick
         group shifted, quick | gaps | slow
 ; What is pinned has to be below $C000 on a 128K.
-        if   IS_128K && HAS_BRAINS
+        if   HAS_PINNING
         group paged, minds
         group pinned_fast, top | near
         group pinned_vars, near | basic | slow
         group pinned_cold_vars, basic | slow | near
+        group pinned_quick, near
         group pinned_code, gaps | near | slow
         group pinned_cold, slow | gaps | near
         group pinned_tables, slow | gaps | near
@@ -83,6 +105,7 @@ HANDLER     = $FDFD
         group pinned_fast, fast
         group pinned_vars, vars
         group pinned_cold_vars, cold_vars
+        group pinned_quick, quick
         group pinned_code, code
         group pinned_cold, cold
         group pinned_tables, tables

@@ -55,7 +55,11 @@ start:  di
         ld   a,2                    ; there is no picture to wait for
         ld   (frames),a
         ld   (deadline),a
+        if   IS_SPLIT
+        jp   enter_rules
+        else
         jp   main
+        endif
 
         section unpaged
 interrupt:

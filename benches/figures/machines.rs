@@ -4,7 +4,9 @@ use romancer::target::Target;
 
 use crate::fixture::{self, build};
 use crate::kit::chain::{Size, generated};
-use crate::kit::costs::{code_bytes, crowd, quiet_room, sprite_costs, timing, with_side_doors};
+use crate::kit::costs::{
+    code_bytes, crowd, land, pictures_a_second, quiet_room, sprite_costs, timing, with_side_doors,
+};
 use crate::measure::verdict;
 
 pub fn bench() {
@@ -13,6 +15,8 @@ pub fn bench() {
         ("roms/mouse", fixture::mouse()),
         ("roms/spells", fixture::spells()),
         ("roms/minds", fixture::minds()),
+        ("roms/wonders", fixture::wonders()),
+        ("roms/tor", fixture::tor()),
     ];
     let scenes = [
         ("six thinking", crowd(6)),
@@ -39,6 +43,14 @@ pub fn bench() {
     println!(
         "\nAn empty room takes {at_rest} T-states of work a tick, or {scrolling} in a walk across it"
     );
+    let land = build(&land(2, 2));
+    for target in Target::ALL {
+        let rate = pictures_a_second(&land, target);
+        println!(
+            "Flight on the {target}: {rate:.1} pictures a second, at least 8: {}",
+            verdict(rate >= 8.0)
+        );
+    }
     let bytes = code_bytes(&build(&fixture::mouse()).roms[0]);
     println!("Z80 code in roms/mouse: {bytes} bytes, at most 10K: {}", verdict(bytes <= 10 * 1024));
 }

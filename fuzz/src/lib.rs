@@ -30,6 +30,7 @@ pub const PARSERS: [Parser; 9] = [
             "roms/spells/objects.csv",
             "roms/spells/spells.csv",
             "roms/minds/objects.csv",
+            "roms/wonders/objects.csv",
             "roms/minds/creatures.csv",
             "roms/minds/temperaments.csv",
             "tests/scenes/imports/translations.csv",
@@ -38,7 +39,13 @@ pub const PARSERS: [Parser; 9] = [
     },
     Parser {
         name: "settings",
-        samples: &["roms/spells/game.toml", "roms/spells/rooms.toml", "roms/minds/rooms.toml"],
+        samples: &[
+            "roms/spells/game.toml",
+            "roms/spells/rooms.toml",
+            "roms/minds/rooms.toml",
+            "roms/wonders/rooms.toml",
+            "roms/wonders/land.toml",
+        ],
         feed: game_file,
     },
     Parser { name: "tunes", samples: &["roms/spells/sounds.toml"], feed: game_file },
@@ -111,9 +118,10 @@ fn check_messages(has_passed: bool, report: &[Diagnostic], sources: &Sources) {
     );
 }
 
-const GAMES: [&str; 4] = ["roms/mouse/", "roms/spells/", "roms/minds/", "tests/scenes/imports/"];
+const GAMES: [&str; 5] =
+    ["roms/mouse/", "roms/spells/", "roms/minds/", "roms/wonders/", "tests/scenes/imports/"];
 
-static FOLDERS: LazyLock<[Files; 4]> =
+static FOLDERS: LazyLock<[Files; 5]> =
     LazyLock::new(|| GAMES.map(|game| Files::read(&root().join(game)).expect("it is a game")));
 
 fn game_file(path: &str, bytes: &[u8]) {

@@ -69,6 +69,11 @@ impl Program {
         self.symbols.get(name).map(|symbol| symbol.value as u16)
     }
 
+    /// A label's bank and address.
+    pub fn place(&self, name: &str) -> Option<(u8, u16)> {
+        self.symbols.get(name).map(|symbol| (symbol.bank, symbol.value as u16))
+    }
+
     /// The lowest address loaded, and the bytes from there to the highest with 0 in any gaps.
     /// Each further bank follows in the same way.
     pub fn flat(&self) -> (u16, Vec<u8>) {

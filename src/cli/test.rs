@@ -115,14 +115,14 @@ impl Tester<'_> {
                 ));
             }
         }
-        for &(target, room) in &rig.outcome.late_rooms {
+        for (&(target, room), late) in &rig.outcome.late_rooms {
             let room = &compiled.game.rooms[room];
             let warning = Diagnostic::warning(format!(
                 "the {target} cannot keep up in `{}`, so the game slows there",
                 room.name
             ));
             report.push(
-                warning.at(room.span, "").help("have fewer or smaller sprites in view at once; `romancer profile` shows what takes the time"),
+                warning.at(room.span, format!("{late} late ticks")).help("have fewer or smaller sprites in view at once; `romancer profile` shows what takes the time"),
             );
         }
         (

@@ -14,6 +14,8 @@ pub const MIND_STAGE: VarId = 1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    /// Its code and tables have a bank apart from the assembly that it calls.
+    pub is_split: bool,
     pub actors: u8,
     pub vars: Vec<Var>,
     pub functions: Vec<Function>,

@@ -26,6 +26,8 @@ pub use interpreter::{Interpreter, Pause};
 pub use ir::Program;
 pub use storage::{Datum, read_datum, write_datum};
 
+use paging::{Paging, Residence};
+
 use crate::cpu::Cpu;
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 
@@ -103,4 +105,28 @@ pub fn generate(program: &Program, cpu: Cpu) -> Assembly {
         Cpu::Z80 => z80::generate(program),
         Cpu::Mos6502 => mos6502::generate(program),
     }
+}
+
+/// The same, with `rules_` before the names of the groups for code and tables, which can then be
+/// banked apart from the assembly. Each routine of that is called through the macro `far_entrance`,
+/// which must change the bank and change it back, unless it is one of those that are `pinned`.
+pub fn generate_split(program: &Program, cpu: Cpu, pinned: &[&str]) -> Assembly {
+    let mut program = Program { is_split: true, ..program.clone() };
+    let (paging, mut entrances) = (Paging::of(&program), String::new());
+    for (id, function) in program.functions.iter_mut().enumerate() {
+        let is_near = function.name == "ogham_reset" || pinned.contains(&&*function.name);
+        if function.is_used
+            && function.body.is_none()
+            && !is_near
+            && paging.function(id) == Residence::Rules
+        {
+            let entrance = format!("{SHARED}far_{}", function.name);
+            entrances += &format!(" far_entrance {entrance}, {}\n", function.name);
+            function.name = entrance;
+        }
+    }
+    let mut assembly = generate(&program, cpu);
+    assembly.origins.push((assembly.text.len(), None));
+    assembly.text += &entrances;
+    assembly
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use super::ir::{FunctionId, Program, Shape, Speed, Stmt, VarId};
 
-/// Which of the two banks is in place when a thing is used.
+/// Which bank is in place when a thing is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Residence {
     Home,
+    /// What is home to a split program.
+    Rules,
     Paged,
-    /// Either, so it has to be in memory that neither hides.
+    /// More than one, so it has to be in memory that none hides.
     Pinned,
 }
 
@@ -21,6 +23,7 @@ impl Residence {
     pub fn group(self, usual: &str) -> String {
         match self {
             Self::Home => usual.into(),
+            Self::Rules => format!("rules_{usual}"),
             Self::Paged => "paged".into(),
             Self::Pinned => format!("pinned_{usual}"),
         }
@@ -28,13 +31,16 @@ impl Residence {
 }
 
 pub struct Paging {
+    pub home: Residence,
     functions: Vec<Option<Residence>>,
     vars: Vec<Option<Residence>>,
 }
 
 impl Paging {
     pub fn of(program: &Program) -> Self {
+        let home = if program.is_split { Residence::Rules } else { Residence::Home };
         let mut paging = Self {
+            home,
             functions: vec![None; program.functions.len()],
             vars: vec![None; program.vars.len()],
         };
@@ -46,7 +52,7 @@ impl Paging {
             if !seen.insert((id, is_paged)) {
                 continue;
             }
-            let here = if is_paged { Residence::Paged } else { Residence::Home };
+            let here = if is_paged { Residence::Paged } else { home };
             let note =
                 |known: &mut Option<Residence>| *known = Some(here.with(known.unwrap_or(here)));
             note(&mut paging.functions[id]);
@@ -59,9 +65,10 @@ impl Paging {
             }
             pending.extend(function.callees().map(|callee| (callee, is_paged)));
         }
-        // Only what is loaded can be paged, and every variable is cleared from home.
+        // Only what is loaded can be paged. Variables are cleared from home, and assembly reads them.
         for (var, residence) in program.vars.iter().zip(&mut paging.vars) {
-            if *residence == Some(Residence::Paged) && !matches!(var.shape, Shape::Table(_)) {
+            let is_banked = residence.unwrap_or(home) != Residence::Home;
+            if is_banked && !matches!(var.shape, Shape::Table(_)) {
                 *residence = Some(Residence::Pinned);
             }
         }
@@ -69,17 +76,18 @@ impl Paging {
     }
 
     pub fn function(&self, id: FunctionId) -> Residence {
-        self.functions[id].unwrap_or(Residence::Home)
+        self.functions[id].unwrap_or(self.home)
     }
 
     pub fn var(&self, id: VarId) -> Residence {
-        self.vars[id].unwrap_or(Residence::Home)
+        self.vars[id].unwrap_or(self.home)
     }
 
     /// For the blocks that hold many variables.
     pub fn shared(&self) -> Residence {
         match self.functions.contains(&Some(Residence::Paged)) {
             true => Residence::Pinned,
+            false if self.home == Residence::Rules => Residence::Pinned,
             false => Residence::Home,
         }
     }

@@ -94,7 +94,7 @@ pub fn declare(program: &Program, cpu: Cpu, is_in_register: impl Fn(VarId) -> bo
         let _ = write!(out, " section {group}\n{label}:\n{text}");
         let _ = writeln!(list, " dw {},{label}", total.min(0xFFFF));
     }
-    out + " section tables\nogham_blocks:\n"
+    out + &format!(" section {}\nogham_blocks:\n", paging.home.group("tables"))
         + &list
         + " dw 0\n"
         + &locals(program, cpu, &shared("fast"), is_in_register)

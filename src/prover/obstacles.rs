@@ -3,7 +3,7 @@
 
 use super::future::Future;
 use super::model::{Cue, Model, Rule, Scope, Spot, Transition};
-use crate::source::{FRONT_Y, ObjectId, RoomId, Wall, doorways};
+use crate::source::{FRONT_Y, Kind, ObjectId, RoomId, Wall, doorways};
 use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,12 @@ impl Survey<'_> {
         let (model, game) = (self.model, self.model.game);
         let rules = || self.future.states(object).map(|state| &model.rules[object][state]);
         let is_heavy = |rule: &&Rule<'_>| {
-            rule.state.flags.push && !rule.is_portable() && !rule.state.is_dead_end
+            // What was towed in can be towed out, and so can anything if he has always had the means.
+            let has_tether = game.spells.iter().any(|it| it.kind == Kind::Tether && it.known);
+            rule.state.flags.push
+                && !rule.is_portable()
+                && !rule.state.is_dead_end
+                && !(rule.is_load && has_tether)
         };
         let half = rules().filter(is_heavy).filter_map(|rule| rule.solid).max()?;
         let (span, is_portable) =

@@ -2,7 +2,7 @@
 
 use super::{Adventure, Deeds, Motion};
 use crate::source::creatures::Faculty;
-use crate::source::{Kind, ObjectId, Position, RoomId, doorways, limits};
+use crate::source::{Kind, ObjectId, Position, RoomId, doorways};
 use crate::target::feel::WORK_RANGE;
 
 /// How far two creatures can have moved apart in the tick since one of them acted.
@@ -49,7 +49,7 @@ impl Adventure<'_> {
         });
         if !has_way {
             return Err(format!("went to `{}` by no open door", game.rooms[to].name));
-        } else if self.crowd(to) >= limits::ROOM_OBJECTS.most {
+        } else if self.crowd(to) >= self.game.options.crowd {
             return Err(format!("went into `{}`, which is full", game.rooms[to].name));
         }
         let thing = &mut self.things[object];

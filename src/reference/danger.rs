@@ -62,6 +62,7 @@ impl Adventure<'_> {
 
     pub(super) fn wound(&mut self, object: ObjectId, amount: u8) {
         if self.state(object).traits.strength > 0 {
+            let amount = self.absorb(object, amount);
             self.things[object].wounds = self.things[object].wounds.saturating_add(amount);
         }
     }
@@ -94,7 +95,7 @@ impl Adventure<'_> {
         let is_ready = self.things[object].reload >= self.game.spells[spell].ticks.into();
         let slot = (1..self.missiles.len()).find(|&slot| self.missiles[slot].is_none() && is_ready);
         match (target, slot) {
-            (Some(target), Some(slot)) => {
+            (Some(target), Some(slot)) if self.pay_for_shot(object, spell) => {
                 self.missiles[slot] = Some(self.shoot(object, spell, target))
             }
             (Some(_), None) if deeds.is_some() => {

@@ -62,7 +62,7 @@ impl Adventure<'_> {
             Kind::Missile => self.throw(id),
             Kind::Heal => self.heal(spell.power),
             Kind::Servant => self.summon(id),
-            Kind::Room | Kind::Command => {}
+            Kind::Room | Kind::Command | Kind::Tether => {}
         }
         let spoken = spell.event.filter(|_| spell.kind != Kind::Missile);
         self.magic.extend(spoken.map(|event| Emission { event, by: None, at: None }));
@@ -77,7 +77,7 @@ impl Adventure<'_> {
     pub(super) fn is_dark(&self) -> bool {
         let has_lamp = || self.live().into_iter().any(|object| self.state(object).traits.light);
         self.game.rooms[self.room].dark
-            && self.tunnel.is_none()
+            && self.is_in_room()
             && !self.is_under(Kind::Light)
             && !has_lamp()
     }

@@ -56,7 +56,7 @@ impl Adventure<'_> {
         let mut items: Vec<_> = known.map(Item::Spell).collect();
         if self.game.options.save {
             items.extend(
-                (self.dying == 0 && self.tunnel.is_none() && self.servant.is_none())
+                (self.dying == 0 && self.is_in_room() && self.servant.is_none())
                     .then_some(Item::Save),
             );
             items.push(Item::Load);
@@ -72,7 +72,7 @@ impl Adventure<'_> {
         let Self { room, wizard, facing, restart, things, hands, progress, awarded, .. } =
             (*saved).clone();
         let fresh =
-            Self { saved: Some(saved), is_restored: true, ..Self::new(self.game, self.camera) };
+            Self { saved: Some(saved), is_restored: true, ..Self::new(self.compiled, self.camera) };
         *self = Self { room, wizard, facing, restart, things, hands, progress, awarded, ..fresh };
         self.set_stage();
         self.tell(phrase);

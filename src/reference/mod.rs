@@ -1,11 +1,14 @@
 //! The rules and the picture in plain, slow Rust, to check the ROMs against.
 //!
-//! It is told where things moved to what creatures chose to do and what the panel offered, as those are matters of feel. It
-//! checks that they were possible, and works out everything else from the game's own tables.
+//! It is told where things moved to, what creatures chose to do and what the panel offered, as those
+//! are matters of feel. It checks that they were possible, and works out everything else from
+//! the game's own tables.
 
 mod animation;
 mod creatures;
 mod danger;
+mod guardians;
+mod land;
 mod lettering;
 mod magic;
 mod menu;
@@ -17,7 +20,9 @@ mod servant;
 mod spectrum;
 mod tunnel;
 mod view;
+mod vista;
 
+pub use land::{Eye, cast};
 pub use magic::Progress;
 pub use nes::NesPainter;
 pub use rules::{Adventure, Thing};
@@ -72,6 +77,11 @@ pub struct Motion {
     pub deeds: Vec<(ObjectId, Deeds)>,
     /// The object at which a squad has finished a job.
     pub visited: Option<ObjectId>,
+    /// Each slot of each chain, if it is on show.
+    pub links: Vec<Option<Body>>,
+    /// What is on a chain, and the carts that have been coupled on this tick.
+    pub hooked: Vec<ObjectId>,
+    pub coupled: Vec<ObjectId>,
     pub camera: i32,
     /// What `fire` will do on the next tick.
     pub offer: Option<(Verb, usize)>,

@@ -1,12 +1,14 @@
 //! Checks that what moved was free to, and then moves it.
 
-use super::{Adventure, Motion};
+use super::{Adventure, Motion, tunnel};
 use crate::source::{FRONT_Y, Kind, ObjectId, Position, doorways};
 use crate::stage::{ROOM_LEFT, WINDOW_WIDTH, banner};
 use crate::target::feel::RISEN_TICKS;
 
 const FOOTPRINT_DEPTH: i32 = 8;
 const WIZARD_WIDTH: i32 = 16;
+/// As far as a creature on his chain can go in a tick, with the reel.
+const HARDEST_TUG: i32 = 7;
 
 impl Adventure<'_> {
     pub(super) fn follow(&mut self, motion: &Motion) -> Result<(), String> {
@@ -21,13 +23,13 @@ impl Adventure<'_> {
             self.set_stage();
         }
         self.check_wizard(motion, is_new_stage)?;
-        if self.tunnel.is_some() {
+        if !self.is_in_room() {
             return Ok(());
         }
         self.follow_travellers(motion)?;
         for object in 0..self.things.len() {
             let was_at = self.things[object].at;
-            self.move_object(object, motion.objects[object].at)?;
+            self.move_object(object, motion)?;
             let stood_still = self.things[object].at == was_at && self.state(object).mind.is_none();
             if stood_still && !motion.went_through_door && pushed_against.contains(&object) {
                 return Err(format!(
@@ -42,10 +44,12 @@ impl Adventure<'_> {
     /// Says whether that sets the stage anew.
     fn move_player(&mut self, motion: &Motion) -> Result<bool, String> {
         let (from, to) = (self.wizard, motion.wizard.at);
+        let tug = if motion.hooked.is_empty() { 0 } else { HARDEST_TUG };
         if self.dying > 0 {
             self.dying -= 1;
             if self.dying == 0 {
                 self.dismiss();
+                self.vista = None;
                 (self.tunnel, self.wizard) =
                     (None, Position { height: self.game.player.at.height, ..self.restart });
                 (self.progress.energy, self.immunity) = (self.game.player.energy, RISEN_TICKS);
@@ -53,11 +57,13 @@ impl Adventure<'_> {
             return Ok(self.dying == 0);
         } else if let Some(flight) = self.tunnel {
             return Ok(self.fly_tunnel(flight));
+        } else if self.vista.is_some() {
+            return Ok(self.run_vista());
         } else if self.servant.is_some() {
             self.move_servant();
         } else if motion.went_through_door {
             return self.go_through_door().map(|()| true);
-        } else if (to.x - from.x).abs() <= 3 && (to.y - from.y).abs() <= 1 {
+        } else if (to.x - from.x).abs() <= 3 + tug && (to.y - from.y).abs() <= 1 + tug {
             self.wizard = to;
         }
         Ok(false)
@@ -66,7 +72,9 @@ impl Adventure<'_> {
     pub(super) fn set_stage(&mut self) {
         (self.missiles, self.fear) = ([None; 3], 0);
         (self.newcomers, self.leavers) = (Vec::new(), Vec::new());
-        self.things.iter_mut().for_each(|thing| (thing.wounds, thing.reload) = (0, 0));
+        for thing in &mut self.things {
+            (thing.wounds, thing.reload, thing.power, thing.lull) = (0, 0, 0, 0);
+        }
     }
 
     /// While the menu is open nothing may move, unless a save is restored.
@@ -96,7 +104,7 @@ impl Adventure<'_> {
         let is_kept = (motion.restart.x, motion.restart.y) == (self.restart.x, self.restart.y);
         if self.game.parts.danger
             && !is_here(motion.restart)
-            && !(is_kept && (!is_new_stage || self.is_restored || self.tunnel.is_some()))
+            && !(is_kept && (!is_new_stage || self.is_restored || !self.is_in_room()))
         {
             return Err(format!(
                 "the wizard would rise at {:?}, where he has not been",
@@ -105,7 +113,7 @@ impl Adventure<'_> {
         }
         (self.camera, self.facing, self.restart) =
             (motion.camera, motion.wizard.facing, motion.restart);
-        if self.tunnel.is_some() {
+        if !self.is_in_room() {
             return (self.camera == banner::camera())
                 .then_some(())
                 .ok_or("the camera has left the tunnel".into());
@@ -151,8 +159,10 @@ impl Adventure<'_> {
         let exit =
             (to, Position { height, ..game.rooms[to].doorway(side.wall.opposite(), arrive) });
         self.restart = self.wizard;
+        self.enter_vista(side.door, side.wall == side.door.wall, exit);
         match side.door.tunnel {
             Some(tunnel) => self.enter_tunnel(tunnel, exit),
+            None if self.vista.is_some() => self.wizard = Position { height, ..tunnel::middle() },
             None => (self.room, self.wizard) = exit,
         }
         Ok(())
@@ -167,7 +177,8 @@ impl Adventure<'_> {
         }
     }
 
-    fn move_object(&mut self, object: ObjectId, to: Position) -> Result<(), String> {
+    fn move_object(&mut self, object: ObjectId, motion: &Motion) -> Result<(), String> {
+        let to = motion.objects[object].at;
         let (name, state, is_live) =
             (&self.game.objects[object].name, self.state(object), self.is_live(object));
         if self.game.objects[object].door.is_some() || state.is_inert() {
@@ -180,7 +191,8 @@ impl Adventure<'_> {
         } else if is_live {
             let can_move = (state.mind.is_some() && !self.is_under(Kind::Freeze))
                 || state.flags.push
-                || state.traits.stack;
+                || state.traits.stack
+                || self.is_rigged(object, motion);
             self.check_on_floor(name, to)?;
             let at = &mut self.things[object].at;
             if can_move {

@@ -3,7 +3,7 @@
 use super::View;
 use super::view::{Sprite, Who};
 use crate::emulator::{Palette, Picture};
-use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel};
+use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel, vista};
 use crate::target::Compiled;
 use crate::target::nes::palettes::{Palettes, Scene};
 use crate::target::nes::{
@@ -87,9 +87,10 @@ impl NesPainter {
 
     fn frame(&mut self, view: &View, stage: &Bitmap, compiled: &Compiled) -> Picture {
         let mut pixels = vec![colours::BLACK; (WINDOW_WIDTH * LINES) as usize];
-        // The first 8 columns are hidden.
         let mut plot = |x: i32, y: i32, colour| {
-            if (8..WINDOW_WIDTH).contains(&x) {
+            // The first 8 columns are hidden, except in a vista.
+            let first = if view.vista.is_some() && y < PANEL_TOP { 0 } else { 8 };
+            if (first..WINDOW_WIDTH).contains(&x) {
                 pixels[(y * WINDOW_WIDTH + x) as usize] = colour;
             }
         };
@@ -102,7 +103,15 @@ impl NesPainter {
         let [wall, shade, ink] =
             if view.is_dark { colours::DARKNESS } else { colours::stage(scenery.colour) };
         for (x, y) in (0..WINDOW_HEIGHT).flat_map(|y| (0..WINDOW_WIDTH).map(move |x| (x, y))) {
-            if let Some((colour, phase)) = view.tunnel {
+            if let Some((colour, frame)) = &view.vista {
+                let shade = usize::from(vista::shade_at(frame, x, y)).checked_sub(1);
+                plot(
+                    x,
+                    WINDOW_TOP + y,
+                    shade.map_or(colours::BLACK, |it| colours::stage(*colour)[it]),
+                );
+                continue;
+            } else if let Some((colour, phase)) = view.tunnel {
                 let band = tunnel::band(x, y, TUNNEL_GRAIN);
                 plot(
                     x,

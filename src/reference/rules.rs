@@ -6,12 +6,14 @@ use super::menu::Menu;
 use super::scroll::Scroll;
 use super::servant::Servant;
 use super::tunnel::Flight;
+use super::vista::Vista;
 use super::{Motion, Verb};
 use crate::emulator::Buttons;
 use crate::source::{
-    EventId, Exit, Game, Kind, MAX_HEIGHT, ObjectId, PRESENCE, Phrase, Position, RoomId, SLAIN,
-    STRUCK, State, StateId, TOUCH, TextId, Trigger, USE, VISITED, limits,
+    COUPLED, EventId, Exit, Game, Kind, MAX_HEIGHT, ObjectId, PRESENCE, Phrase, Position, RoomId,
+    SLAIN, STRUCK, State, StateId, TOUCH, TextId, Trigger, USE, VISITED,
 };
+use crate::target::Compiled;
 
 #[derive(Clone, Debug)]
 pub struct Thing {
@@ -24,11 +26,16 @@ pub struct Thing {
     pub(super) wounds: u8,
     /// The ticks since it last shot.
     pub(super) reload: usize,
+    /// A core's store, and the ticks since its guardian was wounded.
+    pub power: u8,
+    pub(super) lull: i32,
 }
 
 #[derive(Clone)]
 pub struct Adventure<'a> {
     pub(super) game: &'a Game,
+    /// Only for the art that the build makes.
+    pub(super) compiled: &'a Compiled,
     pub room: RoomId,
     pub wizard: Position,
     pub things: Vec<Thing>,
@@ -46,6 +53,7 @@ pub struct Adventure<'a> {
     /// The wizard's, and the creatures' two.
     pub(super) missiles: [Option<Missile>; 3],
     pub(super) tunnel: Option<Flight>,
+    pub(super) vista: Option<Box<Vista<'a>>>,
     /// What spells emit on this tick, and what the wizard's missile has hit.
     pub(super) magic: Vec<Emission>,
     pub(super) struck: Option<ObjectId>,
@@ -74,9 +82,11 @@ pub(super) struct Emission {
 }
 
 impl<'a> Adventure<'a> {
-    pub fn new(game: &'a Game, camera: i32) -> Self {
+    pub fn new(compiled: &'a Compiled, camera: i32) -> Self {
+        let game = &compiled.game;
         Self {
             game,
+            compiled,
             room: game.player.room,
             wizard: game.player.at,
             things: game
@@ -89,6 +99,8 @@ impl<'a> Adventure<'a> {
                     clock: 0,
                     wounds: 0,
                     reload: 0,
+                    power: 0,
+                    lull: 0,
                 })
                 .collect(),
             hands: Vec::new(),
@@ -105,6 +117,7 @@ impl<'a> Adventure<'a> {
             servant: None,
             missiles: [None; 3],
             tunnel: None,
+            vista: None,
             magic: Vec::new(),
             struck: None,
             newcomers: Vec::new(),
@@ -123,11 +136,15 @@ impl<'a> Adventure<'a> {
         &self.game.objects[object].states[self.things[object].state]
     }
 
+    pub(super) fn is_in_room(&self) -> bool {
+        self.tunnel.is_none() && self.vista.is_none()
+    }
+
     pub(super) fn is_live(&self, object: ObjectId) -> bool {
         let door = self.game.objects[object].door.map(|door| &self.game.doors[door]);
         let is_here =
             self.things[object].room == self.room || door.is_some_and(|door| door.to == self.room);
-        is_here && self.tunnel.is_none()
+        is_here && self.is_in_room()
     }
 
     pub(super) fn live(&self) -> Vec<ObjectId> {
@@ -136,12 +153,9 @@ impl<'a> Adventure<'a> {
 
     /// Where a live object is in this room.
     pub(super) fn position(&self, object: ObjectId) -> Position {
-        match self.game.objects[object].door.map(|door| &self.game.doors[door]) {
-            Some(door) if door.to == self.room => {
-                self.game.rooms[door.to].doorway(door.wall.opposite(), door.arrive)
-            }
-            _ => self.things[object].at,
-        }
+        let door = self.game.objects[object].door.map(|door| &self.game.doors[door]);
+        let mut sides = door.into_iter().flat_map(|door| door.sides(&self.game.rooms));
+        sides.find(|side| side.0 == self.room).map_or(self.things[object].at, |side| side.2)
     }
 
     pub(super) fn is_within_reach(&self, a: Position, b: Position) -> bool {
@@ -182,6 +196,7 @@ impl<'a> Adventure<'a> {
             self.threaten(object, deeds)?;
         }
         self.check_visit(motion)?;
+        self.check_couplings(motion)?;
         self.move_missiles();
 
         let list = self.emit();
@@ -204,6 +219,9 @@ impl<'a> Adventure<'a> {
                 Trigger::Event(event) if self.game.events[event] == VISITED => {
                     motion.visited == Some(object)
                 }
+                Trigger::Event(event) if self.game.events[event] == COUPLED => {
+                    motion.coupled.contains(&object)
+                }
                 Trigger::Event(event) if self.game.events[event] == SLAIN => {
                     is_live && (1..=self.things[object].wounds).contains(&state.traits.strength)
                 }
@@ -217,13 +235,14 @@ impl<'a> Adventure<'a> {
         }
         for object in self.in_order() {
             match self.state(object).flags.take {
-                false if self.hands.contains(&object) && self.tunnel.is_none() => {
+                false if self.hands.contains(&object) && self.is_in_room() => {
                     _ = self.put_down(object)
                 }
                 false if self.load() == Some(object) => self.release(),
                 _ => {}
             }
         }
+        self.run_guardians();
         self.wear_off();
         self.recover();
         self.note_offer(motion.offer)
@@ -291,7 +310,7 @@ impl<'a> Adventure<'a> {
     }
 
     pub(super) fn put_down(&mut self, object: ObjectId) -> bool {
-        let fits = self.crowd(self.room) < limits::ROOM_OBJECTS.most || !self.takes_space(object);
+        let fits = self.crowd(self.room) < self.game.options.crowd || !self.takes_space(object);
         self.hands.retain(|&held| held != object || !fits);
         if fits {
             self.put_on_pile(object);
@@ -358,7 +377,7 @@ impl<'a> Adventure<'a> {
     }
 
     fn possible_deeds(&self) -> Vec<(Verb, usize)> {
-        if self.dying > 0 || self.tunnel.is_some() {
+        if self.dying > 0 || !self.is_in_room() {
             return Vec::new();
         }
         if let Some(servant) = &self.servant {

@@ -26,7 +26,7 @@ pub(super) struct Hazard {
     age: usize,
 }
 
-fn middle() -> Position {
+pub(super) fn middle() -> Position {
     Position { x: banner::scenery().width() / 2 - ROOM_LEFT, y: FRONT_Y, height: MIDDLE }
 }
 

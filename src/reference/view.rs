@@ -7,6 +7,7 @@ use super::animation::Playhead;
 use super::lettering::Lettering;
 use super::{Adventure, Body, Motion};
 use crate::source::{Colour, GraphicId, Kind, ObjectId, RoomId, TICKS_PER_FRAME, Wall};
+use crate::stage::vista::Frame;
 use crate::stage::{Bitmap, FLOOR_LINE, HOVER, ROOM_LEFT};
 
 /// At one depth, they are in this order from the front.
@@ -15,6 +16,7 @@ pub enum Who {
     Wizard,
     Shadow,
     Servant,
+    Link(usize),
     /// A tunnel's hazards take the places of the creatures' missiles.
     Missile(usize),
     Object(ObjectId),
@@ -40,6 +42,7 @@ pub struct View {
     pub is_dark: bool,
     /// Its colour, and the phase of its walls.
     pub tunnel: Option<(Colour, usize)>,
+    pub vista: Option<(Colour, Box<Frame>)>,
     pub camera: i32,
     /// From the back to the front.
     pub sprites: Vec<Sprite>,
@@ -88,6 +91,12 @@ fn figures(adventure: &Adventure<'_>, motion: &Motion) -> Vec<Figure> {
             .servant
             .map(|servant| plain(Who::Servant, game.spells[servant.spell].graphic, servant.body)),
     );
+    for (slot, &body) in motion.links.iter().enumerate() {
+        let is_hook = slot % usize::from(1 + game.links) == 0;
+        let graphic = game.chain_art.map(|art| art[usize::from(is_hook)]);
+        figures
+            .extend(graphic.zip(body).map(|(graphic, body)| plain(Who::Link(slot), graphic, body)));
+    }
     for (slot, missile) in adventure.missiles.iter().enumerate() {
         figures.extend(missile.map(|missile| {
             plain(
@@ -127,10 +136,12 @@ impl Viewer {
             *self = Self::new(adventure);
         }
         let is_first_in_room = motion.went_through_door || self.pictures == 0;
-        adventure.advance_scroll();
-        if !adventure.menu.is_open {
-            self.pictures += 1;
-            self.lettering.advance(adventure);
+        self.pictures += usize::from(!adventure.menu.is_open);
+        if !adventure.advance_vista() {
+            adventure.advance_scroll();
+            if !adventure.menu.is_open {
+                self.lettering.advance(adventure);
+            }
         }
         let earlier = std::mem::take(&mut self.playheads);
         let mut sprites = Vec::new();
@@ -144,7 +155,7 @@ impl Viewer {
                 playhead.advance(graphic, figure.body, self.pictures);
             }
             self.playheads.insert(figure.who, playhead);
-            if figure.is_shown {
+            if figure.is_shown && adventure.vista.is_none() {
                 let bitmap = Bitmap::of(graphic, playhead.frame(graphic, figure.body.facing));
                 sprites.push(self.sprite(
                     adventure,
@@ -155,7 +166,7 @@ impl Viewer {
                 ));
             }
         }
-        if adventure.tunnel.is_none() {
+        if adventure.is_in_room() {
             let mut under = motion.wizard;
             under.at.height = 0;
             sprites.push(self.sprite(adventure, Who::Shadow, None, Bitmap::named("shadow"), under));
@@ -168,6 +179,7 @@ impl Viewer {
             is_first_in_room,
             is_dark: adventure.is_dark(),
             tunnel: adventure.tunnel.map(|flight| (flight.tunnel.colour, flight.phase)),
+            vista: adventure.vista.as_ref().map(|vista| (vista.colour, Box::new(vista.shown))),
             camera: motion.camera,
             sprites,
             lettering: self.lettering.bitmap(adventure),

@@ -22,8 +22,8 @@ pub struct Art {
     untraced: BTreeMap<String, String>,
     /// In order of first use, with where that was.
     used: Vec<(String, Span)>,
-    /// Those that the game has not replaced.
-    stock: BTreeSet<String>,
+    /// The sheet of each that the game has not replaced. It is read only if it is wanted.
+    stock: BTreeMap<&'static str, (FileId, &'static str)>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -32,14 +32,10 @@ impl Art {
         let mut art = Self::own(files, sources, report);
         for (path, text) in stock::files("gfx") {
             let file = sources.add(format!("(stock) {path}"), text);
-            for graphic in sheet::read(text, file, &art.drawings, report) {
-                if !art.known.contains_key(&graphic.name)
-                    && !art.untraced.contains_key(&graphic.name)
-                {
-                    art.stock.insert(graphic.name.clone());
-                    art.known.insert(graphic.name.clone(), graphic);
-                }
-            }
+            let names = text.lines().filter_map(|it| it.strip_prefix("sprite ")?.split(' ').next());
+            let names =
+                names.filter(|&it| !art.known.contains_key(it) && !art.untraced.contains_key(it));
+            art.stock.extend(Vec::from_iter(names.map(|name| (name, (file, text)))));
         }
         art
     }
@@ -50,7 +46,7 @@ impl Art {
             drawings: Drawings::new(files),
             untraced: BTreeMap::new(),
             used: Vec::new(),
-            stock: BTreeSet::new(),
+            stock: BTreeMap::new(),
             warnings: Vec::new(),
         };
         for file in files.open_all(".hex", sources) {
@@ -149,8 +145,16 @@ impl Art {
             }
             self.known.insert(name.clone(), graphic);
         }
+        if let Some(&(file, text)) =
+            self.stock.get(&*name).filter(|_| !self.known.contains_key(&name))
+        {
+            let sheet = sheet::read(text, file, &self.drawings, &mut self.warnings).into_iter();
+            let kept = sheet.filter(|graphic| self.stock.contains_key(&*graphic.name));
+            self.known.extend(kept.map(|graphic| (graphic.name.clone(), graphic)));
+        }
         let names = self.known.keys().chain(self.untraced.keys()).map(String::as_str);
-        word.find("sprite", names.filter(|name| !name.contains('/'))).map_err(
+        let names = BTreeSet::from_iter(names.chain(self.stock.keys().copied()));
+        word.find("sprite", names.iter().copied().filter(|name| !name.contains('/'))).map_err(
             |error| match name.contains(['.', '/']) {
                 true => error.help(
                     "a drawing goes in gfx/ itself, and its sprite is named without the ending",
@@ -159,6 +163,22 @@ impl Art {
             },
         )?;
         Ok(&self.known[&name])
+    }
+
+    /// `what` is the part that it is to play, for which it must be exactly that size.
+    pub fn find_sized(
+        &mut self,
+        word: &Word,
+        what: &str,
+        (width, height): (usize, usize),
+    ) -> Result<GraphicId, Diagnostic> {
+        let id = self.find(word)?;
+        let graphic = &self.known[&word.lower()];
+        if (graphic.width, graphic.height) == (width, height) {
+            return Ok(id);
+        }
+        Err(word
+            .error(format!("{what} is {width}x{height}, not {}x{}", graphic.width, graphic.height)))
     }
 
     /// At a quarter, a half and its full size.
@@ -185,7 +205,8 @@ impl Art {
     pub fn into_used(mut self, report: &mut Vec<Diagnostic>) -> Vec<Graphic> {
         report.append(&mut self.warnings);
         // A drawing that was meant to replace a stock sprite is never missed.
-        let stock = self.used.iter().map(|used| &*used.0).filter(|name| self.stock.contains(*name));
+        let stock =
+            self.used.iter().map(|used| &*used.0).filter(|name| self.stock.contains_key(*name));
         for (name, file) in &self.untraced {
             report.extend(nearest(name, stock.clone()).map(|meant| {
                 Diagnostic::warning(format!("nothing uses gfx/{file}")).suggest(name, [meant])

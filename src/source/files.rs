@@ -13,7 +13,7 @@ use crate::encoding::{Doubt, decode, doubt};
 #[derive(Clone, Debug, Default)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
-pub(super) const TOP_FILES: [&str; 8] = [
+pub(super) const TOP_FILES: [&str; 9] = [
     "game.toml",
     "rooms.toml",
     "objects.csv",
@@ -22,6 +22,7 @@ pub(super) const TOP_FILES: [&str; 8] = [
     "translations.csv",
     "creatures.csv",
     "temperaments.csv",
+    "land.toml",
 ];
 /// Where each other kind of file belongs.
 pub(super) const FOLDERS: [(&str, &[&str]); 5] = [
@@ -45,7 +46,7 @@ impl Files {
         for name in files.picture_paths() {
             match read_file(&game.join(&name)) {
                 Ok(bytes) => _ = files.0.insert(name, bytes),
-                // That is reported where game.toml names it.
+                // That is reported where it is named.
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(unreadable(game, &name, &error)),
             }
@@ -58,12 +59,16 @@ impl Files {
         files.read_kind(game, SCRIPTS).map(|()| files)
     }
 
-    /// The drawings inside the game's folder that `game.toml` names.
+    /// The drawings inside the game's folder that `game.toml` and `land.toml` name.
     fn picture_paths(&self) -> Vec<String> {
-        let text = self.0.get("game.toml").map(|bytes| decode(bytes)).unwrap_or_default();
-        let settings = text.parse::<toml::Table>().unwrap_or_default();
-        let tables = settings.iter().filter(|(key, _)| key.eq_ignore_ascii_case("pictures"));
-        let paths = tables.filter_map(|(_, value)| value.as_table()).flat_map(toml::Table::values);
+        let [pictures, heights] =
+            [("game.toml", "pictures"), ("land.toml", "heights")].map(|(file, key)| {
+                let text = self.0.get(file).map(|bytes| decode(bytes)).unwrap_or_default();
+                let mut entries = text.parse::<toml::Table>().unwrap_or_default().into_iter();
+                entries.find(|entry| entry.0.eq_ignore_ascii_case(key)).map(|entry| entry.1)
+            });
+        let pictures = pictures.iter().filter_map(toml::Value::as_table);
+        let paths = pictures.flat_map(toml::Table::values).chain(&heights);
         let is_inside = |path: &&str| {
             Path::new(path)
                 .components()

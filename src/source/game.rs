@@ -4,6 +4,7 @@ use super::creatures::{Creature, Faculty, Movement, Side};
 use super::duties::{Squad, Stop};
 use super::font::Font;
 use super::graphic::Graphic;
+use super::land::Land;
 use super::parts::{Parts, Wits};
 use super::phrases::Phrases;
 use super::pictures::Pictures;
@@ -25,6 +26,7 @@ pub type MindId = usize;
 
 /// The width of one section of a room, in pixels.
 pub const SECTION_WIDTH: i32 = 32;
+pub const TEXTURE_SIZE: (usize, usize) = (32, 12);
 /// The y of the front wall. The back wall is at 0.
 pub const FRONT_Y: i32 = 47;
 /// The greatest height above the floor at which a thing can be placed.
@@ -43,6 +45,12 @@ pub const STRUCK: &str = "@struck";
 pub const SLAIN: &str = "@slain";
 /// And when a squad has done its job there.
 pub const VISITED: &str = "@visited";
+/// And when it has been coupled to another cart.
+pub const COUPLED: &str = "@coupled";
+pub const OWN_EVENTS: [&str; 4] = [STRUCK, SLAIN, VISITED, COUPLED];
+
+/// Of one link of a chain, in pixels.
+pub const LINK_LENGTH: i32 = 8;
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -77,11 +85,25 @@ pub struct Game {
     /// What a missile or a dying wizard turns into, and the wizard while he is unseen.
     pub burst: Option<GraphicId>,
     pub shimmer: Option<GraphicId>,
+    /// A chain's link and its free end.
+    pub chain_art: Option<[GraphicId; 2]>,
+    /// How many every chain has.
+    pub links: u8,
+    /// Those that are fixed to walls.
+    pub chains: Vec<Chain>,
+    /// Absent unless some door is a landing.
+    pub land: Option<Land>,
 }
 
 impl Game {
     pub fn states(&self) -> impl Iterator<Item = &State> + Clone {
         self.objects.iter().flat_map(|object| &object.states)
+    }
+
+    /// By being carried, or on its own feet.
+    pub fn can_leave_room(&self, object: ObjectId) -> bool {
+        self.objects[object].states.iter().any(|state| state.flags.take)
+            || self.ever_has(object, Faculty::Doors)
     }
 
     /// Those that the table names, without the solid features.
@@ -115,6 +137,20 @@ impl Game {
         (0..self.objects.len()).filter(|&object| self.ever_has(object, Faculty::Doors))
     }
 
+    /// Each door that is a landing, with its place on the land.
+    pub fn landings(&self) -> impl Iterator<Item = (usize, [u8; 2])> + Clone {
+        self.doors.iter().enumerate().filter_map(|(id, door)| Some((id, door.landing?)))
+    }
+
+    /// Whether something other than itself can move it across the floor.
+    pub fn is_shifted(&self, state: &State) -> bool {
+        state.flags.push || self.is_load(state) || state.traits.core.is_some()
+    }
+
+    pub fn is_load(&self, state: &State) -> bool {
+        self.parts.tether && state.traits.mass > 0
+    }
+
     pub fn event_named(&self, name: &str) -> Option<EventId> {
         self.events.iter().position(|event| event == name)
     }
@@ -126,6 +162,8 @@ pub struct Options {
     pub pause: bool,
     pub save: bool,
     pub choose_controls: bool,
+    /// The most objects in a room, besides those carried or in doors.
+    pub crowd: usize,
     /// Absent if the build chooses.
     pub needs_128k: Option<bool>,
 }
@@ -232,7 +270,7 @@ impl State {
     }
 }
 
-/// What a state has to do with danger, magic and the score. Most have nothing.
+/// What a state has to do with danger, magic, set pieces and the score. Most have nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits {
     pub harm: u8,
@@ -243,6 +281,13 @@ pub struct Traits {
     pub teaches: Option<SpellId>,
     pub heals: u8,
     pub score: u16,
+    pub mass: u8,
+    pub cart: bool,
+    pub chained: bool,
+    /// Of the guardian that it is a part of, or is the core of.
+    pub core: Option<ObjectId>,
+    pub generates: u8,
+    pub shields: u8,
 }
 
 impl Traits {
@@ -252,7 +297,8 @@ impl Traits {
 
     /// Whether any of them matters after the step into the state.
     pub fn last(&self) -> bool {
-        self.is_foe() || self.light || self.stack
+        let is_joined = self.mass > 0 || self.chained || self.core.is_some();
+        self.is_foe() || self.light || self.stack || is_joined
     }
 }
 
@@ -289,6 +335,8 @@ pub struct Room {
     pub span: Span,
     pub sections: u8,
     pub colour: Colour,
+    /// What the back wall is patched with, in place of bricks.
+    pub texture: Option<GraphicId>,
     pub features: Vec<Feature>,
     pub dark: bool,
     pub tune: Option<TuneId>,
@@ -334,6 +382,15 @@ impl Colour {
 }
 
 #[derive(Clone, Debug)]
+pub struct Chain {
+    pub room: RoomId,
+    /// Its fixed end.
+    pub at: Position,
+    pub holds: Option<ObjectId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
 pub struct Feature {
     pub graphic: GraphicId,
     pub at: Position,
@@ -374,10 +431,22 @@ pub struct Door {
     pub oneway: bool,
     pub object: Option<ObjectId>,
     pub tunnel: Option<Tunnel>,
+    pub warp: bool,
+    /// It leads out over the land, from this place. Then it has no far side, and `to` is `from`.
+    pub landing: Option<[u8; 2]>,
     /// Whether they can go through it.
     pub creatures: bool,
     pub is_dead_end: bool,
     pub span: Span,
+}
+
+impl Door {
+    /// The room, the wall and the middle of each of its doorways, with its own room's first.
+    pub fn sides(&self, rooms: &[Room]) -> impl Iterator<Item = (RoomId, Wall, Position)> + use<> {
+        let sides = [(self.from, self.wall, self.at), (self.to, self.wall.opposite(), self.arrive)];
+        let sides = sides.map(|(room, wall, along)| (room, wall, rooms[room].doorway(wall, along)));
+        sides.into_iter().take(2 - usize::from(self.landing.is_some()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -411,7 +480,7 @@ pub fn doorways(rooms: usize, doors: &[Door]) -> Vec<Vec<Doorway<'_>>> {
             along: door.at,
             leads_to: Some(door.to),
         });
-        if !door.oneway || door.object.is_some() {
+        if door.landing.is_none() && (!door.oneway || door.object.is_some()) {
             let leads_to = (!door.oneway).then_some(door.from);
             sides[door.to].push(Doorway {
                 door,

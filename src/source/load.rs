@@ -4,6 +4,7 @@ use super::art::Art;
 use super::files::Files;
 use super::font::Font;
 use super::game::Game;
+use super::land::Land;
 use super::names::{OrReport, Word};
 use super::parts::{Parts, Wits};
 use super::plot::Plot;
@@ -12,8 +13,10 @@ use super::settings::{self, Settings};
 use super::sounds::{self, Sounds};
 use super::temperaments::{Temperament, Temperaments};
 use super::toml_tree::{self, Value};
-use super::{creatures, duties, objects, placing, spells, texts, translations, wiring};
-use crate::diagnostic::{Diagnostic, FileId, Sources};
+use super::{
+    creatures, duties, land, objects, placing, rigging, spells, texts, translations, wiring,
+};
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
 
 /// What could be read of a game.
 pub struct Loaded {
@@ -78,6 +81,10 @@ pub fn load(
     let settings = read_toml(settings, sources, report, |root, report| {
         settings::read(root, files, map.as_ref(), &mut art, report)
     });
+    let land_file = files.open("land.toml", sources);
+    let land = read_toml(land_file, sources, report, |root, report| {
+        land::read(root, files, &mut art, report)
+    });
     let translations = files.open("translations.csv", sources);
     let translations = translations
         .map(|file| translations::read(&sources.text(file), file, report))
@@ -90,11 +97,16 @@ pub fn load(
         }
     }
     if let (Some(plot), Some(map)) = (&mut plot, &mut map) {
-        placing::place_objects(plot, map, report);
+        let crowd = settings.as_ref().map_or(super::limits::CROWD, |it| it.options.crowd);
+        placing::place_objects(plot, map, crowd, report);
+        rigging::fix_chains(map, &plot.objects, report);
         plot.squads = duties::squads(map, &plot.objects, report);
     }
     if let Some(map) = &map {
         wiring::check_doorways(map, report);
+        if map_is_whole {
+            land::check_landings(&map.doors, land_file.map(|file| Span::new(file, 0..0)), report);
+        }
         if let (Some(settings), true) = (&settings, map_is_whole) {
             wiring::check_routes(map, settings.player.room, report);
         }
@@ -104,7 +116,7 @@ pub fn load(
     let room_names = map.iter().flat_map(|map| &map.rooms).map(|room| room.name.clone()).collect();
     let game = match (settings, plot, map, sounds) {
         (Some(settings), Some(plot), Some(map), Some(sounds)) => {
-            let mut game = join(settings, plot, map, sounds, art, report);
+            let mut game = join(settings, plot, (map, land), sounds, art, report);
             translations.check(&mut game, report);
             language.inspect(|language| translations.apply(language, &mut game, report));
             let font = game.font.clone();
@@ -116,6 +128,7 @@ pub fn load(
             );
             texts::check_fit(&mut game, report);
             wiring::check_magic(&game, report);
+            rigging::check(&game, report);
             Some(game)
         }
         (settings, plot, ..) => {
@@ -139,12 +152,13 @@ pub fn load(
 fn join(
     settings: Settings,
     plot: Plot,
-    map: Map,
+    (map, land): (Map, Option<Land>),
     sounds: Sounds,
     mut art: Art,
     report: &mut Vec<Diagnostic>,
 ) -> Game {
-    let Settings { title, reach, player, font, options, ranks, pictures, phrases } = settings;
+    let Settings { title, reach, links, player, font, options, ranks, pictures, phrases } =
+        settings;
     let mut game = Game {
         original_title: title.words.clone(),
         title,
@@ -152,7 +166,10 @@ fn join(
         player,
         objects: plot.objects,
         rooms: map.rooms,
+        land: land.filter(|_| map.doors.iter().any(|door| door.landing.is_some())),
         doors: map.doors,
+        chains: map.chains.into_iter().map(|chain| chain.0).collect(),
+        links,
         graphics: Vec::new(),
         events: plot.events.into_iter().map(|event| event.0).collect(),
         texts: plot.texts,
@@ -169,15 +186,17 @@ fn join(
         wits: Wits::default(),
         burst: None,
         shimmer: None,
+        chain_art: None,
     };
     // The parts say what art is needed, and the art says whether animations are.
     let (parts, span) = (Parts::of(&game), game.title.span);
-    [game.burst, game.shimmer] =
-        [("burst", parts.missiles || parts.danger), ("shimmer", parts.unseen)].map(
-            |(name, is_needed)| {
-                is_needed.then(|| art.find(&Word { text: name.into(), span }))?.or_report(report)
-            },
-        );
+    let mut stock = |name: &str, is_needed: bool| {
+        is_needed.then(|| art.find(&Word { text: name.into(), span }))?.or_report(report)
+    };
+    game.burst = stock("burst", parts.missiles || parts.danger);
+    game.shimmer = stock("shimmer", parts.unseen);
+    let [link, hook] = ["chain_link", "chain_hook"].map(|name| stock(name, parts.chains() > 0));
+    game.chain_art = link.zip(hook).map(Into::into);
     game.graphics = art.into_used(report);
     game.parts = Parts::of(&game);
     game

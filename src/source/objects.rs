@@ -2,24 +2,43 @@
 
 use super::art::Art;
 use super::game::{
-    Exit, Flags, Object, Position, SLAIN, STRUCK, SpellId, State, Traits, Trigger, VISITED,
+    Exit, Flags, OWN_EVENTS, Object, Position, SLAIN, SpellId, State, Traits, Trigger,
 };
 use super::limits;
 use super::names::{OrReport, Word, defined_twice};
 use super::plot::{PLAYER_EVENTS, Plot};
+use super::rigging::{self, Membership};
 use super::spells::Kind;
 use super::table::{self, Columns, Row};
 use crate::diagnostic::{Diagnostic, FileId, nearest};
 
 const COLUMNS: Columns<'_> = Columns {
     known: &[
-        "object", "state", "graphic", "text", "movement", "event", "trigger", "next", "flags",
-        "harm", "strength", "shoots", "teaches", "heals", "score", "notes",
+        "object",
+        "state",
+        "graphic",
+        "text",
+        "movement",
+        "event",
+        "trigger",
+        "next",
+        "flags",
+        "harm",
+        "strength",
+        "shoots",
+        "teaches",
+        "heals",
+        "score",
+        "mass",
+        "core",
+        "generates",
+        "shields",
+        "notes",
     ],
     needed: 2,
     takes_others: false,
 };
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 12] = [
     "take",
     "push",
     "gravity",
@@ -30,9 +49,12 @@ const FLAGS: [&str; 10] = [
     "light",
     "stack",
     "dead_end",
+    "cart",
+    "chained",
 ];
 /// Where a creature goes when its strength is gone, unless the table says.
 const DEAD: &str = "dead";
+const CART_MASS: i32 = 5;
 
 fn is_or(row: &Row) -> bool {
     row.get("state").is_some_and(|state| state.lower() == "or")
@@ -40,6 +62,7 @@ fn is_or(row: &Row) -> bool {
 
 struct Reader<'a> {
     plot: Plot,
+    members: Vec<Membership>,
     art: &'a mut Art,
     report: &'a mut Vec<Diagnostic>,
 }
@@ -57,7 +80,7 @@ pub fn read(
         report.push(error);
         return None;
     }
-    let mut reader = Reader { plot, art, report };
+    let mut reader = Reader { plot, members: Vec::new(), art, report };
     // A spreadsheet may repeat an object's name on each of its rows.
     let mut current = rows.first().and_then(|row| row.get("object")).map(Word::lower);
     let mut starts: Vec<_> = (0..rows.len())
@@ -70,7 +93,8 @@ pub fn read(
     for &[start, end] in starts.array_windows() {
         reader.object(&rows[start..end]);
     }
-    let plot = reader.plot;
+    let Reader { mut plot, members, .. } = reader;
+    rigging::join_guardians(&mut plot.objects, &members, report);
     report.extend(limits::OBJECTS.check(plot.objects.iter().map(|object| object.span)));
     report.extend(
         limits::EVENTS.check(plot.events[PLAYER_EVENTS.len()..].iter().map(|event| event.1)),
@@ -108,6 +132,8 @@ impl Reader<'_> {
             {
                 self.report.push(defined_twice("state", &state.name, state.span, first.span));
             }
+            let core = group[0].get("core").cloned();
+            self.members.extend(core.map(|core| (self.plot.objects.len(), states.len(), core)));
             states.push(state);
         }
         for (index, group) in groups.iter().enumerate() {
@@ -143,11 +169,27 @@ impl Reader<'_> {
                 (String::new(), row.span)
             }
         };
-        let [take, push, gravity, solid, roomwide, worldwide, win, light, stack, is_dead_end] =
-            row.flags(FLAGS, self.report);
+        let [
+            take,
+            push,
+            gravity,
+            solid,
+            roomwide,
+            worldwide,
+            win,
+            light,
+            stack,
+            is_dead_end,
+            cart,
+            chained,
+        ] = row.flags(FLAGS, self.report);
+        let (push, stack) = (push || cart, stack || cart);
+        let mass =
+            row.number("mass", 0..=255, self.report).unwrap_or(CART_MASS * i32::from(cart)) as u8;
         let mut number = |column, most| row.number(column, 0..=most, self.report).unwrap_or(0);
-        let [harm, strength, heals] =
-            ["harm", "strength", "heals"].map(|name| number(name, 255) as u8);
+        let [harm, strength, heals, generates, shields] =
+            ["harm", "strength", "heals", "generates", "shields"]
+                .map(|name| number(name, 255) as u8);
         let score = number("score", limits::SCORE.most as i32) as u16;
         let [shoots, teaches] = ["shoots", "teaches"].map(|column| self.spell(row, column));
         State {
@@ -158,7 +200,22 @@ impl Reader<'_> {
             mind: row.get("movement").map(|word| self.plot.movement(word)),
             event: row.get("event").map(|word| self.plot.emitted(word, self.report)),
             flags: Flags { take, push, gravity: gravity || stack, solid, roomwide, worldwide, win },
-            traits: Traits { harm, strength, shoots, light, stack, teaches, heals, score },
+            traits: Traits {
+                harm,
+                strength,
+                shoots,
+                light,
+                stack,
+                teaches,
+                heals,
+                score,
+                mass,
+                cart,
+                chained,
+                core: None,
+                generates,
+                shields,
+            },
             is_dead_end,
             exits: Vec::new(),
         }
@@ -202,13 +259,9 @@ impl Reader<'_> {
 
     fn exit(&mut self, row: &Row, object: &str, states: &[State], index: usize) -> Option<Exit> {
         if is_or(row) {
-            for word in [
-                "graphic", "movement", "event", "flags", "harm", "strength", "shoots", "teaches",
-                "heals", "score",
-            ]
-            .into_iter()
-            .filter_map(|column| row.get(column))
-            {
+            let shared = ["object", "state", "trigger", "next", "text", "notes"];
+            let columns = COLUMNS.known.iter().filter(|column| !shared.contains(column));
+            for word in columns.filter_map(|column| row.get(column)) {
                 self.report.push(word.error("an `or` row fills only `trigger`, `next` and `text`"));
             }
         }
@@ -253,7 +306,7 @@ impl Reader<'_> {
                 );
                 lower
             } else if lower.starts_with('@') {
-                word.find("built-in event", [STRUCK, SLAIN, VISITED]).or_report(self.report);
+                word.find("built-in event", OWN_EVENTS).or_report(self.report);
                 lower
             } else {
                 word.unreserved_name(self.report)

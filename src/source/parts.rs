@@ -22,6 +22,13 @@ pub struct Parts {
     pub tunnels: bool,
     pub hazards: bool,
     pub stacks: bool,
+    /// The wizard's chain.
+    pub tether: bool,
+    pub wall_chains: bool,
+    pub carts: bool,
+    pub guardians: bool,
+    pub warps: bool,
+    pub land: bool,
     pub score: bool,
     pub menu: bool,
     pub animations: bool,
@@ -38,6 +45,20 @@ pub struct Wits {
 }
 
 impl Parts {
+    pub fn chains(self) -> usize {
+        usize::from(self.tether) + usize::from(self.wall_chains)
+    }
+
+    /// Whether things are ever joined to each other.
+    pub fn rigging(self) -> bool {
+        self.chains() > 0 || self.carts || self.guardians
+    }
+
+    /// Whether it ever shows a coarse picture in place of a stage.
+    pub fn vistas(self) -> bool {
+        self.warps || self.land
+    }
+
     pub(super) fn of(game: &Game) -> Self {
         let any_state = |test: fn(&State) -> bool| game.states().any(test);
         let spells = || game.spells.iter().filter(|spell| spell.can_be_known);
@@ -45,7 +66,11 @@ impl Parts {
         let tunnels = || game.doors.iter().filter_map(|door| door.tunnel);
         let shooters = any_state(|state| state.traits.shoots.is_some());
         let hazards = tunnels().any(|tunnel| tunnel.hazard.is_some());
-        let danger = shooters || hazards || any_state(|state| state.traits.harm > 0);
+        let has_birds_of_prey =
+            game.land.iter().flat_map(|land| &land.fliers).any(|it| it.harm > 0);
+        let (tether, wall_chains) = (has(Kind::Tether), !game.chains.is_empty());
+        let danger =
+            shooters || hazards || has_birds_of_prey || any_state(|state| state.traits.harm > 0);
         let score = any_state(|state| state.traits.score > 0) || !game.ranks.is_empty();
         Self {
             spells: spells().next().is_some(),
@@ -64,7 +89,13 @@ impl Parts {
             darkness: game.rooms.iter().any(|room| room.dark),
             tunnels: tunnels().next().is_some(),
             hazards,
-            stacks: any_state(|state| state.traits.stack),
+            stacks: tether || wall_chains || any_state(|state| state.traits.stack),
+            tether,
+            wall_chains,
+            carts: any_state(|state| state.traits.cart),
+            guardians: any_state(|state| state.traits.core.is_some()),
+            warps: game.doors.iter().any(|door| door.warp),
+            land: game.land.is_some(),
             score,
             menu: game.options.pause || game.options.save || score || spells().next().is_some(),
             animations: game.graphics.iter().any(|graphic| graphic.animation.is_some()),

@@ -34,7 +34,7 @@ pub fn read(value: Option<Value<'_>>, files: &Files, report: &mut Vec<Diagnostic
     Pictures { banners, loading, loading_screen: screen.flatten() }
 }
 
-fn open(path: &Word, files: &Files) -> Result<Drawing, Diagnostic> {
+pub(super) fn open(path: &Word, files: &Files) -> Result<Drawing, Diagnostic> {
     let name = &path.text;
     let bytes = files.0.get(name).ok_or_else(|| {
         let error = path.error(format!("the game has no file `{}`", name.escape_debug()));

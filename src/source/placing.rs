@@ -7,7 +7,7 @@ use super::plot::Plot;
 use super::rooms::Map;
 use crate::diagnostic::{Diagnostic, Span};
 
-pub fn place_objects(plot: &mut Plot, map: &mut Map, report: &mut Vec<Diagnostic>) {
+pub fn place_objects(plot: &mut Plot, map: &mut Map, crowd: usize, report: &mut Vec<Diagnostic>) {
     let mut placed: Vec<Option<Span>> = vec![None; plot.objects.len()];
     let mut crowds = vec![Vec::new(); map.rooms.len()];
     for placing in &map.placings {
@@ -58,7 +58,11 @@ pub fn place_objects(plot: &mut Plot, map: &mut Map, report: &mut Vec<Diagnostic
     let too_many = limits::OBJECTS.check(plot.objects.iter().map(|object| object.span));
     let too_many = too_many.filter(|_| is_within_limit);
     report.extend(too_many.map(|error| error.help("a solid feature counts as an object")));
-    report.extend(crowds.into_iter().filter_map(|spans| limits::ROOM_OBJECTS.check(spans)));
+    let overfull = crowds.into_iter().filter_map(|spans| limits::room_objects(crowd).check(spans));
+    report.extend(overfull.map(|error| match crowd < limits::CROWD {
+        true => error.help(format!("`crowd` in game.toml can be up to {}", limits::CROWD)),
+        false => error,
+    }));
 }
 
 fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
@@ -75,6 +79,6 @@ fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
         }
         (state.flags.take, state.flags.push, state.flags.gravity, state.mind) =
             (false, false, false, None);
-        state.traits.stack = false;
+        (state.traits.stack, state.traits.cart, state.traits.mass) = (false, false, 0);
     }
 }

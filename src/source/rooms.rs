@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 use super::art::Art;
 use super::duties::{self, Roster, Stop};
 use super::game::{
-    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, FRONT_Y, Feature, MAX_HEIGHT, Position, Room,
-    RoomId, Tunnel, Wall,
+    Chain, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, FRONT_Y, Feature, MAX_HEIGHT, Position,
+    Room, RoomId, TEXTURE_SIZE, Tunnel, Wall,
 };
-use super::limits;
 use super::names::{OrReport, Word, defined_twice};
 use super::sounds::Sounds;
 use super::toml_tree::{Table, Value};
+use super::{land, limits, rigging};
 use crate::diagnostic::Diagnostic;
 
-const COLOURS: [(&str, Colour); 7] = [
+pub(super) const COLOURS: [(&str, Colour); 7] = [
     ("blue", Colour::Blue),
     ("red", Colour::Red),
     ("magenta", Colour::Magenta),
@@ -35,6 +35,8 @@ pub struct Map {
     pub placings: Vec<Placing>,
     pub solid_features: Vec<(RoomId, Feature)>,
     pub rosters: Vec<Roster>,
+    /// Each with the name of what it holds.
+    pub chains: Vec<(Chain, Option<Word>)>,
 }
 
 pub struct Placing {
@@ -65,7 +67,10 @@ pub fn read(
             report.push(defined_twice("room", &name, word.span, first.span));
         }
         let Some(table) = value.table(
-            &["sections", "colour", "features", "objects", "doors", "dark", "tune", "squads"],
+            &[
+                "sections", "colour", "features", "objects", "doors", "dark", "tune", "squads",
+                "chain", "texture",
+            ],
             report,
         ) else {
             continue;
@@ -81,6 +86,9 @@ pub fn read(
             span: word.span,
             sections,
             colour: colour(&table, &COLOURS, report).unwrap_or(Colour::Cyan),
+            texture: table.word("texture", report).and_then(|word| {
+                art.find_sized(&word, "a texture", TEXTURE_SIZE).or_report(report)
+            }),
             features: Vec::new(),
             dark: table.flag("dark", report),
             tune,
@@ -115,11 +123,24 @@ pub fn read(
             }));
         }
         map.rosters.extend(duties::rosters(table, room, &map.rooms[room], report));
+        map.chains.extend(rigging::read_chain(table, room, &map, report));
     }
     for (from, table) in tables.iter().enumerate() {
         for entry in table.tables(
             "doors",
-            &["wall", "at", "to", "arrive", "object", "oneway", "tunnel", "creatures", "dead_end"],
+            &[
+                "wall",
+                "at",
+                "to",
+                "arrive",
+                "object",
+                "oneway",
+                "tunnel",
+                "warp",
+                "landing",
+                "creatures",
+                "dead_end",
+            ],
             report,
         ) {
             map.add_door(from, &entry, art, report);
@@ -127,11 +148,12 @@ pub fn read(
     }
     let tunnels = map.doors.iter().filter(|door| door.tunnel.is_some());
     report.extend(limits::TUNNELS.check(tunnels.map(|door| door.span)));
+    report.extend(limits::WARPS.check(map.doors.iter().filter(|it| it.warp).map(|it| it.span)));
     report.extend(limits::DOORS.check(map.doors.iter().map(|door| door.span)));
     Some(map)
 }
 
-fn colour(
+pub(super) fn colour(
     table: &Table<'_>,
     choices: &[(&str, Colour)],
     report: &mut Vec<Diagnostic>,
@@ -213,9 +235,25 @@ impl Map {
         let wall = entry
             .need_word("wall", report)
             .and_then(|word| word.choose("wall", &WALLS).or_report(report));
-        let to = entry.need_word("to", report).and_then(|word| self.find(&word).or_report(report));
+        let landing = entry.get("landing").map(|value| land::place(value).or_report(report));
+        let to = match landing {
+            Some(_) => Some(from),
+            None => {
+                entry.need_word("to", report).and_then(|word| self.find(&word).or_report(report))
+            }
+        };
+        let two_sided = ["to", "arrive", "oneway", "tunnel", "warp", "creatures"].into_iter();
+        for (key, value) in two_sided.filter_map(|key| Some((key, landing.and(entry.get(key))?))) {
+            let error = Diagnostic::error(format!("a landing has no `{key}`")).at(value.span, "");
+            report.push(error.help("it leads out over the land, and so to every other landing"));
+        }
         let (oneway, object) = (entry.flag("oneway", report), entry.word("object", report));
         let tunnel = entry.get("tunnel").and_then(|value| tunnel(value, art, report));
+        let warp = entry.flag("warp", report);
+        if warp && tunnel.is_some() {
+            report
+                .push(Diagnostic::error("a door cannot be a tunnel and a warp").at(entry.span, ""));
+        }
         let is_barred = entry.get("creatures").is_some() && !entry.flag("creatures", report);
         let mut along = |key, room: RoomId, wall| {
             let (range, middle) = extent(&self.rooms[room], wall);
@@ -235,13 +273,15 @@ impl Map {
                 oneway,
                 object: None,
                 tunnel,
+                warp,
+                landing: landing.flatten(),
                 creatures: !is_barred && tunnel.is_none() && from != to,
                 is_dead_end: entry.flag("dead_end", report),
                 span: entry.span,
             });
         }
         if let Some(object) = object {
-            if to == Some(from) {
+            if to == Some(from) && landing.is_none() {
                 report.push(
                     object.error(
                         "an object cannot stand in a door that leads back into the same room",

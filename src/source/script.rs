@@ -23,7 +23,10 @@ pub enum Action {
     Stand { x: i32, y: i32 },
     Avoid(Vec<ObjectId>),
     Push { object: ObjectId, x: i32, y: i32 },
+    Tow { object: ObjectId, x: i32, y: i32 },
+    Couple(ObjectId, ObjectId),
     Enter(RoomId),
+    Fly(RoomId),
     Take(ObjectId),
     Use(ObjectId),
     Drop(ObjectId),
@@ -53,12 +56,15 @@ pub enum Count {
     Uses(SpellId),
 }
 
-const FORMS: [(&str, &str); 18] = [
+const FORMS: [(&str, &str); 21] = [
     ("go", "`go OBJECT` or `go X Y`"),
     ("stand", "`stand X Y`"),
     ("avoid", "`avoid OBJECT...`"),
     ("push", "`push OBJECT X Y`"),
+    ("tow", "`tow OBJECT X Y`"),
+    ("couple", "`couple CART CART`"),
     ("enter", "`enter ROOM`"),
+    ("fly", "`fly ROOM`"),
     ("take", "`take OBJECT`"),
     ("use", "`use OBJECT`"),
     ("drop", "`drop OBJECT`"),
@@ -125,6 +131,11 @@ fn action(words: &[Word], span: Span, game: &Game) -> Result<Action, Diagnostic>
         ("push", [name, x, y]) => {
             Action::Push { object: object(name)?, x: pixels(x, "x")?, y: pixels(y, "y")? }
         }
+        ("tow", [name, x, y]) => {
+            Action::Tow { object: object(name)?, x: pixels(x, "x")?, y: pixels(y, "y")? }
+        }
+        ("couple", [one, other]) => Action::Couple(object(one)?, object(other)?),
+        ("fly", [name]) => Action::Fly(room(name, game)?),
         ("enter", [name]) => Action::Enter(room(name, game)?),
         ("take", [name]) => Action::Take(object(name)?),
         ("use", [name]) => Action::Use(object(name)?),

@@ -12,10 +12,12 @@ use super::toml_tree::{Table, Value};
 use super::{limits, texts};
 use crate::diagnostic::Diagnostic;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "format",
     "title",
     "reach",
+    "links",
+    "crowd",
     "player",
     "font",
     "pause",
@@ -30,6 +32,7 @@ const KEYS: [&str; 12] = [
 pub struct Settings {
     pub title: Text,
     pub reach: u8,
+    pub links: u8,
     pub player: Player,
     pub font: Font,
     pub options: Options,
@@ -52,6 +55,7 @@ pub fn read(
     }
     let title = table.need_word("title", report).map(|word| texts::text(&word));
     let reach = table.number_or("reach", 1..=255, 16, report) as u8;
+    let links = table.number_or("links", 4..=7, 6, report) as u8;
     let font = match table.word("font", report) {
         Some(word) => art.font(&word).or_report(report),
         None => Some(Font::new(None)),
@@ -60,7 +64,17 @@ pub fn read(
     let pictures = pictures::read(table.get("pictures"), files, report);
     let phrases = Phrases::read(table.get("words"), root.span, report);
     let player = player(table.need("player", report)?, map, art, report)?;
-    Some(Settings { title: title?, reach, player, font: font?, options, ranks, pictures, phrases })
+    Some(Settings {
+        title: title?,
+        reach,
+        links,
+        player,
+        font: font?,
+        options,
+        ranks,
+        pictures,
+        phrases,
+    })
 }
 
 fn player(
@@ -92,7 +106,8 @@ fn options(table: &Table<'_>, report: &mut Vec<Diagnostic>) -> Options {
         _ => Err(Diagnostic::error("`spectrum` must be 48 or 128").at(value.span, ""))
             .or_report(report),
     });
-    Options { pause, save, choose_controls, needs_128k }
+    let crowd = table.number_or("crowd", 4..=limits::CROWD as i32, limits::CROWD as i32, report);
+    Options { pause, save, choose_controls, crowd: crowd as usize, needs_128k }
 }
 
 fn ranks(table: &Table<'_>, report: &mut Vec<Diagnostic>) -> Vec<Rank> {

@@ -28,13 +28,14 @@ pub enum Kind {
     Heal,
     Servant,
     Command,
+    Tether,
 }
 
 /// What a `command` can tell the wizard's friends to do.
 pub const ORDERS: [&str; 6] = ["move", "turn", "guard", "attack", "stop", "release"];
 
 impl Kind {
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 9] = [
         ("unseen", Self::Unseen),
         ("freeze", Self::Freeze),
         ("light", Self::Light),
@@ -43,6 +44,7 @@ impl Kind {
         ("heal", Self::Heal),
         ("servant", Self::Servant),
         ("command", Self::Command),
+        ("tether", Self::Tether),
     ];
     pub const LASTING: usize = 3;
 
@@ -58,6 +60,7 @@ impl Kind {
             Self::Heal => ("rune_heart", Some(50), None),
             Self::Servant => ("servant", None, None),
             Self::Command => ("rune_horn", None, None),
+            Self::Tether => ("rune_chain", None, None),
         }
     }
 }
@@ -128,6 +131,11 @@ fn spell(
             let message = format!("`{column}` does nothing in this kind of spell");
             report.push(Diagnostic::warning(message).at(cell.span, ""));
         }
+    }
+    let prices = ["event", "uses", "cost"].into_iter().filter_map(|column| row.get(column));
+    for cell in prices.filter(|_| kind == Kind::Tether) {
+        let error = cell.error("a `tether` has no `event`, `uses` or `cost`");
+        report.push(error.help("it is cast to hook, again to reel in, and again to let go"));
     }
     if kind == Kind::Room && row.get("event").is_none() {
         report.push(word.error(format!("`{name}` is a `room` spell, so it needs an `event`")));

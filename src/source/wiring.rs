@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::creatures::{Creature, Movement, Side};
 use super::game::{
-    DOORWAY_DEPTH, DOORWAY_WIDTH, Game, Object, RoomId, SLAIN, STRUCK, State, Trigger, USE,
-    VISITED, doorways,
+    COUPLED, DOORWAY_DEPTH, DOORWAY_WIDTH, Game, OWN_EVENTS, Object, RoomId, SLAIN, STRUCK, State,
+    Trigger, USE, doorways,
 };
 use super::limits;
 use super::plot::Plot;
@@ -69,7 +69,7 @@ pub fn check_plot(plot: &Plot, table: FileId, sources: &Sources, report: &mut Ve
                     )
                 }
                 (Some(meant), None) => format!("`{meant}` is emitted by the player"),
-                (None, _) if [STRUCK, SLAIN, VISITED].iter().any(|own| own[1..] == *name) => {
+                (None, _) if OWN_EVENTS.iter().any(|own| own[1..] == *name) => {
                     format!("the built-in event is `@{name}`")
                 }
                 (None, _) => format!("put `{name}` in some state's `event` column"),
@@ -138,6 +138,10 @@ pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
             );
         }
         for state in &object.states {
+            if state.listens_for(game.event_named(COUPLED)) && !state.traits.cart {
+                let message = format!("`{name}` cannot be coupled while it is `{}`", state.name);
+                warn(state.span, message, "give this state the flag `cart`");
+            }
             if state.listens_for(slain) && state.traits.strength == 0 {
                 warn(
                     state.span,
@@ -196,6 +200,10 @@ pub fn check_routes(map: &Map, start: RoomId, report: &mut Vec<Diagnostic>) {
     while let Some(room) = pending.pop() {
         if !std::mem::replace(&mut reached[room], true) {
             pending.extend(sides[room].iter().filter_map(|side| side.leads_to));
+            if sides[room].iter().any(|side| side.door.landing.is_some()) {
+                pending
+                    .extend(map.doors.iter().filter_map(|door| door.landing.and(Some(door.from))));
+            }
         }
     }
     for (room, _) in map.rooms.iter().zip(reached).filter(|(_, reached)| !reached) {

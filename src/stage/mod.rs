@@ -1,11 +1,15 @@
 //! What a game looks like, apart from any machine: where the scenery goes, and how words are
 //! broken into lines. The targets pack it, and the reference draws it.
 
+pub mod angles;
 pub mod banner;
 mod bitmap;
+pub mod land;
 pub mod panel;
 mod scenery;
 pub mod tunnel;
+pub mod vista;
+pub mod warp;
 
 pub use bitmap::{Bitmap, Pixel};
 pub use scenery::{Art, Horizon, Piece, Scenery, horizons, shell};

@@ -2,7 +2,8 @@
 
 use super::{Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
 use crate::source::{
-    Colour, DOORWAY_DEPTH, Game, GraphicId, Room, SECTION_WIDTH, Wall, doorways, stage_graphic,
+    Colour, DOORWAY_DEPTH, Game, GraphicId, Room, SECTION_WIDTH, TEXTURE_SIZE, Wall, doorways,
+    stage_graphic,
 };
 
 /// What a piece of scenery shows.
@@ -10,7 +11,8 @@ use crate::source::{
 pub enum Art {
     /// A stock piece of the left-hand side, mirrored for the right.
     Side(&'static str, Wall),
-    Texture(&'static str),
+    Bricks(&'static str),
+    Texture(GraphicId),
     Doorway(Wall),
     Feature(GraphicId),
 }
@@ -42,11 +44,10 @@ pub struct Horizon {
     pub wall: Option<Wall>,
 }
 
-const TEXTURES: [&str; 2] = ["bricks", "old_bricks"];
+const BRICKS: [&str; 2] = ["bricks", "old_bricks"];
 const TEXTURE_LINES: [i32; 3] = [32, 48, 64];
 /// Above any doorway, for a wall that has no other space.
 const HIGH_TEXTURE_LINE: i32 = CEILING_LINE + 2;
-const TEXTURE_HEIGHT: i32 = 12;
 /// Texture stays this far from other pieces, so that it never shares a byte with one.
 const TEXTURE_MARGIN: i32 = 12;
 const CORNER_OFFSET: i32 = 6;
@@ -55,18 +56,20 @@ impl Art {
     /// Its name in `gfx/stage/walls.hex`, unless it is the game's own.
     pub fn stock_name(self) -> Option<&'static str> {
         match self {
-            Self::Side(name, _) | Self::Texture(name) => Some(name),
+            Self::Side(name, _) | Self::Bricks(name) => Some(name),
             Self::Doorway(Wall::Back) => Some("arch"),
             Self::Doorway(Wall::Front) => Some("steps"),
             Self::Doorway(_) => Some("side_arch"),
-            Self::Feature(_) => None,
+            Self::Feature(_) | Self::Texture(_) => None,
         }
     }
 
     pub fn bitmap(self, game: &Game) -> Bitmap {
         let stock = || Bitmap::named(self.stock_name().unwrap_or_default());
         match self {
-            Self::Feature(graphic) => Bitmap::of(&game.graphics[graphic], 0),
+            Self::Feature(graphic) | Self::Texture(graphic) => {
+                Bitmap::of(&game.graphics[graphic], 0)
+            }
             Self::Side(_, Wall::Right) | Self::Doorway(Wall::Right) => stock().mirrored(),
             _ => stock(),
         }
@@ -161,8 +164,7 @@ impl Scenery {
                 )
             });
             let given: Vec<_> = doors.chain(features).collect();
-            let mut pieces =
-                texture(number, room.sections, given.iter().map(|(piece, _)| *piece).collect());
+            let mut pieces = texture(number, room, given.iter().map(|(piece, _)| *piece).collect());
             pieces.extend(
                 given.into_iter().filter_map(|(piece, is_drawn)| is_drawn.then_some(piece)),
             );
@@ -198,21 +200,22 @@ impl Scenery {
     }
 }
 
-/// Patches of brick, a few sections apart, wherever the wall is free. The room's number varies them.
-fn texture(room: usize, sections: u8, mut taken: Vec<Piece>) -> Vec<Piece> {
+/// Patches, a few sections apart, wherever the wall is free. The room's number varies them.
+fn texture(number: usize, room: &Room, mut taken: Vec<Piece>) -> Vec<Piece> {
+    let sections = room.sections;
     taken.extend(shell(sections));
     let (mut patches, mut section) = (Vec::new(), 1);
     while section < i32::from(sections) {
-        let variety = room + patches.len();
+        let variety = number + patches.len();
         let lines = (0..3).map(|choice| TEXTURE_LINES[(variety * 2 + choice) % 3]);
         let last_resort =
             (patches.is_empty() && section + 2 >= i32::from(sections)).then_some(HIGH_TEXTURE_LINE);
         let at_line = |line: i32| Piece {
-            art: Art::Texture(TEXTURES[variety % 2]),
+            art: room.texture.map_or(Art::Bricks(BRICKS[variety % 2]), Art::Texture),
             x: ROOM_LEFT + section * SECTION_WIDTH,
             line,
             width: SECTION_WIDTH,
-            height: TEXTURE_HEIGHT,
+            height: TEXTURE_SIZE.1 as i32,
         };
         let free = lines
             .chain(last_resort)

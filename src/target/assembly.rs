@@ -4,11 +4,12 @@ use std::fmt::{Display, Write};
 
 use super::memory::{Purpose, Topics};
 use super::words::TEXT_PAGE;
-use super::{Compiled, Target, effects, tables};
+use super::{Compiled, Target, effects, tables, vista};
 use crate::assembler::{self, Failure, Options, Program};
+use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
 use crate::emulator::Buttons;
-use crate::ogham::{Assembly, ir};
+use crate::ogham::{self, Assembly, ir};
 use crate::source::{self, Game};
 use crate::stage::{self, panel, tunnel};
 
@@ -54,7 +55,7 @@ impl Beacon {
 /// The constants that both Ogham and assembly use.
 pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
     let button = |button: Buttons| button.0.into();
-    vec![
+    let mut constants = vec![
         ("RIGHT", button(Buttons::RIGHT)),
         ("LEFT", button(Buttons::LEFT)),
         ("DOWN", button(Buttons::DOWN)),
@@ -79,7 +80,9 @@ pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
         ("CONTROLS", Buttons::NAMED.len() as i32),
         ("VOICES", source::sounds::VOICES as i32),
         ("TUNNEL_PHASES", tunnel::PHASES as i32),
-    ]
+    ];
+    constants.extend(vista::constants());
+    constants
 }
 
 /// Generated assembly. Constants go before the hand-written files, and data after them.
@@ -182,12 +185,13 @@ impl Listing {
     pub fn link(
         &self,
         (compiled, target): (&Compiled, Target),
-        names: &[&str],
+        names: &[&'static str],
         rules: &Assembly,
         files: EngineFiles<'_>,
         sources: &mut Sources,
     ) -> Result<Program, Failure> {
-        let paths = names.iter().map(|name| format!("asm/{}/{name}.asm", target.name()));
+        let names = names.iter().copied().chain(vista::files(&compiled.game));
+        let paths = names.map(|name| format!("asm/{}/{name}.asm", target.name()));
         let mut ids = vec![sources.add("(generated) constants.asm", &*self.constants)];
         ids.extend(paths.map(|path| sources.add(format!("(stock) {path}"), files(&path))));
         let rules_file = sources.add("(generated) rules.asm", &*rules.text);
@@ -209,5 +213,13 @@ impl Listing {
             line.origin = rules.origin_at(line.span.start);
         }
         Ok(program)
+    }
+}
+
+/// The rules, for the usual layout or for one in which they have a bank of their own.
+pub fn rules(compiled: &Compiled, cpu: Cpu, is_split: bool) -> Assembly {
+    match is_split {
+        true => ogham::generate_split(&compiled.engine, cpu, &["page_minds_in", "page_minds_out"]),
+        false => ogham::generate(&compiled.engine, cpu),
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use super::tables::Module;
 use crate::source::creatures::Faculty;
 use crate::source::{
-    Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall, doorways, limits,
+    Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall, doorways,
 };
 use crate::stage::Bitmap;
 
@@ -26,6 +26,8 @@ pub enum Role {
 pub struct Look {
     pub name: String,
     pub role: Role,
+    /// It is a chain's, a load's or a cart's, and so needs a creature's speed.
+    is_rigging: bool,
     pub frames: Vec<Bitmap>,
     /// The frame of each pose. Empty if nothing wears the look.
     pub poses: Vec<usize>,
@@ -56,10 +58,16 @@ const FIRST_GRAPHIC_ICON: usize = 3;
 const INVISIBLE_HALF_WIDTH: i32 = 8;
 
 impl Look {
+    /// Its claim on the Spectrum's spare memory.
+    pub fn urgency(&self) -> Role {
+        if self.is_rigging { Role::Creature } else { self.role }
+    }
+
     fn single(name: &str, frames: Vec<Bitmap>) -> Self {
         Self {
             name: name.into(),
             role: Role::Stonework,
+            is_rigging: false,
             poses: (0..frames.len()).collect(),
             frames,
             turns: false,
@@ -80,6 +88,7 @@ impl Look {
         Self {
             name: graphic.name.clone(),
             role,
+            is_rigging: false,
             frames,
             poses: poses.collect(),
             turns,
@@ -112,6 +121,7 @@ fn magic(game: &Game) -> impl Iterator<Item = (GraphicId, Role)> {
         _ => None,
     });
     spells
+        .chain(game.chain_art.into_iter().flatten().map(|graphic| (graphic, Role::Stonework)))
         .chain(game.burst.map(|burst| (burst, Role::Creature)))
         .chain(game.shimmer.map(|shimmer| (shimmer, Role::Wizard)))
 }
@@ -155,6 +165,10 @@ impl Cast {
                 .zip(roles)
                 .map(|(graphic, role)| role.map_or_else(unworn, |role| Look::of(graphic, role))),
         );
+        let loads = game.states().filter(|state| state.traits.mass > 0).filter_map(|it| it.graphic);
+        for graphic in loads.chain(game.chain_art.into_iter().flatten()) {
+            looks[graphic + 1].is_rigging = true;
+        }
         looks.push(Look::single("shadow", vec![Bitmap::named("shadow")]));
         looks.extend(
             slants.iter().map(|&(graphic, wall)| Look::slanted(&game.graphics[graphic], wall)),
@@ -221,7 +235,7 @@ impl Cast {
                 .filter(|&&id| !game.ever_has(id, Faculty::Doors))
                 .count();
             let spaces =
-                limits::ROOM_OBJECTS.most.saturating_sub(staying) + usize::from(game.player.carry);
+                game.options.crowd.saturating_sub(staying) + usize::from(game.player.carry);
             let mut extras: Vec<_> =
                 portable.iter().map(|looks| cost(&mut looks.difference(&own))).collect();
             extras.sort_by_key(|&extra| Reverse(extra));

@@ -9,9 +9,11 @@ use super::{Target, creatures, nes, saves, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
 use crate::source::{self, Files, Game, Loaded, Phrase};
+use crate::stage::land::Relief;
+use crate::stage::warp::{self, Portrait};
 use crate::stage::{Scenery, banner, panel};
 
-const MODULES: [&str; 24] = [
+const MODULES: [&str; 31] = [
     "machine",
     "rooms",
     "actors",
@@ -20,6 +22,10 @@ const MODULES: [&str; 24] = [
     "rewards",
     "motion",
     "stacks",
+    "angles",
+    "chains",
+    "carts",
+    "guardians",
     "wizard",
     "hands",
     "servant",
@@ -27,6 +33,9 @@ const MODULES: [&str; 24] = [
     "missiles",
     "danger",
     "tunnels",
+    "vistas",
+    "land",
+    "pieces",
     "panel",
     "scroll",
     "menu",
@@ -64,6 +73,9 @@ pub struct Compiled {
     pub game: Game,
     pub engine: ogham::Program,
     pub scenery: Vec<Scenery>,
+    pub relief: Option<Relief>,
+    /// Both sides of each warp.
+    pub portraits: Vec<Portrait>,
     /// Those that the game can be built in, besides its own.
     pub languages: Vec<String>,
     pub(super) cast: Cast,
@@ -111,8 +123,11 @@ pub fn compile(
     modules.insert(0, (sources.add("(generated) rooms.og", room_enum(&room_names)), Layer::Engine));
     modules.extend(mind_files.into_iter().map(|file| (file, Layer::Game)));
     let minds: Vec<_> = minds.into_iter().map(|mind| (mind.name, mind.span)).collect();
+    let scenery = Scenery::of_rooms(&game);
+    let portraits = warp::portraits(&game, &scenery);
+    let relief = game.land.as_ref().map(|land| Relief::new(&game, land));
     let mut compile = |game: &Game| {
-        let module = tables::write(game, &cast, &words, &music);
+        let module = tables::write(game, &cast, &words, &music, (relief.as_ref(), &portraits));
         if let (bytes @ LONGEST_TABLE.., name) = module.longest {
             let message =
                 format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
@@ -139,7 +154,9 @@ pub fn compile(
         names.filter_map(|name| files.open(name, sources)).collect()
     });
     let compiled = Compiled {
-        scenery: Scenery::of_rooms(&game),
+        scenery,
+        relief,
+        portraits,
         game,
         engine,
         languages,

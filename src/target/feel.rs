@@ -30,4 +30,18 @@ figures! {
     SHOT_RANGE = 140;
     /// How near a squad's worker must be for his job's object to hear of it.
     WORK_RANGE = 40;
+    /// What a load's `mass` is weighed against.
+    WIZARD_MASS = 10;
+    /// A guardian's shot takes this much power for each unit of its own.
+    SHOT_DRAIN = 4;
+    /// It mends a wound when it has been left alone for so long, and then one in so many ticks.
+    REPAIR_LULL = 100;
+    REPAIR_TICKS = 8;
+    REPAIR_POWER = 4;
+    /// In flight, in 256ths of a turn a tick.
+    FLIGHT_TURN = 2;
+    /// In eighths of a pixel a tick, which `up` doubles.
+    FLIGHT_PACE = 4;
+    /// A flier's foot is this far below its eye.
+    FLIER_DROP = 4;
 }

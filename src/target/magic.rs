@@ -1,18 +1,27 @@
 //! The tables of spells, of states' traits and of tunnels. In each, entry 0 is none.
 
+use super::feel::SHOT_DRAIN;
 use super::rows::{self, EventNumbers};
 use super::tables::Module;
-use crate::source::{Game, Kind, SLAIN, STRUCK, Spell, Traits, Tunnel, intern};
+use crate::source::{COUPLED, Game, Kind, SLAIN, STRUCK, Spell, Traits, Tunnel, intern, limits};
 use crate::stage::tunnel;
+
+/// A door's passage is a tunnel, a landing, or one side of a warp, in that order.
+pub const FIRST_LANDING: usize = limits::TUNNELS.most + 1;
+pub const FIRST_WARP: usize = FIRST_LANDING + limits::LANDINGS.most;
 
 type Test = fn(&Traits) -> bool;
 
 /// The bits of a state's nature, of which an inert one has none.
-const NATURE: [(&str, Test); 4] = [
+const NATURE: [(&str, Test); 8] = [
     ("IS_FOE", Traits::is_foe),
     ("SHOOTS", |traits| traits.shoots.is_some()),
     ("GIVES_LIGHT", |traits| traits.light),
     ("STACKS", |traits| traits.stack),
+    ("IS_LOAD", |traits| traits.mass > 0),
+    ("IS_CART", |traits| traits.cart),
+    ("IS_CHAINED", |traits| traits.chained),
+    ("IS_PART", |traits| traits.core.is_some()),
 ];
 
 pub(super) fn write(game: &Game, module: &mut Module) {
@@ -37,6 +46,7 @@ fn write_spells(game: &Game, module: &mut Module) {
     table("SPELL_USES", "u8", &|spell| spell.uses.unwrap_or(0).into());
     table("SPELL_COST", "u8", &|spell| spell.cost.into());
     table("SPELL_POWER", "u8", &|spell| spell.power.into());
+    table("SPELL_DRAIN", "u8", &|spell| spell.power.saturating_mul(SHOT_DRAIN as u8).into());
     table("SPELL_TICKS", "u16", &|spell| spell.ticks.into());
     let flags = |flag: fn(&Spell) -> bool| [false].into_iter().chain(game.spells.iter().map(flag));
     module.table("SPELL_IS_KNOWN", "bool", flags(|spell| spell.known));
@@ -49,6 +59,7 @@ fn write_spells(game: &Game, module: &mut Module) {
         ("LASTING_KINDS", Kind::LASTING),
         ("STRUCK", events.of(game.event_named(STRUCK))),
         ("SLAIN", events.of(game.event_named(SLAIN))),
+        ("COUPLED", events.of(game.event_named(COUPLED))),
         ("BURST_LOOK", numbered(game.burst)),
         ("SHIMMER_LOOK", numbered(game.shimmer)),
     ]);
@@ -76,6 +87,10 @@ fn write_traits(game: &Game, module: &mut Module) {
     table("TRAIT_TEACHES", "u8", |traits| numbered(traits.teaches));
     table("TRAIT_HEALS", "u8", |traits| traits.heals.into());
     table("TRAIT_SCORE", "u16", |traits| traits.score.into());
+    table("TRAIT_MASS", "u8", |traits| traits.mass.into());
+    table("TRAIT_CORE", "u8", |traits| traits.core.unwrap_or(0));
+    table("TRAIT_GENERATES", "u8", |traits| traits.generates.into());
+    table("TRAIT_SHIELDS", "u8", |traits| traits.shields.into());
     table("TRAIT_NATURE", "u8", |traits| {
         (0..).zip(NATURE).map(|(bit, (_, test))| usize::from(test(traits)) << bit).sum()
     });
@@ -86,9 +101,13 @@ fn write_traits(game: &Game, module: &mut Module) {
 
 fn write_tunnels(game: &Game, module: &mut Module) {
     let mut tunnels = Vec::new();
+    let (mut landings, mut warps) = (FIRST_LANDING.., (FIRST_WARP..).step_by(2));
     let numbers = game.doors.iter().map(|door| {
-        numbered(door.tunnel.map(|tunnel| intern(&mut tunnels, tunnel, |tunnel| tunnel)))
+        let tunnel = door.tunnel.map(|tunnel| 1 + intern(&mut tunnels, tunnel, |tunnel| tunnel));
+        let landing = door.landing.and_then(|_| landings.next());
+        tunnel.or(landing).or_else(|| door.warp.then(|| warps.next())?).unwrap_or(0)
     });
+    module.constants([("FIRST_LANDING", FIRST_LANDING), ("FIRST_WARP", FIRST_WARP)]);
     module.table("DOOR_TUNNEL", "u8", numbers);
     let mut table = |name, ty, value: fn(&Tunnel) -> u16| {
         module.table(name, ty, [0].into_iter().chain(tunnels.iter().map(value)))

@@ -9,18 +9,23 @@ pub mod creatures;
 mod effects;
 mod engine;
 pub mod feel;
+mod land;
 mod magic;
 pub mod memory;
 mod music;
 pub mod nes;
+mod rigging;
 pub mod rows;
 mod saves;
 pub mod spectrum;
 mod tables;
+mod vista;
+mod warp;
 mod words;
 
 pub use assembly::{Beacon, EngineFiles, stock_files};
 pub use engine::{Compiled, compile};
+pub use magic::{FIRST_LANDING, FIRST_WARP};
 pub use tables::Slots;
 
 use std::fmt;
@@ -31,7 +36,7 @@ use crate::assembler::Program;
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Target {
     Spectrum,
     Nes,

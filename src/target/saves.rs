@@ -3,7 +3,7 @@
 use crc::{CRC_16_IBM_3740, CRC_32_ISO_HDLC, Crc};
 
 use super::rows::{self, ROW_SIZE};
-use super::tables::Module;
+use super::tables::{Module, has_clock};
 use crate::source::creatures::Faculty;
 use crate::source::{Game, Kind, ObjectId, Spell};
 
@@ -20,12 +20,12 @@ const ERRAND_BYTES: usize = 5;
 
 fn freedom(game: &Game, id: ObjectId) -> Freedom {
     let object = &game.objects[id];
-    let flags = || object.states.iter().map(|state| (state.flags, state.mind));
-    if flags().any(|(flags, _)| flags.take) {
+    let states = || object.states.iter();
+    if states().any(|state| state.flags.take) {
         Freedom::Portable
     } else if game.ever_has(id, Faculty::Doors) {
         Freedom::Traveller
-    } else if flags().any(|(flags, mind)| flags.push || flags.gravity || mind.is_some()) {
+    } else if states().any(|it| game.is_shifted(it) || it.flags.gravity || it.mind.is_some()) {
         Freedom::MovesInItsRoom
     } else {
         Freedom::Fixed
@@ -77,12 +77,14 @@ pub(super) fn write(game: &Game, module: &mut Module) {
 
 /// The most bytes that a save of this game can take. See docs/saves.md.
 pub(super) fn longest(game: &Game) -> usize {
-    let objects = (0..game.named_objects().len()).map(|id| match freedom(game, id) {
-        Freedom::Fixed => 3,
-        _ if game.objects[id].states.iter().any(|state| game.creature(state).is_some()) => {
-            7 + ERRAND_BYTES
-        }
-        _ => 7,
+    let objects = game.named_objects().iter().enumerate().map(|(id, object)| {
+        let states = || object.states.iter();
+        let has_place = !matches!(freedom(game, id), Freedom::Fixed);
+        let counts_ticks = states().any(|state| state.exits.len() > 1 || has_clock(state));
+        let thinks = states().any(|state| game.creature(state).is_some());
+        2 + 4 * usize::from(has_place)
+            + usize::from(counts_ticks)
+            + ERRAND_BYTES * usize::from(thinks)
     });
     let awards = game.states().filter(|state| state.traits.score > 0).count();
     let (header, wizard, hands) = (8, 6, 1 + usize::from(game.player.carry));

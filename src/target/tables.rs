@@ -7,9 +7,10 @@ use super::cast::Cast;
 use super::memory::{Purpose, Topics};
 use super::music::Music;
 use super::words::Words;
-use super::{creatures, feel, magic, rows, saves};
-use crate::source::creatures::Faculty;
-use crate::source::{self, Door, Game, Kind, Parts, Position, Trigger, doorways, limits};
+use super::{creatures, feel, land, magic, rigging, rows, saves, warp};
+use crate::source::{self, Door, Game, Kind, Parts, Position, Trigger, doorways};
+use crate::stage::land::Relief;
+use crate::stage::warp::Portrait;
 use crate::stage::{self, ROOM_LEFT, banner, panel};
 
 const IS_ONE_WAY: i32 = 64;
@@ -58,7 +59,7 @@ fn crowds(game: &Game) -> Vec<usize> {
     let (mut fixed, mut loose) = (vec![0; game.rooms.len()], 0);
     for (id, object) in game.objects.iter().enumerate().filter(|(_, object)| object.door.is_none())
     {
-        if object.states.iter().any(|state| state.flags.take) || game.ever_has(id, Faculty::Doors) {
+        if game.can_leave_room(id) {
             loose += 1;
         } else {
             fixed[object.room] += usize::from(!object.states[0].is_inert());
@@ -71,12 +72,12 @@ fn crowds(game: &Game) -> Vec<usize> {
 pub fn can_crowd(game: &Game) -> bool {
     game.wits.brains
         && game.travellers().next().is_some()
-        && crowds(game).into_iter().any(|crowd| crowd > limits::ROOM_OBJECTS.most)
+        && crowds(game).into_iter().any(|crowd| crowd > game.options.crowd)
 }
 
 /// The most objects that can be live at once.
 pub fn most_live(game: &Game) -> usize {
-    let room_for = limits::ROOM_OBJECTS.most + usize::from(game.player.carry);
+    let room_for = game.options.crowd + usize::from(game.player.carry);
     let rooms = crowds(game).into_iter().zip(doorways(game.rooms.len(), &game.doors));
     let live = rooms.map(|(crowd, sides)| {
         crowd.min(room_for) + sides.iter().filter(|side| side.door.object.is_some()).count()
@@ -87,6 +88,8 @@ pub fn most_live(game: &Game) -> usize {
 /// Where each kind of actor starts, after the wizard, his shadow and any servant.
 #[derive(Clone, Copy)]
 pub struct Slots {
+    /// Each chain has a hook, and then its links.
+    pub first_hook: usize,
     pub first_missile: usize,
     pub first_shot: usize,
     pub first_object: usize,
@@ -95,9 +98,11 @@ pub struct Slots {
 impl Slots {
     pub fn of(game: &Game) -> Self {
         let parts = game.parts;
-        let first_missile = 2 + usize::from(parts.servant);
+        let first_hook = 2 + usize::from(parts.servant);
+        let first_missile = first_hook + parts.chains() * usize::from(1 + game.links);
         let first_shot = first_missile + usize::from(parts.missiles);
         Self {
+            first_hook,
             first_missile,
             first_shot,
             first_object: first_shot + 2 * usize::from(parts.shooters || parts.hazards),
@@ -110,7 +115,13 @@ pub fn actors(game: &Game) -> usize {
     Slots::of(game).first_object + most_live(game).max(1)
 }
 
-pub fn write(game: &Game, cast: &Cast, words: &Words, music: &Music) -> Module {
+pub fn write(
+    game: &Game,
+    cast: &Cast,
+    words: &Words,
+    music: &Music,
+    (relief, portraits): (Option<&Relief>, &[Portrait]),
+) -> Module {
     let mut module = Module::default();
     module.constants(shared_constants(game));
     module.constants(switches(game));
@@ -131,11 +142,22 @@ pub fn write(game: &Game, cast: &Cast, words: &Words, music: &Music) -> Module {
     music.write(game, &mut module);
     module.topics.begin(Purpose::Objects, "spells, danger and tunnels");
     magic::write(game, &mut module);
+    module.topics.begin(Purpose::Engine, "chains and angles");
+    rigging::write(game, &mut module);
+    module.topics.begin(Purpose::Rooms, "the land");
+    land::write_rules(game, relief, &mut module);
+    module.topics.begin(Purpose::Rooms, "warps");
+    warp::write_rules(portraits, &mut module);
     module.topics.begin(Purpose::Objects, "names for saved games");
     saves::write(game, &mut module);
     module.topics.begin(Purpose::Minds, "kinds, routes and sight");
     creatures::write(game, &mut module);
     module
+}
+
+/// Whether some of the rules have a bank to themselves.
+pub fn has_paging(game: &Game) -> bool {
+    game.wits.brains || game.parts.rigging() || game.parts.land
 }
 
 /// The engine's code and memory for what a game never uses fold away.
@@ -177,6 +199,17 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_TUNNELS", parts.tunnels),
         ("HAS_HAZARDS", parts.hazards),
         ("HAS_STACKS", parts.stacks),
+        ("HAS_TETHER", parts.tether),
+        ("HAS_WALL_CHAINS", parts.wall_chains),
+        ("HAS_CHAINS", parts.chains() > 0),
+        ("HAS_CARTS", parts.carts),
+        ("HAS_GUARDIANS", parts.guardians),
+        ("HAS_RIGGING", parts.rigging()),
+        ("HAS_PAGING", has_paging(game)),
+        ("HAS_WARPS", parts.warps),
+        ("HAS_LAND", parts.land),
+        ("HAS_VISTAS", parts.vistas()),
+        ("HAS_PASSAGES", parts.tunnels || parts.vistas()),
         ("HAS_SCORE", parts.score),
         ("HAS_NUMBERS", parts.score || has_uses),
         ("HAS_MENU", parts.menu),
@@ -243,7 +276,7 @@ fn write_settings(game: &Game, module: &mut Module) {
     module.table("HOVER", "u8", stage::HOVER);
 }
 
-fn has_clock(state: &source::State) -> bool {
+pub(super) fn has_clock(state: &source::State) -> bool {
     state.exits.iter().any(|exit| matches!(exit.trigger, Trigger::After(_)))
 }
 
@@ -259,11 +292,12 @@ fn write_objects(game: &Game, module: &mut Module) {
         ("OBJECT_SPACE", game.objects.len().max(1)),
         ("FIRST_SCENERY", game.named_objects().len()),
         ("CROWDED_ROOMS", game.rooms.len()),
+        ("FIRST_HOOK", slots.first_hook),
         ("FIRST_MISSILE", slots.first_missile),
         ("FIRST_SHOT", slots.first_shot),
         ("FIRST_OBJECT", slots.first_object),
         ("MOST_ACTORS", actors(game)),
-        ("ROOM_CAPACITY", limits::ROOM_OBJECTS.most),
+        ("ROOM_CAPACITY", game.options.crowd),
         ("TOUCH", source::TOUCH + 1),
         ("PRESENCE", source::PRESENCE + 1),
         ("USE", source::USE + 1),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::session::Session;
 use super::world::{CARRIED, World};
-use crate::source::{FRONT_Y, Game, ObjectId, Position, RoomId, limits};
+use crate::source::{FRONT_Y, Game, ObjectId, Position, RoomId};
 use crate::stage::ROOM_LEFT;
 use crate::target::rows::{self, EventNumbers};
 use crate::target::{Compiled, Rom};
@@ -77,9 +77,9 @@ impl Bookmark {
         compiled: &Compiled,
         rom: &Rom,
     ) -> Result<(), String> {
-        let address = |name: &str| rom.program.address(name).expect("every ROM has it");
+        let place = |name: &str| rom.program.place(name).expect("every ROM has it");
         let game = &compiled.game;
-        session.start_and_break_at(address("begin_play"))?;
+        session.start_and_break_at(place("begin_play"))?;
         let Some(mark) = mark else { return session.begin() };
         let (room, at) = match find_room(game, &mark.room) {
             Some(room) => (room, within(game, room, mark.at.unwrap_or(game.rooms[room].middle()))),
@@ -88,7 +88,7 @@ impl Bookmark {
         session.set("room", 0, room);
         mark.set_objects(session, game, room, at);
         mark.set_progress(session, game);
-        session.start_and_break_at(address("centre_camera"))?;
+        session.start_and_break_at(place("centre_camera"))?;
         session.set("actor_x", 0, (ROOM_LEFT + at.x) as usize);
         session.set("actor_y", 0, at.y as usize);
         session.begin()?;
@@ -123,10 +123,9 @@ impl Bookmark {
             let is_moved = *placed != (game.rooms[object.room].name.clone(), object.at);
             let (room, at) =
                 if is_held { (Some(here), wizard) } else { (find_room(game, &now.0), now.1) };
-            let can_leave = object.states.iter().any(|it| it.flags.take)
-                || game.travellers().any(|it| it == id);
+            let can_leave = game.can_leave_room(id);
             let fits = |&room: &RoomId| {
-                room == object.room || can_leave && crowds[room] < limits::ROOM_OBJECTS.most
+                room == object.room || can_leave && crowds[room] < game.options.crowd
             };
             if let Some(room) = room.filter(fits).filter(|_| !is_moved && now != placed) {
                 crowds[room] += usize::from(room != object.room);

@@ -22,7 +22,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(compiled: &'a Compiled, world: &World) -> Result<Self, String> {
-        let mut adventure = Adventure::new(&compiled.game, world.motion.camera);
+        let mut adventure = Adventure::new(compiled, world.motion.camera);
         let mut viewer = Viewer::new(&adventure);
         let view = viewer.view(&mut adventure, &world.motion);
         let interpreter = StandIn::start(compiled)?;
@@ -95,6 +95,12 @@ impl<'a> Judge<'a> {
                 return Err(format!(
                     "the ROM has `{}` as {actual}, and the reference as {expected}",
                     object.name
+                ));
+            }
+            if world.powers[id] != thing.power {
+                let (name, actual, expected) = (&object.name, world.powers[id], thing.power);
+                return Err(format!(
+                    "the power of `{name}` is {actual}, and the reference's {expected}"
                 ));
             }
         }

@@ -3,7 +3,9 @@
 mod bookmark;
 mod casting;
 mod dodging;
+mod entering;
 mod film;
+mod flying;
 pub mod golden;
 mod handling;
 mod judge;
@@ -15,6 +17,7 @@ mod route;
 mod session;
 mod stand_in;
 mod steering;
+mod towing;
 mod world;
 
 pub use bookmark::Bookmark;

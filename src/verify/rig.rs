@@ -1,5 +1,7 @@
 //! Machines that are given the same controls, tick by tick.
 
+use std::collections::BTreeMap;
+
 use super::judge::Judge;
 use super::session::{HAS_STOPPED, Session, Showing, power_on};
 use super::stand_in::StandIn;
@@ -26,8 +28,8 @@ pub struct Rig<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub shots: Vec<(String, Target, Picture)>,
-    /// Where each machine was first late.
-    pub late_rooms: Vec<(Target, RoomId)>,
+    /// How many ticks each machine was late in each room.
+    pub late_rooms: BTreeMap<(Target, RoomId), usize>,
     /// The reference's picture and the ROM's, if they differed.
     pub mismatch: Option<(Target, [Picture; 2])>,
 }
@@ -128,11 +130,11 @@ impl<'a> Rig<'a> {
     ) -> Result<(), String> {
         let names = std::mem::take(&mut self.wanted_shots);
         for session in &mut self.sessions {
-            let (showing, target) = (run(session)?, session.target);
-            if session.timing.late_ticks > 0
-                && !self.outcome.late_rooms.iter().any(|late| late.0 == target)
-            {
-                self.outcome.late_rooms.push((target, self.world.motion.room));
+            let (was_late, target) = (session.timing.late_ticks, session.target);
+            let showing = run(session)?;
+            if let late @ 1.. = session.timing.late_ticks.saturating_sub(was_late) {
+                *self.outcome.late_rooms.entry((target, self.world.motion.room)).or_default() +=
+                    late;
             }
             self.outcome
                 .shots

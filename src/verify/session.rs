@@ -170,10 +170,10 @@ impl Session {
         Ok(())
     }
 
-    /// Presses `start` again and again, until the processor comes to an address.
-    pub(super) fn start_and_break_at(&mut self, address: u16) -> Result<(), String> {
+    /// Presses `start` again and again, until the processor comes to this bank and address.
+    pub(super) fn start_and_break_at(&mut self, (bank, address): (u8, u16)) -> Result<(), String> {
         let mut frames = 0;
-        while self.machine.program_counter() != address {
+        while self.machine.program_counter() != address || self.machine.bank_at(address) != bank {
             if self.machine.step() == Some(Stop::FrameEnd) {
                 frames += 1;
                 self.hold(if frames / START_FRAMES % 2 == 1 {

@@ -5,9 +5,7 @@ use super::rig::Rig;
 use super::route::{Floor, Patch, Route, Spot, pointing};
 use crate::emulator::Buttons;
 use crate::reference::Verb;
-use crate::source::{
-    DOORWAY_DEPTH, DOORWAY_WIDTH, Doorway, FRONT_Y, ObjectId, RoomId, State, Wall, doorways,
-};
+use crate::source::{DOORWAY_DEPTH, DOORWAY_WIDTH, Doorway, FRONT_Y, ObjectId, State, doorways};
 use crate::target::feel::{PLAYER_HALF_WIDTH, SERVANT_SPEED};
 
 /// How long chains of triggers are given to settle.
@@ -32,6 +30,8 @@ pub enum Goal {
     Place(Spot),
     /// That very pixel, and any object that he need not keep away from.
     Exactly(Spot, Option<ObjectId>),
+    /// That very pixel, as straight as he can, with a load behind him.
+    Leading(Spot),
     /// Somewhere from which to throw at an object.
     Stance(Patch, ObjectId),
 }
@@ -90,7 +90,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
             .filter(|&id| world.motion.rooms[id] == world.motion.room && !world.hands.contains(&id))
     }
 
-    fn doorways(&self) -> Vec<(Doorway<'b>, Spot)> {
+    pub(super) fn doorways(&self) -> Vec<(Doorway<'b>, Spot)> {
         let (game, room) = (&self.rig.compiled.game, self.rig.world.motion.room);
         let sides = doorways(game.rooms.len(), &game.doors).swap_remove(room).into_iter();
         sides
@@ -135,6 +135,8 @@ impl<'a, 'b> Pilot<'a, 'b> {
             let world = &self.rig.world;
             if world.menu.is_some() {
                 self.press(Buttons::START, Buttons::NONE)?;
+            } else if world.flight.is_some() && !world.is_dying {
+                return Err("the wizard is over the land, so `fly` to a landing first".into());
             } else if world.tunnel.is_some() && !world.is_dying {
                 self.rig.tick(dodge(&self.rig.compiled.game, world))?;
             } else if world.is_dying || world.servant.is_some_and(|servant| servant.is_returning) {
@@ -172,7 +174,9 @@ impl<'a, 'b> Pilot<'a, 'b> {
         let (game, world) = (&self.rig.compiled.game, &self.rig.world);
         let reach = i32::from(game.reach);
         let avoided = || self.loose_objects().filter(|object| self.rig.avoided.contains(object));
+        let is_leading = matches!(goal, Goal::Leading(_));
         let (goal, sought) = match goal {
+            Goal::Leading(spot) => (Patch::square(spot, 0), None),
             Goal::Object(object) => {
                 let overlap = Patch::square(self.spot(object), reach + reach / 2);
                 let is_guarded =
@@ -226,6 +230,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
                     .push((Patch { across: footprint.across + 3, in_depth: 9, middle }, HARM_TOLL));
             }
             if Some(object) != sought
+                && !is_leading
                 && !state.is_inert()
                 && (state.mind.is_none() || self.ticks < WARY_TICKS)
             {
@@ -287,58 +292,5 @@ impl<'a, 'b> Pilot<'a, 'b> {
             Some(_) => Err("the servant is out, so `recall` it first".into()),
             None => Ok(()),
         }
-    }
-
-    pub fn enter(&mut self, room: RoomId) -> Result<(), String> {
-        self.wait_for_control()?;
-        self.require_wizard()?;
-        let rooms = &self.rig.compiled.game.rooms;
-        let (here, there) = (&rooms[self.rig.world.motion.room].name, &rooms[room].name);
-        let mut ways: Vec<_> =
-            self.doorways().into_iter().filter(|(side, _)| side.leads_to == Some(room)).collect();
-        let is_shut = |pilot: &Self, side: &Doorway<'_>| {
-            side.door.object.filter(|&object| pilot.state(object).flags.solid)
-        };
-        ways.sort_by_key(|(side, (x, _))| {
-            (is_shut(self, side).is_some(), (x - self.wizard().0).abs())
-        });
-        let mut reason = format!("no door leads from `{here}` to `{there}`");
-        for (side, middle) in ways {
-            // A shut door may open as he comes to it.
-            self.go(Goal::Exactly(middle, side.door.object))?;
-            if self.wizard() != middle && !self.rig.world.won {
-                reason = format!("something solid blocks the way from `{here}` to `{there}`");
-                continue;
-            }
-            for _ in 0..2 * SETTLING_TICKS {
-                if self.rig.world.won {
-                    return Ok(());
-                }
-                self.tick(match side.wall {
-                    Wall::Left => Buttons::LEFT,
-                    Wall::Right => Buttons::RIGHT,
-                    Wall::Back => Buttons::UP,
-                    Wall::Front => Buttons::DOWN,
-                })?;
-                if self.rig.world.motion.went_through_door || self.rig.world.is_dying {
-                    let deaths = self.rig.world.progress.deaths - u8::from(self.rig.world.is_dying);
-                    self.wait_for_control()?;
-                    return match self.rig.world.motion.room == room
-                        || self.rig.world.progress.deaths == deaths
-                    {
-                        true => Ok(()),
-                        false => Err(format!("the wizard died on the way to `{there}`")),
-                    };
-                }
-            }
-            if let Some(object) = is_shut(self, &side) {
-                reason = format!(
-                    "the way to `{there}` is shut: `{}` is `{}`",
-                    self.name(object),
-                    self.state(object).name
-                );
-            }
-        }
-        Err(reason)
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::ogham::Program;
 use crate::ogham::ir::{ME, Shape, VarId};
-use crate::reference::{Body, Deeds, Motion, Progress, Verb};
+use crate::reference::{Body, Deeds, Eye, Motion, Progress, Verb};
 use crate::source::{ObjectId, Position, RoomId, StateId};
 use crate::stage::ROOM_LEFT;
-use crate::target::{Compiled, Slots, rows};
+use crate::target::{Compiled, FIRST_LANDING, FIRST_WARP, Slots, rows};
 
 pub(super) const CARRIED: u16 = 255;
 /// The bits of an actor's `deeds`.
@@ -39,10 +39,26 @@ pub struct World {
     /// The wizard's missile is in the air, or still bursting.
     pub has_missile: bool,
     pub servant: Option<Servant>,
-    /// Where each hazard is heading, from the middle of the mouth, and its ticks so far.
+    /// He is between rooms. It has where each of a tunnel's hazards is heading, from the middle of
+    /// the mouth, and its ticks so far.
     pub tunnel: Option<Vec<((i32, i32), usize)>>,
+    /// He is over the land.
+    pub flight: Option<Eye>,
+    pub tether: Option<Tether>,
+    /// Each cart with each that it is coupled to.
+    pub couplings: Vec<(ObjectId, ObjectId)>,
+    /// What each object has in store, as a guardian's core.
+    pub powers: Vec<u8>,
     /// The items of the open menu, as `lib/menu.og` numbers them, and the cursor's place.
     pub menu: Option<(Vec<usize>, usize)>,
+}
+
+/// The wizard's chain, while it is out.
+#[derive(Clone, Copy, Debug)]
+pub struct Tether {
+    pub load: Option<ObjectId>,
+    pub length: i32,
+    pub is_reeling: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +116,20 @@ impl World {
         let place = |packed: u16| body(packed & 1023, packed >> 10, 0, 0).at;
         let object_in =
             |slot: u16| object.get(usize::from(slot)).map(|&object| usize::from(object));
+        let [is_shown, paid_out, hooked] =
+            ["actor_first_pose", "actor_paid_out", "actor_hooked"].map(all);
+        let chains = first.first_hook..first.first_missile;
+        let load = |hook: usize| {
+            object_in(hooked[hook]).filter(|_| paid_out[hook] != 0 && hooked[hook] != 0)
+        };
+        let mates = ["actor_first_mate", "actor_second_mate"].map(all);
+        let couplings = live.clone().flat_map(|(slot, cart)| {
+            let mates = mates.iter().map(move |mate| mate[slot]).filter(|&mate| mate != 0);
+            mates.filter_map(move |mate| Some((cart, object_in(mate)?)))
+        });
+        let coupled = live.clone().filter(|it| all("actor_has_coupled")[it.0] != 0).map(|it| it.1);
+        let mut powers = vec![0; count];
+        live.clone().for_each(|(slot, object)| powers[object] = all("actor_power")[slot] as u8);
         let [done, victim, mark] = ["actor_deeds", "actor_victim", "actor_mark"].map(all);
         let deeds = live.map(|(slot, object)| {
             let deeds = Deeds {
@@ -155,6 +185,15 @@ impl World {
                 deeds: deeds.collect(),
                 rooms: rooms.clone(),
                 visited: object_in(all("visited")[0]).filter(|_| one("visited") != 0),
+                links: chains
+                    .clone()
+                    .map(|slot| (is_shown[slot] != 0).then(|| actor(slot)))
+                    .collect(),
+                hooked: chains
+                    .step_by(usize::from(1 + compiled.game.links))
+                    .filter_map(load)
+                    .collect(),
+                coupled: coupled.collect(),
                 camera: one("camera") as i32,
                 offer,
             },
@@ -168,7 +207,7 @@ impl World {
             has_missile: compiled.game.parts.missiles
                 && all("actor_flight")[first.first_missile] != 0,
             servant: (one("errand") != 0).then(|| Servant {
-                at: actor(first.first_missile - 1).at,
+                at: actor(first.first_hook - 1).at,
                 load: object
                     .get(one("load"))
                     .filter(|_| one("load") != 0)
@@ -176,6 +215,20 @@ impl World {
                 is_returning: one("errand") == 2,
             }),
             tunnel: (one("tunnel") != 0).then(|| hazards.collect()),
+            flight: (FIRST_LANDING..FIRST_WARP).contains(&one("tunnel")).then(|| Eye {
+                at: ["flight_x", "flight_y"].map(|name| (one(name) >> 8) as u8),
+                heading: one("heading") as u8,
+                altitude: one("altitude") as u8,
+            }),
+            tether: (compiled.game.parts.tether && paid_out[first.first_hook] != 0).then(|| {
+                Tether {
+                    load: load(first.first_hook),
+                    length: paid_out[first.first_hook].into(),
+                    is_reeling: one("is_reeling") != 0,
+                }
+            }),
+            couplings: couplings.collect(),
+            powers,
             menu: (one("is_paused") != 0).then(|| (items.collect(), one("cursor"))),
         })
     }

@@ -70,6 +70,14 @@ pub fn minds() -> Files {
     folder("roms/minds", "walkthrough.play")
 }
 
+pub fn wonders() -> Files {
+    folder("roms/wonders", "walkthrough.play")
+}
+
+pub fn tor() -> Files {
+    folder("roms/tor", "walkthrough.play")
+}
+
 pub fn save(files: &Files, folder: &Path) {
     for (name, bytes) in &files.0 {
         let path = folder.join(if name == "play" { "tests/script.play" } else { name });

@@ -22,6 +22,7 @@ mod games_random;
 #[path = "../kit/mod.rs"]
 mod kit;
 mod machines;
+mod manual;
 mod memory;
 mod mutations;
 mod ogham;
@@ -30,13 +31,16 @@ mod outside_emulators;
 #[path = "../../fuzz/src/lib.rs"]
 mod parsers;
 mod performance;
+mod pieces;
 mod profiling;
 mod prover;
 mod routine_headers;
 mod saved_forms;
 mod saves;
+mod scene;
 mod soak;
 mod sound;
+mod split;
 mod studio;
 mod support;
 mod title;

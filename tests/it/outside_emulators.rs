@@ -143,3 +143,22 @@ fn minds_is_won_in_nestopia_and_fuse() {
         &shots,
     );
 }
+
+#[test]
+fn wonders_is_won_in_nestopia_and_fuse() {
+    let images = [("nes", ""), ("z80", ""), ("tap", "--machine 128")];
+    wins_in(
+        "sanctum",
+        &build(&fixture::wonders()),
+        &images,
+        &Vec::from_iter((200..2300).step_by(100)),
+    );
+}
+
+#[test]
+#[ignore = "its 37,000 frames take minutes in Fuse"]
+fn tor_is_won_in_nestopia_and_fuse() {
+    let tor = build(&fixture::tor());
+    let images = [("nes", ""), ("z80", ""), ("tap", "--machine 128")];
+    wins_in("kings_chamber", &tor, &images, &Vec::from_iter((1000..36_000).step_by(1000)));
+}

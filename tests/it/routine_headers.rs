@@ -62,12 +62,13 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
     edit(&mut spells, "play", |steps| format!("save\nload\n{steps}"));
     let keys = ["right", "left", "down", "up", "fire", "select", "start"]
         .map(|key| format!("30 -\n2 {key}\n"));
-    let (mouse, spells) = (build(&mouse), build(&spells));
+    let (mouse, spells, wonders) = (build(&mouse), build(&spells), build(&fixture::wonders()));
     for target in Target::ALL {
         let mut watcher = Watcher { headers: headers(target), ..Watcher::default() };
         watcher.play(&mouse, target, &frames_of(&mouse.record(target))[..900]);
         watcher.play(&spells, target, &frames_of(&(spells.record(target) + "700 -")));
         watcher.play(&spells, target, &frames_of(&format!("120 -\n2 up\n{}60 -", keys.concat())));
+        watcher.play(&wonders, target, &frames_of(&wonders.record(target)));
         assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
         let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();
         assert!(unwatched.is_empty(), "never called: {unwatched:?}");
@@ -85,11 +86,8 @@ struct Watcher {
 impl Watcher {
     fn play(&mut self, built: &Built, target: Target, frames: &[Buttons]) {
         let rom = &built.roms[target as usize];
-        let entries: BTreeMap<_, _> = self
-            .headers
-            .keys()
-            .filter_map(|name| Some((rom.program.address(name)?, name)))
-            .collect();
+        let entries: BTreeMap<_, _> =
+            self.headers.keys().filter_map(|name| Some((rom.program.place(name)?, name))).collect();
         self.linked.extend(entries.values().map(|name| name.to_string()));
         let (mut machine, mut active) = (power_on(rom), Vec::new());
         machine.watch(built.address(target, "beacon"));
@@ -114,7 +112,7 @@ impl Watcher {
                     self.lies.extend(unlisted.map(|register| (name.clone(), register)));
                     self.watched.insert(name.clone());
                 }
-                if let Some(&name) = entries.get(&pc) {
+                if let Some(&name) = entries.get(&(machine.bank_at(pc), pc)) {
                     let registers = machine.registers();
                     // The 6502 points below its return address, which is one short.
                     let skew = u16::from(target == Target::Nes);

@@ -123,3 +123,35 @@ pub fn sprite_costs() -> Vec<SpriteCost> {
     };
     places.map(cost).into()
 }
+
+/// The land of `roms/wonders`, with up to 8 landings and 4 fliers. He starts under a landing.
+pub fn land(landings: usize, fliers: usize) -> Files {
+    let mut files = fixture::wonders();
+    let rooms = (0..landings).map(|room| {
+        let (x, y) = (40 * (room % 3) + 60, 220 - 60 * (room / 3));
+        let name = if room == 0 { "hall".into() } else { format!("perch{room}") };
+        format!(
+            "[{name}]\nsections = 4\ndoors = [{{ wall = 'back', at = 32, landing = [{x}, {y}] }}]\n"
+        )
+    });
+    let text = format!("== objects.csv\nobject,state\n== rooms.toml\n{}", String::from_iter(rooms));
+    files.0.extend(fixture::files(&text).0);
+    files.0.retain(|name, _| name != "spells.csv" && name != "play");
+    fixture::edit(&mut files, "land.toml", |land| {
+        let all = [(76, 190), (44, 196), (100, 130), (80, 100)]
+            .map(|(x, y)| format!("{{ graphic = 'bat', at = [{x}, {y}], harm = 100 }},"));
+        format!("{}fliers = [{}]", land.split("fliers").next().unwrap(), all[..fliers].concat())
+    });
+    files
+}
+
+/// Counts the pictures that differ from the last, in 300 frames of a turn just after taking off.
+pub fn pictures_a_second(built: &Built, target: Target) -> f64 {
+    let rom = std::slice::from_ref(&built.roms[target as usize]);
+    let mut rig = Rig::start(&built.compiled, rom).unwrap();
+    let turn = "hold left+down 1\nshot turning\n".repeat(151);
+    built.play(&mut rig, &format!("hold up 34\nhold left+down 12\n{turn}")).unwrap();
+    assert!(rig.world.flight.is_some() && rig.sessions[0].timing.late_ticks == 0);
+    let changes = rig.outcome.shots.array_windows().filter(|[one, next]| one.2 != next.2).count();
+    changes as f64 * if target == Target::Nes { 60.0 } else { 50.0 } / 300.0
+}

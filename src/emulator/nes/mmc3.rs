@@ -82,7 +82,9 @@ impl Mmc3 {
 
     /// The last four banks count as one, which has the number of the first of them.
     pub fn bank_at(&self, address: u16) -> u8 {
-        let bank = self.rom_offsets[usize::from(address) / BANK % 4] / BANK;
+        // A region that runs on into the second window is known by the bank in the first.
+        let window = usize::from(address) / BANK % 4;
+        let bank = (self.rom_offsets[window] / BANK).saturating_sub(usize::from(window == 1));
         bank.min((self.rom.len() / BANK).saturating_sub(4)) as u8
     }
 

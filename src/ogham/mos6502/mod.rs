@@ -74,7 +74,9 @@ struct Generator<'a> {
 
 pub fn generate(program: &Program) -> Assembly {
     let mut out = storage::declare(program, Cpu::Mos6502, |_| false);
-    out += " section cold\nogham_reset:\n lda #<ogham_blocks\n sta ogham_result\n lda #>ogham_blocks\n sta ogham_result+1\n ldy #0\n";
+    let paging = Paging::of(program);
+    let _ = writeln!(out, " section {}", paging.home.group("cold"));
+    out += "ogham_reset:\n lda #<ogham_blocks\n sta ogham_result\n lda #>ogham_blocks\n sta ogham_result+1\n ldy #0\n";
     out += ".block:\n rept 4, byte\n lda (ogham_result),y\n sta ogham_scratch+byte\n iny\n endr\n";
     out += " lda ogham_scratch\n ora ogham_scratch+1\n jeq ogham_start\n ldx #0\n";
     out += ".byte:\n txa\n sta (ogham_scratch+2,x)\n inc ogham_scratch+2\n bne :+\n inc ogham_scratch+3\n";
@@ -99,7 +101,6 @@ pub fn generate(program: &Program) -> Assembly {
         most_scratch: 4,
         out: Assembly { text: out, origins: Vec::new() },
     };
-    let paging = Paging::of(program);
     for (id, function) in program.functions.iter().enumerate() {
         if function.is_used && function.body.is_some() {
             generator.function(function, generator.is_pure[id], paging.function(id));

@@ -140,7 +140,8 @@ pub fn generate(program: &Program) -> Assembly {
     }
     routines.sort_by_key(|routine| routine.span);
     let mut out = storage::declare(program, Cpu::Z80, |var| homes.contains_key(&var));
-    out += " section cold\nogham_reset:\n ld hl,ogham_blocks\n.block:\n ld c,(hl)\n inc hl\n ld b,(hl)\n inc hl\n ld a,b\n or c\n";
+    let _ = writeln!(out, " section {}", paging.home.group("cold"));
+    out += "ogham_reset:\n ld hl,ogham_blocks\n.block:\n ld c,(hl)\n inc hl\n ld b,(hl)\n inc hl\n ld a,b\n or c\n";
     out += " jp z,ogham_start\n ld e,(hl)\n inc hl\n ld d,(hl)\n inc hl\n ex de,hl\n";
     out += ".byte:\n ld (hl),0\n cpi\n jp pe,.byte\n ex de,hl\n jr .block\n";
     let offsets = storage::local_offsets(program, Cpu::Z80, |var| homes.contains_key(&var)).0;

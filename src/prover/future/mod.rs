@@ -143,7 +143,8 @@ impl<'a> Future<'a> {
             if self.loose[object].is_none() {
                 let state = self
                     .why_in(object, |state| rules[state].roams || rules[state].state.flags.push);
-                self.loose[object] = state.and_then(|why| Some(both(why, self.why_live(object)?)));
+                let why = state.cloned().or_else(|| self.why_towed(object));
+                self.loose[object] = why.and_then(|why| Some(both(&why, self.why_live(object)?)));
                 has_changed |= self.loose[object].is_some();
             }
         }

@@ -126,6 +126,11 @@ impl<'a> Future<'a> {
             && rule.exits.iter().filter(|exit| exit.cue == Cue::Presence).any(is_later)
     }
 
+    pub(super) fn why_towed(&self, object: ObjectId) -> Option<Why> {
+        let state = self.why_in(object, |state| self.model.rules[object][state].is_load)?;
+        Some(both(state, self.why_kind(Kind::Tether)?))
+    }
+
     /// The wall that it can only ever be pushed along.
     pub fn lane(&self, object: ObjectId) -> Option<i32> {
         let floors = &self.model.floors;
@@ -134,6 +139,7 @@ impl<'a> Future<'a> {
             floors.cells[if site == floors.home { floors.homes[object][0] } else { site }].lane
         });
         let is_only_pushed = self.carried[object].is_none()
+            && self.why_towed(object).is_none()
             && self.why_in(object, |state| self.model.rules[object][state].roams).is_none();
         lanes.next()?.filter(|&lane| is_only_pushed && lanes.all(|other| other == Some(lane)))
     }
@@ -226,6 +232,13 @@ impl<'a> Future<'a> {
                     Some(both(why, &self.why_together(object, other)?))
                 })
             })?,
+            Cue::Coupled => {
+                self.now.objects().filter(|&other| other != object).find_map(|other| {
+                    let why =
+                        self.why_in(other, |state| model.rules[other][state].state.traits.cart)?;
+                    Some(both(why, &self.why_together(object, other)?))
+                })?
+            }
             Cue::Visited => {
                 let mut squads = model.game.squads.iter().zip(&self.now.jobs);
                 let is_due = squads.any(|(squad, &done)| {

@@ -25,6 +25,7 @@ impl Model<'_> {
 
     pub fn missiles_to_slay(&self, now: &Situation, spell: SpellId, foe: ObjectId) -> Option<u8> {
         let (state, power) = (self.rule(now, foe).state, self.game.spells[spell].power);
+        let power = power.saturating_sub(self.shielding(now, foe));
         (state.traits.strength > 0 && power > 0 && !self.game.is_friend(state))
             .then(|| state.traits.strength.div_ceil(power))
     }

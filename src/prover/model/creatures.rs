@@ -65,7 +65,7 @@ impl Model<'_> {
             for victim in
                 others().filter(|&it| self.can_fell(now.state(object), object, now.state(it), it))
             {
-                out.push(Choice::new(Move::Fell(object, victim), true));
+                out.push(Choice::new(Move::Fell(object, victim), self.shielding(now, victim) == 0));
             }
         }
         for (index, squad) in self.game.squads.iter().enumerate() {

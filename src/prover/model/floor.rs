@@ -8,7 +8,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use crate::source::{FRONT_Y, Game, ObjectId, RoomId, State};
+use crate::source::{Door, FRONT_Y, Game, ObjectId, RoomId, State};
 use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 pub use crate::verify::Spot;
 
@@ -26,6 +26,8 @@ pub struct Way {
     pub from: CellId,
     pub to: CellId,
     pub door: Option<usize>,
+    /// The door at which a flight from that one lands.
+    pub landing: Option<usize>,
     pub is_sure: bool,
 }
 
@@ -70,11 +72,12 @@ pub struct Floors {
 /// Where an object begins, in each room that it is in.
 pub fn home_spots(game: &Game, object: ObjectId) -> Vec<(RoomId, Spot)> {
     let object = &game.objects[object];
-    let far_side = object.door.map(|door| &game.doors[door]).map(|door| {
-        let at = game.rooms[door.to].doorway(door.wall.opposite(), door.arrive);
-        (door.to, (at.x, at.y))
-    });
-    [(object.room, (object.at.x, object.at.y))].into_iter().chain(far_side).collect()
+    match object.door {
+        Some(door) => {
+            game.doors[door].sides(&game.rooms).map(|(room, _, at)| (room, (at.x, at.y))).collect()
+        }
+        None => vec![(object.room, (object.at.x, object.at.y))],
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -156,20 +159,29 @@ impl Floors {
         floors.homes = (0..game.objects.len())
             .map(|object| homes(object).map(|(room, spot)| floors.cell_at(room, spot)).collect())
             .collect();
+        floors.link_doors(game);
+        floors
+    }
+
+    fn link_doors(&mut self, game: &Game) {
+        let cells = |door: &Door| {
+            Vec::from_iter(
+                door.sides(&game.rooms).map(|(room, _, at)| self.cell_at(room, (at.x, at.y))),
+            )
+        };
+        let ends = Vec::from_iter(game.doors.iter().map(cells));
         for (index, door) in game.doors.iter().enumerate() {
-            let sides =
-                [(door.from, door.wall, door.at), (door.to, door.wall.opposite(), door.arrive)];
-            let [near, far] = sides.map(|(room, wall, along)| {
-                let at = game.rooms[room].doorway(wall, along);
-                floors.cell_at(room, (at.x, at.y))
-            });
-            for (from, to) in
-                [(near, far), (far, near)].into_iter().take(2 - usize::from(door.oneway))
-            {
-                floors.link(Way { from, to, door: Some(index), is_sure: true });
+            let way =
+                |from, to, landing| Way { from, to, door: Some(index), landing, is_sure: true };
+            if let [near, far] = ends[index][..] {
+                let ways = [way(near, far, None), way(far, near, None)].into_iter();
+                ways.take(2 - usize::from(door.oneway)).for_each(|way| self.link(way));
+                continue;
+            }
+            for (other, _) in game.landings().filter(|landing| landing.0 != index) {
+                self.link(way(ends[index][0], ends[other][0], Some(other)));
             }
         }
-        floors
     }
 
     fn link(&mut self, way: Way) {
@@ -235,8 +247,8 @@ impl Floors {
             }
         }
         for ((one, other), is_sure) in joins {
-            self.link(Way { from: one, to: other, door: None, is_sure });
-            self.link(Way { from: other, to: one, door: None, is_sure });
+            self.link(Way { from: one, to: other, door: None, landing: None, is_sure });
+            self.link(Way { from: other, to: one, door: None, landing: None, is_sure });
         }
     }
 

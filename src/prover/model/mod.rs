@@ -5,6 +5,7 @@ mod casting;
 mod creatures;
 mod floor;
 mod moves;
+mod rigging;
 mod rules;
 mod situation;
 mod splitting;
@@ -191,7 +192,8 @@ impl<'a> Model<'a> {
         let [from, to] = [way.from, way.to].map(|cell| &self.floors.cells[cell].footprints);
         let is_walked = way.door.is_none();
         let entered = to.iter().filter(move |footprint| is_walked && !from.contains(footprint));
-        let door = way.door.and_then(|door| self.game.doors[door].object);
+        let door =
+            [way.door, way.landing].map(|door| self.game.doors[door?].object).into_iter().flatten();
         entered.map(|&(object, half)| (object, Some(half))).chain(door.map(|object| (object, None)))
     }
 

@@ -20,7 +20,9 @@ pub enum Move {
     Take(ObjectId),
     Drop(ObjectId, Site),
     Use(ObjectId),
+    /// Or tow.
     Push(ObjectId, CellId),
+    Couple(ObjectId, ObjectId),
     Cast(SpellId, Option<ObjectId>),
     /// As many missiles as it takes.
     Slay(SpellId, ObjectId),
@@ -74,6 +76,7 @@ impl Model<'_> {
             self.add_handling(now, object, is_dark, &mut choices);
             self.add_pushes(now, object, &mut choices);
         }
+        self.add_couplings(now, &live, &mut choices);
         self.add_spells(now, &live, &mut choices);
         self.add_clocks(now, &live, &mut choices);
         self.add_creatures(now, &live, &mut choices);
@@ -82,7 +85,7 @@ impl Model<'_> {
 
     pub fn can_put_back(&self, now: &Situation, object: ObjectId) -> bool {
         let rule = self.rule(now, object);
-        !self.is_ever_solid(object) && !rule.roams && !rule.state.flags.push
+        !self.is_ever_solid(object) && !rule.roams && !rule.is_shiftable()
     }
 
     fn add_handling(
@@ -136,9 +139,12 @@ impl Model<'_> {
     }
 
     /// Nothing can be pushed away from the back or front wall, as he cannot get behind it.
-    pub fn can_push_along(&self, way: &Way) -> bool {
+    /// It can be towed away.
+    pub fn can_push_along(&self, now: &Situation, object: ObjectId, way: &Way) -> bool {
         let [from, to] = [way.from, way.to].map(|cell| self.floors.cells[cell].lane);
-        way.door.is_none() && way.is_sure && (from.is_none() || from == to)
+        way.door.is_none()
+            && way.is_sure
+            && (from.is_none() || from == to || self.can_tow(now, object))
     }
 
     /// The cells round the footprint of a solid thing's home.
@@ -160,12 +166,13 @@ impl Model<'_> {
 
     fn add_pushes(&self, now: &Situation, object: ObjectId, out: &mut Vec<Choice>) {
         let (place, cells) = (now.place(object), &self.floors.cells);
-        if !self.rule(now, object).state.flags.push || self.game.objects[object].door.is_some() {
+        if !self.can_shift(now, object) || self.game.objects[object].door.is_some() {
             return;
         }
         if self.allows(place, now.at) {
             let ways = cells[now.at].exits.iter();
-            let ways = ways.filter(|way| self.can_push_along(way) && self.is_open(now, way));
+            let ways =
+                ways.filter(|way| self.can_push_along(now, object, way) && self.is_open(now, way));
             out.extend(
                 ways.map(|way| {
                     Choice::new(Move::Push(object, way.to), true).pinning(object, now.at)
@@ -173,7 +180,7 @@ impl Model<'_> {
             );
         }
         let surrounds = if place == self.home { self.surrounds(now, object) } else { Vec::new() };
-        let lane = cells[self.floors.homes[object][0]].lane;
+        let lane = cells[self.floors.homes[object][0]].lane.filter(|_| !self.can_tow(now, object));
         for &cell in surrounds.iter().filter(|_| surrounds.contains(&now.at)) {
             let is_free = !self.is_covered(now, cell, Some(object));
             if is_free && (lane.is_none() || lane == cells[cell].lane) {

@@ -2,8 +2,8 @@
 
 use crate::source::creatures::Side;
 use crate::source::{
-    EventId, Game, ObjectId, PRESENCE, SLAIN, STRUCK, SpellId, State, StateId, TOUCH, Trigger, USE,
-    VISITED, creatures::Faculty,
+    COUPLED, EventId, Game, ObjectId, PRESENCE, SLAIN, STRUCK, SpellId, State, StateId, TOUCH,
+    Trigger, USE, VISITED, creatures::Faculty,
 };
 
 /// The stock minds, each of which can be led or waited for.
@@ -28,6 +28,7 @@ pub enum Cue {
     Struck,
     Slain,
     Visited,
+    Coupled,
     After(u8),
     Event(EventId),
 }
@@ -59,7 +60,9 @@ pub struct Rule<'a> {
     /// Half its width, if it is solid.
     pub solid: Option<i32>,
     pub roams: bool,
-    /// Its mind is the game's own, so nothing is known of where it goes.
+    /// A tether can tow it.
+    pub is_load: bool,
+    /// Nothing is known of where it goes: its mind is the game's own, or it is joined to something.
     pub is_wayward: bool,
     pub travels: bool,
     /// Whose side it strikes other creatures for.
@@ -79,7 +82,19 @@ impl Rule<'_> {
     }
 
     pub fn is_mobile(&self) -> bool {
-        self.state.flags.take || self.state.flags.push || self.roams
+        self.state.flags.take || self.is_shiftable() || self.roams
+    }
+
+    pub fn is_shiftable(&self) -> bool {
+        self.state.flags.push || self.is_load
+    }
+
+    /// Whether it has a say in the shields of the core that it is a part of.
+    pub fn shields(&self) -> Option<ObjectId> {
+        self.state
+            .traits
+            .core
+            .filter(|_| self.state.traits.generates | self.state.traits.shields > 0)
     }
 }
 
@@ -99,6 +114,7 @@ fn cue(game: &Game, trigger: Trigger) -> Cue {
             STRUCK => Cue::Struck,
             SLAIN => Cue::Slain,
             VISITED => Cue::Visited,
+            COUPLED => Cue::Coupled,
             _ => Cue::Event(event),
         },
     }
@@ -117,6 +133,7 @@ fn exits(game: &Game, object: ObjectId, from: StateId) -> (Vec<Transition>, Opti
         let is_possible = match cue {
             Cue::After(ticks) => Some(ticks) == soonest,
             Cue::Slain => state.traits.strength > 0,
+            Cue::Coupled => state.traits.cart,
             _ => true,
         };
         if is_possible && exits.iter().all(|earlier| earlier.cue != cue) {
@@ -147,15 +164,20 @@ pub fn rules_of(game: &Game, id: ObjectId) -> Vec<Rule<'_>> {
             game.spells[*spell].event.is_some_and(|event| is_awaited(game, event, None))
         };
         let is_armed = state.traits.harm > 0 || state.traits.shoots.is_some();
+        let can_move = |it: &State| it.mind.is_some() || it.flags.push || game.is_load(it);
+        let core = state.traits.core.filter(|&core| core != id && object.door.is_none());
+        let is_borne =
+            mind.is_none() && core.is_some_and(|it| game.objects[it].states.iter().any(can_move));
+        let is_strange = |it: usize| !ROAMING_MINDS.contains(&&*game.movements[it].mind.name);
         Rule {
             state: &object.states[index],
             exits,
             timer,
             event: state.event.filter(|&it| is_awaited(game, it, Some(id))).map(|it| (it, scope)),
             solid: state.flags.solid.then(|| game.half_width(state)),
-            roams: mind.is_some(),
-            is_wayward: mind
-                .is_some_and(|it| !ROAMING_MINDS.contains(&&*game.movements[it].mind.name)),
+            roams: mind.is_some() || is_borne,
+            is_load: game.is_load(state),
+            is_wayward: is_borne || mind.is_some_and(|it| state.traits.chained || is_strange(it)),
             travels: game.has(state, Faculty::Doors),
             fights_for: game
                 .creature(state)

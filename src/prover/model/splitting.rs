@@ -36,9 +36,11 @@ impl Model<'_> {
             || rule.shoots.is_some()
             || self.game.creature(rule.state).is_some()
             || rule.state.traits.strength > 0
+            || rule.state.traits.cart
+            || rule.shields().is_some()
             || heard.clone().any(|pulse| pulse.at.is_none());
         let mut others: Vec<Who> = heard.filter_map(|pulse| pulse.at).collect();
-        if rule.hears(Cue::Touch) || rule.roams || rule.state.flags.push {
+        if rule.hears(Cue::Touch) || rule.roams || rule.is_shiftable() {
             others.push(WIZARD);
         }
         for &other in &self.partners[object] {

@@ -126,6 +126,9 @@ impl Model<'_> {
                 }
                 trail.is_intended |= self.rule(now, object).state.is_dead_end;
             }
+            Move::Couple(one, other) => {
+                happenings.cues.extend([one, other].map(|it| (it, Cue::Coupled)))
+            }
             Move::Cast(spell, target) => {
                 let kind = self.game.spells[spell].kind;
                 now.is_unseen |= kind == Kind::Unseen;
@@ -272,7 +275,7 @@ impl Model<'_> {
     /// A thing that moves about and blocks nothing is no longer known to the pixel.
     pub fn cast_off(&self, now: &mut Situation, object: ObjectId) {
         let (rule, zone) = (self.rule(now, object), &self.floors.zones[object]);
-        let is_loose = (rule.roams && !rule.is_wayward) || rule.state.flags.push;
+        let is_loose = (rule.roams && !rule.is_wayward) || rule.is_shiftable();
         if now.place(object) != self.home
             || !is_loose
             || self.is_ever_solid(object)

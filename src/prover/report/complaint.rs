@@ -3,6 +3,7 @@
 use super::story::{Line, name};
 use crate::diagnostic::Diagnostic;
 use crate::prover::model::Model;
+use crate::prover::shortcuts::culprits;
 use crate::prover::{Doubt, Limit, Obstacle, Proof, Verdict};
 
 /// Of a longer list, only the two ends are shown.
@@ -87,10 +88,15 @@ pub fn complaint(model: &Model<'_>, proof: &Proof<'_>) -> Option<Diagnostic> {
         Verdict::Unknown(Doubt::Limit(limit)) => {
             let (what, flag) =
                 if limit == Limit::Memory { ("memory", "--memory") } else { ("time", "--seconds") };
+            let names = Vec::from_iter(culprits(model).into_iter().map(|it| name(model, it)));
+            let culprits = (!names.is_empty()).then(|| {
+                let why = "as they loop, wander, guard or can be used up";
+                format!("these can each double the work, {why}: {}", names.join(", "))
+            });
             (
                 format!("{undecided}: it ran out of {what}"),
                 None,
-                vec![Some(format!("give `romancer prove` more with {flag}"))],
+                vec![Some(format!("give `romancer prove` more with {flag}")), culprits],
             )
         }
     };

@@ -109,7 +109,7 @@ fn passage(game: &Game, squares: &[Square], number: usize) -> [String; 2] {
         "<path class=\"{}\" style=\"{}{}\" d=\"M{}\"><title>{} to {}</title></path>\n",
         if door.oneway { "arrow" } else { "line" },
         if is_direct { String::new() } else { format!("stroke:{colour};") },
-        if door.tunnel.is_some() { "stroke-dasharray:5 3" } else { "" },
+        if door.tunnel.is_some() || door.warp { "stroke-dasharray:5 3" } else { "" },
         Vec::from_iter(points.iter().map(|(x, y)| format!("{x:.0} {y:.0}"))).join(" "),
         game.rooms[door.from].name,
         game.rooms[door.to].name,
@@ -135,8 +135,10 @@ fn passage(game: &Game, squares: &[Square], number: usize) -> [String; 2] {
 
 pub fn map(game: &Game, unreachable: &Unreachable) -> String {
     let squares = lay_out(game);
-    let (lines, labels): (String, String) =
-        (0..game.doors.len()).map(|door| passage(game, &squares, door).into()).unzip();
+    let (lines, labels): (String, String) = (0..game.doors.len())
+        .filter(|&door| game.doors[door].landing.is_none())
+        .map(|door| passage(game, &squares, door).into())
+        .unzip();
     let (mut cards, mut extent) = (String::new(), (0.0_f64, 0.0_f64));
     for (id, room) in game.rooms.iter().enumerate() {
         let objects =
@@ -147,7 +149,9 @@ pub fn map(game: &Game, unreachable: &Unreachable) -> String {
             _ if objects().flat_map(|object| &object.states).any(|state| state.flags.win) => "win",
             _ => "room",
         };
-        let name = if room.dark { format!("{} (dark)", room.name) } else { room.name.clone() };
+        let has_landing = game.landings().any(|(door, _)| game.doors[door].from == id);
+        let notes = [(room.dark, " (dark)"), (has_landing, " (landing)")];
+        let name = notes.iter().filter(|it| it.0).fold(room.name.clone(), |name, it| name + it.1);
         let mut words: Vec<_> =
             [name].into_iter().chain(objects().map(|it| it.name.clone())).collect();
         if words.len() > LINES {
@@ -161,7 +165,7 @@ pub fn map(game: &Game, unreachable: &Unreachable) -> String {
         ("start", "start"),
         ("win", "has the win"),
         ("never", "unreachable"),
-        ("aside", "arrow: one way; dot: object; dashes: tunnel"),
+        ("aside", "arrow: one way; dot: object; dashes: tunnel or warp"),
     ];
     page(&format!("{}: the map", game.title.words), &key, extent, &(lines + &cards + &labels))
 }

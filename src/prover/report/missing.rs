@@ -33,7 +33,13 @@ fn constraints(model: &Model<'_>, now: &Situation, steps: &[Transition]) -> Vec<
     let (carry, is_one_way) =
         (model.game.player.carry, model.game.doors.iter().any(|door| door.oneway));
     let words = format!("His hands hold only {carry}, and not every door leads back");
+    let shields = now.objects().filter_map(|part| {
+        let rule = model.rules[part].iter().find(|rule| rule.state.traits.shields > 0)?;
+        let words = format!("{} shields {}", name(model, part), name(model, rule.shields()?));
+        Some(Line { words, span: Some(rule.state.span) })
+    });
     brief
+        .chain(shields)
         .chain(
             (is_one_way && portables.count() > carry.into()).then_some(Line { words, span: None }),
         )
@@ -134,6 +140,7 @@ impl Inquiry<'_> {
             Cue::Struck => "to be struck".into(),
             Cue::Slain => "to be slain".into(),
             Cue::Visited => "a squad's visit".into(),
+            Cue::Coupled => "to be coupled".into(),
             Cue::Event(event) => format!("`{}`", game.events[event]),
         };
         let is_new = self.asked.insert(step);
@@ -173,6 +180,7 @@ impl Inquiry<'_> {
                 "It cannot be seen while it is `{}`",
                 self.state(step.object, step.from)
             )),
+            Cue::Coupled => self.say("No other cart can be brought to it".into()),
             Cue::Visited => self.say("No squad has that job still to do".into()),
             _ => self.why_far(step.object),
         }

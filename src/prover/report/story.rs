@@ -48,6 +48,9 @@ fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
     let met = |who: Who| listed(errand.link.met(who).into_iter().map(name));
     match *action {
         Move::Wait => "wait".into(),
+        Move::Walk(cell, Some(door)) if game.doors[door].landing.is_some() => {
+            format!("fly to {}", room(model, cell))
+        }
         Move::Walk(cell, Some(_)) => format!("go through the door to {}", room(model, cell)),
         Move::Walk(cell, None) => {
             let mut involved = errand.link.involved(model).into_iter();
@@ -66,7 +69,11 @@ fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
         Move::Take(object) => format!("take {}", name(object)),
         Move::Drop(object, _) => format!("drop {}", name(object)),
         Move::Use(object) => format!("use {}", name(object)),
-        Move::Push(object, cell) => format!("push {} {}", name(object), to(cell, object)),
+        Move::Push(object, cell) => {
+            let verb = if model.can_tow(&errand.class.now, object) { "tow" } else { "push" };
+            format!("{verb} {} {}", name(object), to(cell, object))
+        }
+        Move::Couple(one, other) => format!("couple {} to {}", name(one), name(other)),
         Move::Cast(id, None) => format!("cast `{}`", spell(id)),
         Move::Cast(id, Some(target)) => format!("cast `{}` at {}", spell(id), name(target)),
         Move::Slay(id, foe) => format!("slay {} with `{}`", name(foe), spell(id)),
@@ -193,6 +200,9 @@ pub fn assumptions(model: &Model<'_>, errands: &[Errand]) -> Vec<String> {
         all.extend(match link.choice.action {
             Move::Slay(_, foe) | Move::Fell(_, foe) => {
                 Some(format!("{} can be beaten", name(model, foe)))
+            }
+            Move::Couple(one, other) => {
+                Some(format!("{} can be brought to {}", name(model, one), name(model, other)))
             }
             Move::Stray(object, _) | Move::Stir(object) if object != WIZARD => {
                 Some(format!("{} can be led or waited for", name(model, object)))

@@ -238,7 +238,9 @@ impl Sorter<'_> {
         let can_go = |way: &Way| match rule.roams {
             true => model.can_stray(now, object, way) == Some(true),
             false => {
-                model.can_push_along(way) && model.is_open(now, way) && !rule.state.is_dead_end
+                model.can_push_along(now, object, way)
+                    && model.is_open(now, way)
+                    && !rule.state.is_dead_end
             }
         };
         Some(model.floors.round_trips(start, |way| is_quiet(&way.to) && can_go(way)))
@@ -260,7 +262,7 @@ impl Sorter<'_> {
         let carried =
             can_carry.then(|| self.carriage(object, &noise)).flatten().map(|it| (Some(it.0), it.1));
         let drifting = || {
-            (rule.roams || rule.state.flags.push)
+            (rule.roams || model.can_shift(now, object))
                 .then(|| Some((None, self.drift(object, &noise)?)))?
         };
         let Some((range, rests)) = carried.or_else(drifting) else { return Ok(()) };

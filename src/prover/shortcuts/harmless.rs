@@ -1,7 +1,9 @@
 //! Finds the objects whose steps can be taken at once, without trying any other order.
 
+use super::relevance::forget;
 use crate::prover::future::Future;
-use crate::prover::model::{Cue, Model, Rule, Scope, Situation, Transition};
+use crate::prover::model::{Cue, Model, Place, Rule, Scope, Situation, Transition};
+use crate::source::creatures::Side;
 use crate::source::{EventId, Kind, ObjectId, SpellId, StateId};
 
 pub struct Harmless<'a> {
@@ -16,13 +18,28 @@ pub struct Harmless<'a> {
     pub is_benign: Vec<bool>,
     /// Nor can the means of going it be used up. So it hides no dead end, if he can come back to it.
     pub is_steady: Vec<bool>,
+    /// Those that are not steady by any fault but their own.
+    culprits: Vec<ObjectId>,
+}
+
+/// Whether entering this state fills up a spell that matters, which may be better left for later.
+fn refills(model: &Model<'_>, now: &Situation, rule: &Rule<'_>) -> bool {
+    let is_scarce = |spell: SpellId| {
+        model.game.spells[spell].uses.is_some() && now.forgotten_spells & 1 << spell == 0
+    };
+    rule.state.traits.teaches.is_some_and(is_scarce)
 }
 
 impl<'a> Harmless<'a> {
     pub fn new(model: &'a Model<'a>, now: &'a Situation, future: &'a Future<'a>) -> Self {
         let objects = 0..now.things.len();
         let mut steps = vec![Vec::new(); objects.len()];
-        future.feats.iter().for_each(|feat| steps[feat.step.object].push(feat.step));
+        let is_empty = |step: &Transition| {
+            let rule = &model.rules[step.object][step.from];
+            step.next == step.from && rule.exits.len() == 1 && !refills(model, now, rule)
+        };
+        let possible = future.feats.iter().map(|feat| feat.step).filter(|step| !is_empty(step));
+        possible.for_each(|step| steps[step.object].push(step));
         let mut all = Self {
             model,
             now,
@@ -31,18 +48,22 @@ impl<'a> Harmless<'a> {
             affected: Vec::new(),
             is_benign: Vec::new(),
             is_steady: Vec::new(),
+            culprits: Vec::new(),
         };
         all.affected = objects.clone().map(|object| all.audience(object)).collect();
         let mut is_benign: Vec<_> = objects.clone().map(|object| all.only_gains(object)).collect();
+        let only_gains = is_benign.clone();
         prune(&mut is_benign, &all.affected);
         let (mut is_steady, mut needs) = (is_benign.clone(), all.affected.clone());
         for object in objects {
             let rules = || future.states(object).map(|state| &model.rules[object][state]);
             let can_be_lost = rules().any(|rule| {
-                rule.travels || rule.is_wayward || (rule.state.flags.push && !rule.is_portable())
+                rule.travels || rule.is_wayward || (rule.is_shiftable() && !rule.is_portable())
             });
-            is_steady[object] &=
+            let can_wait =
                 !can_be_lost && all.steps[object].iter().all(|step| all.is_endless(step.cue));
+            is_steady[object] &= can_wait;
+            all.culprits.extend((!can_wait || !only_gains[object]).then_some(object));
             needs[object].extend(
                 all.steps[object].iter().flat_map(|step| all.sources(*step)).map(|it| it.0),
             );
@@ -104,19 +125,34 @@ impl<'a> Harmless<'a> {
                 && !rule.state.flags.win
                 && rule.state.traits.teaches.is_none()
                 && !rule.is_lamp
+                && rule.state.traits.core.is_none()
+                && !rule.state.traits.cart
+        })
+    }
+
+    /// From this state on, it does not matter where in its room it is.
+    fn is_placeless(&self, object: ObjectId, state: StateId) -> bool {
+        self.onward(object, state).into_iter().map(|state| self.rule(object, state)).all(|rule| {
+            rule.exits.is_empty()
+                && rule.event.is_none_or(|(_, scope)| scope >= Scope::Room)
+                && rule.solid.is_none()
+                && !rule.is_mobile()
+                && !rule.state.traits.cart
         })
     }
 
     /// It gains nothing, so it does not matter if it is never taken.
     pub fn is_idle(&self, step: Transition) -> bool {
-        self.rule(step.object, step.from).solid.is_none()
-            && self.is_finished(step.object, step.next)
+        let from = self.rule(step.object, step.from);
+        from.solid.is_none() && from.shields().is_none() && self.is_finished(step.object, step.next)
     }
 
     fn spells_for(&self, cue: Cue) -> impl Iterator<Item = SpellId> {
         (0..self.now.spells.len()).filter(move |&id| {
             let spell = &self.model.game.spells[id];
-            let strikes = spell.kind == Kind::Missile && [Cue::Struck, Cue::Slain].contains(&cue);
+            let strikes = spell.kind == Kind::Missile
+                && spell.can_be_known
+                && [Cue::Struck, Cue::Slain].contains(&cue);
             strikes || spell.event.map(Cue::Event) == Some(cue)
         })
     }
@@ -153,6 +189,7 @@ impl<'a> Harmless<'a> {
             [
                 rule.is_portable(),
                 rule.state.flags.push,
+                rule.is_load,
                 rule.roams && !rule.is_wayward,
                 rule.roams,
                 rule.travels,
@@ -160,21 +197,18 @@ impl<'a> Harmless<'a> {
         };
         let can_still_move =
             mobility(old).into_iter().zip(mobility(new)).all(|(old, new)| old <= new);
+        let stays_in_room =
+            !old.travels && !old.is_portable() && self.is_placeless(step.object, step.next);
         // It stops being known to the pixel, and might then be passed without a touch.
-        let comes_loose =
-            (new.roams || new.state.flags.push) && !(old.roams || old.state.flags.push);
+        let comes_loose = (new.roams || new.is_shiftable()) && !(old.roams || old.is_shiftable());
         let is_still_heard = |(event, _)| {
             self.listeners(step.object, event).all(|it| self.is_idle(it) || self.follows(step, it))
         };
         (new.solid.is_none() || new.solid == old.solid)
-            && (can_still_move || self.is_finished(step.object, step.next))
+            && (can_still_move || stays_in_room || self.is_finished(step.object, step.next))
             && !(comes_loose && old.event.is_some() && old.event == new.event)
             && (new.is_lamp || !old.is_lamp)
-            && new
-                .state
-                .traits
-                .teaches
-                .is_none_or(|spell| self.model.game.spells[spell].uses.is_none())
+            && !refills(self.model, self.now, new)
             && (old.event == new.event || old.event.is_none_or(is_still_heard))
     }
 
@@ -183,8 +217,10 @@ impl<'a> Harmless<'a> {
         let is_actor = |state| {
             let rule = self.rule(object, state);
             rule.shoots.is_some()
+                || rule.state.traits.core.is_some()
+                || (rule.state.traits.cart && self.has_couplings())
                 || rule.state.is_dead_end
-                || (rule.fights_for.is_some() && self.has_brawls())
+                || rule.fights_for.is_some_and(|side| self.can_slay(side))
         };
         let has_one_way = |step: &Transition| {
             steps.iter().all(|other| other.from != step.from || other.next == step.next)
@@ -196,9 +232,25 @@ impl<'a> Harmless<'a> {
                 && steps.iter().all(|step| has_one_way(step) && self.loses_nothing(*step)))
     }
 
-    fn has_brawls(&self) -> bool {
-        self.model.game.states().any(|state| self.model.game.is_friend(state))
+    fn has_couplings(&self) -> bool {
+        self.steps.iter().flatten().any(|step| step.cue == Cue::Coupled)
     }
+
+    /// A foe's only victims are friends that have some strength to lose.
+    fn can_slay(&self, side: Side) -> bool {
+        let game = self.model.game;
+        side == Side::Friendly
+            || game.states().any(|it| game.is_friend(it) && it.traits.strength > 0)
+    }
+}
+
+/// The objects for whose sake a game's steps have to be tried in every order.
+pub fn culprits(model: &Model<'_>) -> Vec<ObjectId> {
+    let start = model.start();
+    let now = forget(model, &start, &Future::of(model, &start));
+    let mut culprits = Harmless::new(model, &now, &Future::of(model, &now)).culprits;
+    culprits.retain(|&object| now.place(object) != Place::Forgotten);
+    culprits
 }
 
 /// Strikes out whatever needs something that has been struck out.

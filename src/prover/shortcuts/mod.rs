@@ -10,7 +10,7 @@ mod traps;
 
 pub use classes::{Class, loosen};
 pub use commotion::commotion;
-pub use harmless::Harmless;
+pub use harmless::{Harmless, culprits};
 pub use relevance::forget;
 pub use sparks::{Spark, Sparks};
 pub use traps::Traps;

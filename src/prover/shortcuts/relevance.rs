@@ -37,7 +37,7 @@ fn is_spell_needed(model: &Model<'_>, needs: &Needs, spell: SpellId) -> bool {
             Kind::Unseen => hears(Cue::Presence),
             Kind::Missile => hears(Cue::Struck) || hears(Cue::Slain),
             Kind::Light => model.game.rooms.iter().any(|room| room.dark),
-            Kind::Servant => true,
+            Kind::Servant | Kind::Tether => true,
             _ => false,
         }
 }
@@ -55,6 +55,8 @@ fn is_needed(model: &Model<'_>, needs: &Needs, object: ObjectId, state: StateId)
     rule.is_lamp
         || rule.event.map(|it| it.0).into_iter().chain(shot).any(|event| hears(Cue::Event(event)))
         || needs.hearing(Cue::Slain).any(|it| model.can_fell(state, object, it.from, it.object))
+        || needs.hearing(Cue::Slain).any(|it| rule.shields() == Some(it.object))
+        || (rule.state.traits.cart && hears(Cue::Coupled))
         || members.any(|member| member.0 == object)
 }
 
@@ -76,7 +78,8 @@ fn swings(model: &Model<'_>, future: &Future<'_>, object: ObjectId) -> bool {
             rule.exits.iter().all(waits)
         }
     };
-    model.game.objects[object].door.is_some()
+    // A landing cannot be opened from the air.
+    model.game.objects[object].door.is_some_and(|door| model.game.doors[door].landing.is_none())
         && future.states(object).all(|state| is_in_his_power(&rules[state]))
         && future
             .feats

@@ -139,7 +139,9 @@ fn names(choice: &Choice, object: ObjectId) -> bool {
     choice.pin.is_some_and(|pin| pin.0 == object)
         || match choice.action {
             Move::Stir(one) | Move::Cast(_, Some(one)) | Move::Slay(_, one) => one == object,
-            Move::Shoot(one, other) | Move::Fell(one, other) => one == object || other == object,
+            Move::Shoot(one, other) | Move::Fell(one, other) | Move::Couple(one, other) => {
+                one == object || other == object
+            }
             Move::DoJob(_) => true,
             _ => false,
         }

@@ -74,13 +74,35 @@ impl<'a> Traps<'a> {
             .iter()
             .flat_map(|cell| &cell.exits)
             .filter(|way| self.future.has_cell(way.from));
-        let is_trap =
-            |way: &&Way| (is_dark(way.to) && !is_dark(way.from)) || self.is_irreversible(way);
+        let unlit = OnceCell::new();
+        let is_into_dark = |way: &Way| {
+            let futures = || unlit.get_or_init(|| self.futures_without_light());
+            is_dark(way.to) && !is_dark(way.from) && futures().iter().all(|it| it.can_pass(way))
+        };
+        let is_trap = |way: &&Way| is_into_dark(way) || self.is_irreversible(way);
         let trap = |way: &Way| Trap {
             way: Some(*way),
             beyond: floors.flood(way.to, false, |it| self.future.can_pass(it)),
         };
         ways.filter(is_trap).filter(|way| self.future.can_pass(way)).map(trap).collect()
+    }
+
+    /// For each step that is sure to teach him a lasting light, what he could do before taking it.
+    fn futures_without_light(&self) -> Vec<Future<'a>> {
+        let model = self.model;
+        let lights = |step: &Transition| {
+            let taught = model.rules[step.object][step.next].state.traits.teaches;
+            taught.is_some_and(|it| {
+                model.game.spells[it].kind == Kind::Light
+                    && model.is_endless(it)
+                    && !model.is_heard[it]
+            })
+        };
+        let steps = self.harmless.steps.iter().flatten();
+        steps
+            .filter(|step| model.rules[step.object][step.from].exits.iter().all(lights))
+            .map(|step| Future::without(model, &self.class.now, Some((step.object, step.from))))
+            .collect()
     }
 
     fn can_shut(&self, object: ObjectId) -> bool {

@@ -69,6 +69,14 @@ impl Runner<'_, '_, '_> {
         self.scribe.steer(format!("{verb} {}", self.name(object)), &[object])
     }
 
+    /// It may have been used up on the way, a little sooner than the plan has it.
+    pub(super) fn put_down(&mut self, object: ObjectId) -> Result<(), String> {
+        match self.scribe.rig.world.hands.contains(&object) {
+            true => self.scribe.write(format!("drop {}", self.name(object))),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn free_a_hand(&mut self) -> Result<(), String> {
         let hands = &self.scribe.rig.world.hands;
         let junk = hands.iter().copied().find(|&object| !self.scribe.minded[object]);
@@ -80,7 +88,7 @@ impl Runner<'_, '_, '_> {
         if self.scribe.model.is_ever_solid(junk) {
             self.scribe.stand_in(&[self.scribe.now().at], true, &[])?;
         }
-        self.scribe.write(format!("drop {}", self.name(junk)))
+        self.put_down(junk)
     }
 
     fn bring_lamp_to(&mut self, object: ObjectId) -> Result<(), String> {
@@ -154,7 +162,7 @@ impl Runner<'_, '_, '_> {
             (self.scribe.model, home_spots(self.scribe.model.game, object)[0]);
         self.travel(|cell| model.floors.zones[object][cell])?.ok_or(NO_WAY)?;
         self.scribe.steer(format!("stand {x} {y}"), &self.errand.link.involved(model))?;
-        self.scribe.write(format!("drop {}", self.name(object)))
+        self.put_down(object)
     }
 
     fn leave(&mut self, object: ObjectId, sites: &Sites) -> Result<(), String> {
@@ -169,7 +177,7 @@ impl Runner<'_, '_, '_> {
                 .filter(|&it| sites[it])
                 .collect();
             self.scribe.stand_in(&cells, true, &[])?;
-            return self.scribe.write(format!("drop {}", self.name(object)));
+            return self.put_down(object);
         }
         let Some(spell) =
             model.endless(&self.scribe.now(), Kind::Servant).filter(|_| !sites[model.floors.home])
@@ -199,7 +207,15 @@ impl Runner<'_, '_, '_> {
         let aside =
             aside.max_by_key(|at| ((at.0 > from.0) == (wizard.0 < from.0), (at.0 - from.0).abs()));
         let (x, y) = aside.or_else(|| self.scribe.best_spot(cells, from, false)).ok_or(NO_WAY)?;
-        self.scribe.steer(format!("push {} {x} {y}", self.name(object)), &[object])
+        let now = self.scribe.now();
+        let is_by_wall =
+            model.floors.cells[model.floors.cell_at(model.room(&now), from)].lane.is_some();
+        let is_towed = model.can_tow(&now, object)
+            && (is_by_wall || !model.rule(&now, object).state.flags.push);
+        self.scribe.steer(
+            format!("{} {} {x} {y}", if is_towed { "tow" } else { "push" }, self.name(object)),
+            &[object],
+        )
     }
 
     fn is_in_place(&self, object: ObjectId, wanted: Place) -> bool {
@@ -285,6 +301,6 @@ impl Runner<'_, '_, '_> {
         self.travel_to_room_of(fixed)?;
         let (x, y) = spot(&self.scribe.rig.world, fixed);
         self.scribe.steer(format!("stand {x} {y}"), &[fixed])?;
-        self.scribe.write(format!("drop {}", self.name(moved)))
+        self.put_down(moved)
     }
 }

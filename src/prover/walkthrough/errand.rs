@@ -170,9 +170,9 @@ impl Runner<'_, '_, '_> {
                 self.scribe.best_spot(&[cell], (0, 0), true).ok_or(NO_WAY)?,
             ),
             (Move::Wait, _) => Ok(()),
-            (&Move::Walk(to, door @ Some(_)), _) => {
-                self.scribe.enter(&Way { from: link.at, to, door, is_sure: true }, &[])
-            }
+            (&Move::Walk(to, door @ Some(_)), _) => self
+                .scribe
+                .enter(&Way { from: link.at, to, door, landing: None, is_sure: true }, &[]),
             (&Move::Walk(cell, None), _) => self.walk_into(cell),
             (Move::Stir(WIZARD), _) if self.errand.link.met(WIZARD).is_empty() => {
                 self.scribe.stand_in(&[link.at], true, &[])
@@ -187,9 +187,12 @@ impl Runner<'_, '_, '_> {
             (&Move::Drop(object, site), _) if site == model.floors.home => self.put_back(object),
             (&Move::Drop(object, cell), _) => {
                 self.scribe.stand_in(&[cell], true, &[])?;
-                self.scribe.write(format!("drop {}", self.name(object)))
+                self.put_down(object)
             }
             (&Move::Push(object, cell), _) => self.push(object, &[cell]),
+            (&Move::Couple(one, other), _) => self
+                .scribe
+                .steer(format!("couple {} {}", self.name(one), self.name(other)), &[one, other]),
             (&Move::Cast(id, Some(target)), _) => {
                 self.scribe.cast(id, format!("cast {} {}", spell(id), self.name(target)), &[])
             }

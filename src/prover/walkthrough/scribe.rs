@@ -146,6 +146,9 @@ impl Scribe<'_, '_> {
     pub fn enter(&mut self, way: &Way, sought: &[ObjectId]) -> Result<(), String> {
         let (game, cells) = (self.model.game, &self.model.floors.cells);
         let (from, to) = (cells[way.from].room, cells[way.to].room);
+        if way.door.is_some_and(|door| game.doors[door].landing.is_some()) {
+            return self.steer(format!("fly {}", game.rooms[to].name), sought);
+        }
         let sides = doorways(game.rooms.len(), &game.doors).swap_remove(from);
         let sides: Vec<_> = sides.iter().filter(|side| side.leads_to == Some(to)).collect();
         let own = sides

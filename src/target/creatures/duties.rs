@@ -96,7 +96,8 @@ fn write_squads(game: &Game, thinkers: &[ObjectId], module: &mut Module) {
     module.table("JOB_PLACE", "u16", jobs().map(|job| packed_place(job.at)));
     module.table("JOB_OBJECT", "u8", jobs().map(|job| job.object.unwrap_or(NO_OBJECT)));
     let mut states = jobs().filter_map(|job| job.object).flat_map(|id| &game.objects[id].states);
-    let can_move = |state: &State| state.mind.is_some() || state.flags.take || state.flags.push;
+    let can_move =
+        |state: &State| state.mind.is_some() || state.flags.take || game.is_shifted(state);
     module.constant("JOBS_CAN_MOVE", states.any(can_move));
     module.table("STATION_BEHIND", "i8", STATIONS.as_flattened().iter().map(|station| station.0));
     module.table("STATION_ASIDE", "i8", STATIONS.as_flattened().iter().map(|station| station.1));

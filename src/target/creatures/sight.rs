@@ -21,7 +21,9 @@ pub fn is_fixture(object: &Object) -> bool {
     object.door.is_none()
         && object.states.iter().all(|state| {
             let flags = state.flags;
-            flags.solid && !flags.take && !flags.push && !state.traits.stack && state.mind.is_none()
+            let is_rigged =
+                state.traits.stack || state.traits.mass > 0 || state.traits.core.is_some();
+            flags.solid && !flags.take && !flags.push && !is_rigged && state.mind.is_none()
         })
 }
 

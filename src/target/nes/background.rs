@@ -9,14 +9,13 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::source::{Doorway, ObjectId, RoomId, doorways};
 use crate::stage::banner::{self, Banner};
 use crate::stage::{
-    Bitmap, CEILING_LINE, FLOOR_LINE, Piece, Pixel, ROOM_LEFT, Scenery, WIDEST_STAGE,
-    WINDOW_HEIGHT, WINDOW_WIDTH, tunnel,
+    Bitmap, CEILING_LINE, FLOOR_LINE, Piece, Pixel, ROOM_LEFT, Scenery, WINDOW_HEIGHT,
+    WINDOW_WIDTH, tunnel,
 };
 use crate::target::Compiled;
 use crate::target::assembly::Listing;
 use crate::target::memory::Purpose;
 
-pub(super) const COLUMNS: i32 = WIDEST_STAGE / 8;
 const PERIOD: usize = 4;
 const LONGEST_RUN: usize = 127;
 
@@ -133,6 +132,7 @@ pub(super) fn write(
     }
     listing.topics.begin(Purpose::Rooms, "tiles and maps");
     listing.directory("tables", "stages", &labels);
+    listing.constant("MAP_COLUMNS", map_columns(compiled));
     listing.constant(
         "PAINTED_DOORS",
         stages.iter().map(|stage| stage.patches.objects.len()).fold(0, usize::max),
@@ -204,10 +204,11 @@ fn cut_up(
         numbers: FxHashMap::from_iter([([0; 16], 0)]),
         tiles: Vec::new(),
     };
-    let map: Vec<_> = (0..COLUMNS * WINDOW_HEIGHT / 8)
+    let columns = map_columns(compiled);
+    let map: Vec<_> = (0..columns * WINDOW_HEIGHT / 8)
         .map(|at| match dressing {
-            Dressing::Tunnel => tiler.add(tunnel_tile(at % COLUMNS, at / COLUMNS)),
-            _ => tiler.number(&bitmap, at % COLUMNS, at / COLUMNS),
+            Dressing::Tunnel => tiler.add(tunnel_tile(at % columns, at / columns)),
+            _ => tiler.number(&bitmap, at % columns, at / columns),
         })
         .collect();
     let (room, sides) = match dressing {
@@ -221,6 +222,11 @@ fn cut_up(
         packed_map: pack(&map),
         patches,
     }
+}
+
+/// Every stage's map is as wide as the widest.
+pub(super) fn map_columns(compiled: &Compiled) -> i32 {
+    compiled.scenery.iter().map(Scenery::width).fold(banner::scenery().width(), i32::max) / 8
 }
 
 /// Where nothing is drawn, the back wall has a colour of its own. Its edges are those of tiles.

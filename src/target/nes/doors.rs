@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::background::{COLUMNS, Tiler};
+use super::background::{Tiler, map_columns};
 use crate::source::{Doorway, ObjectId, RoomId, Wall};
 use crate::stage::{Bitmap, FLOOR_LINE, ROOM_LEFT};
 use crate::target::Compiled;
@@ -79,7 +79,7 @@ pub(super) fn paint(
             let mut dressed = stage.clone();
             dressed.draw(frame, x, line);
             let (corner, length) = (
-                (rows.start * COLUMNS + columns.start) as usize,
+                (rows.start * map_columns(compiled) + columns.start) as usize,
                 HEADER + columns.len() * rows.len(),
             );
             let header: [_; HEADER] = [

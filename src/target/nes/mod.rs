@@ -12,12 +12,11 @@ mod sprites;
 
 pub use background::{TUNNEL_GRAIN, is_back_wall, painted_doors};
 
-use super::assembly::{EngineFiles, Listing};
+use super::assembly::{self, EngineFiles, Listing};
 use super::memory::{Accountant, Kind, Purpose, Refusal};
-use super::{Compiled, Rom, Target, saves};
+use super::{Compiled, Rom, Target, saves, vista};
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
-use crate::ogham;
 use crate::stage::Bitmap;
 use crate::stage::Pixel;
 
@@ -51,6 +50,29 @@ fn tile(bitmap: &Bitmap, left: i32, top: i32, colour: impl Fn(Pixel) -> u8) -> T
     tile
 }
 
+/// Gives the bytes of art.
+fn write_vistas(compiled: &Compiled, listing: &mut Listing) -> usize {
+    let (in_scans, in_markers) = ([0, 1, 2, 3], [0, 0x55, 0xAA, 0xFF]);
+    let form = vista::Form {
+        in_scans,
+        in_markers,
+        first_row: 0,
+        near: "fixed",
+        far: "art",
+        is_all_far: false,
+    };
+    let (portraits, bytes) = vista::write(compiled, &form, listing);
+    listing.directory("fixed", "portraits", &portraits);
+    listing.section("art", "art_vista");
+    for number in 0..=u8::MAX {
+        let shade = |x: i32, y: i32| number >> (6 - y / 4 * 4 - x / 4 * 2) & 3;
+        let kinds = [Pixel::Clear, Pixel::Black, Pixel::Shade, Pixel::Ink];
+        let cell = Bitmap::new(8, 8, |x, y| kinds[usize::from(shade(x, y))]);
+        listing.bytes(tile(&cell, 0, 0, |pixel| pixel as u8));
+    }
+    bytes + 256 * size_of::<Tile>()
+}
+
 pub(super) fn link(
     compiled: &Compiled,
     files: EngineFiles<'_>,
@@ -73,24 +95,39 @@ pub(super) fn link(
     let art = icon_bytes
         + compiled.words.symbols.len()
         + pictures::write(game, &mut listing)
+        + if game.parts.vistas() { write_vistas(compiled, &mut listing) } else { 0 }
         + background::write(compiled, first_stage_tile, &mut listing, &mut errors)
         + sprites::write(compiled, &mut listing, &mut errors);
     if !errors.is_empty() {
         return Err(errors.into());
     }
-    let rules = ogham::generate(&compiled.engine, Cpu::Mos6502);
-    let minds_banks = usize::from(game.wits.brains);
+    let fitted = fit(compiled, &listing, (art, false), files, sources);
+    fitted.or_else(|_| fit(compiled, &listing, (art, true), files, sources))
+}
+
+/// Links it on the smallest cartridge that holds so many bytes of art.
+fn fit(
+    compiled: &Compiled,
+    listing: &Listing,
+    (art, is_split): (usize, bool),
+    files: EngineFiles<'_>,
+    sources: &mut Sources,
+) -> Result<Rom, Refusal> {
+    let rules = assembly::rules(compiled, Cpu::Mos6502, is_split);
+    let has_paging = super::tables::has_paging(&compiled.game);
+    let (more_banks, regions) =
+        if is_split { (3, 5) } else { (has_paging.into(), 2 + usize::from(has_paging)) };
     let mut banks =
-        (FIXED_BANKS + minds_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
+        (FIXED_BANKS + more_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
     let kinds = [
-        Kind("program ROM", &["home", "fixed", "minds"][..2 + minds_banks], 0),
+        Kind("program ROM", &["home", "fixed", "minds", "rules", "more_rules"][..regions], 0),
         Kind("art ROM", &["art"], 0),
         Kind("RAM", &["zero_page", "internal", "cartridge_ram"], 0),
     ];
     loop {
         let mut listing = listing.clone();
-        listing.constant("BANKS", banks);
-        listing.is_last_try = true;
+        listing.constants([("BANKS", banks), ("IS_SPLIT", is_split.into())]);
+        listing.is_last_try = is_split;
         let linked = listing.link((compiled, Target::Nes), &FILES, &rules, files, sources);
         let accountant = Accountant { compiled, topics: &listing.topics, kinds: &kinds, sources };
         match linked {
@@ -101,7 +138,9 @@ pub(super) fn link(
             // The art may not pack as tightly as its total suggests.
             Err(failure)
                 if banks < MOST_BANKS
-                    && failure.unplaced.iter().any(|section| section.name.starts_with("art_")) =>
+                    && failure.unplaced.iter().any(|section| {
+                        section.name.starts_with("art_") || section.name == "land_cells"
+                    }) =>
             {
                 banks *= 2
             }
@@ -116,7 +155,7 @@ fn banks(rom: &Rom) -> usize {
 
 /// Those before it hold only art.
 pub fn first_code_bank(rom: &Rom) -> u8 {
-    (banks(rom) - FIXED_BANKS - 1) as u8
+    rom.program.address("ART_BANKS").expect("memory.asm defines it") as u8
 }
 
 /// From the start of the program ROM.

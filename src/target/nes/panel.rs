@@ -54,13 +54,13 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
         ("FIRST_ICON_TILE", first_icon),
         ("FIRST_STAGE_TILE", first_stage_tile),
     ]);
-    listing.section("tables", "panel_tiles");
+    listing.section("art", "art_panel");
     listing.bytes(tiles.concat());
     listing.section("tables", "panel_map");
     listing.bytes(map);
     listing.section("tables", "attributes");
     listing.bytes(attributes(|_, _| 0));
-    (first_stage_tile, write_icons(&compiled.cast.icons, listing))
+    (first_stage_tile, size_of_val(&tiles[..]) + write_icons(&compiled.cast.icons, listing))
 }
 
 /// The screen's attributes, given the palette for each cell above the panel.

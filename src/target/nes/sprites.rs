@@ -1,12 +1,16 @@
 //! Looks as 8x16 sprites, in the form that `asm/nes/sprites.asm` describes.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use super::{palettes, tile};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::source::doorways;
 use crate::stage::Bitmap;
-use crate::target::Compiled;
 use crate::target::assembly::Listing;
 use crate::target::cast::Look;
 use crate::target::memory::Purpose;
+use crate::target::{Compiled, Slots};
 
 const PATTERNS: usize = 128;
 const FLIPPED: usize = 0x40;
@@ -23,6 +27,7 @@ pub fn write(compiled: &Compiled, listing: &mut Listing, errors: &mut Vec<Diagno
         look.poses.iter().map(move |frame| format!("frame_{number}_{frame}"))
     });
     let poses: Vec<_> = ["0".to_owned()].into_iter().chain(poses).collect();
+    listing.constant("MOST_PIECES", most_pieces(compiled));
     listing.constant("POSES", poses.len());
     listing.topics.begin(Purpose::Sprites, "lists of frames");
     listing.section("tables", "poses");
@@ -37,6 +42,30 @@ pub fn pieces(frame: &Bitmap) -> impl Iterator<Item = (i32, i32, Bitmap)> {
     let places = rows.flat_map(|y| (0..frame.width).step_by(8).map(move |x| (x, y)));
     let pieces = places.map(|(x, y)| (x, y, frame.cut(x, y, 8, 16)));
     pieces.filter(|(.., piece)| piece.opaque().next().is_some())
+}
+
+/// The most hardware sprites that any scene can ask for, up to what the ROM can count.
+fn most_pieces(compiled: &Compiled) -> usize {
+    let (game, cast) = (&compiled.game, &compiled.cast);
+    let frames = |look: &Look| look.frames.iter().map(|frame| pieces(frame).count()).max();
+    let sizes = Vec::from_iter(cast.looks.iter().map(|look| frames(look).unwrap_or(0)));
+    let largest = |looks: BTreeSet<usize>| looks.into_iter().map(|it| sizes[it]).max().unwrap_or(0);
+    let of_object = |id, wall| largest(cast.looks_of(game, id, wall));
+    let hazards = (0..game.doors.len()).filter_map(|door| cast.tunnel_looks(game, door)).flatten();
+    let own_slots =
+        Slots::of(game).first_object * largest(hazards.chain(cast.everywhere(game)).collect());
+    let on_floor = (0..game.objects.len()).filter(|&id| game.objects[id].door.is_none());
+    let (loose, fixed): (Vec<_>, Vec<_>) = on_floor.partition(|&id| game.can_leave_room(id));
+    let mut loose = Vec::from_iter(loose.into_iter().map(|id| Reverse(of_object(id, None))));
+    loose.sort();
+    let brought = loose.iter().take(game.options.crowd + usize::from(game.player.carry));
+    let rooms = doorways(game.rooms.len(), &game.doors).into_iter().enumerate();
+    let in_room = rooms.map(|(room, sides)| {
+        let doors = sides.iter().filter_map(|it| Some(of_object(it.door.object?, Some(it.wall))));
+        let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
+        doors.chain(residents.map(|&id| of_object(id, None))).sum::<usize>()
+    });
+    (own_slots + brought.map(|it| it.0).sum::<usize>() + in_room.max().unwrap_or(0)).min(255)
 }
 
 /// Gives the number of distinct 8x16 patterns.

@@ -38,7 +38,7 @@ impl Far {
         let everywhere = cast.everywhere(game);
         let looks = cast.looks.iter().enumerate().map(|(number, look)| {
             let cost: usize = look.frames.iter().map(images::copies_size).sum();
-            let stays = look.role == Role::Creature && cost <= allowance;
+            let stays = look.urgency() == Role::Creature && cost <= allowance;
             allowance -= usize::from(stays) * cost;
             if stays || look.poses.is_empty() || everywhere.contains(&number) {
                 Vec::new()

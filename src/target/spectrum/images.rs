@@ -108,7 +108,7 @@ impl Images {
         for (number, look) in cast.looks.iter().enumerate() {
             labels.extend(look.poses.iter().map(|&frame| match is_far(number) {
                 true => "0".into(),
-                false => self.add(&look.name, &look.frames[frame], Use::Sprite(look.role)),
+                false => self.add(&look.name, &look.frames[frame], Use::Sprite(look.urgency())),
             }));
         }
         listing.topics.begin(Purpose::Sprites, "lists of frames");

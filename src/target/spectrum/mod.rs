@@ -12,9 +12,9 @@ mod stages;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 
-use super::assembly::{EngineFiles, Listing};
+use super::assembly::{self, EngineFiles, Listing};
 use super::memory::{Accountant, Kind, Purpose, Refusal, Topics};
-use super::{Compiled, Rom, Target, tables};
+use super::{Compiled, Rom, Target, tables, vista};
 use crate::assembler::{Failure, Program};
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
@@ -33,6 +33,17 @@ const RAM: usize = 0x10000 - 0x5B00;
 const MOST_SPARE: usize = 16_000;
 /// More than drawing all the scenery as sprites can save.
 const HOPELESS: usize = 8000;
+
+/// Each shade of a vista, as it is on even lines.
+pub const DITHERS: [u8; 4] = [0, 0x88, 0xAA, 0xEE];
+const VISTA: vista::Form = vista::Form {
+    in_scans: DITHERS,
+    in_markers: DITHERS,
+    first_row: 0x80,
+    near: "pinned_tables",
+    far: "bulk",
+    is_all_far: true,
+};
 
 pub fn is_128k(rom: &Rom) -> bool {
     rom.program.address("IS_128K") == Some(1)
@@ -54,6 +65,7 @@ pub fn load_address(rom: &Rom) -> u16 {
 
 struct Linker<'a> {
     compiled: &'a Compiled,
+    is_split: bool,
     rules: ogham::Assembly,
     /// The data that is the same in every attempt.
     data: Listing,
@@ -71,21 +83,33 @@ pub(super) fn link(
     data.topics.begin(Purpose::Engine, "colours");
     light::write(&mut data);
     pictures::write(game, &mut data);
+    if game.parts.vistas() {
+        let (portraits, _) = vista::write(compiled, &VISTA, &mut data);
+        data.section("tables", "portraits");
+        portraits.iter().for_each(|it| data.line(format_args!(" dw {it}\n db bank({it})")));
+    }
     data.topics.begin(Purpose::Engine, "settings");
     data.section("tables", "tape_name");
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));
-    let linker =
-        Linker { compiled, rules: ogham::generate(&compiled.engine, Cpu::Z80), data, files };
-    let (linked, topics) = match game.options.needs_128k {
-        Some(is_128k) => linker.fit(is_128k, false, sources),
-        None => match linker.fit(false, true, sources) {
-            (Err(_), _) => linker.fit(true, false, sources),
-            fitted => fitted,
-        },
-    };
+    let rules = |is_split| assembly::rules(compiled, Cpu::Z80, is_split);
+    let mut linker = Linker { compiled, is_split: false, rules: rules(false), data, files };
+    let (mut linked, mut topics) = (Err(Failure::default()), Topics::default());
+    if game.options.needs_128k != Some(true) {
+        (linked, topics) = linker.fit(false, game.options.needs_128k.is_none(), sources);
+    }
+    if linked.is_err() && game.options.needs_128k != Some(false) {
+        (linked, topics) = linker.fit(true, true, sources);
+        if linked.as_ref().is_err_and(|failure| failure.unplaced_bytes() > 0) {
+            (linker.is_split, linker.rules) = (true, rules(true));
+            (linked, topics) = linker.fit(true, false, sources);
+        }
+    }
     let regions = linked.as_ref().unwrap_or_else(|failure| &failure.placed).regions.iter();
     let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
-    let kinds = [Kind("RAM", &REGIONS, RAM - linkable), Kind("128K banks", &["banks", "minds"], 0)];
+    let kinds = [
+        Kind("RAM", &REGIONS, RAM - linkable),
+        Kind("128K banks", &["banks", "minds", "rules"], 0),
+    ];
     let accountant = Accountant { compiled, topics: &topics, kinds: &kinds, sources };
     let program = linked.map_err(|failure| accountant.explain(failure, Target::Spectrum))?;
     Ok(Rom {
@@ -107,7 +131,9 @@ impl Linker<'_> {
         sources: &mut Sources,
     ) -> (Result<Program, Failure>, Topics) {
         let (mut allowance, mut thrift) = (MOST_SPARE, 0);
-        let (whose, most_thrift) = ((self.compiled, Target::Spectrum), stages::THRIFT.len());
+        // A 128K does better to split.
+        let most_thrift = if is_128k && !self.is_split { 0 } else { stages::THRIFT.len() };
+        let whose = (self.compiled, Target::Spectrum);
         let mut link = |allowance, thrift, is_last_try| {
             let (mut listing, spent) = self.listing(is_128k, allowance, thrift);
             listing.is_last_try = is_last_try;
@@ -159,6 +185,7 @@ impl Linker<'_> {
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),
             ("IS_128K", is_128k.into()),
+            ("IS_SPLIT", self.is_split.into()),
             ("IS_TIGHT", (spent == 0).into()),
             ("THRIFT", thrift as u16),
         ]);

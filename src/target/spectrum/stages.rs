@@ -99,8 +99,10 @@ pub fn write(
         numbers: FxHashMap::default(),
         lines: Vec::new(),
     };
-    let can_be_plain =
-        |piece: &Piece| piece.art.stock_name().is_some_and(|name| THRIFT[thrift..].contains(&name));
+    let can_be_plain = |piece: &Piece| {
+        let texture = matches!(piece.art, Art::Texture(_)).then_some("bricks");
+        piece.art.stock_name().or(texture).is_some_and(|name| THRIFT[thrift..].contains(&name))
+    };
     let shell_bytes: Vec<_> = shell(0)
         .into_iter()
         .flat_map(|piece| placements.name(piece, !can_be_plain(&piece)))

@@ -1,0 +1,38 @@
+//! The layout of the largest games, whose rules have a bank of their own.
+
+use romancer::source::Files;
+use romancer::target::{Target, stock_files};
+use romancer::verify::Rig;
+
+use crate::fixture::{self, Built, try_build};
+
+/// On machines that have no space for any other layout.
+fn build_split(files: &Files) -> Built {
+    let engine = |path: &str| match path.ends_with("memory.asm") {
+        true => stock_files(path) + " if !IS_SPLIT\n section code, keep\n ds 30000\n endif\n",
+        false => stock_files(path),
+    };
+    let (built, messages) = try_build(files, &engine);
+    let built = built.unwrap_or_else(|| panic!("{messages}"));
+    assert_eq!(Target::ALL.map(|target| built.address(target, "IS_SPLIT")), [1, 1]);
+    built
+}
+
+#[test]
+fn every_part_works_with_the_rules_in_their_own_bank() {
+    let mut spells = fixture::spells();
+    fixture::edit(&mut spells, "play", |steps| format!("save\nload\n{steps}"));
+    for files in [spells, fixture::wonders(), fixture::imports()] {
+        let built = build_split(&files);
+        assert!(built.lockstep().ticks() > 0);
+    }
+}
+
+#[test]
+fn tor_is_split_and_its_saves_load() {
+    let built = fixture::build(&fixture::tor());
+    assert_eq!(Target::ALL.map(|target| built.address(target, "IS_SPLIT")), [1, 1]);
+    let mut rig = Rig::start(&built.compiled, &built.roms).and_then(Rig::in_lockstep).unwrap();
+    let steps = "enter root_hall\nsave\nenter hermitage\nload\nexpect room root_hall";
+    assert_eq!(built.play(&mut rig, steps), Ok(()));
+}
