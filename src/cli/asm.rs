@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::console::Console;
+use super::project::open_text;
 use super::{Verdict, output};
 use crate::assembler::assemble;
 use crate::cpu::Cpu;
 use crate::debug;
-use crate::encoding::decode;
 use crate::source::read_file;
 
 pub fn asm(
@@ -20,8 +20,7 @@ pub fn asm(
     listing: Option<PathBuf>,
     console: &mut Console,
 ) -> Result<Verdict> {
-    let text = decode(&read_file(path).with_context(|| format!("cannot read {}", path.display()))?);
-    let file = console.sources.add(path.display().to_string(), text);
+    let file = open_text(path, console)?;
     let inputs = RefCell::new(vec![path.to_owned()]);
     let include = |includer: &str, name: &str| {
         let beside = Path::new(includer).parent().unwrap_or(Path::new("")).join(name);

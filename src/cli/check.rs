@@ -52,5 +52,5 @@ pub fn check(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         };
         console.say(format_args!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
     }
-    Ok(if errors == 0 { Verdict::Passed } else { Verdict::Failed })
+    Ok(Verdict::passed_if(errors == 0))
 }

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::console::Console;
+use super::project::read_input;
 use super::{Verdict, output};
 use crate::diagnostic::Diagnostic;
 use crate::encoding::decode;
 use crate::sheets::{self, Sprite};
-use crate::source::{Files, drawings, has_ending, naming, own_sprites, read_file};
+use crate::source::{Files, drawings, has_ending, naming, own_sprites};
 use crate::verify::golden;
 
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ fn name_of(path: &Path) -> String {
 
 impl Folder {
     fn add(&mut self, path: &Path) -> Result<&[u8]> {
-        let bytes = read_file(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = read_input(path)?;
         self.inputs.push(path.to_owned());
         Ok(self.files.0.entry(format!("gfx/{}", name_of(path))).or_insert(bytes))
     }

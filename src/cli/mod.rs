@@ -138,6 +138,12 @@ enum Verdict {
     Failed,
 }
 
+impl Verdict {
+    fn passed_if(has_passed: bool) -> Self {
+        if has_passed { Self::Passed } else { Self::Failed }
+    }
+}
+
 /// Runs a command line, whose first word is the program's name.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let mut console = Console::default();

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Verdict;
 use super::console::Console;
-use super::project::{Project, open_script};
+use super::project::{Project, open_text};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::ogham::ir::{EFFECT, GAME};
 use crate::source::script;
@@ -41,7 +41,7 @@ pub struct Arguments {
 }
 
 pub fn profile(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
-    let file = open_script(&arguments.script, console)?;
+    let file = open_text(&arguments.script, console)?;
     let (language, targets) = (arguments.language.as_deref(), Target::chosen(&arguments.target));
     let Some(Project { compiled, roms, .. }) =
         Project::open(&arguments.game, language, targets, console)?
@@ -72,7 +72,7 @@ pub fn profile(arguments: &Arguments, console: &mut Console) -> Result<Verdict> 
             .join("\n\n"),
     };
     console.say(text);
-    Ok(if failure.is_none() { Verdict::Passed } else { Verdict::Failed })
+    Ok(Verdict::passed_if(failure.is_none()))
 }
 
 struct Subject<'a> {

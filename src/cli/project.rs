@@ -69,8 +69,11 @@ pub fn name_of(folder: &Path, language: Option<&str>) -> Result<String> {
     Ok(language.map_or(name.to_string(), |language| format!("{name}.{}", language.to_lowercase())))
 }
 
-pub fn open_script(path: &Path, console: &mut Console) -> Result<FileId> {
-    let name = path.display().to_string();
-    let text = decode(&read_file(path).with_context(|| format!("cannot read {name}"))?);
-    Ok(console.sources.add(name, text))
+/// A file that the command line names.
+pub fn read_input(path: &Path) -> Result<Vec<u8>> {
+    read_file(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn open_text(path: &Path, console: &mut Console) -> Result<FileId> {
+    Ok(console.sources.add(path.display().to_string(), decode(&read_input(path)?)))
 }

@@ -254,9 +254,5 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
             verdict => verdict.name(),
         });
     }
-    Ok(if proof.verdict == prover::Verdict::Safe && faults.is_empty() {
-        Verdict::Passed
-    } else {
-        Verdict::Failed
-    })
+    Ok(Verdict::passed_if(proof.verdict == prover::Verdict::Safe && faults.is_empty()))
 }

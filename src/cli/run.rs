@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::console::Console;
-use super::project::{Project, open_script};
+use super::project::{Project, open_text, read_input};
 use super::{Verdict, output};
 use crate::diagnostic::Diagnostic;
 use crate::emulator::{Machine, Model, SAMPLE_RATE};
-use crate::source::{read_file, script};
+use crate::source::script;
 use crate::target::{Rom, Target, spectrum};
 use crate::verify::{Film, IDLE_FRAMES, Rig, Session, golden, load_spectrum, play, power_on};
 
@@ -74,8 +74,7 @@ fn machine(arguments: &Arguments, rom: &Rom) -> Result<Box<dyn Machine>> {
         }
     };
     if let Some(path) = &arguments.load {
-        machine
-            .insert(&read_file(path).with_context(|| format!("cannot read {}", path.display()))?);
+        machine.insert(&read_input(path)?);
     }
     if arguments.wav.is_some() {
         machine.record_sound();
@@ -98,7 +97,7 @@ fn wav(samples: &[i16]) -> Result<Vec<u8>> {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
-    let file = open_script(&arguments.script, console)?;
+    let file = open_text(&arguments.script, console)?;
     let Some(mut project) = Project::open(
         &arguments.game,
         arguments.language.as_deref(),
@@ -167,7 +166,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     } else {
         console.say(format_args!("{}\n{}", describe_end(&rig), describe_timing(&rig, 0)));
     }
-    Ok(if failure.is_none() { Verdict::Passed } else { Verdict::Failed })
+    Ok(Verdict::passed_if(failure.is_none()))
 }
 
 fn report(rig: &Rig<'_>) -> Value {

@@ -68,7 +68,7 @@ pub fn size(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         console.say(Value::Object(machines));
     }
     console.report(&faults);
-    Ok(if faults.is_empty() { Verdict::Passed } else { Verdict::Failed })
+    Ok(Verdict::passed_if(faults.is_empty()))
 }
 
 fn items(account: &Account, purpose: Purpose) -> impl Iterator<Item = &Item> {

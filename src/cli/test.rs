@@ -84,7 +84,7 @@ pub fn test(
     output::write_all([changed, evidence].concat(), &project.inputs)?;
     notes.into_iter().for_each(|note| console.say(note));
     console.say(format_args!("{} passed, {failures} failed", scripts.len() - failures));
-    Ok(if failures == 0 { Verdict::Passed } else { Verdict::Failed })
+    Ok(Verdict::passed_if(failures == 0))
 }
 
 fn load(path: &Path) -> Result<RgbImage, String> {

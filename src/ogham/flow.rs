@@ -115,6 +115,12 @@ pub fn callers_first(
     Ok(order)
 }
 
+/// The same for all that `tidy` found to be used.
+pub fn used_callers_first(program: &Program) -> Vec<FunctionId> {
+    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
+    callers_first(program, used).unwrap_or_default()
+}
+
 /// Where each function's share of some storage starts, if no caller's may overlap its callee's.
 pub fn overlay(
     program: &Program,

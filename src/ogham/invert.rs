@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::flow;
 use super::frames::Frames;
 use super::ir::{
     Expr, Function, FunctionId, Kind, Label, MIND_STAGE, Origin, Place, Program, Shape, Stmt, Test,
     VarId, Watch, Width,
 };
+use super::{flow, storage};
 use crate::diagnostic::Diagnostic;
 
 const MAX_STAGES: usize = 256;
@@ -242,9 +242,7 @@ pub fn check_size(
     minds: &[FunctionId],
     stages: usize,
 ) -> Result<(), Vec<Diagnostic>> {
-    let fields =
-        program.vars.iter().filter(|var| var.is_used && matches!(var.shape, Shape::Field(_)));
-    let bytes: usize = fields.map(|var| if var.width == Width::Byte { 1 } else { 2 }).sum();
+    let bytes = storage::record_size(program);
     let message = if stages > MAX_STAGES {
         format!(
             "the limit is {MAX_STAGES} places for minds to carry on from, and there are {stages}"

@@ -46,7 +46,7 @@ impl<T: Clone + PartialEq> Known<T> {
         self.holds[register].as_ref() == Some(value)
     }
 
-    pub fn note_jump(&mut self, label: Label) {
+    fn note_jump(&mut self, label: Label) {
         let there = self.at_labels.entry(label).or_insert_with(|| self.holds.clone());
         for (there, here) in there.iter_mut().zip(&self.holds) {
             there.take_if(|there| Some(&*there) != here.as_ref());

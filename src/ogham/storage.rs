@@ -122,8 +122,7 @@ pub fn local_offsets(
     cpu: Cpu,
     is_in_register: impl Fn(VarId) -> bool,
 ) -> (Vec<(VarId, usize)>, usize) {
-    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
-    let order = flow::callers_first(program, used).unwrap_or_default();
+    let order = flow::used_callers_first(program);
     let in_memory =
         |id| flow::own_locals(program, id).into_iter().filter(|&var| !is_in_register(var));
     let bytes = |var: VarId| size(program.vars[var].width, cpu);

@@ -3,7 +3,7 @@
 
 use super::future::Future;
 use super::model::{Cue, Model, Rule, Scope, Spot, Transition};
-use crate::source::{FRONT_Y, Kind, ObjectId, RoomId, Wall, doorways};
+use crate::source::{FRONT_Y, Kind, ObjectId, RoomId, Wall};
 use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub fn find(model: &Model<'_>) -> Option<Obstacle> {
 impl Survey<'_> {
     fn doorways(&self, room: RoomId) -> Vec<(Wall, Spot)> {
         let game = self.model.game;
-        let sides = doorways(game.rooms.len(), &game.doors).swap_remove(room).into_iter();
+        let sides = game.doorways_of(room).into_iter();
         let ways = sides.filter(|side| side.leads_to.is_some());
         ways.map(|side| (side.wall, game.rooms[room].doorway(side.wall, side.along)))
             .map(|(wall, at)| (wall, (at.x, at.y)))
@@ -109,13 +109,11 @@ impl Survey<'_> {
     fn jam(&self, object: ObjectId) -> Option<Obstacle> {
         let (model, game) = (self.model, self.model.game);
         let rules = || self.future.states(object).map(|state| &model.rules[object][state]);
+        // A load can be towed out again, if he has always had a tether.
+        let has_tether = game.spells.iter().any(|it| it.kind == Kind::Tether && it.known);
         let is_heavy = |rule: &&Rule<'_>| {
-            // What was towed in can be towed out, and so can anything if he has always had the means.
-            let has_tether = game.spells.iter().any(|it| it.kind == Kind::Tether && it.known);
-            rule.state.flags.push
-                && !rule.is_portable()
-                && !rule.state.is_dead_end
-                && !(rule.is_load && has_tether)
+            let can_be_freed = rule.is_portable() || (rule.is_load && has_tether);
+            rule.state.flags.push && !can_be_freed && !rule.state.is_dead_end
         };
         let half = rules().filter(is_heavy).filter_map(|rule| rule.solid).max()?;
         let (span, is_portable) =

@@ -1,16 +1,12 @@
 //! Checks that what creatures chose to do was possible, and then does it.
 
-use super::{Adventure, Deeds, Motion};
+use super::{Adventure, Deeds, Motion, distance};
 use crate::source::creatures::Faculty;
-use crate::source::{Kind, ObjectId, Position, RoomId, doorways};
-use crate::target::feel::WORK_RANGE;
+use crate::source::{Kind, ObjectId, Position, RoomId};
+use crate::target::feel::{FOOTPRINT_DEPTH, WORK_RANGE};
 
 /// How far two creatures can have moved apart in the tick since one of them acted.
 const SLACK: i32 = 8;
-
-fn distance(a: Position, b: Position) -> i32 {
-    (a.x - b.x).abs().max((a.y - b.y).abs())
-}
 
 impl Adventure<'_> {
     /// In table order, and then those who have come in, as they came.
@@ -40,7 +36,7 @@ impl Adventure<'_> {
 
     fn travel(&mut self, object: ObjectId, to: RoomId) -> Result<(), String> {
         let (game, from, was_live) = (self.game, self.things[object].room, self.is_live(object));
-        let has_way = doorways(game.rooms.len(), &game.doors)[from].iter().any(|side| {
+        let has_way = game.doorways_of(from).iter().any(|side| {
             let doorway = game.rooms[from].doorway(side.wall, side.along);
             side.leads_to == Some(to)
                 && side.door.creatures
@@ -74,7 +70,7 @@ impl Adventure<'_> {
             let (at, there) = (self.position(object), self.position(victim));
             let span = self.size(object).0 + self.size(victim).0 + SLACK;
             if (at.x - there.x).abs() > span
-                || (at.y - there.y).abs() > 8 + SLACK
+                || (at.y - there.y).abs() > FOOTPRINT_DEPTH + SLACK
                 || !self.is_live(victim)
             {
                 let [name, victim] = [object, victim].map(|id| &self.game.objects[id].name);

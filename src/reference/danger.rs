@@ -3,6 +3,7 @@
 use super::rules::Emission;
 use super::{Adventure, Body, COMPASS, Deeds};
 use crate::source::{FRONT_Y, Kind, ObjectId, Phrase, Position, STRUCK, SpellId};
+use crate::target::feel::FOOTPRINT_DEPTH;
 use crate::target::feel::*;
 
 #[derive(Clone, Copy)]
@@ -21,7 +22,7 @@ pub(super) struct Missile {
 }
 
 fn is_touching(a: Position, b: Position, span: i32) -> bool {
-    (a.x - b.x).abs() <= span && (a.y - b.y).abs() <= 8
+    (a.x - b.x).abs() <= span && (a.y - b.y).abs() <= FOOTPRINT_DEPTH
 }
 
 fn launched(spell: SpellId, from: Position, shooter: Option<ObjectId>) -> Missile {

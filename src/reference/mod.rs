@@ -87,6 +87,11 @@ pub struct Motion {
     pub offer: Option<(Verb, usize)>,
 }
 
+/// The greater of those across and in depth.
+fn distance(a: Position, b: Position) -> i32 {
+    (a.x - b.x).abs().max((a.y - b.y).abs())
+}
+
 /// Across, and then towards the front: each -1, 0 or 1.
 fn direction(held: Buttons) -> (i32, i32) {
     let along = |less, more| i32::from(held.holds(more)) - i32::from(held.holds(less));

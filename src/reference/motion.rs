@@ -1,12 +1,10 @@
 //! Checks that what moved was free to, and then moves it.
 
-use super::{Adventure, Motion, tunnel};
-use crate::source::{FRONT_Y, Kind, ObjectId, Position, doorways};
+use super::{Adventure, Motion, distance, tunnel};
+use crate::source::{FRONT_Y, Kind, ObjectId, Position};
 use crate::stage::{ROOM_LEFT, WINDOW_WIDTH, banner};
-use crate::target::feel::RISEN_TICKS;
+use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH, RISEN_TICKS};
 
-const FOOTPRINT_DEPTH: i32 = 8;
-const WIZARD_WIDTH: i32 = 16;
 /// As far as a creature on his chain can go in a tick, with the reel.
 const HARDEST_TUG: i32 = 7;
 
@@ -99,13 +97,11 @@ impl Adventure<'_> {
         if !is_new_stage && (motion.camera - self.camera).abs() > 2 {
             return Err(format!("the camera jumped from {} to {}", self.camera, motion.camera));
         }
-        let is_here =
-            |at: Position| (at.x - self.wizard.x).abs().max((at.y - self.wizard.y).abs()) <= 3;
+        let is_here = distance(motion.restart, self.wizard) <= 3;
         let is_kept = (motion.restart.x, motion.restart.y) == (self.restart.x, self.restart.y);
-        if self.game.parts.danger
-            && !is_here(motion.restart)
-            && !(is_kept && (!is_new_stage || self.is_restored || !self.is_in_room()))
-        {
+        let may_be_kept = !is_new_stage || self.is_restored || !self.is_in_room();
+        let is_possible = is_here || (is_kept && may_be_kept);
+        if self.game.parts.danger && !is_possible {
             return Err(format!(
                 "the wizard would rise at {:?}, where he has not been",
                 motion.restart
@@ -134,17 +130,17 @@ impl Adventure<'_> {
     /// Whether the wizard, standing there, would be inside it.
     fn blocks(&self, object: ObjectId, wizard: Position) -> bool {
         let (state, at) = (self.state(object), self.things[object].at);
-        let width = state.graphic.map_or(16, |graphic| self.game.graphics[graphic].width as i32);
+
         let is_standing = self.game.objects[object].door.is_none() && self.is_loose(object);
         state.flags.solid
             && is_standing
-            && 2 * (at.x - wizard.x).abs() < width + WIZARD_WIDTH
+            && (at.x - wizard.x).abs() < self.game.half_width(state) + PLAYER_HALF_WIDTH
             && (at.y - wizard.y).abs() < FOOTPRINT_DEPTH
     }
 
     fn go_through_door(&mut self) -> Result<(), String> {
         let (game, height) = (self.game, self.wizard.height);
-        let sides = doorways(game.rooms.len(), &game.doors).swap_remove(self.room);
+        let sides = game.doorways_of(self.room);
         let way = sides.into_iter().find_map(|side| {
             let is_open = side.door.object.is_none_or(|object| !self.state(object).flags.solid);
             let is_there =

@@ -7,13 +7,14 @@ use super::scroll::Scroll;
 use super::servant::Servant;
 use super::tunnel::Flight;
 use super::vista::Vista;
-use super::{Motion, Verb};
+use super::{Motion, Verb, distance};
 use crate::emulator::Buttons;
 use crate::source::{
     COUPLED, EventId, Exit, Game, Kind, MAX_HEIGHT, ObjectId, PRESENCE, Phrase, Position, RoomId,
     SLAIN, STRUCK, State, StateId, TOUCH, TextId, Trigger, USE, VISITED,
 };
 use crate::target::Compiled;
+use crate::target::feel::FOOTPRINT_DEPTH;
 
 #[derive(Clone, Debug)]
 pub struct Thing {
@@ -159,7 +160,7 @@ impl<'a> Adventure<'a> {
     }
 
     pub(super) fn is_within_reach(&self, a: Position, b: Position) -> bool {
-        (a.x - b.x).abs().max((a.y - b.y).abs()) <= self.game.reach.into()
+        distance(a, b) <= self.game.reach.into()
     }
 
     /// Half of a live object's width, and its height.
@@ -287,7 +288,7 @@ impl<'a> Adventure<'a> {
             let is_support = (state.flags.solid || state.traits.stack)
                 && self.game.objects[other].door.is_none();
             let is_under = (at.x - under.x).abs() < self.size(object).0 + self.size(other).0
-                && (at.y - under.y).abs() < 8;
+                && (at.y - under.y).abs() < FOOTPRINT_DEPTH;
             let top = under.height + self.size(other).1;
             if other != object
                 && self.is_loose(other)

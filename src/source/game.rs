@@ -102,8 +102,7 @@ impl Game {
 
     /// By being carried, or on its own feet.
     pub fn can_leave_room(&self, object: ObjectId) -> bool {
-        self.objects[object].states.iter().any(|state| state.flags.take)
-            || self.ever_has(object, Faculty::Doors)
+        self.objects[object].is_ever_portable() || self.ever_has(object, Faculty::Doors)
     }
 
     /// Those that the table names, without the solid features.
@@ -135,6 +134,20 @@ impl Game {
 
     pub fn travellers(&self) -> impl Iterator<Item = ObjectId> {
         (0..self.objects.len()).filter(|&object| self.ever_has(object, Faculty::Doors))
+    }
+
+    /// Those that he can know. The rest are only creatures'.
+    pub fn wizards_spells(&self) -> impl Iterator<Item = &Spell> + Clone {
+        self.spells.iter().filter(|spell| spell.can_be_known)
+    }
+
+    /// For each room.
+    pub fn doorways(&self) -> Vec<Vec<Doorway<'_>>> {
+        doorways(self.rooms.len(), &self.doors)
+    }
+
+    pub fn doorways_of(&self, room: RoomId) -> Vec<Doorway<'_>> {
+        self.doorways().swap_remove(room)
     }
 
     /// Each door that is a landing, with its place on the land.
@@ -224,6 +237,12 @@ pub struct Object {
     pub is_scenery: bool,
 }
 
+impl Object {
+    pub fn is_ever_portable(&self) -> bool {
+        self.states.iter().any(|state| state.flags.take)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct State {
     pub name: String,
@@ -263,6 +282,10 @@ impl State {
             && self.exits.is_empty()
             && self.flags == Flags::default()
             && !self.traits.last()
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.exits.iter().any(|exit| matches!(exit.trigger, Trigger::After(_)))
     }
 
     pub fn listens_for(&self, event: Option<EventId>) -> bool {

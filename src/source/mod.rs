@@ -42,6 +42,7 @@ pub use font::{Font, Glyph};
 pub use game::*;
 pub use graphic::{Animation, Graphic, Plane, Play};
 pub use load::{Loaded, load};
+pub use names::is_name;
 pub use parts::{Parts, Wits};
 pub use phrases::{Form, Phrase};
 pub use plot::intern;

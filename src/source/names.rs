@@ -25,10 +25,7 @@ impl Word {
     /// The word as a new name, in lower case. A bad one is reported and still used, so that
     /// whatever refers to it causes no more errors.
     pub fn name(&self, report: &mut Vec<Diagnostic>) -> String {
-        let is_legal = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        if !self.text.starts_with(|c: char| c.is_ascii_alphabetic())
-            || !self.text.chars().all(is_legal)
-        {
+        if !is_name(&self.text) {
             let error = self.error(format!("`{}` is not a name", self.text.escape_debug()));
             report.push(error.help("names are letters, digits and `_`, and start with a letter"));
         }
@@ -99,6 +96,11 @@ impl Word {
         });
         pieces.filter(|piece| !piece.text.is_empty()).collect()
     }
+}
+
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// The place of some words, of which there is at least one.

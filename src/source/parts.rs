@@ -61,7 +61,7 @@ impl Parts {
 
     pub(super) fn of(game: &Game) -> Self {
         let any_state = |test: fn(&State) -> bool| game.states().any(test);
-        let spells = || game.spells.iter().filter(|spell| spell.can_be_known);
+        let spells = || game.wizards_spells();
         let has = |kind| spells().any(|spell| spell.kind == kind);
         let tunnels = || game.doors.iter().filter_map(|door| door.tunnel);
         let shooters = any_state(|state| state.traits.shoots.is_some());

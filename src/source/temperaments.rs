@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::stock;
 
 pub const MOODS: [&str; 6] = ["peaceful", "bold", "steady", "wary", "afraid", "panic"];
-pub const TACTICS: usize = 9;
+const TACTICS: usize = 9;
 const COLUMNS: Columns<'_> = Columns {
     known: &[
         "temperament",

@@ -110,7 +110,7 @@ pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
         }
     }
     let has_light = game.states().any(|state| state.traits.light)
-        || game.spells.iter().any(|spell| spell.can_be_known && spell.kind == Kind::Light);
+        || game.wizards_spells().any(|spell| spell.kind == Kind::Light);
     if let Some(room) = game.rooms.iter().find(|room| room.dark && !has_light) {
         let help = "give some state the flag `light`, or let the wizard learn a `light` spell";
         warn(room.span, format!("nothing can light `{}`", room.name), help);

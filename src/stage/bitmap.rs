@@ -23,7 +23,7 @@ pub struct Bitmap {
     pixels: Vec<Pixel>,
 }
 
-pub const ICON_SIZE: i32 = 16;
+const ICON_SIZE: i32 = 16;
 
 impl Bitmap {
     pub fn new(width: i32, height: i32, pixel: impl Fn(i32, i32) -> Pixel) -> Self {

@@ -9,7 +9,7 @@ use crate::source::{Game, Wall};
 pub const CELL: usize = 4;
 pub const CELLS: usize = LAND_SIZE as usize / CELL;
 pub const HIGHEST: u8 = 31;
-pub const LOWEST_EYE: u8 = 15;
+const LOWEST_EYE: u8 = 15;
 pub const HIGHEST_EYE: u8 = 47;
 const CLEARANCE: u8 = 12;
 /// The contour map has one height for each square of this many pixels.
@@ -28,7 +28,7 @@ const NEAREST: f64 = 13.0;
 /// The rows that a unit of height takes, at a distance of one pixel.
 pub const FOCUS: f64 = 24.4;
 /// [`scale`] counts in these parts of a row.
-pub const SCALE_UNIT: i32 = 32;
+const SCALE_UNIT: i32 = 32;
 
 /// How near to a landing he comes down, and to a flier he is hurt.
 pub const LANDING_RANGE: i32 = 7;

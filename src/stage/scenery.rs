@@ -2,8 +2,7 @@
 
 use super::{Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
 use crate::source::{
-    Colour, DOORWAY_DEPTH, Game, GraphicId, Room, SECTION_WIDTH, TEXTURE_SIZE, Wall, doorways,
-    stage_graphic,
+    Colour, DOORWAY_DEPTH, Game, GraphicId, Room, SECTION_WIDTH, TEXTURE_SIZE, Wall, stage_graphic,
 };
 
 /// What a piece of scenery shows.
@@ -141,7 +140,7 @@ fn doorway(room: &Room, wall: Wall, along: i32) -> Piece {
 
 impl Scenery {
     pub fn of_rooms(game: &Game) -> Vec<Self> {
-        let rooms = game.rooms.iter().zip(doorways(game.rooms.len(), &game.doors)).enumerate();
+        let rooms = game.rooms.iter().zip(game.doorways()).enumerate();
         let scenery = rooms.map(|(number, (room, sides))| {
             let doors = sides
                 .iter()

@@ -6,7 +6,7 @@ use super::building::Build;
 use super::diary::trigger_name;
 use crate::emulator::Palette;
 use crate::source::temperaments::MOODS;
-use crate::source::{Graphic, Position, RoomId, State, doorways};
+use crate::source::{Graphic, Position, RoomId, State};
 use crate::stage::{Bitmap, FLOOR_LINE, ROOM_LEFT};
 use crate::target::creatures::nodes::{self, Layout, Patch};
 use crate::target::memory::Account;
@@ -106,7 +106,7 @@ pub fn room(compiled: &Compiled, id: RoomId) -> Value {
             it.front + 1,
         ]
     };
-    let doors = doorways(game.rooms.len(), &game.doors).swap_remove(id).into_iter();
+    let doors = game.doorways_of(id).into_iter();
     let doors = doors.map(
         |side| json!({ "at": place(room.doorway(side.wall, side.along)), "to": side.leads_to }),
     );

@@ -8,9 +8,7 @@ use std::collections::BTreeSet;
 
 use super::tables::Module;
 use crate::source::creatures::Faculty;
-use crate::source::{
-    Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall, doorways,
-};
+use crate::source::{Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall};
 use crate::stage::Bitmap;
 
 /// What a look is for. It decides its colours on the NES and, in this order, who gets the
@@ -147,9 +145,7 @@ impl Cast {
                 roles[graphic] = Some(roles[graphic].map_or(role, |other| other.min(role)));
             }
         }
-        for graphic in
-            game.spells.iter().filter(|spell| spell.can_be_known).map(|spell| spell.graphic)
-        {
+        for graphic in game.wizards_spells().map(|spell| spell.graphic) {
             icons[FIRST_GRAPHIC_ICON + graphic] = Bitmap::of(&game.graphics[graphic], 0).icon();
         }
         let hazards = game.doors.iter().filter_map(|door| door.tunnel?.hazard).flatten();
@@ -210,13 +206,13 @@ impl Cast {
     pub fn needs(&self, game: &Game, sizes: &[usize]) -> Vec<Needs> {
         let (portable, fixed): (Vec<_>, Vec<_>) = (0..game.objects.len())
             .filter(|&id| game.objects[id].door.is_none() && !game.objects[id].states[0].is_inert())
-            .partition(|&id| game.objects[id].states.iter().any(|state| state.flags.take));
+            .partition(|&id| game.objects[id].is_ever_portable());
         let portable: BTreeSet<_> =
             portable.into_iter().map(|id| self.looks_of(game, id, None)).collect();
         let every_extra: BTreeSet<_> = portable.iter().flatten().copied().collect();
         let cost =
             |looks: &mut dyn Iterator<Item = &usize>| looks.map(|&look| sizes[look]).sum::<usize>();
-        let rooms = doorways(game.rooms.len(), &game.doors).into_iter().enumerate();
+        let rooms = game.doorways().into_iter().enumerate();
         let needs = rooms.map(|(room, sides)| {
             let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
             let mut own = BTreeSet::from_iter(self.everywhere(game));

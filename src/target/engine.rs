@@ -8,7 +8,7 @@ use super::words::{MOST_SYMBOLS, Words};
 use super::{Target, creatures, nes, saves, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
-use crate::source::{self, Files, Game, Loaded, Phrase};
+use crate::source::{self, Files, Game, Loaded, Phrase, is_name};
 use crate::stage::land::Relief;
 use crate::stage::warp::{self, Portrait};
 use crate::stage::{Scenery, banner, panel};
@@ -186,10 +186,6 @@ fn library(files: EngineFiles<'_>, sources: &mut Sources) -> Vec<(FileId, Layer)
 
 /// In capitals, no name is a keyword. Any that is not a name has been reported.
 fn room_enum(rooms: &[String]) -> String {
-    let is_name = |name: &str| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
     let names =
         rooms.iter().enumerate().filter(|(at, name)| is_name(name) && !rooms[..*at].contains(name));
     let names: Vec<_> = names.map(|(_, name)| name.to_uppercase()).collect();

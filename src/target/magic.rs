@@ -2,7 +2,7 @@
 
 use super::feel::SHOT_DRAIN;
 use super::rows::{self, EventNumbers};
-use super::tables::Module;
+use super::tables::{Module, numbered};
 use crate::source::{COUPLED, Game, Kind, SLAIN, STRUCK, Spell, Traits, Tunnel, intern, limits};
 use crate::stage::tunnel;
 
@@ -28,10 +28,6 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     write_spells(game, module);
     write_traits(game, module);
     write_tunnels(game, module);
-}
-
-fn numbered(id: Option<usize>) -> usize {
-    id.map_or(0, |id| id + 1)
 }
 
 fn write_spells(game: &Game, module: &mut Module) {

@@ -26,7 +26,7 @@ mod words;
 pub use assembly::{Beacon, EngineFiles, stock_files};
 pub use engine::{Compiled, compile};
 pub use magic::{FIRST_LANDING, FIRST_WARP};
-pub use tables::Slots;
+pub use tables::{Slots, packed_place};
 
 use std::fmt;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::rows::EventNumbers;
-use super::tables::Module;
+use super::tables::{Module, numbered};
 use crate::source::Game;
 use crate::source::sounds::{BANNER_TUNES, CUES, Cause, Pitch, VOICES, Voice};
 
@@ -77,10 +77,7 @@ impl Music {
         module.table("EVENT_EFFECT", "u8", by_event);
         for cue in CUES {
             let line = sounds.effects.iter().position(|effect| effect.0 == Cause::Cue(cue));
-            module.constant(
-                &format!("CUE_{}", cue[1..].to_uppercase()),
-                line.map_or(0, |line| line + 1),
-            );
+            module.constant(&format!("CUE_{}", cue[1..].to_uppercase()), numbered(line));
         }
 
         // Four to each tune, which is quick to index.
@@ -91,7 +88,7 @@ impl Music {
             next += voices;
         }
         module.table("TUNE_LINES", "u8", tune_lines);
-        let numbered = |tune: Option<usize>| tune.map_or(0, |tune| tune + 1);
+
         module.table(
             "BANNER_TUNE",
             "u8",

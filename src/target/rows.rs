@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use bitvec::prelude::*;
 
-use super::tables::Module;
+use super::tables::{Module, numbered};
 use crate::source::sounds::Cause;
-use crate::source::{EventId, Exit, Flags, Game, State, TextId, Trigger, USE};
+use crate::source::{EventId, Exit, Flags, Game, State, Trigger, USE};
 
 pub const ROW_SIZE: usize = 8;
 
@@ -144,7 +144,7 @@ fn record(
     let mut record = [0; ROW_SIZE];
     let mut put =
         |field: Range<usize>, value: usize| record.view_bits_mut::<Lsb0>()[field].store_le(value);
-    let numbered = |id: Option<TextId>| id.map_or(0, |id| id + 1);
+
     if index == 0 {
         put(GRAPHIC, numbered(state.graphic));
         put(MIND, numbered(state.mind));

@@ -3,7 +3,7 @@
 use crc::{CRC_16_IBM_3740, CRC_32_ISO_HDLC, Crc};
 
 use super::rows::{self, ROW_SIZE};
-use super::tables::{Module, has_clock};
+use super::tables::Module;
 use crate::source::creatures::Faculty;
 use crate::source::{Game, Kind, ObjectId, Spell};
 
@@ -21,7 +21,7 @@ const ERRAND_BYTES: usize = 5;
 fn freedom(game: &Game, id: ObjectId) -> Freedom {
     let object = &game.objects[id];
     let states = || object.states.iter();
-    if states().any(|state| state.flags.take) {
+    if object.is_ever_portable() {
         Freedom::Portable
     } else if game.ever_has(id, Faculty::Doors) {
         Freedom::Traveller
@@ -80,7 +80,7 @@ pub(super) fn longest(game: &Game) -> usize {
     let objects = game.named_objects().iter().enumerate().map(|(id, object)| {
         let states = || object.states.iter();
         let has_place = !matches!(freedom(game, id), Freedom::Fixed);
-        let counts_ticks = states().any(|state| state.exits.len() > 1 || has_clock(state));
+        let counts_ticks = states().any(|state| state.exits.len() > 1 || state.has_clock());
         let thinks = states().any(|state| game.creature(state).is_some());
         2 + 4 * usize::from(has_place)
             + usize::from(counts_ticks)

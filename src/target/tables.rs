@@ -8,7 +8,7 @@ use super::memory::{Purpose, Topics};
 use super::music::Music;
 use super::words::Words;
 use super::{creatures, feel, land, magic, rigging, rows, saves, warp};
-use crate::source::{self, Door, Game, Kind, Parts, Position, Trigger, doorways};
+use crate::source::{self, Door, Game, Kind, Parts, Position};
 use crate::stage::land::Relief;
 use crate::stage::warp::Portrait;
 use crate::stage::{self, ROOM_LEFT, banner, panel};
@@ -78,7 +78,7 @@ pub fn can_crowd(game: &Game) -> bool {
 /// The most objects that can be live at once.
 pub fn most_live(game: &Game) -> usize {
     let room_for = game.options.crowd + usize::from(game.player.carry);
-    let rooms = crowds(game).into_iter().zip(doorways(game.rooms.len(), &game.doors));
+    let rooms = crowds(game).into_iter().zip(game.doorways());
     let live = rooms.map(|(crowd, sides)| {
         crowd.min(room_for) + sides.iter().filter(|side| side.door.object.is_some()).count()
     });
@@ -163,7 +163,7 @@ pub fn has_paging(game: &Game) -> bool {
 /// The engine's code and memory for what a game never uses fold away.
 pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
     let (parts, objects) = (game.parts, || game.objects.iter());
-    let spells = || game.spells.iter().filter(|spell| spell.can_be_known);
+    let spells = || game.wizards_spells();
     let is_wide = |state: &source::State| state.flags.roomwide || state.flags.worldwide;
     let has_uses = spells().any(|spell| spell.uses.is_some());
     let switches = [
@@ -180,7 +180,7 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
             game.states().any(is_wide)
                 || spells().any(|spell| spell.kind != Kind::Missile && spell.event.is_some()),
         ),
-        ("HAS_CLOCKS", game.states().any(has_clock)),
+        ("HAS_CLOCKS", game.states().any(source::State::has_clock)),
         ("HAS_TRAITS", game.states().any(|state| state.traits != source::Traits::default())),
         ("HAS_SPELLS", parts.spells),
         ("HAS_USES", has_uses),
@@ -226,7 +226,13 @@ fn style(colour: source::Colour, sections: u8) -> i32 {
     (colour as i32) << 4 | i32::from(sections - 1)
 }
 
-pub(super) fn packed_place(at: Position) -> i32 {
+/// An index plus 1, so that 0 can mean none.
+pub(super) fn numbered(id: Option<usize>) -> usize {
+    id.map_or(0, |id| id + 1)
+}
+
+/// As `lib/rooms.og` keeps one.
+pub fn packed_place(at: Position) -> i32 {
     at.y << 10 | (ROOM_LEFT + at.x)
 }
 
@@ -276,14 +282,10 @@ fn write_settings(game: &Game, module: &mut Module) {
     module.table("HOVER", "u8", stage::HOVER);
 }
 
-pub(super) fn has_clock(state: &source::State) -> bool {
-    state.exits.iter().any(|exit| matches!(exit.trigger, Trigger::After(_)))
-}
-
 fn write_objects(game: &Game, module: &mut Module) {
     let objects = || game.objects.iter();
     let has_worldwide_clock = |id: &usize| {
-        game.objects[*id].states.iter().any(|state| state.flags.worldwide && has_clock(state))
+        game.objects[*id].states.iter().any(|state| state.flags.worldwide && state.has_clock())
     };
     let slots = Slots::of(game);
     let clocks: Vec<_> = (0..game.objects.len()).filter(has_worldwide_clock).collect();
@@ -323,8 +325,7 @@ fn write_map(game: &Game, module: &mut Module) {
             | (i32::from(door.oneway) * IS_ONE_WAY)
             | (i32::from(game.wits.brains && !door.creatures) * BARS_CREATURES)
     };
-    let most_doorways =
-        doorways(game.rooms.len(), &game.doors).iter().map(Vec::len).fold(1, usize::max);
+    let most_doorways = game.doorways().iter().map(Vec::len).fold(1, usize::max);
     module.constants([
         ("DOORS", game.doors.len()),
         ("MOST_DOORWAYS", most_doorways),

@@ -7,7 +7,7 @@ use super::world::{CARRIED, World};
 use crate::source::{FRONT_Y, Game, ObjectId, Position, RoomId};
 use crate::stage::ROOM_LEFT;
 use crate::target::rows::{self, EventNumbers};
-use crate::target::{Compiled, Rom};
+use crate::target::{Compiled, Rom, packed_place};
 
 #[derive(Clone)]
 struct Thing {
@@ -92,7 +92,7 @@ impl Bookmark {
         session.set("actor_x", 0, (ROOM_LEFT + at.x) as usize);
         session.set("actor_y", 0, at.y as usize);
         session.begin()?;
-        session.set("restart_place", 0, packed(at));
+        session.set("restart_place", 0, packed_place(at) as usize);
         Ok(())
     }
 
@@ -130,7 +130,7 @@ impl Bookmark {
             if let Some(room) = room.filter(fits).filter(|_| !is_moved && now != placed) {
                 crowds[room] += usize::from(room != object.room);
                 session.set("object_room", id, room);
-                session.set("object_place", id, packed(within(game, room, at)));
+                session.set("object_place", id, packed_place(within(game, room, at)) as usize);
                 session.set("object_height", id, at.height as usize);
             }
         }
@@ -156,8 +156,4 @@ impl Bookmark {
         session.set("energy", 0, energy.into());
         session.set("score", 0, self.score.into());
     }
-}
-
-fn packed(at: Position) -> usize {
-    (at.y << 10 | (ROOM_LEFT + at.x)) as usize
 }

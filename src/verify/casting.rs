@@ -5,7 +5,7 @@ use super::steering::{Goal, Pilot};
 use crate::emulator::Buttons;
 use crate::reference::{COMPASS, Verb};
 use crate::source::{Exit, Kind, ObjectId, SpellId, State, Trigger};
-use crate::target::feel::PLAYER_HALF_WIDTH;
+use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 
 /// How far from its target a missile is best thrown, and how far out of line it can be.
 const THROW: i32 = 64;
@@ -83,7 +83,7 @@ impl Pilot<'_, '_> {
         let solids = self.loose_objects().filter(|&id| id != object && self.state(id).flags.solid);
         let ranges = solids.filter_map(|solid| {
             let at = self.spot(solid);
-            let is_in_line = (at.1 - y).abs() <= 8 + IN_LINE && (at.0 - x) * side > 0;
+            let is_in_line = (at.1 - y).abs() <= FOOTPRINT_DEPTH + IN_LINE && (at.0 - x) * side > 0;
             is_in_line.then(|| (at.0 - x).abs() - self.half_width(solid) - PLAYER_HALF_WIDTH)
         });
         ranges.fold(to_wall, i32::min)

@@ -5,8 +5,8 @@ use super::rig::Rig;
 use super::route::{Floor, Patch, Route, Spot, pointing};
 use crate::emulator::Buttons;
 use crate::reference::Verb;
-use crate::source::{DOORWAY_DEPTH, DOORWAY_WIDTH, Doorway, FRONT_Y, ObjectId, State, doorways};
-use crate::target::feel::{PLAYER_HALF_WIDTH, SERVANT_SPEED};
+use crate::source::{DOORWAY_DEPTH, DOORWAY_WIDTH, Doorway, FRONT_Y, ObjectId, State};
+use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH, SERVANT_SPEED};
 
 /// How long chains of triggers are given to settle.
 pub const SETTLING_TICKS: usize = 8;
@@ -92,7 +92,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
 
     pub(super) fn doorways(&self) -> Vec<(Doorway<'b>, Spot)> {
         let (game, room) = (&self.rig.compiled.game, self.rig.world.motion.room);
-        let sides = doorways(game.rooms.len(), &game.doors).swap_remove(room).into_iter();
+        let sides = game.doorways_of(room).into_iter();
         sides
             .map(|side| (side, game.rooms[room].doorway(side.wall, side.along)))
             .map(|(side, at)| (side, (at.x, at.y)))
@@ -214,7 +214,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
                 );
             }
             let across = self.half_width(object) + PLAYER_HALF_WIDTH - 1;
-            let footprint = Patch { middle, across, in_depth: 7 };
+            let footprint = Patch { middle, across, in_depth: FOOTPRINT_DEPTH - 1 };
             if game.objects[object].door.is_none() && !footprint.contains(self.wizard()) {
                 floor.solids.extend(state.flags.solid.then_some(footprint));
                 floor.avoided.extend(state.flags.push.then_some((footprint, PUSH_TOLL)));
@@ -225,9 +225,10 @@ impl<'a, 'b> Pilot<'a, 'b> {
                 continue;
             }
             if state.traits.harm > 0 && !game.is_friend(state) {
-                floor
-                    .avoided
-                    .push((Patch { across: footprint.across + 3, in_depth: 9, middle }, HARM_TOLL));
+                floor.avoided.push((
+                    Patch { across: footprint.across + 3, in_depth: FOOTPRINT_DEPTH + 1, middle },
+                    HARM_TOLL,
+                ));
             }
             if Some(object) != sought
                 && !is_leading

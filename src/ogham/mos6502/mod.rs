@@ -84,8 +84,7 @@ pub fn generate(program: &Program) -> Assembly {
     out += " lda ogham_scratch+1\n bne .byte\n beq .block\n";
     let (mut is_pure, mut uses_me) =
         (vec![false; program.functions.len()], vec![false; program.functions.len()]);
-    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
-    for id in flow::callers_first(program, used).unwrap_or_default().into_iter().rev() {
+    for id in flow::used_callers_first(program).into_iter().rev() {
         let function = &program.functions[id];
         is_pure[id] = function.body.is_some() && function.callees().all(|callee| is_pure[callee]);
         uses_me[id] = function.callees().any(|callee| uses_me[callee])

@@ -118,8 +118,7 @@ fn place_locals(line: &mut Line, addresses: &FxHashMap<&str, String>) {
 pub fn generate(program: &Program) -> Assembly {
     let (mut homes, mut clobbers) = (Homes::default(), vec![effects::ALL; program.functions.len()]);
     let (paging, mut routines) = (Paging::of(program), Vec::new());
-    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
-    for id in flow::callers_first(program, used).unwrap_or_default().into_iter().rev() {
+    for id in flow::used_callers_first(program).into_iter().rev() {
         let function = &program.functions[id];
         if function.body.is_none() {
             continue;

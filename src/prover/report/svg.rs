@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 /// The width of a letter, in the fixed-pitch font that everything is set in.
-pub const LETTER: f64 = 7.3;
+const LETTER: f64 = 7.3;
 pub const MARGIN: f64 = 24.0;
 /// Room for the title and the key.
 pub const HEADING: f64 = 76.0;

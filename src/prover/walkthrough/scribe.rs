@@ -7,7 +7,7 @@ use crate::emulator::Buttons;
 use crate::prover::budget::Budget;
 use crate::prover::model::{CellId, Cue, Model, Place, Sites, Situation, Spot, WIZARD, Way};
 use crate::source::script::{self, Action};
-use crate::source::{Kind, ObjectId, SpellId, doorways};
+use crate::source::{Kind, ObjectId, SpellId};
 use crate::verify::{Rig, perform};
 
 /// For a clock, a creature or his energy.
@@ -149,7 +149,7 @@ impl Scribe<'_, '_> {
         if way.door.is_some_and(|door| game.doors[door].landing.is_some()) {
             return self.steer(format!("fly {}", game.rooms[to].name), sought);
         }
-        let sides = doorways(game.rooms.len(), &game.doors).swap_remove(from);
+        let sides = game.doorways().swap_remove(from);
         let sides: Vec<_> = sides.iter().filter(|side| side.leads_to == Some(to)).collect();
         let own = sides
             .iter()
@@ -189,7 +189,7 @@ impl Scribe<'_, '_> {
             .filter(|&it| now.place(it) != model.home)
             .map(|it| spot(world, it))
             .collect();
-        let doors = doorways(game.rooms.len(), &game.doors).swap_remove(room).into_iter();
+        let doors = game.doorways_of(room).into_iter();
         let doors = doors
             .map(|side| game.rooms[room].doorway(side.wall, side.along))
             .map(|at| (at.x, at.y));

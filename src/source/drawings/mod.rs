@@ -16,7 +16,7 @@ use super::limits::IMAGE_SIDE;
 use super::names::Word;
 use crate::diagnostic::Diagnostic;
 
-pub use screen::{SCREEN_BYTES, line_offset};
+pub use screen::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
 pub use tracing::SHADE;
 
 pub const ENDINGS: [&str; 4] = [".png", ".aseprite", ".ase", ".scr"];

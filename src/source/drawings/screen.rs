@@ -6,7 +6,7 @@ use super::Drawing;
 use crate::emulator::Palette;
 
 pub const SCREEN_BYTES: usize = 6912;
-const PIXEL_BYTES: usize = 6144;
+pub const PIXEL_BYTES: usize = 6144;
 const PLUS3DOS_HEADER: usize = 128;
 const WHITE_ON_BLACK: u8 = 0x47;
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::sight::{Fixture, fixtures, is_fixture};
 use crate::source::creatures::Faculty;
-use crate::source::{FRONT_Y, Game, Position, RoomId, doorways, intern};
+use crate::source::{FRONT_Y, Game, Position, RoomId, intern};
 use crate::stage::ROOM_LEFT;
 use crate::target::feel::FOOTPRINT_DEPTH;
 use crate::target::feel::PLAYER_HALF_WIDTH;
@@ -156,7 +156,7 @@ impl Layout {
     pub fn of(game: &Game, id: RoomId) -> Self {
         let (room, mut solids) = (&game.rooms[id], fixtures(game, id));
         let mut floor = Floor::new(room.width(), &solids);
-        let sides = doorways(game.rooms.len(), &game.doors).swap_remove(id);
+        let sides = game.doorways_of(id);
         let doors: Vec<_> =
             sides.iter().map(|side| cell_of(room.doorway(side.wall, side.along))).collect();
         let mut hiding_places = Vec::new();
@@ -253,7 +253,7 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     let mut haunts = BTreeSet::new();
     for id in super::duties::thinkers(game).into_iter().filter(|_| are_needed(game)) {
         let object = &game.objects[id];
-        match object.states.iter().any(|state| state.flags.take) {
+        match object.is_ever_portable() {
             true => haunts.extend(0..game.rooms.len()),
             false if game.ever_has(id, Faculty::Doors) => {
                 haunts.extend(super::ways::range(game, object.room))

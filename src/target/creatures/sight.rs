@@ -1,6 +1,6 @@
 //! What stands in a room for good, and which ways are worth a look.
 
-use crate::source::{FRONT_Y, Game, Object, Position, RoomId, doorways};
+use crate::source::{FRONT_Y, Game, Object, Position, RoomId};
 
 /// How many spots of the floor a doorway is worth.
 const DOORWAY_INTEREST: usize = 12;
@@ -55,7 +55,7 @@ pub fn glances(game: &Game, id: RoomId, at: Position) -> [u16; 4] {
     let floor = (4..=FRONT_Y)
         .step_by(SPOT_SPACING)
         .flat_map(|y| (-y..=room.width() + y).step_by(SPOT_SPACING).map(move |x| ((x, y), 1)));
-    let sides = doorways(game.rooms.len(), &game.doors).swap_remove(id);
+    let sides = game.doorways_of(id);
     let doors = sides.iter().map(|side| room.doorway(side.wall, side.along));
     let mut unseen: Vec<_> = floor
         .chain(doors.map(|door| ((door.x, door.y), DOORWAY_INTEREST)))

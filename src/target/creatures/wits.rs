@@ -60,8 +60,7 @@ pub(in crate::target) fn assess(
 pub(in crate::target) fn switches(game: &Game) -> Vec<(&'static str, bool)> {
     let (wits, has) = (game.wits, |faculty| super::any_has(game, faculty));
     let has_fixtures = game.objects.iter().any(super::sight::is_fixture);
-    let has_commands =
-        game.spells.iter().any(|spell| spell.can_be_known && spell.kind == Kind::Command);
+    let has_commands = game.wizards_spells().any(|spell| spell.kind == Kind::Command);
     vec![
         ("HAS_BRAINS", wits.brains),
         ("HAS_MOODS", wits.moods),

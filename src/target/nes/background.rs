@@ -6,7 +6,7 @@ use super::doors::{self, Patches};
 use super::palettes::{self, Palettes, Scene};
 use super::{BANK, Tile, colours, panel, tile};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Doorway, ObjectId, RoomId, doorways};
+use crate::source::{Doorway, ObjectId, RoomId};
 use crate::stage::banner::{self, Banner};
 use crate::stage::{
     Bitmap, CEILING_LINE, FLOOR_LINE, Piece, Pixel, ROOM_LEFT, Scenery, WINDOW_HEIGHT,
@@ -64,7 +64,7 @@ impl Tiler<'_> {
 
 /// The door objects that are part of a room's background, in the order in which they change.
 pub fn painted_doors(compiled: &Compiled, room: RoomId) -> Vec<ObjectId> {
-    let sides = doorways(compiled.game.rooms.len(), &compiled.game.doors).swap_remove(room);
+    let sides = compiled.game.doorways_of(room);
     if sides.iter().all(|side| side.door.object.is_none()) {
         return Vec::new();
     }
@@ -91,8 +91,7 @@ pub(super) fn write(
 ) -> usize {
     let game = &compiled.game;
     let plain = banner::scenery();
-    let (sides, banners) =
-        (doorways(game.rooms.len(), &game.doors), banner::title_and_ending(game));
+    let (sides, banners) = (game.doorways(), banner::title_and_ending(game));
     let rooms = game.rooms.iter().enumerate().map(|(id, room)| {
         (
             &compiled.scenery[id],

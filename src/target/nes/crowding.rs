@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::background::painted_doors;
 use super::sprites::pieces;
 use crate::diagnostic::Diagnostic;
-use crate::source::{ObjectId, Position, RoomId, Wall, doorways};
+use crate::source::{ObjectId, Position, RoomId, Wall};
 use crate::stage::{FLOOR_LINE, WINDOW_WIDTH};
 use crate::target::Compiled;
 
@@ -33,7 +33,7 @@ pub fn check(compiled: &Compiled, report: &mut Vec<Diagnostic>) {
     }
     let player = &game.player;
     rooms[player.room].push(Figure { object: None, look: player.graphic + 1, at: player.at });
-    let sides = doorways(game.rooms.len(), &game.doors);
+    let sides = game.doorways();
     for ((room, mut figures), sides) in rooms.into_iter().enumerate().zip(sides) {
         figures.extend(sides.iter().filter_map(|side| {
             let at = game.rooms[room].doorway(side.wall, side.along);

@@ -6,7 +6,7 @@
 use super::colours::{self, ROLES};
 use crate::diagnostic::Diagnostic;
 use crate::emulator::Palette;
-use crate::source::{Colour, Game, GraphicId, RoomId, doorways, intern};
+use crate::source::{Colour, Game, GraphicId, RoomId, intern};
 use crate::target::Compiled;
 use crate::target::cast::{Cast, Look, Role};
 
@@ -49,7 +49,7 @@ fn worn(look: &Look, room: Colour) -> [u8; 2] {
 fn residents(game: &Game, cast: &Cast, scene: Scene) -> Vec<usize> {
     let mut looks: Vec<_> = match scene {
         Scene::Room(room) => {
-            let sides = doorways(game.rooms.len(), &game.doors).swap_remove(room);
+            let sides = game.doorways_of(room);
             let in_doors =
                 sides.iter().filter_map(|side| Some((side.door.object?, Some(side.wall))));
             let standing = (0..game.objects.len())
@@ -85,8 +85,8 @@ impl Palettes {
         schemes.extend(own_schemes(cast));
         let mut colours = Vec::new();
         if schemes.len() > PALETTES {
-            let portable = (0..game.objects.len())
-                .filter(|&id| game.objects[id].states.iter().any(|state| state.flags.take));
+            let portable =
+                (0..game.objects.len()).filter(|&id| game.objects[id].is_ever_portable());
             let wanted = residents(game, cast, scene).into_iter().chain(cast.everywhere(game));
             for look in wanted.chain(portable.flat_map(|id| cast.looks_of(game, id, None))) {
                 intern(&mut colours, worn(&cast.looks[look], room), |scheme| scheme);

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use super::{palettes, tile};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::doorways;
 use crate::stage::Bitmap;
 use crate::target::assembly::Listing;
 use crate::target::cast::Look;
@@ -59,7 +58,7 @@ fn most_pieces(compiled: &Compiled) -> usize {
     let mut loose = Vec::from_iter(loose.into_iter().map(|id| Reverse(of_object(id, None))));
     loose.sort();
     let brought = loose.iter().take(game.options.crowd + usize::from(game.player.carry));
-    let rooms = doorways(game.rooms.len(), &game.doors).into_iter().enumerate();
+    let rooms = game.doorways().into_iter().enumerate();
     let in_room = rooms.map(|(room, sides)| {
         let doors = sides.iter().filter_map(|it| Some(of_object(it.door.object?, Some(it.wall))));
         let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
@@ -118,8 +117,7 @@ fn check_rooms(compiled: &Compiled, sizes: &[usize], errors: &mut Vec<Diagnostic
             cast.looks[largest].name, sizes[largest]
         ))
     };
-    let portable = (0..game.objects.len())
-        .filter(|&id| game.objects[id].states.iter().any(|state| state.flags.take));
+    let portable = (0..game.objects.len()).filter(|&id| game.objects[id].is_ever_portable());
     for (room, needs) in
         game.rooms.iter().zip(cast.needs(game, sizes)).filter(|(_, needs)| needs.total > PATTERNS)
     {

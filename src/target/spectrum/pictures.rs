@@ -4,11 +4,10 @@ use image::{Rgb, RgbImage};
 
 use crate::emulator::Palette;
 use crate::source::Game;
-use crate::source::drawings::{SCREEN_BYTES, line_offset};
+use crate::source::drawings::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
 use crate::target::assembly::Listing;
 
 const SCREEN: usize = 0x4000;
-const PIXEL_BYTES: usize = 6144;
 
 /// Anything below the picture is black.
 fn screen(picture: &RgbImage) -> Vec<u8> {
