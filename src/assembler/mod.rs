@@ -13,6 +13,7 @@ mod macros;
 mod mos6502;
 mod parser;
 mod program;
+mod symbols;
 mod unit;
 mod z80;
 

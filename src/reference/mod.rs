@@ -8,6 +8,7 @@ mod animation;
 mod creatures;
 mod danger;
 mod guardians;
+mod hands;
 mod land;
 mod lettering;
 mod magic;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::tables::Module;
+use super::module::Module;
 use crate::source::creatures::Faculty;
 use crate::source::{Animation, Game, Graphic, GraphicId, Kind, Object, ObjectId, Play, Wall};
 use crate::stage::Bitmap;

@@ -5,7 +5,7 @@ use super::cast::Cast;
 use super::memory::Topics;
 use super::music::Music;
 use super::words::{MOST_SYMBOLS, Words};
-use super::{Target, creatures, nes, saves, tables};
+use super::{Target, creatures, nes, saves, slots, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
 use crate::source::{self, Files, Game, Loaded, Phrase, is_name};
@@ -134,7 +134,7 @@ pub fn compile(
             return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
         }
         let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
-        let options = Options { actors: tables::actors(game) as u8, minds: &minds };
+        let options = Options { actors: slots::actors(game) as u8, minds: &minds };
         let engine = ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
         Ok((engine, module.topics))
     };

@@ -12,7 +12,7 @@
 
 use super::assembly::Listing;
 use super::memory::Purpose;
-use super::tables::{Module, NO_OBJECT, packed_place};
+use super::module::{Module, NO_OBJECT, packed_place};
 use super::vista::Form;
 use crate::source::Game;
 use crate::source::land::LAND_SIZE;

@@ -1,8 +1,8 @@
 //! The tables of spells, of states' traits and of tunnels. In each, entry 0 is none.
 
 use super::feel::SHOT_DRAIN;
+use super::module::{Module, numbered};
 use super::rows::{self, EventNumbers};
-use super::tables::{Module, numbered};
 use crate::source::{COUPLED, Game, Kind, SLAIN, STRUCK, Spell, Traits, Tunnel, intern, limits};
 use crate::stage::tunnel;
 

@@ -12,11 +12,13 @@ pub mod feel;
 mod land;
 mod magic;
 pub mod memory;
+mod module;
 mod music;
 pub mod nes;
 mod rigging;
 pub mod rows;
 mod saves;
+mod slots;
 pub mod spectrum;
 mod tables;
 mod vista;
@@ -26,7 +28,8 @@ mod words;
 pub use assembly::{Beacon, EngineFiles, stock_files};
 pub use engine::{Compiled, compile};
 pub use magic::{FIRST_LANDING, FIRST_WARP};
-pub use tables::{Slots, packed_place};
+pub use module::packed_place;
+pub use slots::Slots;
 
 use std::fmt;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::module::{Module, numbered};
 use super::rows::EventNumbers;
-use super::tables::{Module, numbered};
 use crate::source::Game;
 use crate::source::sounds::{BANNER_TUNES, CUES, Cause, Pitch, VOICES, Voice};
 

@@ -1,6 +1,6 @@
 //! The tables for chains, and for the angles that flight uses too.
 
-use super::tables::{Module, NO_OBJECT, packed_place};
+use super::module::{Module, NO_OBJECT, packed_place};
 use crate::source::{Game, LINK_LENGTH};
 use crate::stage::angles::{self, RADIUS};
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use bitvec::prelude::*;
 
-use super::tables::{Module, numbered};
+use super::module::{Module, numbered};
 use crate::source::sounds::Cause;
 use crate::source::{EventId, Exit, Flags, Game, State, Trigger, USE};
 

@@ -2,8 +2,8 @@
 
 use crc::{CRC_16_IBM_3740, CRC_32_ISO_HDLC, Crc};
 
+use super::module::Module;
 use super::rows::{self, ROW_SIZE};
-use super::tables::Module;
 use crate::source::creatures::Faculty;
 use crate::source::{Game, Kind, ObjectId, Spell};
 

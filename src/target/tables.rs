@@ -1,14 +1,14 @@
 //! The game's tables and the constants that go with them, written as a module of the engine.
 
-use std::fmt::{Display, Write};
-
 use super::assembly::shared_constants;
 use super::cast::Cast;
-use super::memory::{Purpose, Topics};
+use super::memory::Purpose;
+use super::module::{Module, NO_OBJECT, packed_place};
 use super::music::Music;
+use super::slots::{Slots, actors};
 use super::words::Words;
 use super::{creatures, feel, land, magic, rigging, rows, saves, warp};
-use crate::source::{self, Door, Game, Kind, Parts, Position};
+use crate::source::{self, Door, Game, Kind, Parts};
 use crate::stage::land::Relief;
 use crate::stage::warp::Portrait;
 use crate::stage::{self, ROOM_LEFT, banner, panel};
@@ -16,104 +16,6 @@ use crate::stage::{self, ROOM_LEFT, banner, panel};
 const IS_ONE_WAY: i32 = 64;
 const IS_DARK: i32 = 128;
 const BARS_CREATURES: i32 = 128;
-pub(super) const NO_OBJECT: usize = 255;
-
-#[derive(Default)]
-pub struct Module {
-    pub text: String,
-    /// The name and length of the longest table.
-    pub longest: (usize, &'static str),
-    pub topics: Topics,
-}
-
-impl Module {
-    pub fn constant(&mut self, name: &str, value: impl Display) {
-        let _ = writeln!(self.text, "const {name} = {value}");
-    }
-
-    pub fn constants<'a, T: Display>(&mut self, constants: impl IntoIterator<Item = (&'a str, T)>) {
-        constants.into_iter().for_each(|(name, value)| self.constant(name, value));
-    }
-
-    /// An empty table gets one element, which the engine never reads.
-    pub fn table<T: Display>(
-        &mut self,
-        name: &'static str,
-        ty: &str,
-        values: impl IntoIterator<Item = T>,
-    ) {
-        let _ = write!(self.text, "const {name}: [{ty}] = [");
-        let length = values.into_iter().map(|value| write!(self.text, "{value},")).count();
-        self.text += match (length, ty) {
-            (0, "bool") => "false]\n",
-            (0, _) => "0]\n",
-            _ => "]\n",
-        };
-        self.topics.add(name.into());
-        self.longest = self.longest.max((length, name));
-    }
-}
-
-/// For each room, how many objects there could be: its own, and those that can be brought or come.
-fn crowds(game: &Game) -> Vec<usize> {
-    let (mut fixed, mut loose) = (vec![0; game.rooms.len()], 0);
-    for (id, object) in game.objects.iter().enumerate().filter(|(_, object)| object.door.is_none())
-    {
-        if game.can_leave_room(id) {
-            loose += 1;
-        } else {
-            fixed[object.room] += usize::from(!object.states[0].is_inert());
-        }
-    }
-    fixed.into_iter().map(|fixed| fixed + loose).collect()
-}
-
-/// Whether a traveller could ever find a room full.
-pub fn can_crowd(game: &Game) -> bool {
-    game.wits.brains
-        && game.travellers().next().is_some()
-        && crowds(game).into_iter().any(|crowd| crowd > game.options.crowd)
-}
-
-/// The most objects that can be live at once.
-pub fn most_live(game: &Game) -> usize {
-    let room_for = game.options.crowd + usize::from(game.player.carry);
-    let rooms = crowds(game).into_iter().zip(game.doorways());
-    let live = rooms.map(|(crowd, sides)| {
-        crowd.min(room_for) + sides.iter().filter(|side| side.door.object.is_some()).count()
-    });
-    live.max().unwrap_or(0)
-}
-
-/// Where each kind of actor starts, after the wizard, his shadow and any servant.
-#[derive(Clone, Copy)]
-pub struct Slots {
-    /// Each chain has a hook, and then its links.
-    pub first_hook: usize,
-    pub first_missile: usize,
-    pub first_shot: usize,
-    pub first_object: usize,
-}
-
-impl Slots {
-    pub fn of(game: &Game) -> Self {
-        let parts = game.parts;
-        let first_hook = 2 + usize::from(parts.servant);
-        let first_missile = first_hook + parts.chains() * usize::from(1 + game.links);
-        let first_shot = first_missile + usize::from(parts.missiles);
-        Self {
-            first_hook,
-            first_missile,
-            first_shot,
-            first_object: first_shot + 2 * usize::from(parts.shooters || parts.hazards),
-        }
-    }
-}
-
-/// There is always a slot for an object.
-pub fn actors(game: &Game) -> usize {
-    Slots::of(game).first_object + most_live(game).max(1)
-}
 
 pub fn write(
     game: &Game,
@@ -224,16 +126,6 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
 
 fn style(colour: source::Colour, sections: u8) -> i32 {
     (colour as i32) << 4 | i32::from(sections - 1)
-}
-
-/// An index plus 1, so that 0 can mean none.
-pub(super) fn numbered(id: Option<usize>) -> usize {
-    id.map_or(0, |id| id + 1)
-}
-
-/// As `lib/rooms.og` keeps one.
-pub fn packed_place(at: Position) -> i32 {
-    at.y << 10 | (ROOM_LEFT + at.x)
 }
 
 /// How far from the middle of the window the wizard can go before it follows him. If it can, it

@@ -6,7 +6,7 @@
 
 use super::assembly::Listing;
 use super::memory::Purpose;
-use super::tables::Module;
+use super::module::Module;
 use super::vista::Form;
 use crate::stage::vista::{HEIGHT, WIDTH};
 use crate::stage::warp::{DARK_STAGE, Portrait, TICKS, stretch};

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::tables::Module;
+use super::module::Module;
 use crate::source::{Form, Game, Glyph, Phrase, intern};
 use crate::stage::{banner, panel};
 

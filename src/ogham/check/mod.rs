@@ -1,6 +1,7 @@
 //! Resolves names, checks types and lowers to the IR, in one pass over each body.
 
 mod arithmetic;
+mod calls;
 mod conditions;
 mod expressions;
 mod interruptions;

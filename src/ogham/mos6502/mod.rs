@@ -7,13 +7,13 @@
 //! A *pure* function is one that reaches no assembly. X is `me` all through it, and the flags match
 //! any result that it leaves in A.
 
+mod conditions;
 mod expressions;
+mod stores;
 
 use std::fmt::Write;
 
-use super::ir::{
-    Binary, Expr, Function, Kind, Label, ME, Place, Program, Speed, Stmt, Test, Unary, Width,
-};
+use super::ir::{Expr, Function, Kind, Label, ME, Program, Speed, Stmt, Width};
 use super::known::Known;
 use super::paging::{Paging, Residence};
 use super::{Assembly, flow, storage};
@@ -230,23 +230,6 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn set_me(&mut self, value: &Expr) {
-        match (&value.kind, self.simple(value)) {
-            (Kind::Unary(Unary::NextActor, old), _) if old.place() == Some(&Place::of(ME)) => {
-                self.load_index(X, &Byte::me());
-                self.op("inx");
-            }
-            (_, Some(byte)) if byte.index().is_none() => self.load_index(X, &byte),
-            _ => {
-                self.byte(value);
-                self.op("tax");
-            }
-        }
-        self.op("stx me");
-        self.known.forget(|held| held.mentions("me"));
-        self.known.holds[X] = Some(Byte::me());
-    }
-
     /// Puts a result, or a last argument, where it is expected.
     fn hand_over(&mut self, value: &Expr) {
         if value.width == Width::Word {
@@ -266,156 +249,6 @@ impl<'a> Generator<'a> {
         for (table, half) in [("low", '<'), ("high", '>')] {
             let _ = writeln!(self.out.text, ".{table}{number}:");
             labels.iter().for_each(|label| _ = writeln!(self.out.text, " db {half}(.l{label}-1)"));
-        }
-    }
-
-    fn set(&mut self, place: &Place, value: &Expr) {
-        let Some(target) = self.reach(place) else {
-            let halves = if value.width == Width::Word {
-                self.word(value).to_vec()
-            } else {
-                vec![self.operand(value)]
-            };
-            for (half, byte) in halves.iter().enumerate() {
-                self.point_at(place, half);
-                // Loading through Y would lose the low byte of the address.
-                let byte =
-                    if byte.leaves_y() { byte.clone() } else { self.spill(byte, place, half) };
-                self.load(&byte);
-                self.op("sta (ogham_pointer),y");
-                self.known.forget(|held| held.mentions(&self.program.vars[place.var].name));
-            }
-            return;
-        };
-        let step = match &value.kind {
-            Kind::Binary(Binary::Add, old, step)
-                if old.place() == Some(place) && target[0].leaves_y() =>
-            {
-                Some(&**step)
-            }
-            _ => None,
-        };
-        let small_step = step.and_then(|step| match step.value() {
-            Some(constant @ ..256) => Some(Expr::constant(Width::Byte, constant)),
-            _ => step.extended_byte().cloned(),
-        });
-        match (value.width, step.and_then(Expr::value)) {
-            (Width::Byte, Some(step @ (1 | 255))) => {
-                self.apply(if step == 1 { "inc" } else { "dec" }, &target[0]);
-                self.known.holds[ZERO_FLAG] = Some(target[0].clone());
-            }
-            (Width::Word, Some(1)) => {
-                self.apply("inc", &target[0]);
-                self.op("bne :+");
-                self.apply("inc", &target[1]);
-                self.out.text += ":\n";
-            }
-            (Width::Word, _) if let Some(step) = small_step => {
-                self.byte(&step);
-                self.op("clc");
-                self.apply("adc", &target[0]);
-                self.store(&target[0]);
-                self.op("bcc :+");
-                self.apply("inc", &target[1]);
-                self.out.text += ":\n";
-            }
-            (Width::Word, _) if self.can_overwrite(place, value) => self.word_into(&target, value),
-            (Width::Word, _) => {
-                let copy = [self.take_scratch(), self.take_scratch()];
-                self.word_into(&copy, value);
-                self.copy(&target, &copy);
-            }
-            _ => {
-                self.byte(value);
-                self.store(&target[0]);
-            }
-        }
-    }
-
-    fn spill(&mut self, byte: &Byte<'a>, place: &Place, half: usize) -> Byte<'a> {
-        self.load(byte);
-        let copy = self.park();
-        self.point_at(place, half);
-        copy
-    }
-
-    /// Whether writing the place's low byte first can spoil nothing that is still to be read.
-    fn can_overwrite(&self, place: &Place, value: &Expr) -> bool {
-        let is_safe = |side: &Expr| !side.reads(place.var) || side.place() == Some(place);
-        match &value.kind {
-            Kind::Binary(Binary::Join, ..) => !value.reads(place.var),
-            Kind::Binary(_, left, right) => is_safe(left) && is_safe(right),
-            Kind::Unary(_, inner) => is_safe(inner),
-            _ => is_safe(value),
-        }
-    }
-
-    fn branch(&mut self, test: Test, left: &Expr, right: &Expr, label: Label) {
-        let is_equality = matches!(test, Test::Equal | Test::NotEqual);
-        if left.width == Width::Byte && !is_equality && right.value() == Some(128) {
-            self.byte_with_flags(left);
-            return self
-                .op(&format!("{} .l{label}", if test == Test::Below { "jpl" } else { "jmi" }));
-        } else if left.width != Width::Word {
-            self.compare_bytes(left, right, is_equality);
-        } else {
-            let ([left_low, left_high], [low, high]) = (self.word(left), self.word(right));
-            self.load(&left_low);
-            if is_equality && right.value() == Some(0) {
-                self.apply("ora", &left_high);
-            } else if is_equality {
-                self.apply("cmp", &low);
-                self.op(&if test == Test::Equal {
-                    "bne :+".into()
-                } else {
-                    format!("jne .l{label}")
-                });
-                self.load(&left_high);
-                self.apply("cmp", &high);
-                self.out.text += if test == Test::Equal { ":\n" } else { "" };
-                self.known.clear();
-            } else {
-                self.apply("cmp", &low);
-                self.load(&left_high);
-                self.apply("sbc", &high);
-            }
-        }
-        let jump = match test {
-            Test::Equal => "jeq",
-            Test::NotEqual => "jne",
-            Test::Below => "jcc",
-            Test::NotBelow => "jcs",
-        };
-        self.op(&format!("{jump} .l{label}"));
-    }
-
-    fn compare_bytes(&mut self, left: &Expr, right: &Expr, is_equality: bool) {
-        if is_equality && right.value() == Some(0) {
-            if !self.simple(left).is_some_and(|byte| self.known.is(ZERO_FLAG, &byte)) {
-                self.byte_with_flags(left);
-            }
-            return;
-        }
-        let (left, right) = if is_equality && self.is_better_first(right, left) {
-            (right, left)
-        } else {
-            (left, right)
-        };
-        let right = self.operand(right);
-        self.byte(left);
-        self.apply("cmp", &right);
-    }
-
-    fn byte_with_flags(&mut self, value: &Expr) {
-        match self.simple(value) {
-            Some(byte) => {
-                if !self.known.is(ZERO_FLAG, &byte) {
-                    self.known.holds[A] = None;
-                }
-                self.load(&byte);
-            }
-            None if value.kind == Kind::Result && !self.flags_match_result => self.op("cmp #0"),
-            None => self.byte(value),
         }
     }
 }

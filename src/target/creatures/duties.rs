@@ -4,8 +4,8 @@ use super::sight::{self, is_fixture};
 use crate::source::creatures::Faculty;
 use crate::source::duties::{FORMATIONS, Squad};
 use crate::source::{Game, ObjectId, State, VISITED, limits};
+use crate::target::module::{Module, NO_OBJECT, packed_place};
 use crate::target::rows::EventNumbers;
-use crate::target::tables::{Module, NO_OBJECT, packed_place};
 
 const IS_FIXTURE: usize = 255;
 const IS_THOUGHTLESS: usize = 254;

@@ -8,7 +8,7 @@ mod wits;
 
 pub(super) use wits::{assess, switches};
 
-use super::tables::Module;
+use super::module::Module;
 use crate::source::creatures::{Creature, Faculty};
 use crate::source::temperaments::{MOODS, Temper};
 use crate::source::{Game, ORDERS, intern};

@@ -10,7 +10,7 @@ use crate::source::{FRONT_Y, Game, Position, RoomId, intern};
 use crate::stage::ROOM_LEFT;
 use crate::target::feel::FOOTPRINT_DEPTH;
 use crate::target::feel::PLAYER_HALF_WIDTH;
-use crate::target::tables::Module;
+use crate::target::module::Module;
 
 /// The pixels across a cell. A cell is one deep.
 pub const CELL: i32 = 4;

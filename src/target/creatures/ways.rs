@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use crate::source::creatures::Faculty;
 use crate::source::{Door, Game, RoomId};
-use crate::target::tables::Module;
+use crate::target::module::Module;
 
 const REGION_ROOMS: usize = 8;
 /// The table between regions grows as the square of their number.

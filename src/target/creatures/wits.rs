@@ -6,7 +6,7 @@ use crate::ogham::Program;
 use crate::source::creatures::{Creature, Faculty};
 use crate::source::temperaments::Temperament;
 use crate::source::{Game, Kind, ORDERS, Wits, duties, limits};
-use crate::target::tables::can_crowd;
+use crate::target::slots::can_crowd;
 
 /// A mind that calls no more than these needs no brain.
 const SIMPLE: [&str; 6] = ["x_of", "y_of", "step", "room_width", "sign", "random"];

@@ -79,7 +79,7 @@ pub(super) fn link(
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
     let game = &compiled.game;
-    let frames = 10 + game.doors.len() / 500 + super::tables::most_live(game) / 20;
+    let frames = 10 + game.doors.len() / 500 + super::slots::most_live(game) / 20;
     let mut listing = Listing::new(compiled, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);
     listing.constant("SAVE_BYTES", saves::longest(game));

@@ -14,7 +14,7 @@ pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 
 use super::assembly::{self, EngineFiles, Listing};
 use super::memory::{Accountant, Kind, Purpose, Refusal, Topics};
-use super::{Compiled, Rom, Target, tables, vista};
+use super::{Compiled, Rom, Target, slots, tables, vista};
 use crate::assembler::{Failure, Program};
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
@@ -180,7 +180,7 @@ impl Linker<'_> {
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
         let fetching = far.map_or(0, |far| far.write(compiled, &mut data));
-        let frames = 6 + game.doors.len() / 300 + tables::most_live(game) / 12 + fetching;
+        let frames = 6 + game.doors.len() / 300 + slots::most_live(game) / 12 + fetching;
         let mut listing = Listing::new(compiled, frames);
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),
