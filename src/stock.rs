@@ -19,7 +19,7 @@ pub fn file(path: &str) -> Option<&'static str> {
     folder.get_file(rest)?.contents_utf8()
 }
 
-/// The path and text of each file directly inside `asm`, `gfx` or `lib`, sorted by path.
+/// The path and text of each file directly inside a folder such as `gfx`, sorted by path.
 pub fn files(top: &str) -> Vec<(String, &'static str)> {
     let mut found: Vec<_> = FOLDERS
         .iter()

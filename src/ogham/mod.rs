@@ -1,7 +1,8 @@
 //! Ogham, the language of the engine's rules and of minds. It knows nothing of games.
 //!
 //! `lexer` and `parser` make an `ast`; `check` types it and lowers it to the `ir`; `invert` turns
-//! minds inside out, and `tidy` improves the rest. The `interpreter` runs the result, and `z80` and `mos6502` write assembly.
+//! minds inside out, and `tidy` improves the rest. The `interpreter` runs the result, and
+//! `z80` and `mos6502` write assembly.
 
 mod ast;
 mod check;

@@ -1,4 +1,4 @@
-//! A game's folder, read into memory. Nothing else in `source` touches the disk.
+//! A game's folder, read into memory. Only this and `strays` touch the disk in `source`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};

@@ -127,7 +127,7 @@ pub fn load(
                 report,
             );
             texts::check_fit(&mut game, report);
-            wiring::check_magic(&game, report);
+            wiring::check_use(&game, report);
             rigging::check(&game, report);
             Some(game)
         }

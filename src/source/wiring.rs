@@ -87,8 +87,8 @@ fn may_be_friend(movement: &Movement) -> bool {
     movement.creature.as_ref().unwrap_or(&usual).side == Side::Friendly
 }
 
-/// Checks that each spell can be had and cast, and that what needs one has one.
-pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
+/// Warns of spells, tunes and states that can never do what they are for.
+pub fn check_use(game: &Game, report: &mut Vec<Diagnostic>) {
     let mut warn = |span, message: String, help: &str| {
         report.push(Diagnostic::warning(message).at(span, "").help(help))
     };

@@ -52,7 +52,7 @@ impl Beacon {
     ];
 }
 
-/// The constants that both Ogham and assembly use.
+/// The constants that both Ogham and assembly are given.
 pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
     let button = |button: Buttons| button.0.into();
     let mut constants = vec![

@@ -1,4 +1,5 @@
-//! Plays scripts on the ROMs, by the controls alone, and checks what they do.
+//! Plays scripts on the ROMs, by the controls alone, and checks what they do. Only `bookmark`,
+//! which is for the studio, writes to a machine's memory.
 
 mod bookmark;
 mod casting;

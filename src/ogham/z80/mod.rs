@@ -2,7 +2,8 @@
 //!
 //! Bytes are worked out in A and words in HL, with DE and the stack as scratch. IX is `me`, IY
 //! is any other actor, and locals have whatever of B, C, D, E and IY is free, even across a call. A
-//! result is in A or HL. A routine in assembly may change any register but IX. Outside a `fast fn`, repeated code is shared.
+//! result is in A or HL. A routine in assembly may change any register but IX. Outside a
+//! `fast fn`, repeated code is shared.
 
 mod addresses;
 mod conditions;
