@@ -8,6 +8,7 @@ mod animation;
 mod creatures;
 mod danger;
 mod guardians;
+mod hands;
 mod land;
 mod lettering;
 mod magic;
@@ -85,6 +86,11 @@ pub struct Motion {
     pub camera: i32,
     /// What `fire` will do on the next tick.
     pub offer: Option<(Verb, usize)>,
+}
+
+/// The greater of those across and in depth.
+fn distance(a: Position, b: Position) -> i32 {
+    (a.x - b.x).abs().max((a.y - b.y).abs())
 }
 
 /// Across, and then towards the front: each -1, 0 or 1.

@@ -87,8 +87,8 @@ fn may_be_friend(movement: &Movement) -> bool {
     movement.creature.as_ref().unwrap_or(&usual).side == Side::Friendly
 }
 
-/// Checks that each spell can be had and cast, and that what needs one has one.
-pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
+/// Warns of spells, tunes and states that can never do what they are for.
+pub fn check_use(game: &Game, report: &mut Vec<Diagnostic>) {
     let mut warn = |span, message: String, help: &str| {
         report.push(Diagnostic::warning(message).at(span, "").help(help))
     };
@@ -110,7 +110,7 @@ pub fn check_magic(game: &Game, report: &mut Vec<Diagnostic>) {
         }
     }
     let has_light = game.states().any(|state| state.traits.light)
-        || game.spells.iter().any(|spell| spell.can_be_known && spell.kind == Kind::Light);
+        || game.wizards_spells().any(|spell| spell.kind == Kind::Light);
     if let Some(room) = game.rooms.iter().find(|room| room.dark && !has_light) {
         let help = "give some state the flag `light`, or let the wizard learn a `light` spell";
         warn(room.span, format!("nothing can light `{}`", room.name), help);

@@ -5,10 +5,10 @@ use super::cast::Cast;
 use super::memory::Topics;
 use super::music::Music;
 use super::words::{MOST_SYMBOLS, Words};
-use super::{Target, creatures, nes, saves, tables};
+use super::{Target, creatures, nes, saves, slots, tables};
 use crate::diagnostic::{Diagnostic, FileId, Sources};
 use crate::ogham::{self, Layer, Options};
-use crate::source::{self, Files, Game, Loaded, Phrase};
+use crate::source::{self, Files, Game, Loaded, Phrase, is_name};
 use crate::stage::land::Relief;
 use crate::stage::warp::{self, Portrait};
 use crate::stage::{Scenery, banner, panel};
@@ -134,7 +134,7 @@ pub fn compile(
             return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
         }
         let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
-        let options = Options { actors: tables::actors(game) as u8, minds: &minds };
+        let options = Options { actors: slots::actors(game) as u8, minds: &minds };
         let engine = ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
         Ok((engine, module.topics))
     };
@@ -186,10 +186,6 @@ fn library(files: EngineFiles<'_>, sources: &mut Sources) -> Vec<(FileId, Layer)
 
 /// In capitals, no name is a keyword. Any that is not a name has been reported.
 fn room_enum(rooms: &[String]) -> String {
-    let is_name = |name: &str| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
     let names =
         rooms.iter().enumerate().filter(|(at, name)| is_name(name) && !rooms[..*at].contains(name));
     let names: Vec<_> = names.map(|(_, name)| name.to_uppercase()).collect();

@@ -2,7 +2,8 @@
 //!
 //! Bytes are worked out in A and words in HL, with DE and the stack as scratch. IX is `me`, IY
 //! is any other actor, and locals have whatever of B, C, D, E and IY is free, even across a call. A
-//! result is in A or HL. A routine in assembly may change any register but IX. Outside a `fast fn`, repeated code is shared.
+//! result is in A or HL. A routine in assembly may change any register but IX. Outside a
+//! `fast fn`, repeated code is shared.
 
 mod addresses;
 mod conditions;
@@ -118,8 +119,7 @@ fn place_locals(line: &mut Line, addresses: &FxHashMap<&str, String>) {
 pub fn generate(program: &Program) -> Assembly {
     let (mut homes, mut clobbers) = (Homes::default(), vec![effects::ALL; program.functions.len()]);
     let (paging, mut routines) = (Paging::of(program), Vec::new());
-    let used = (0..program.functions.len()).filter(|&id| program.functions[id].is_used);
-    for id in flow::callers_first(program, used).unwrap_or_default().into_iter().rev() {
+    for id in flow::used_callers_first(program).into_iter().rev() {
         let function = &program.functions[id];
         if function.body.is_none() {
             continue;

@@ -6,7 +6,7 @@ use crate::ogham::Program;
 use crate::source::creatures::{Creature, Faculty};
 use crate::source::temperaments::Temperament;
 use crate::source::{Game, Kind, ORDERS, Wits, duties, limits};
-use crate::target::tables::can_crowd;
+use crate::target::slots::can_crowd;
 
 /// A mind that calls no more than these needs no brain.
 const SIMPLE: [&str; 6] = ["x_of", "y_of", "step", "room_width", "sign", "random"];
@@ -60,8 +60,7 @@ pub(in crate::target) fn assess(
 pub(in crate::target) fn switches(game: &Game) -> Vec<(&'static str, bool)> {
     let (wits, has) = (game.wits, |faculty| super::any_has(game, faculty));
     let has_fixtures = game.objects.iter().any(super::sight::is_fixture);
-    let has_commands =
-        game.spells.iter().any(|spell| spell.can_be_known && spell.kind == Kind::Command);
+    let has_commands = game.wizards_spells().any(|spell| spell.kind == Kind::Command);
     vec![
         ("HAS_BRAINS", wits.brains),
         ("HAS_MOODS", wits.moods),
