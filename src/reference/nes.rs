@@ -3,7 +3,7 @@
 use super::View;
 use super::view::{Sprite, Who};
 use crate::emulator::{Palette, Picture};
-use crate::stage::{Bitmap, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel, vista};
+use crate::stage::{Bitmap, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel, vista};
 use crate::target::Compiled;
 use crate::target::nes::palettes::{Palettes, Scene};
 use crate::target::nes::{
@@ -16,6 +16,8 @@ const OAM_LIMIT: usize = 64;
 const MOST_PIECES: usize = 255;
 const TURN_STEP: u8 = 5;
 const LONGEST_GLIDE: i32 = 8;
+
+type Line = [u8; WINDOW_WIDTH as usize];
 
 /// One hardware sprite.
 #[derive(Clone)]
@@ -86,65 +88,33 @@ impl NesPainter {
     }
 
     fn frame(&mut self, view: &View, stage: &Bitmap, compiled: &Compiled) -> Picture {
-        let mut pixels = vec![colours::BLACK; (WINDOW_WIDTH * LINES) as usize];
-        let mut plot = |x: i32, y: i32, colour| {
-            // The first 8 columns are hidden, except in a vista.
-            let first = if view.vista.is_some() && y < PANEL_TOP { 0 } else { 8 };
-            if (first..WINDOW_WIDTH).contains(&x) {
-                pixels[(y * WINDOW_WIDTH + x) as usize] = colour;
-            }
-        };
-        let (scenery, mut stage, mut view) =
-            (&compiled.scenery[view.room], stage.clone(), view.clone());
+        let mut lines = vec![[colours::BLACK; WINDOW_WIDTH as usize]; LINES as usize];
+        let (mut window, mut view) = (Bitmap::blank(WINDOW_WIDTH, WINDOW_HEIGHT), view.clone());
+        window.draw(stage, -view.camera, 0);
         for (who, shown) in &self.doors {
             view.sprites.retain(|sprite| sprite.who != *who);
-            shown.iter().for_each(|door| stage.draw(&door.bitmap, door.left, door.top));
+            shown.iter().for_each(|it| window.draw(&it.bitmap, it.left - view.camera, it.top));
         }
-        let [wall, shade, ink] =
-            if view.is_dark { colours::DARKNESS } else { colours::stage(scenery.colour) };
-        for (x, y) in (0..WINDOW_HEIGHT).flat_map(|y| (0..WINDOW_WIDTH).map(move |x| (x, y))) {
-            if let Some((colour, frame)) = &view.vista {
-                let shade = usize::from(vista::shade_at(frame, x, y)).checked_sub(1);
-                plot(
-                    x,
-                    WINDOW_TOP + y,
-                    shade.map_or(colours::BLACK, |it| colours::stage(*colour)[it]),
-                );
-                continue;
-            } else if let Some((colour, phase)) = view.tunnel {
-                let band = tunnel::band(x, y, TUNNEL_GRAIN);
-                plot(
-                    x,
-                    WINDOW_TOP + y,
-                    band.map_or(colours::BLACK, |band| {
-                        colours::tunnel(colour)[(band + phase) % tunnel::PHASES]
-                    }),
-                );
-                continue;
-            }
-            let behind =
-                if is_back_wall(scenery, view.camera + x, y) { wall } else { colours::BLACK };
-            plot(
-                x,
-                WINDOW_TOP + y,
-                [behind, colours::BLACK, shade, ink][stage.get(view.camera + x, y) as usize],
-            );
+        for (y, line) in (0..WINDOW_HEIGHT).zip(&mut lines[WINDOW_TOP as usize..]) {
+            paint_background(&view, window.line(y), &compiled.scenery[view.room], y, line);
         }
-        paint_panel(&view, &mut plot);
+        paint_panel(&view, &mut lines[PANEL_TOP as usize..]);
         let pieces = self.take_turns(pieces(&view, &self.palettes, compiled));
-        for line in 0..LINES {
-            let shown: Vec<_> =
-                pieces.iter().filter(|piece| piece.is_on(line)).take(LINE_LIMIT).collect();
-            for (piece, x) in
-                shown.into_iter().rev().flat_map(|piece| (0..8).map(move |x| (piece, x)))
-            {
-                match piece.bitmap.get(x, line - piece.y) {
-                    Pixel::Clear => {}
-                    pixel => plot(piece.x + x, line, piece.colours[pixel as usize - 1]),
+        for (y, line) in (0..).zip(&mut lines) {
+            let shown = Vec::from_iter(pieces.iter().filter(|it| it.is_on(y)).take(LINE_LIMIT));
+            for piece in shown.into_iter().rev() {
+                let pixels =
+                    line[piece.x as usize..].iter_mut().zip(piece.bitmap.line(y - piece.y));
+                for (colour, &pixel) in pixels.filter(|it| *it.1 != Pixel::Clear) {
+                    *colour = piece.colours[pixel as usize - 1];
                 }
             }
+            // The first 8 columns are hidden, except in a vista.
+            if view.vista.is_none() || y >= PANEL_TOP {
+                line[..8].fill(colours::BLACK);
+            }
         }
-        Picture { palette: Palette::Nes, pixels }
+        Picture { palette: Palette::Nes, pixels: lines.into_flattened() }
     }
 
     /// Rotates the pieces that are on a crowded line among themselves, and leaves the rest alone.
@@ -196,19 +166,43 @@ fn pieces(view: &View, palettes: &Palettes, compiled: &Compiled) -> Vec<Piece> {
     pieces
 }
 
-fn paint_panel(view: &View, plot: &mut impl FnMut(i32, i32, u8)) {
+/// `drawn` is that line of the stage, as far as it is in view.
+fn paint_background(view: &View, drawn: &[Pixel], scenery: &Scenery, y: i32, line: &mut Line) {
+    if let Some((colour, frame)) = &view.vista {
+        let [dark, shade, ink] = colours::stage(*colour);
+        let shades = [colours::BLACK, dark, shade, ink];
+        *line = std::array::from_fn(|x| shades[usize::from(vista::shade_at(frame, x as i32, y))]);
+    } else if let Some((colour, phase)) = view.tunnel {
+        let ink = |band: usize| colours::tunnel(colour)[(band + phase) % tunnel::PHASES];
+        let band = |x: usize| tunnel::band(x as i32, y, TUNNEL_GRAIN);
+        *line = std::array::from_fn(|x| band(x).map_or(colours::BLACK, ink));
+    } else {
+        let [wall, shade, ink] =
+            if view.is_dark { colours::DARKNESS } else { colours::stage(scenery.colour) };
+        let [on_wall, elsewhere] =
+            [wall, colours::BLACK].map(|it| [it, colours::BLACK, shade, ink]);
+        for (x, (colour, &pixel)) in line.iter_mut().zip(drawn).enumerate() {
+            let is_wall = is_back_wall(scenery, view.camera.wrapping_add(x as i32), y);
+            *colour = if is_wall { &on_wall } else { &elsewhere }[pixel as usize];
+        }
+    }
+}
+
+fn paint_panel(view: &View, lines: &mut [Line]) {
     let ([letters, shade, paper], [white, grey, _]) = (colours::SCROLL, colours::ICONS);
     let frame = panel::frame();
-    for (x, y) in (0..frame.height).flat_map(|y| (0..frame.width).map(move |x| (x, y))) {
-        let colour =
-            match (panel::is_paper(x / 8, y / 8), view.lettering.get(x, y), frame.get(x, y)) {
+    for (y, line) in (0..frame.height).zip(lines) {
+        for (column, cell) in (0..).zip(line.as_chunks_mut::<8>().0) {
+            let is_paper = panel::is_paper(column, y / 8);
+            let [written, framed] = [&view.lettering, &frame].map(|it| it.eight(8 * column, y));
+            *cell = std::array::from_fn(|x| match (is_paper, written[x], framed[x]) {
                 (true, Pixel::Ink, _) => letters,
                 (true, ..) | (.., Pixel::Ink) => paper,
                 (.., Pixel::Shade) => shade,
                 (_, Pixel::Ink, _) => white,
                 (_, Pixel::Shade, _) => grey,
                 _ => colours::BLACK,
-            };
-        plot(x, PANEL_TOP + y, colour);
+            });
+        }
     }
 }

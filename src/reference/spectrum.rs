@@ -43,12 +43,13 @@ pub fn paint_spectrum(view: &View, stage: &Bitmap, game: &Game) -> Picture {
         _ => [0, Colour::Yellow as u8],
     };
     let cells: Vec<_> = (0..32 * screen.height / 8).map(|at| colours(at % 32, at / 32)).collect();
-    let pixel = |at: i32| {
-        let (x, y) = (at % screen.width, at / screen.width);
-        cells[(y / 8 * 32 + x / 8) as usize][usize::from(screen.get(x, y).is_lit())]
-    };
-    Picture {
-        palette: Palette::Spectrum,
-        pixels: (0..screen.width * screen.height).map(pixel).collect(),
+    let mut pixels = Vec::with_capacity(64 * cells.len());
+    for y in 0..screen.height {
+        for (eight, cell) in
+            screen.line(y).as_chunks::<8>().0.iter().zip(&cells[y as usize / 8 * 32..])
+        {
+            pixels.extend(eight.map(|pixel| cell[usize::from(pixel.is_lit())]));
+        }
     }
+    Picture { palette: Palette::Spectrum, pixels }
 }

@@ -97,6 +97,8 @@ pub struct Movement {
     pub name: String,
     pub span: Span,
     pub mind: MindName,
+    /// Whether that is not a stock one, which is known only once it has been compiled.
+    pub is_own: bool,
     /// A mind with no row gets one too, once it has been compiled and is found to think.
     pub creature: Option<Creature>,
 }
@@ -120,7 +122,7 @@ pub fn read(
         let mind = row.get("mind").unwrap_or(word);
         let mind = MindName { name: mind.lower(), span: mind.span };
         let creature = Some(creature(&row, &mind.name, temperaments, report));
-        kinds.push(Movement { name, span: word.span, mind, creature });
+        kinds.push(Movement { name, span: word.span, mind, is_own: false, creature });
     }
     kinds
 }

@@ -46,7 +46,7 @@ impl Plot {
         let (name, span) = (word.lower(), word.span);
         let kind = self.kinds.iter().find(|kind| kind.name == name).cloned();
         let mind = MindName { name: name.clone(), span };
-        let movement = kind.unwrap_or(Movement { name, span, mind, creature: None });
+        let movement = kind.unwrap_or(Movement { name, span, mind, is_own: false, creature: None });
         intern(&mut self.movements, movement, |movement| &movement.name)
     }
 }

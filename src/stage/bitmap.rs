@@ -27,7 +27,8 @@ const ICON_SIZE: i32 = 16;
 
 impl Bitmap {
     pub fn new(width: i32, height: i32, pixel: impl Fn(i32, i32) -> Pixel) -> Self {
-        let pixels = (0..width * height).map(|at| pixel(at % width, at / width)).collect();
+        let mut pixels = Vec::with_capacity((width * height) as usize);
+        (0..height).for_each(|y| pixels.extend((0..width).map(|x| pixel(x, y))));
         Self { width, height, pixels }
     }
 
@@ -71,11 +72,18 @@ impl Bitmap {
         placed.map(|(at, pixel)| (at % self.width, at / self.width, *pixel))
     }
 
+    pub fn line(&self, y: i32) -> &[Pixel] {
+        &self.pixels[(y * self.width) as usize..][..self.width as usize]
+    }
+
     pub fn draw(&mut self, other: &Self, left: i32, top: i32) {
-        for (x, y, pixel) in other.opaque() {
-            let (x, y) = (left + x, top + y);
-            if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
-                self.pixels[(y * self.width + x) as usize] = pixel;
+        let (first, end) = (left.max(0), (left + other.width).min(self.width));
+        for y in (top.max(0)..(top + other.height).min(self.height)).filter(|_| first < end) {
+            let under = &mut self.pixels[(y * self.width) as usize..][first as usize..end as usize];
+            for (under, &over) in
+                under.iter_mut().zip(&other.line(y - top)[(first - left) as usize..])
+            {
+                *under = if over == Pixel::Clear { *under } else { over };
             }
         }
     }

@@ -108,21 +108,23 @@ impl Route {
     /// Dijkstra's algorithm. A pixel in depth takes twice as long as one across.
     fn spread(&self, from: impl IntoIterator<Item = Spot>) -> Vec<u32> {
         let mut costs = vec![BLOCKED; CELLS];
-        let mut queue: BinaryHeap<_> =
-            from.into_iter().filter_map(cell).map(|cell| Reverse((0, cell))).collect();
-        while let Some(Reverse((cost, at))) = queue.pop() {
-            if costs[at] != BLOCKED || self.tolls[at] == BLOCKED {
-                continue;
+        let mut queue = BinaryHeap::new();
+        let mut offer = |queue: &mut BinaryHeap<_>, at: usize, cost: u32| {
+            if cost < costs[at] && self.tolls[at] != BLOCKED {
+                costs[at] = cost;
+                queue.push(Reverse(u64::from(cost) << 32 | at as u64));
             }
-            costs[at] = cost;
+        };
+        from.into_iter().filter_map(cell).for_each(|at| offer(&mut queue, at, 0));
+        // A spot that has been offered twice is passed on twice, and the second time to no effect.
+        while let Some(Reverse(cheapest)) = queue.pop() {
+            let (cost, at) = ((cheapest >> 32) as u32, cheapest as u32 as usize);
             let (x, y) = spot(at);
             for (next, time) in [((x - 1, y), 1), ((x + 1, y), 1), ((x, y - 1), 2), ((x, y + 1), 2)]
             {
-                queue.extend(
-                    cell(next)
-                        .filter(|&next| costs[next] == BLOCKED)
-                        .map(|next| Reverse((cost + time + self.tolls[at], next))),
-                );
+                if let Some(next) = cell(next) {
+                    offer(&mut queue, next, cost + time + self.tolls[at]);
+                }
             }
         }
         costs

@@ -49,7 +49,7 @@ fn even_a_wall_full_of_doors_gets_some_texture() {
         doors.join(",")
     )));
     assert!(
-        built.compiled.scenery[0].pieces.iter().any(|piece| matches!(piece.art, Art::Texture(_)))
+        built.compiled.scenery[0].pieces.iter().any(|piece| matches!(piece.art, Art::Bricks(_)))
     );
 }
 

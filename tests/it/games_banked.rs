@@ -11,7 +11,7 @@ use romancer::verify::{Rig, load_spectrum, play, power_on};
 
 use crate::fixture::{self, Built, build, edit, try_build};
 use crate::outside_emulators::{FUSE_SAFE_FRAMES, replay};
-use crate::support::frames_of;
+use crate::support::{frames_of, seeds};
 
 const ROOMS: usize = 52;
 /// The hall has a door to each wing, whose tour is short enough for Fuse.
@@ -94,7 +94,7 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
         built.roms[1].memory[1].used()
     );
     assert!(bytes >= 60 * 1024);
-    for wing in Vec::from_iter(0..ROOMS).chunks(WING) {
+    for (number, wing) in (0..).zip(Vec::from_iter(0..ROOMS).chunks(WING)) {
         let tour = wing.iter().map(|room| format!("enter room{room}\nwait 250\n"));
         let mut rig = Rig::start(&built.compiled, &built.roms).and_then(Rig::in_lockstep).unwrap();
         built.play(&mut rig, &(String::from_iter(tour) + "wait 120")).unwrap();
@@ -106,6 +106,10 @@ fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
             let recording = session.recording();
             assert!(frames_of(&recording).len() <= FUSE_SAFE_FRAMES);
             let shots = page_frames(&built, target, &recording, wing);
+            // Each wing takes half a minute outside, so only more seeds bring in those between.
+            if number % (ROOMS / WING) != 0 && seeds(1).count() == 1 {
+                continue;
+            }
             // The hall is room 0.
             let end = [0, wing[wing.len() - 1] as u8 + 1];
             replay(&built.roms[target as usize], image, &recording, &shots, end);

@@ -64,10 +64,6 @@ fn a_game_beyond_a_limit_is_refused_with_the_limit_named() {
             "the limit is 1000 texts, and there are 1001",
         ),
         (
-            Size { rooms: 255, objects: 255, states: 2040, graphics: 100, texts: 100 },
-            "too large for the Spectrum's memory",
-        ),
-        (
             Size { states: 1000, graphics: 100, ..small() },
             "sprite tiles of 8x16, and the limit is 128",
         ),

@@ -123,6 +123,9 @@ pub fn check(
     checker.check_effects();
     if checker.errors.is_empty() {
         checker.program.mind_calls = minds.iter().map(|&mind| checker.engine_calls(mind)).collect();
+        let own = format!("mind__{}", super::ir::GAME);
+        let is_own = |&mind: &usize| checker.program.functions[mind].name.starts_with(&own);
+        checker.program.own_minds = minds.iter().map(is_own).collect();
         return Ok((checker.program, minds));
     }
     checker.errors.sort_by_key(|error| error.labels[0].0);

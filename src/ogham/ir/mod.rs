@@ -24,6 +24,8 @@ pub struct Program {
     pub labels: usize,
     /// For each mind that was asked for, the engine's functions that it calls from outside.
     pub mind_calls: Vec<Vec<FunctionId>>,
+    /// For each, whether it is the game's own, even if it has a stock mind's name.
+    pub own_minds: Vec<bool>,
     /// Where each [`Origin`] is.
     pub origins: Vec<Span>,
 }

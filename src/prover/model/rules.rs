@@ -6,20 +6,6 @@ use crate::source::{
     Trigger, USE, VISITED, creatures::Faculty,
 };
 
-/// The stock minds, each of which can be led or waited for.
-const ROAMING_MINDS: [&str; 10] = [
-    "wander",
-    "chase",
-    "flee",
-    "fighter",
-    "guard",
-    "tracker",
-    "ambusher",
-    "soldier",
-    "companion",
-    "grazer",
-];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cue {
     Touch,
@@ -168,7 +154,8 @@ pub fn rules_of(game: &Game, id: ObjectId) -> Vec<Rule<'_>> {
         let core = state.traits.core.filter(|&core| core != id && object.door.is_none());
         let is_borne =
             mind.is_none() && core.is_some_and(|it| game.objects[it].states.iter().any(can_move));
-        let is_strange = |it: usize| !ROAMING_MINDS.contains(&&*game.movements[it].mind.name);
+        // Every stock mind can be led or waited for.
+        let is_strange = |it: usize| game.movements[it].is_own;
         Rule {
             state: &object.states[index],
             exits,

@@ -32,6 +32,7 @@ pub(in crate::target) fn assess(
     let calls = |mind: usize, wanted: &[&str]| names(mind).any(|name| wanted.contains(&name));
     let has_doors = game.doors.iter().any(|door| door.creatures);
     for (mind, movement) in game.movements.iter_mut().enumerate() {
+        movement.is_own = engine.own_minds[mind];
         if names(mind).any(|name| !SIMPLE.contains(&name) && !name.starts_with("ogham_")) {
             movement.creature.get_or_insert(Creature::usual(&movement.mind.name, plain));
         }

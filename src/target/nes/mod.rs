@@ -101,8 +101,17 @@ pub(super) fn link(
     if !errors.is_empty() {
         return Err(errors.into());
     }
-    let fitted = fit(compiled, &listing, (art, false), files, sources);
-    fitted.or_else(|_| fit(compiled, &listing, (art, true), files, sources))
+    let mut fit = |is_split, is_last_try| {
+        listing.is_last_try = is_last_try;
+        fit(compiled, &listing, (art, is_split), files, sources)
+    };
+    fit(false, false).or_else(|_| fit(true, true)).or_else(|split| {
+        // Splitting gains memory in all, but loses some of what no bank hides.
+        let over = |no: &Refusal| -> usize {
+            no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
+        };
+        fit(false, true).map_err(|whole| std::cmp::min_by_key(whole, split, over))
+    })
 }
 
 /// Links it on the smallest cartridge that holds so many bytes of art.
@@ -127,7 +136,6 @@ fn fit(
     loop {
         let mut listing = listing.clone();
         listing.constants([("BANKS", banks), ("IS_SPLIT", is_split.into())]);
-        listing.is_last_try = is_split;
         let linked = listing.link((compiled, Target::Nes), &FILES, &rules, files, sources);
         let accountant = Accountant { compiled, topics: &listing.topics, kinds: &kinds, sources };
         match linked {

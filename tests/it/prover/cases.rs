@@ -61,8 +61,8 @@ fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
 
 #[test]
 fn tor_is_safe() {
-    let (game, _) = load(&Files::read(&root().join("roms/tor")).unwrap());
-    assert_eq!(Proof::new(&Model::new(&game), ample()).verdict, Verdict::Safe);
+    let tor = build(&fixture::tor());
+    assert_eq!(Proof::new(&Model::new(&tor.compiled.game), ample()).verdict, Verdict::Safe);
 }
 
 #[test]
