@@ -69,6 +69,11 @@ ART_BANKS   = HOME_BANK - HAS_PAGING
         group cold_vars, cartridge_ram
         group code, fixed
         group tables, home | fixed
+        if   IS_SPLIT
+        group start_up, art
+        else
+        group start_up, tables
+        endif
         group paged, minds | fixed
         group pinned_fast, fast
         group pinned_vars, vars

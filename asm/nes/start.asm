@@ -89,12 +89,13 @@ start:  ldx  #$FF
         dey
         bne  .blank
         aim_ppu 0
+        if   IS_SPLIT
         lda  #bank(art_panel)
         jsr  page_in
+        endif
         point source, art_panel
         ldx  #PANEL_TILES
         jsr  upload_tiles
-        jsr  page_home
         lda  #2                     ; there is no picture to wait for
         sta  frames
         lda  #CONTROL

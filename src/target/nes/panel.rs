@@ -54,7 +54,7 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
         ("FIRST_ICON_TILE", first_icon),
         ("FIRST_STAGE_TILE", first_stage_tile),
     ]);
-    listing.section("art", "art_panel");
+    listing.section("start_up", "art_panel");
     listing.bytes(tiles.concat());
     listing.section("tables", "panel_map");
     listing.bytes(map);
