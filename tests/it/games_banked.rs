@@ -78,6 +78,7 @@ fn page_frames(built: &Built, target: Target, recording: &str, wing: &[usize]) -
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn sixty_k_of_art_and_text_is_all_shown_on_a_128k_and_the_nes() {
     let built = build(&gallery());
     assert!(spectrum::is_128k(&built.roms[0]));

@@ -6,6 +6,7 @@ use crate::fixture::{build, try_build};
 use crate::kit::chain::{Size, generated};
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn a_game_of_250_rooms_fits_the_48k_and_is_won_on_both_machines() {
     let built = build(&generated(Size::of(250)));
     let game = &built.compiled.game;

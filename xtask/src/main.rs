@@ -114,9 +114,11 @@ fn bless() -> Result<ExitCode> {
 }
 
 fn ci() -> Result<ExitCode> {
-    for arguments in
-        ["fmt --all --check", "clippy --workspace --all-targets --locked -- -D warnings", "test"]
-    {
+    for arguments in [
+        "fmt --all --check",
+        "clippy --workspace --all-targets --locked -- -D warnings",
+        "test -- --include-ignored --skip tor_is_won",
+    ] {
         if cargo(arguments, &[])? != ExitCode::SUCCESS {
             return Ok(ExitCode::FAILURE);
         }

@@ -60,12 +60,14 @@ fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn tor_is_safe() {
     let tor = build(&fixture::tor());
     assert_eq!(Proof::new(&Model::new(&tor.compiled.game), ample()).verdict, Verdict::Safe);
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn every_short_game_is_safe_and_its_walkthrough_wins() {
     for game in cases("roms", "").into_iter().filter(|game| name(game) != "tor") {
         let (verdict, message) = prove_and_play(&build(&Files::read(&game).unwrap()));
