@@ -49,26 +49,31 @@ fn plays_without_a_late_tick(built: &Built) {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn mouse_is_never_late_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::mouse()));
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn spells_is_never_late_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::spells()));
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn four_creatures_scroll_without_a_late_tick_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::scrolling()));
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn six_thinking_creatures_scroll_without_a_late_tick_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::thinking()));
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn the_scenes_are_as_hard_as_they_should_be() {
     assert_eq!(count_standstills(&build(&fixture::scrolling()), 4, 0), 0);
     // Those that think pause now and then, and are the slower to start.

@@ -108,7 +108,10 @@ fn bless() -> Result<ExitCode> {
         &["test", "--bless"],
         [games_in("roms")?, games_in("tests/scenes")?, vec![root().join("starter")]].concat(),
     ) {
-        ExitCode::SUCCESS => cargo("test", &[("INSTA_UPDATE", "always"), ("ROMANCER_BLESS", "1")]),
+        ExitCode::SUCCESS => cargo(
+            "test -- --include-ignored --skip tor_is_won",
+            &[("INSTA_UPDATE", "always"), ("ROMANCER_BLESS", "1")],
+        ),
         failure => Ok(failure),
     }
 }

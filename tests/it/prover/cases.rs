@@ -45,6 +45,7 @@ fn prove_and_play(built: &Built) -> (Verdict, String) {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
     let mut messages = String::new();
     for path in cases("tests/proofs", "") {
@@ -98,6 +99,7 @@ fn games_of_250_rooms_are_decided_with_and_without_a_trap() {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn a_generated_game_of_25_rooms_is_played_to_its_win_and_its_dead_end() {
     assert_eq!(prove_and_play(&build(&large(25, Trap::Fragile))).0, Verdict::DeadEnd);
 }
