@@ -113,6 +113,7 @@ fn wins_in(room: &str, built: &Built, images: &[(&str, &str)], shots: &[usize]) 
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn mouse_is_won_in_nestopia_and_fuse() {
     let images = [
         ("nes", ""),
@@ -127,6 +128,7 @@ fn mouse_is_won_in_nestopia_and_fuse() {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn spells_is_won_in_nestopia_and_fuse() {
     let images = [("nes", ""), ("z80", ""), ("tap", "--machine 48"), ("tap", "--machine 128")];
     let shots = Vec::from_iter((110..3400).step_by(120));
@@ -134,6 +136,7 @@ fn spells_is_won_in_nestopia_and_fuse() {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn minds_is_won_in_nestopia_and_fuse() {
     let shots = Vec::from_iter((300..6000).step_by(300));
     wins_in(
@@ -145,6 +148,7 @@ fn minds_is_won_in_nestopia_and_fuse() {
 }
 
 #[test]
+#[ignore = "slow, so left to CI"]
 fn wonders_is_won_in_nestopia_and_fuse() {
     let images = [("nes", ""), ("z80", ""), ("tap", "--machine 128")];
     wins_in(
