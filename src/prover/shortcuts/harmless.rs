@@ -18,8 +18,6 @@ pub struct Harmless<'a> {
     pub is_benign: Vec<bool>,
     /// Nor can the means of going it be used up. So it hides no dead end, if he can come back to it.
     pub is_steady: Vec<bool>,
-    /// Those that are not steady by any fault but their own.
-    culprits: Vec<ObjectId>,
 }
 
 /// Whether entering this state fills up a spell that matters, which may be better left for later.
@@ -28,6 +26,15 @@ fn refills(model: &Model<'_>, now: &Situation, rule: &Rule<'_>) -> bool {
         model.game.spells[spell].uses.is_some() && now.forgotten_spells & 1 << spell == 0
     };
     rule.state.traits.teaches.is_some_and(is_scarce)
+}
+
+/// It will never change again, and it does not matter where in its room it is.
+fn is_placeless(rule: &Rule<'_>) -> bool {
+    rule.exits.is_empty()
+        && rule.event.is_none_or(|(_, scope)| scope >= Scope::Room)
+        && rule.solid.is_none()
+        && !rule.is_mobile()
+        && !rule.state.traits.cart
 }
 
 impl<'a> Harmless<'a> {
@@ -48,22 +55,13 @@ impl<'a> Harmless<'a> {
             affected: Vec::new(),
             is_benign: Vec::new(),
             is_steady: Vec::new(),
-            culprits: Vec::new(),
         };
         all.affected = objects.clone().map(|object| all.audience(object)).collect();
         let mut is_benign: Vec<_> = objects.clone().map(|object| all.only_gains(object)).collect();
-        let only_gains = is_benign.clone();
         prune(&mut is_benign, &all.affected);
         let (mut is_steady, mut needs) = (is_benign.clone(), all.affected.clone());
         for object in objects {
-            let rules = || future.states(object).map(|state| &model.rules[object][state]);
-            let can_be_lost = rules().any(|rule| {
-                rule.travels || rule.is_wayward || (rule.is_shiftable() && !rule.is_portable())
-            });
-            let can_wait =
-                !can_be_lost && all.steps[object].iter().all(|step| all.is_endless(step.cue));
-            is_steady[object] &= can_wait;
-            all.culprits.extend((!can_wait || !only_gains[object]).then_some(object));
+            is_steady[object] &= all.can_wait(object);
             needs[object].extend(
                 all.steps[object].iter().flat_map(|step| all.sources(*step)).map(|it| it.0),
             );
@@ -74,6 +72,15 @@ impl<'a> Harmless<'a> {
 
     fn rule(&self, object: ObjectId, state: StateId) -> &Rule<'a> {
         &self.model.rules[object][state]
+    }
+
+    /// Neither it nor the means of its steps can be lost, if they are left for later.
+    fn can_wait(&self, object: ObjectId) -> bool {
+        let can_be_lost = |rule: &Rule<'_>| {
+            rule.travels || rule.is_wayward || (rule.is_shiftable() && !rule.is_portable())
+        };
+        !self.future.states(object).any(|state| can_be_lost(self.rule(object, state)))
+            && self.steps[object].iter().all(|step| self.is_endless(step.cue))
     }
 
     /// The possible steps that hear this object's event.
@@ -126,17 +133,6 @@ impl<'a> Harmless<'a> {
                 && rule.state.traits.teaches.is_none()
                 && !rule.is_lamp
                 && rule.state.traits.core.is_none()
-                && !rule.state.traits.cart
-        })
-    }
-
-    /// From this state on, it does not matter where in its room it is.
-    fn is_placeless(&self, object: ObjectId, state: StateId) -> bool {
-        self.onward(object, state).into_iter().map(|state| self.rule(object, state)).all(|rule| {
-            rule.exits.is_empty()
-                && rule.event.is_none_or(|(_, scope)| scope >= Scope::Room)
-                && rule.solid.is_none()
-                && !rule.is_mobile()
                 && !rule.state.traits.cart
         })
     }
@@ -197,8 +193,7 @@ impl<'a> Harmless<'a> {
         };
         let can_still_move =
             mobility(old).into_iter().zip(mobility(new)).all(|(old, new)| old <= new);
-        let stays_in_room =
-            !old.travels && !old.is_portable() && self.is_placeless(step.object, step.next);
+        let stays_in_room = !old.travels && !old.is_portable() && is_placeless(new);
         // It stops being known to the pixel, and might then be passed without a touch.
         let comes_loose = (new.roams || new.is_shiftable()) && !(old.roams || old.is_shiftable());
         let is_still_heard = |(event, _)| {
@@ -248,9 +243,12 @@ impl<'a> Harmless<'a> {
 pub fn culprits(model: &Model<'_>) -> Vec<ObjectId> {
     let start = model.start();
     let now = forget(model, &start, &Future::of(model, &start));
-    let mut culprits = Harmless::new(model, &now, &Future::of(model, &now)).culprits;
-    culprits.retain(|&object| now.place(object) != Place::Forgotten);
-    culprits
+    let future = Future::of(model, &now);
+    let all = Harmless::new(model, &now, &future);
+    (0..now.things.len())
+        .filter(|&object| now.place(object) != Place::Forgotten)
+        .filter(|&object| !all.can_wait(object) || !all.only_gains(object))
+        .collect()
 }
 
 /// Strikes out whatever needs something that has been struck out.

@@ -105,13 +105,16 @@ pub(super) fn link(
         listing.is_last_try = is_last_try;
         fit(compiled, &listing, (art, is_split), files, sources)
     };
-    fit(false, false).or_else(|_| fit(true, true)).or_else(|split| {
+    let over = |no: &Refusal| -> usize {
+        no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
+    };
+    match fit(false, false) {
         // Splitting gains memory in all, but loses some of what no bank hides.
-        let over = |no: &Refusal| -> usize {
-            no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
-        };
-        fit(false, true).map_err(|whole| std::cmp::min_by_key(whole, split, over))
-    })
+        Err(whole) if over(&whole) > 0 => fit(true, true).or_else(|split| {
+            fit(false, true).map_err(|whole| std::cmp::min_by_key(whole, split, over))
+        }),
+        linked => linked,
+    }
 }
 
 /// Links it on the smallest cartridge that holds so many bytes of art.
@@ -124,12 +127,13 @@ fn fit(
 ) -> Result<Rom, Refusal> {
     let rules = assembly::rules(compiled, Cpu::Mos6502, is_split);
     let has_paging = super::tables::has_paging(&compiled.game);
-    let (more_banks, regions) =
-        if is_split { (3, 5) } else { (has_paging.into(), 2 + usize::from(has_paging)) };
+    let more_banks = if is_split { 3 } else { has_paging.into() };
     let mut banks =
         (FIXED_BANKS + more_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
+    let mut program_rom = vec!["home", "fixed", "rules", "more_rules"];
+    program_rom.extend((more_banks > 0).then_some("minds"));
     let kinds = [
-        Kind("program ROM", &["home", "fixed", "minds", "rules", "more_rules"][..regions], 0),
+        Kind("program ROM", &program_rom, 0),
         Kind("art ROM", &["art"], 0),
         Kind("RAM", &["zero_page", "internal", "cartridge_ram"], 0),
     ];
@@ -146,9 +150,8 @@ fn fit(
             // The art may not pack as tightly as its total suggests.
             Err(failure)
                 if banks < MOST_BANKS
-                    && failure.unplaced.iter().any(|section| {
-                        section.name.starts_with("art_") || section.name == "land_cells"
-                    }) =>
+                    && (failure.unplaced.iter())
+                        .any(|section| failure.placed.regions[section.region].name == "art") =>
             {
                 banks *= 2
             }
