@@ -241,7 +241,7 @@ banner_line:
         rla
         bit  1,(iy+0)
         jr   z,.narrow
-        rrc  c
+        rrc  c                      ; the same bit again
         rlc  c
         rla
         dec  b

@@ -8,6 +8,7 @@ PLACEMENT_BYTES = 5
 PIECE_BYTES = 7
 END_OF_PIECES = 128
 SLOT_BYTES  = 8
+PATTERN_BYTES = 4
 SLOTS       = ACTORS + MOST_SPRITE_PIECES
 
         section lists
@@ -114,21 +115,37 @@ colour_window:
         jp   fill
 
 ; clear_window: clear the window's pixels, which are two thirds of the screen and a little more.
-; Clobbers: AF, HL
+; Interrupts stay on, as they are the clock, so the start of each page is left as their stack.
+; Clobbers: AF, B, DE, HL
         routine clear_window
-        ld   hl,SCREEN
-.page:  ld   a,h
+.LEFT   = 4
+.TURN   = 12
+.LOWER  = (WINDOW_HEIGHT - 128) / 8 * COLUMNS
+        assert (256 - .LEFT) % .TURN == 0 && (.LOWER - .LEFT) % .TURN == 0
+        ld   (saved_sp),sp
+        ld   de,0
+        ld   a,hi(SCREEN)
+.page:  ld   h,a
+        ld   l,.LOWER
+        ld   b,(.LOWER - .LEFT) / .TURN
         cp   hi(SCREEN) + $10
-        jr   c,.whole
-        ld   l,(WINDOW_HEIGHT - 128) / 8 * COLUMNS
-.whole: xor  a
-.bytes: rept 8
-        dec  l
-        ld   (hl),a
-        endr
-        jp   nz,.bytes
+        jr   nc,.chosen
         inc  h
-        ld   a,h
+        ld   l,e
+        ld   b,(256 - .LEFT) / .TURN
+.chosen:
+        ld   sp,hl
+.turn:  rept .TURN / 2
+        push de
+        endr
+        djnz .turn
+        ld   sp,(saved_sp)
+        ld   h,a
+        ld   l,.LEFT
+.first: dec  l
+        ld   (hl),e
+        jr   nz,.first
+        inc  a
         cp   hi(ATTRIBUTES)
         jr   nz,.page
         ret
@@ -324,40 +341,36 @@ lay_horizons:
         ld   c,l                    ; the stage's bytes
         ld   d,hi(BUFFER)
         ld   hl,horizons
-.strip: ld   b,0
-.byte:  push hl
-        ld   a,c
-        sub  (hl)
-        dec  a
-        cp   b
-        jr   c,.blank
-        ld   a,b
-        cp   (hl)
-.blank: ld   a,0
-        jr   c,.store
-        ld   a,b
-        and  3
-        inc  a
-        add  a,l
-        ld   l,a
-        adc  a,h
-        sub  l
-        ld   h,a
+.strip: push bc
         ld   a,(hl)
-.store: ld   h,a
-        ld   a,b
-        add  a,STRIP
-        ld   e,a
-        ld   a,h
-        ld   (de),a
-        pop  hl
-        inc  b
-        ld   a,b
-        cp   STRIP_BYTES
-        jr   nz,.byte
-        rept 5
         inc  hl
-        endr
+        ld   e,STRIP
+        ld   bc,PATTERN_BYTES
+        ldir
+        push hl
+        ld   h,d
+        ld   l,STRIP
+        ld   c,STRIP_BYTES - PATTERN_BYTES
+        ldir
+        pop  de
+        pop  bc
+        ld   b,a
+        ld   a,STRIP
+        add  a,c
+        sub  b
+        jr   .right
+.blank: ld   l,a
+        ld   (hl),0
+        inc  a
+.right: cp   STRIP + STRIP_BYTES
+        jr   c,.blank
+        ld   l,STRIP - 1
+        inc  b
+        jr   .left
+.inset: ld   (hl),0
+.left:  inc  l
+        djnz .inset
+        ex   de,hl
         ld   a,d
         add  a,4
         ld   d,a
@@ -370,29 +383,28 @@ lay_horizons:
         section cold
 shift_horizons:
         ld   d,hi(BUFFER)
-.page:  ld   a,d
-        cpl
-        and  3
-        jr   z,.next                ; the last of its four
-        ld   e,STRIP + STRIP_BYTES - 1
+.strip: ld   l,STRIP + STRIP_BYTES - 1
         ld   b,STRIP_BYTES
-        ld   c,0
-.byte:  ld   a,(de)
-        ld   h,a
-        ld   l,c
-        ld   c,a
-        add  hl,hl
-        add  hl,hl
-        ld   a,h
-        inc  d
-        ld   (de),a
-        dec  d
-        dec  e
+        ld   e,0                    ; the byte to the right
+.byte:  ld   h,d
+        ld   c,e
+        ld   a,(hl)
+        ld   e,a
+        rept 3
+        rept 2
+        sla  c
+        rla
+        endr
+        inc  h
+        ld   (hl),a
+        endr
+        dec  l
         djnz .byte
-.next:  inc  d
-        ld   a,d
+        inc  h
+        ld   d,h
+        ld   a,h
         cp   hi(BUFFER) + STRIP_PAGES
-        jr   nz,.page
+        jr   nz,.strip
 ; dress_door: a door is a sprite like any other.
 dress_door:
         ret

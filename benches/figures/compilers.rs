@@ -1,15 +1,11 @@
 //! Ogham's code against that of the C compilers.
 
-use romancer::cpu::Cpu;
-
-use crate::kit::compilers::{self, Measure, ROUTINES};
+use crate::kit::compilers::{self, PEERS, ROUTINES};
 use crate::measure::verdict;
 use crate::support::has_tool;
 
 pub fn bench() {
-    let peers: [(_, _, fn() -> Measure, _); 2] =
-        [(Cpu::Z80, "sdcc", compilers::sdcc, 0.8), (Cpu::Mos6502, "cc65", compilers::cc65, 0.5)];
-    for (cpu, peer, compile, goal) in peers.into_iter().filter(|peer| has_tool(peer.1)) {
+    for (cpu, peer, compile, goal) in PEERS.into_iter().filter(|peer| has_tool(peer.1)) {
         let (ours, theirs) = (compilers::ogham(cpu), compile());
         assert_eq!(ours.digests, theirs.digests, "the results differ from {peer}'s");
         println!("{:18} {:>8} {peer:>8}  ratio", format!("{cpu:?} cycles"), "Ogham");

@@ -10,7 +10,7 @@ use crate::kit::costs::{
 use crate::measure::verdict;
 
 pub fn bench() {
-    println!("{:24} worst tick  of budget  late ticks  frames at a door", "");
+    println!("{:24} worst tick  of budget  late ticks  frames at a door, at most 12", "");
     let games = [
         ("roms/mouse", fixture::mouse()),
         ("roms/spells", fixture::spells()),
@@ -30,8 +30,12 @@ pub fn bench() {
         for target in Target::ALL {
             let it = timing(&built, target);
             println!(
-                "{name:15} {target:8} {:10} {:10} {:11} {:17}",
-                it.worst_cycles, it.budget, it.late_ticks, it.door_frames
+                "{name:15} {target:8} {:10} {:10} {:11} {:17}  {}",
+                it.worst_cycles,
+                it.budget,
+                it.late_ticks,
+                it.door_frames,
+                verdict(it.door_frames <= 12)
             );
         }
     }

@@ -251,7 +251,9 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         }
         console.say(match proof.verdict {
             prover::Verdict::Safe => "safe: it can be won from wherever the player can get to",
-            verdict => verdict.name(),
+            prover::Verdict::DeadEnd => "dead_end: it can be won, but it can also be lost",
+            prover::Verdict::Unwinnable => "unwinnable: no play wins it",
+            prover::Verdict::Unknown(_) => "unknown: the proof could not decide",
         });
     }
     Ok(Verdict::passed_if(proof.verdict == prover::Verdict::Safe && faults.is_empty()))

@@ -2,9 +2,9 @@
 
 use mos6502::memory::Bus;
 use mos6502::registers::{StackPointer, Status};
-use rustzx_z80::{Regs, Z80, Z80Bus};
 
 use super::ricoh::{self, Cpu, Ricoh};
+use super::z80::{self, Byte, Pair, Z80};
 use crate::cpu;
 
 /// The whole address space.
@@ -17,30 +17,24 @@ const CALLER: u16 = 0xFFFF;
 pub struct BareZ80 {
     pub memory: Memory,
     /// All zero at first, so the stack grows down from the top of memory.
-    pub regs: Regs,
+    pub cpu: Z80,
 }
 
 impl BareZ80 {
     pub fn new() -> Self {
-        Self { memory: Box::new([0; _]), regs: Regs::default() }
+        Self { memory: Box::new([0; _]), cpu: Z80::default() }
     }
 
     /// Runs a subroutine and counts its T-states, with the `ret` but without the `call`.
     /// Gives `None` if it has not returned within `max_cycles`.
     pub fn call(&mut self, address: u16, max_cycles: u64) -> Option<u64> {
-        let mut bus = Flat::new(&mut self.memory);
-        let mut cpu = Z80::default();
-        cpu.regs = std::mem::take(&mut self.regs);
-        let sp = cpu.regs.get_sp();
-        cpu.regs.set_pc(CALLER);
-        cpu.push_pc_to_stack(&mut bus);
-        cpu.regs.set_pc(address);
-
-        let returned = |cpu: &Z80| cpu.regs.get_pc() == CALLER && cpu.regs.get_sp() == sp;
-        while !returned(&cpu) && bus.cycles <= max_cycles {
-            cpu.emulate(&mut bus);
+        let (cpu, mut bus) = (&mut self.cpu, Flat::new(&mut self.memory));
+        let sp = cpu.registers.get(Pair::Sp);
+        cpu.push(&mut bus, CALLER);
+        (cpu.pc, bus.cycles) = (address, 0);
+        while (cpu.pc, cpu.registers.get(Pair::Sp)) != (CALLER, sp) && bus.cycles <= max_cycles {
+            cpu.run(&mut bus);
         }
-        self.regs = cpu.regs;
         (bus.cycles <= max_cycles).then_some(bus.cycles)
     }
 }
@@ -142,10 +136,9 @@ impl Stopwatch {
 
     fn z80(&mut self, address: u16, flags: u8, counter: u16) -> u64 {
         let (mut bus, mut cpu) = (Flat::new(&mut self.memory), Z80::default());
-        cpu.regs.set_pc(address);
-        cpu.regs.set_flags(flags);
-        cpu.regs.set_bc(counter);
-        cpu.emulate(&mut bus);
+        (cpu.pc, cpu.registers[Byte::F]) = (address, flags);
+        cpu.registers.set(Pair::Bc, counter);
+        cpu.run(&mut bus);
         bus.cycles
     }
 
@@ -190,51 +183,32 @@ impl Bus for Flat<'_> {
     }
 }
 
-impl Z80Bus for Flat<'_> {
-    fn read_internal(&mut self, address: u16) -> u8 {
+impl z80::Bus for Flat<'_> {
+    fn fetch(&mut self, address: u16) -> u8 {
+        self.cycles += 4;
         self.get_byte(address)
     }
 
-    fn write_internal(&mut self, address: u16, value: u8) {
+    fn read(&mut self, address: u16) -> u8 {
+        self.cycles += 3;
+        self.get_byte(address)
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.cycles += 3;
         self.set_byte(address, value);
     }
 
-    fn wait_mreq(&mut self, _address: u16, cycles: usize) {
-        self.wait_internal(cycles);
-    }
-
-    fn wait_no_mreq(&mut self, _address: u16, cycles: usize) {
-        self.wait_internal(cycles);
-    }
-
-    fn wait_internal(&mut self, cycles: usize) {
+    fn idle(&mut self, _address: u16, cycles: usize) {
         self.cycles += cycles as u64;
     }
 
-    fn read_io(&mut self, _port: u16) -> u8 {
-        self.wait_internal(4);
+    fn input(&mut self, _port: u16) -> u8 {
+        self.cycles += 4;
         0xFF
     }
 
-    fn write_io(&mut self, _port: u16, _value: u8) {
-        self.wait_internal(4);
+    fn output(&mut self, _port: u16, _value: u8) {
+        self.cycles += 4;
     }
-
-    fn read_interrupt(&mut self) -> u8 {
-        0xFF
-    }
-
-    fn int_active(&self) -> bool {
-        false
-    }
-
-    fn nmi_active(&self) -> bool {
-        false
-    }
-
-    fn reti(&mut self) {}
-
-    fn halt(&mut self, _halted: bool) {}
-
-    fn pc_callback(&mut self, _address: u16) {}
 }

@@ -7,6 +7,7 @@ mod nes;
 mod picture;
 mod ricoh;
 mod spectrum;
+pub mod z80;
 
 pub use audio::SAMPLE_RATE;
 pub use bare::Stopwatch;
@@ -28,13 +29,8 @@ pub trait Machine: Send {
     /// Runs one instruction, unless there is still a stop to report.
     fn step(&mut self) -> Option<Stop>;
 
-    fn run(&mut self) -> Stop {
-        loop {
-            if let Some(stop) = self.step() {
-                return stop;
-            }
-        }
-    }
+    /// Ends as repeated steps would, but sooner.
+    fn run(&mut self) -> Stop;
 
     fn run_frame(&mut self) {
         while self.run() != Stop::FrameEnd {}
@@ -46,8 +42,8 @@ pub trait Machine: Send {
     fn peek(&self, address: u16) -> u8;
     /// Changes RAM, as a debugger would.
     fn poke(&mut self, address: u16, value: u8);
-    /// One that will do exactly as this does. Call it just after a stop.
-    fn duplicate(&mut self) -> Box<dyn Machine>;
+    /// One that will do exactly as this does.
+    fn duplicate(&self) -> Box<dyn Machine>;
     /// What the beam drew. Only whole just after [`Stop::FrameEnd`].
     fn picture(&self) -> Picture;
     fn cycles(&self) -> u64;
@@ -57,7 +53,7 @@ pub trait Machine: Send {
     /// The bank that is at an address, as the assembler numbers them.
     fn bank_at(&self, address: u16) -> u8;
     /// Each other register by its name in assembly, with `sp` first.
-    fn registers(&mut self) -> Vec<(&'static str, u16)>;
+    fn registers(&self) -> Vec<(&'static str, u16)>;
     /// The first thing that the program did which real hardware would punish.
     fn fault(&self) -> Option<&str>;
     /// Makes it a fault to write to memory at any address for which this has `false`.

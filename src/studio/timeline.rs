@@ -106,7 +106,7 @@ impl Timeline {
             self.controls.truncate(self.tick);
             self.snapshots.retain(|snapshot| snapshot.0 < self.tick);
             if self.tick.is_multiple_of(SNAPSHOT_INTERVAL) {
-                self.snapshots.push_back((self.tick, duplicates(&mut self.sessions)));
+                self.snapshots.push_back((self.tick, duplicates(&self.sessions)));
                 self.snapshots.drain(..self.snapshots.len().saturating_sub(SNAPSHOTS));
             }
             self.controls.push(buttons);
@@ -117,7 +117,7 @@ impl Timeline {
     /// Shows that tick again. What came after it is kept until the next step.
     pub fn seek(&mut self, tick: usize) -> Result<Option<Step>, String> {
         let tick = tick.max(self.earliest()).min(self.controls.len());
-        let Some((from, sessions)) = self.snapshots.iter_mut().rfind(|it| it.0 < tick) else {
+        let Some((from, sessions)) = self.snapshots.iter().rfind(|it| it.0 < tick) else {
             return Ok(None);
         };
         (self.tick, self.sessions, self.waiting) = (tick - 1, duplicates(sessions), None);
@@ -165,6 +165,6 @@ impl Timeline {
     }
 }
 
-fn duplicates(sessions: &mut [Session]) -> Vec<Session> {
-    sessions.iter_mut().map(Session::duplicate).collect()
+fn duplicates(sessions: &[Session]) -> Vec<Session> {
+    sessions.iter().map(Session::duplicate).collect()
 }

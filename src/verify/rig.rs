@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::judge::Judge;
-use super::session::{HAS_STOPPED, Session, Showing, power_on};
+use super::power::power_on;
+use super::session::{HAS_STOPPED, Session, Showing};
 use super::stand_in::StandIn;
 use super::world::{Memory, World, variables};
 use crate::emulator::{Buttons, Picture};

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::film::Film;
 use super::profile::Profile;
 use super::world::{Memory, World, variables};
-use crate::emulator::{Buttons, Machine, Model, Nes, Picture, Spectrum, Stop, Television};
+use crate::emulator::{Buttons, Machine, Picture, Stop};
 use crate::ogham::{Datum, read_datum, write_datum};
-use crate::target::{Beacon, Compiled, Rom, Target, nes, spectrum};
+use crate::target::{Beacon, Compiled, Rom, Target};
 
 /// Long enough for any image to reach its title, in any emulator.
 pub const IDLE_FRAMES: usize = 120;
@@ -25,26 +25,6 @@ const MOST_KEPT: usize = 32;
 
 pub(super) const HAS_STOPPED: &str = "has stopped";
 
-/// The usual machine for a ROM: the smallest Spectrum that runs it, or an NTSC NES.
-pub fn power_on(rom: &Rom) -> Box<dyn Machine> {
-    match rom.target {
-        Target::Spectrum => Box::new(load_spectrum(
-            rom,
-            if spectrum::is_128k(rom) { Model::K128 } else { Model::K48 },
-        )),
-        Target::Nes => {
-            Box::new(Nes::new(&nes::image(rom), Television::Ntsc).expect("it is our own image"))
-        }
-    }
-}
-
-pub fn load_spectrum(rom: &Rom, model: Model) -> Spectrum {
-    let (bytes, entry) = spectrum::loaded_bytes(rom);
-    let mut machine = Spectrum::with_program(model, spectrum::load_address(rom), &bytes, entry);
-    spectrum::far_banks(rom).into_iter().for_each(|(bank, bytes)| machine.fill_bank(bank, &bytes));
-    machine
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timing {
     pub late_ticks: usize,
@@ -54,6 +34,8 @@ pub struct Timing {
     pub budget: u64,
     /// The most frames that a change of room took.
     pub door_frames: usize,
+    /// The most that went by before the new room was set up. The build must have allowed for them.
+    pub set_up_frames: usize,
 }
 
 /// The two frames in which a tick's picture was meant to be seen.
@@ -81,6 +63,8 @@ pub struct Session {
     used_storage: bool,
     was_late: bool,
     ticks: usize,
+    /// The frame in which the last of them began.
+    tick_start: usize,
     is_waiting: bool,
     frame_start: u64,
     /// When the work that is going on began, unless it includes a change of room.
@@ -138,6 +122,7 @@ impl Session {
             frames: None,
             profile: None,
             ticks: 0,
+            tick_start: 0,
             is_waiting: false,
             used_storage: false,
             was_late: false,
@@ -206,7 +191,7 @@ impl Session {
     }
 
     /// Call it between ticks. The copy keeps no pictures.
-    pub fn duplicate(&mut self) -> Self {
+    pub fn duplicate(&self) -> Self {
         let (machine, data, log) = (self.machine.duplicate(), self.data.clone(), self.log.clone());
         Self { machine, data, log, title: None, film: None, frames: None, profile: None, ..*self }
     }
@@ -255,6 +240,10 @@ impl Session {
         self.timing.cycles = cycles;
         self.timing.worst_cycles = self.timing.worst_cycles.max(cycles);
         self.is_waiting = true;
+        if self.went_through_door && !self.used_storage && self.ticks > 0 {
+            let frames = self.log.len() - self.tick_start;
+            self.timing.set_up_frames = self.timing.set_up_frames.max(frames);
+        }
         if let Some(mut profile) = self.profile.take() {
             if cycles > 0 {
                 profile.keep(self.ticks, self.variable("room").map_or(0, |room| room[0].into()));
@@ -281,7 +270,7 @@ impl Session {
     /// Runs the next tick, during which the picture of the one before is shown.
     pub fn tick(&mut self, buttons: Buttons) -> Result<Showing, String> {
         self.hold(buttons);
-        self.ticks += 1;
+        (self.ticks, self.tick_start) = (self.ticks + 1, self.log.len());
         let was_in_door = std::mem::take(&mut self.went_through_door);
         self.used_storage = false;
         let (pictures, count) = self.run_to_tick()?;

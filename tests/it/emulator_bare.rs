@@ -1,6 +1,7 @@
-//! The processors alone, and the corrections made to their cores.
+//! The processors alone, and the corrections made to the 6502's core.
 
 use romancer::emulator::bare::{Bare6502, BareZ80};
+use romancer::emulator::z80::Byte;
 
 const ORIGIN: u16 = 0x8000;
 
@@ -21,8 +22,8 @@ fn run_z80(code: &[u8]) -> (BareZ80, Option<u64>) {
 #[test]
 fn z80_call_counts_t_states_up_to_the_return() {
     // ld b,3 / inc a / djnz -3 / ret
-    let (cpu, cycles) = run_z80(&[0x06, 3, 0x3C, 0x10, 0xFD, 0xC9]);
-    assert_eq!(cpu.regs.get_acc(), 3);
+    let (bare, cycles) = run_z80(&[0x06, 3, 0x3C, 0x10, 0xFD, 0xC9]);
+    assert_eq!(bare.cpu.registers[Byte::A], 3);
     assert_eq!(cycles, Some(7 + 3 * 4 + 2 * 13 + 8 + 10));
 }
 

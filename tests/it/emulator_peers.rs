@@ -1,4 +1,4 @@
-//! Every frame of the walkthrough, against emulators that we did not write.
+//! Every frame of the walkthrough, against emulators that we did not write, and against plain steps.
 
 use romancer::emulator::{Machine, Model, Spectrum};
 use romancer::target::{Target, nes, spectrum};
@@ -45,6 +45,26 @@ fn every_frame_matches_rustzx() {
             ours.run_frame();
             let is_same = theirs.frame(buttons) == ours.picture().pixels;
             assert!(number < BOOT_FRAMES || is_same, "frame {number}");
+        }
+    }
+}
+
+#[test]
+fn running_ends_as_stepping_does() {
+    let built = build(&fixture::mouse());
+    for rom in &built.roms {
+        let [mut running, mut stepping] = [(); 2].map(|()| power_on(rom));
+        for buttons in frames_of(&built.record(rom.target)).into_iter().take(400) {
+            let [ran, stepped] =
+                [(&mut running, true), (&mut stepping, false)].map(|(it, runs)| {
+                    it.set_buttons(buttons);
+                    match runs {
+                        true => it.run_frame(),
+                        false => while it.step().is_none() {},
+                    }
+                    (it.cycles(), it.program_counter(), it.registers(), it.picture())
+                });
+            assert!(ran == stepped, "{} at {}", rom.target, ran.0);
         }
     }
 }

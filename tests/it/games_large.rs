@@ -4,6 +4,7 @@ use romancer::target::{Target, stock_files};
 
 use crate::fixture::{build, try_build};
 use crate::kit::chain::{Size, generated};
+use crate::machines::changes_room_in_time;
 
 #[test]
 #[ignore = "slow, so left to CI"]
@@ -28,6 +29,7 @@ fn a_game_of_250_rooms_fits_the_48k_and_is_won_on_both_machines() {
         // With no memory to spare the Spectrum shifts every sprite as it draws it.
         let allowed = if rom.target == Target::Nes { 0 } else { rig.ticks() / 50 };
         assert!(session.timing.late_ticks <= allowed, "{}", rom.target);
+        changes_room_in_time(rom, session.timing, "250 rooms");
     }
 }
 

@@ -170,7 +170,6 @@ fn both_roms_the_interpreter_and_the_reference_agree_on_random_magic() {
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn faults_put_into_the_magic_are_caught() {
     for (file, right, wrong) in [
         ("lib/danger.og", "immunity != 0 || ", ""),

@@ -195,7 +195,6 @@ fn both_roms_the_interpreter_and_the_reference_agree() {
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn faults_put_into_the_engine_are_caught() {
     for (file, right, wrong, symptom) in [
         ("asm/spectrum/blit.asm", "xor  b", "or   b", "the Spectrum's picture differs"),

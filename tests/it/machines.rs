@@ -3,7 +3,7 @@
 use romancer::emulator::{Controller, Machine, Model, Nes, Spectrum, Stop, Television};
 use romancer::stage::{Art, ROOM_LEFT};
 use romancer::target::{Beacon, Rom, Target, nes, spectrum};
-use romancer::verify::{Rig, Session, load_spectrum, play, power_on};
+use romancer::verify::{Rig, Session, Timing, load_spectrum, play, power_on};
 
 use crate::fixture::{self, Built, build};
 use crate::kit::costs::crowd;
@@ -13,6 +13,11 @@ fn loaded(rom: &Rom, model: Model, controller: Controller) -> Box<dyn Machine> {
     let mut machine = load_spectrum(rom, model);
     machine.plug_in(controller);
     Box::new(machine)
+}
+
+pub fn changes_room_in_time(rom: &Rom, timing: Timing, name: &str) {
+    let allowed = rom.program.address("STAGE_FRAMES").unwrap().into();
+    assert!(timing.door_frames <= 12 && timing.set_up_frames <= allowed, "{name}: {timing:?}");
 }
 
 fn plays_without_a_late_tick(built: &Built) {
@@ -44,36 +49,31 @@ fn plays_without_a_late_tick(built: &Built) {
         let timing = rig.sessions[0].timing;
         println!("{name}: {timing:?}");
         assert_eq!(timing.late_ticks, 0, "{name}");
-        assert!(timing.door_frames <= 12, "{name}: {timing:?}");
+        changes_room_in_time(rom, timing, name);
     }
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn mouse_is_never_late_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::mouse()));
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn spells_is_never_late_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::spells()));
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn four_creatures_scroll_without_a_late_tick_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::scrolling()));
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn six_thinking_creatures_scroll_without_a_late_tick_on_any_model() {
     plays_without_a_late_tick(&build(&fixture::thinking()));
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn the_scenes_are_as_hard_as_they_should_be() {
     assert_eq!(count_standstills(&build(&fixture::scrolling()), 4, 0), 0);
     // Those that think pause now and then, and are the slower to start.

@@ -12,6 +12,7 @@ mod effects;
 mod emulator_bare;
 mod emulator_machines;
 mod emulator_peers;
+mod emulator_z80;
 mod fixture;
 mod game_forms;
 mod games;

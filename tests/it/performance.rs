@@ -1,20 +1,18 @@
 //! The exact figures of docs/performance.md. The snapshots catch any change, and the limits stand
 //! whatever is blessed.
 
-use romancer::cpu::Cpu;
 use romancer::target::Target;
 
 use crate::fixture::{self, build};
-use crate::kit::compilers::{self, Measure, ROUTINES};
+use crate::kit::compilers::{self, PEERS, ROUTINES};
 use crate::kit::costs::{code_bytes, crowd, quiet_room, sprite_costs, timing, with_side_doors};
+use crate::machines::changes_room_in_time;
 use crate::support::has_tool;
 
 #[test]
 fn oghams_code_is_quicker_and_no_larger_than_that_of_sdcc_and_cc65() {
-    let peers: [(_, _, fn() -> Measure, _); 2] =
-        [(Cpu::Z80, "sdcc", compilers::sdcc, 0.8), (Cpu::Mos6502, "cc65", compilers::cc65, 0.5)];
     let mut figures = Vec::new();
-    for (cpu, peer, compile, limit) in peers {
+    for (cpu, peer, compile, limit) in PEERS {
         let ours = compilers::ogham(cpu);
         figures.extend(
             ROUTINES.iter().zip(&ours.cycles).map(|(name, it)| format!("{cpu:?} {name} {it}")),
@@ -72,6 +70,34 @@ fn a_banked_game_changes_room_in_12_frames() {
     let built = build(&fixture::minds());
     for target in Target::ALL {
         let timing = timing(&built, target);
-        assert!(timing.late_ticks == 0 && timing.door_frames <= 12, "{target}: {timing:?}");
+        assert_eq!(timing.late_ticks, 0, "{target}");
+        changes_room_in_time(&built.roms[target as usize], timing, "minds");
+    }
+}
+
+#[test]
+fn the_fullest_room_is_set_up_in_the_frames_that_are_allowed() {
+    for spectrum in [48, 128] {
+        let rows = (0..24).map(|it| format!("imp{it},idle,box,fighter,10,,\n"));
+        let place = |it| format!("at = [{}, {}]", 20 * it + 10, it % 3 * 12);
+        let imps = (0..24).map(|it| format!("{{ name = 'imp{it}', {} }},", place(it)));
+        let features = (0..16).map(|it| format!("{{ graphic = 'ball', {} }},", place(it)));
+        let [rows, imps, features] =
+            [String::from_iter(rows), String::from_iter(imps), String::from_iter(features)];
+        let mut files = fixture::files(&format!(
+            "== objects.csv\nobject,state,graphic,movement,strength,trigger,flags\n{rows}\
+             grail,plain,ball,,,use,\n,used,ball,,,,win
+== rooms.toml\n[hall]\nobjects = [{{ name = 'grail', at = [0, 0] }}]
+doors = [{{ wall = 'back', at = 32, to = 'den' }}]
+[den]\nsections = 16\nobjects = [{imps}]\nfeatures = [{features}]
+== play\nenter den\nwait 2"
+        ));
+        fixture::edit(&mut files, "game.toml", |text| format!("spectrum = {spectrum}\n{text}"));
+        let built = build(&files);
+        for target in Target::ALL {
+            let allowed = built.address(target, "STAGE_FRAMES").into();
+            let taken = timing(&built, target).set_up_frames;
+            assert!((allowed / 2..=allowed).contains(&taken), "{target}: {taken} of {allowed}");
+        }
     }
 }

@@ -125,13 +125,11 @@ fn soak(target: Target) {
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn the_spectrum_survives_random_controls() {
     soak(Target::Spectrum);
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn the_nes_survives_random_controls() {
     soak(Target::Nes);
 }

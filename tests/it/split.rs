@@ -19,7 +19,6 @@ fn build_split(files: &Files) -> Built {
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn every_part_works_with_the_rules_in_their_own_bank() {
     let mut spells = fixture::spells();
     fixture::edit(&mut spells, "play", |steps| format!("save\nload\n{steps}"));

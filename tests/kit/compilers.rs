@@ -12,6 +12,10 @@ use romancer::ogham::{self, Layer, Options};
 
 use crate::support::{root, succeed};
 
+/// A C compiler, and the share of its cycles that Ogham's code may take.
+pub type Peer = (Cpu, &'static str, fn() -> Measure, f64);
+pub const PEERS: [Peer; 2] = [(Cpu::Z80, "sdcc", sdcc, 0.8), (Cpu::Mos6502, "cc65", cc65, 0.5)];
+
 pub const ROUTINES: [&str; 10] = [
     "mark_near",
     "sort_by_depth",

@@ -12,6 +12,9 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result};
 use clap::Parser;
 
+/// As `.ci/run` runs them.
+const ALL_TESTS: &str = "test -- --include-ignored --skip tor_is_won";
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -108,20 +111,17 @@ fn bless() -> Result<ExitCode> {
         &["test", "--bless"],
         [games_in("roms")?, games_in("tests/scenes")?, vec![root().join("starter")]].concat(),
     ) {
-        ExitCode::SUCCESS => cargo(
-            "test -- --include-ignored --skip tor_is_won",
-            &[("INSTA_UPDATE", "always"), ("ROMANCER_BLESS", "1")],
-        ),
+        ExitCode::SUCCESS => {
+            cargo(ALL_TESTS, &[("INSTA_UPDATE", "always"), ("ROMANCER_BLESS", "1")])
+        }
         failure => Ok(failure),
     }
 }
 
 fn ci() -> Result<ExitCode> {
-    for arguments in [
-        "fmt --all --check",
-        "clippy --workspace --all-targets --locked -- -D warnings",
-        "test -- --include-ignored --skip tor_is_won",
-    ] {
+    for arguments in
+        ["fmt --all --check", "clippy --workspace --all-targets --locked -- -D warnings", ALL_TESTS]
+    {
         if cargo(arguments, &[])? != ExitCode::SUCCESS {
             return Ok(ExitCode::FAILURE);
         }

@@ -53,7 +53,10 @@ impl Chip for Apu {
         self.registers[register] = value;
         if channel < 4 && register % 4 == 3 {
             self.is_started[channel] = true;
-            self.phases.iter_mut().take(2).skip(channel).take(1).for_each(|phase| *phase = 0);
+            // The triangle goes on from where it was.
+            if channel < 2 {
+                self.phases[channel] = 0;
+            }
         }
         for (channel, is_started) in self.is_started.iter_mut().enumerate() {
             *is_started &= self.registers[ENABLE] >> channel & 1 != 0;

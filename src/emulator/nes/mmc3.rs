@@ -117,6 +117,11 @@ impl Mmc3 {
         self.pattern_offsets[address >> 10 & 7] + (address & 0x3FF)
     }
 
+    /// At least so many must be counted first.
+    pub fn lines_to_irq(&self) -> usize {
+        if self.irq_enabled { self.counter.into() } else { usize::MAX }
+    }
+
     pub fn count_line(&mut self) {
         self.counter = self.counter.checked_sub(1).unwrap_or(self.latch);
         self.irq |= self.counter == 0 && self.irq_enabled;

@@ -55,6 +55,23 @@ impl Nes {
             u16::from_le_bytes([vector, vector + 1].map(|at| cpu.memory.peek(at)));
         cpu.cycles += INTERRUPT_CYCLES;
     }
+
+    /// Call it when a jump has just gone back by `length`, in so many cycles. A loop of `lda` from
+    /// RAM and `bne` waits for an interrupt, so the turns before one can come are skipped.
+    fn skip_waiting(&mut self, length: u16, branch_cycles: u64) {
+        const BNE: u8 = 0xD0;
+        let (cpu, board) = (&self.cpu.registers, &self.cpu.memory);
+        let code = [0, 1, 2, 3].map(|at| board.peek(cpu.program_counter.wrapping_add(at)));
+        let (address, load_cycles) = match (length, code) {
+            (2, [0xA5, low, BNE, _]) => (low.into(), 3),
+            (3, [0xAD, low, high @ ..0x20, BNE]) => (u16::from_le_bytes([low, high]), 4),
+            _ => return,
+        };
+        if board.peek(address) == cpu.accumulator && cpu.accumulator != 0 {
+            let quiet = board.ppu.quiet_until(&board.cartridge).saturating_sub(self.cpu.cycles);
+            self.cpu.cycles += quiet - quiet % (load_cycles + branch_cycles);
+        }
+    }
 }
 
 impl Machine for Nes {
@@ -89,6 +106,18 @@ impl Machine for Nes {
         None
     }
 
+    fn run(&mut self) -> Stop {
+        loop {
+            let (address, cycles) = (self.program_counter(), self.cycles());
+            if let Some(stop) = self.step() {
+                return stop;
+            }
+            if let length @ (2 | 3) = address.wrapping_sub(self.program_counter()) {
+                self.skip_waiting(length, self.cycles() - cycles);
+            }
+        }
+    }
+
     fn watch(&mut self, address: u16) {
         self.cpu.memory.watched = Some(address);
     }
@@ -105,7 +134,7 @@ impl Machine for Nes {
         self.cpu.memory.set_byte(address, value);
     }
 
-    fn duplicate(&mut self) -> Box<dyn Machine> {
+    fn duplicate(&self) -> Box<dyn Machine> {
         Box::new(self.clone())
     }
 
@@ -132,7 +161,7 @@ impl Machine for Nes {
         self.cpu.memory.cartridge.bank_at(address)
     }
 
-    fn registers(&mut self) -> Vec<(&'static str, u16)> {
+    fn registers(&self) -> Vec<(&'static str, u16)> {
         let registers = &self.cpu.registers;
         vec![
             ("sp", registers.stack_pointer.to_u16()),

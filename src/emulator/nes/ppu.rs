@@ -90,6 +90,18 @@ impl Ppu {
         self.is_enabled() && cycles * cycle >= self.next_event + (rest_of_line + lines * DOTS) * dot
     }
 
+    /// A cycle of the CPU before which neither vblank nor an interrupt can come.
+    pub fn quiet_until(&self, cartridge: &Mmc3) -> u64 {
+        if self.nmi || cartridge.irq {
+            return 0;
+        }
+        let (cycle, dot, pre_render) = self.timing();
+        let to_vblank = (VBLANK_LINE + pre_render - self.line) % (pre_render + 1);
+        let lines = to_vblank.min(cartridge.lines_to_irq()).saturating_sub(1) as u64;
+        // One line can be a dot short.
+        (self.next_event + lines * DOTS * dot).saturating_sub(dot) / cycle
+    }
+
     /// Catches up with the CPU, but stops early and says so if vblank begins.
     #[inline]
     pub fn run_until(&mut self, cycles: u64, cartridge: &mut Mmc3) -> bool {

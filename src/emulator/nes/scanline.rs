@@ -28,14 +28,21 @@ impl Ppu {
         let keep = if self.mask & 1 == 0 { 0x3F } else { 0x30 };
         let colours: [u8; 32] =
             std::array::from_fn(|at| self.colours[if at % 4 == 0 { backdrop } else { at }] & keep);
-        for (pixel, index) in self.pixels[self.line * 256..][..256].iter_mut().zip(line) {
-            *pixel = colours[usize::from(*index & 31)];
+        let pixels = self.pixels[self.line * 256..][..256].as_chunks_mut::<16>().0;
+        for (pixels, indices) in pixels.iter_mut().zip(line.as_chunks().0) {
+            // Most of a stage is empty.
+            *pixels = match u128::from_ne_bytes(*indices) {
+                0 => [colours[0]; 16],
+                _ => indices.map(|index| colours[usize::from(index & 31)]),
+            };
         }
     }
 
-    fn pattern_row(&self, address: usize, cartridge: &Mmc3) -> u64 {
-        let plane = |address| SPREAD[usize::from(self.fetch(address, cartridge))];
-        plane(address) | plane(address + 8) << 1
+    #[inline(always)]
+    fn pattern_row(address: usize, cartridge: &Mmc3) -> u64 {
+        let plane = |offset: usize| SPREAD[usize::from(cartridge.patterns[offset])];
+        let offset = cartridge.pattern_offset(address);
+        plane(offset) | plane(offset + 8) << 1
     }
 
     fn draw_background(&self, tiles: &mut [u8], cartridge: &Mmc3) {
@@ -43,7 +50,7 @@ impl Ppu {
         let patterns = usize::from(self.control & 0x10) << 8 | at >> 12;
         for out in tiles.chunks_exact_mut(8) {
             let tile = usize::from(self.fetch(0x2000 | at & 0xFFF, cartridge));
-            let row = self.pattern_row(patterns | tile << 4, cartridge);
+            let row = Self::pattern_row(patterns | tile << 4, cartridge);
             if row != 0 {
                 let attribute =
                     self.fetch(0x23C0 | at & 0xC00 | at >> 4 & 0x38 | at >> 2 & 7, cartridge);
@@ -75,7 +82,7 @@ impl Ppu {
                 8 => usize::from(self.control & 8) << 9 | tile << 4 | row,
                 _ => (tile & 1) << 12 | (tile & !1) << 4 | (row & 8) << 1 | row & 7,
             };
-            let bits = self.pattern_row(address, cartridge);
+            let bits = Self::pattern_row(address, cartridge);
             let pixels = if flags & 0x40 == 0 { bits.to_le_bytes() } else { bits.to_be_bytes() };
             for (column, value) in (usize::from(x)..256).zip(pixels) {
                 if value == 0

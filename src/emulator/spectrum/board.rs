@@ -1,16 +1,14 @@
 //! What the Z80 is wired to: memory, paging and ports.
 
-use rustzx_z80::Z80Bus;
-
 use super::controls::Controller;
 use super::sound::{BEEPER, REGISTER_BITS, Speaker};
 use super::tape::Deck;
 use super::ula::{Model, Ula};
 use crate::emulator::audio::Recording;
+use crate::emulator::z80::Bus;
 use crate::emulator::{Buttons, junk};
 
 const BANK: usize = 0x4000;
-const SCREEN_BYTES: usize = 6912;
 /// The ROM is kept after the eight banks of RAM.
 const ROM: usize = 8;
 
@@ -25,6 +23,8 @@ pub struct Board {
     paging_locked: bool,
     has_rom: bool,
     pub ula: Ula,
+    /// The processor begins no instruction from this time on.
+    pub deadline: usize,
     pub controller: Controller,
     pub buttons: Buttons,
     pub watched: u16,
@@ -52,6 +52,7 @@ impl Board {
             paging_locked: model == Model::K48,
             has_rom: !rom.is_empty(),
             ula: Ula::new(model),
+            deadline: 0,
             controller: Controller::Keys,
             buttons: Buttons::NONE,
             watched: 0,
@@ -103,11 +104,6 @@ impl Board {
         is_over
     }
 
-    #[inline]
-    pub fn is_undisturbed(&self) -> bool {
-        self.ula.time < self.ula.frame_length() && self.watched_write.is_none()
-    }
-
     /// Skips to the end of the frame for a processor that has halted, unless it is contended or
     /// about to be woken. Gives how many times it would have fetched meanwhile.
     pub fn sleep(&mut self, address: u16) -> usize {
@@ -119,14 +115,17 @@ impl Board {
         turns
     }
 
-    #[inline]
-    fn catch_up(&mut self) {
-        self.ula.fetch(&self.memory[self.screen_bank * BANK..]);
-    }
-
     #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
         self.contended[usize::from(address) / BANK]
+    }
+
+    #[inline(always)]
+    fn wait_for_memory(&mut self, address: u16, cycles: usize) {
+        if self.is_contended(address) {
+            self.ula.contend();
+        }
+        self.ula.time += cycles;
     }
 
     /// A port's address is contended like memory, and the ULA's own port once more.
@@ -145,7 +144,7 @@ impl Board {
     }
 
     fn page(&mut self, value: u8) {
-        self.catch_up();
+        self.ula.fetch(&self.memory[self.screen_bank * BANK..]);
         let bank = usize::from(value & 7);
         self.banks[3] = bank;
         self.contended[3] = if self.model == Model::Plus3 { bank >= 4 } else { bank % 2 == 1 };
@@ -159,35 +158,24 @@ impl Board {
     }
 }
 
-impl Z80Bus for Board {
-    // The core's own versions of these three are not inlined.
+impl Bus for Board {
     #[inline(always)]
-    fn read(&mut self, address: u16, cycles: usize) -> u8 {
-        self.wait_mreq(address, cycles);
-        self.peek(address)
-    }
-
-    #[inline(always)]
-    fn write(&mut self, address: u16, value: u8, cycles: usize) {
-        self.wait_mreq(address, cycles);
-        self.write_internal(address, value);
-    }
-
-    #[inline(always)]
-    fn wait_loop(&mut self, address: u16, cycles: usize) {
-        match self.is_contended(address) {
-            true => (0..cycles).for_each(|_| self.wait_no_mreq(address, 1)),
-            false => self.wait_internal(cycles),
+    fn fetch(&mut self, address: u16) -> u8 {
+        if usize::from(address) < BANK && !self.has_rom {
+            self.report("jumped into the ROM", address);
         }
-    }
-
-    #[inline]
-    fn read_internal(&mut self, address: u16) -> u8 {
+        self.wait_for_memory(address, 4);
         self.peek(address)
     }
 
-    #[inline]
-    fn write_internal(&mut self, address: u16, value: u8) {
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> u8 {
+        self.wait_for_memory(address, 3);
+        self.peek(address)
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.wait_for_memory(address, 3);
         let offset = self.offset(address);
         if offset >= ROM * BANK {
             return self.report("wrote to the ROM", address);
@@ -197,37 +185,24 @@ impl Z80Bus for Board {
         {
             self.report("wrote outside its own memory", address);
         }
-        if offset.wrapping_sub(self.screen_bank * BANK) < SCREEN_BYTES {
-            self.catch_up();
+        if self.ula.has_yet_to_fetch(offset.wrapping_sub(self.screen_bank * BANK)) {
+            self.ula.fetch(&self.memory[self.screen_bank * BANK..]);
         }
         if address == self.watched {
-            self.watched_write = Some(value);
+            (self.watched_write, self.deadline) = (Some(value), 0);
         }
         self.memory[offset] = value;
     }
 
     #[inline(always)]
-    fn wait_mreq(&mut self, address: u16, cycles: usize) {
-        if self.is_contended(address) {
-            self.ula.contend();
-        }
-        self.ula.time += cycles;
-    }
-
-    #[inline]
-    fn wait_no_mreq(&mut self, address: u16, cycles: usize) {
-        match self.model {
-            Model::Plus3 => self.wait_internal(cycles),
-            _ => self.wait_mreq(address, cycles),
+    fn idle(&mut self, address: u16, cycles: usize) {
+        match self.is_contended(address) && self.model != Model::Plus3 {
+            true => self.ula.contend_each(cycles),
+            false => self.ula.time += cycles,
         }
     }
 
-    #[inline]
-    fn wait_internal(&mut self, cycles: usize) {
-        self.ula.time += cycles;
-    }
-
-    fn read_io(&mut self, port: u16) -> u8 {
+    fn input(&mut self, port: u16) -> u8 {
         self.wait_for_port(port);
         if port & 1 == 0 {
             let ear = u8::from(self.deck.read(self.ula.cycles())) << 6;
@@ -243,7 +218,7 @@ impl Z80Bus for Board {
         }
     }
 
-    fn write_io(&mut self, port: u16, value: u8) {
+    fn output(&mut self, port: u16, value: u8) {
         self.wait_for_port(port);
         let pages =
             if self.model == Model::Plus3 { port & 0xC002 == 0x4000 } else { port & 0x8002 == 0 };
@@ -263,27 +238,8 @@ impl Z80Bus for Board {
         }
     }
 
-    fn read_interrupt(&mut self) -> u8 {
-        0xFF
-    }
-
-    #[inline]
-    fn int_active(&self) -> bool {
-        self.ula.is_interrupting()
-    }
-
-    fn nmi_active(&self) -> bool {
-        false
-    }
-
-    fn reti(&mut self) {}
-
-    fn halt(&mut self, _halted: bool) {}
-
-    #[inline]
-    fn pc_callback(&mut self, address: u16) {
-        if usize::from(address) < BANK && !self.has_rom {
-            self.report("jumped into the ROM", address);
-        }
+    #[inline(always)]
+    fn may_go_on(&self) -> bool {
+        self.ula.time < self.deadline
     }
 }

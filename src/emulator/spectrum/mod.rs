@@ -6,13 +6,13 @@ mod sound;
 mod tape;
 mod ula;
 
-use rustzx_z80::Z80;
-
+use super::z80::{Pair, Z80};
 use super::{Buttons, Machine, Picture, Stop};
 use board::Board;
 pub use controls::Controller;
 pub use ula::Model;
 
+#[derive(Clone)]
 pub struct Spectrum {
     cpu: Z80,
     board: Board,
@@ -30,7 +30,7 @@ impl Spectrum {
         for (address, &byte) in (address..=u16::MAX).zip(bytes) {
             machine.board.poke(address, byte);
         }
-        machine.cpu.regs.set_pc(entry);
+        machine.cpu.pc = entry;
         machine
     }
 
@@ -43,33 +43,39 @@ impl Spectrum {
     pub fn plug_in(&mut self, controller: Controller) {
         self.board.controller = controller;
     }
+
+    /// Runs at least one instruction, unless there is a stop to report, and none that would begin
+    /// at `deadline` or later.
+    fn run_until(&mut self, deadline: usize) -> Option<Stop> {
+        let Self { cpu, board } = self;
+        if let Some(value) = board.watched_write.take() {
+            return Some(Stop::Watched(value));
+        }
+        if board.end_frame() {
+            return Some(Stop::FrameEnd);
+        }
+        board.deadline = deadline;
+        if board.ula.is_interrupting() {
+            board.deadline = 0;
+            cpu.interrupt(board);
+        }
+        cpu.run(board);
+        None
+    }
 }
 
 impl Machine for Spectrum {
-    #[inline]
     fn step(&mut self) -> Option<Stop> {
-        if let Some(value) = self.board.watched_write.take() {
-            return Some(Stop::Watched(value));
-        }
-        if self.board.end_frame() {
-            return Some(Stop::FrameEnd);
-        }
-        self.cpu.emulate(&mut self.board);
-        None
+        self.run_until(0)
     }
 
     fn run(&mut self) -> Stop {
         loop {
-            if let Some(stop) = self.step() {
+            if let Some(stop) = self.run_until(self.board.ula.frame_length()) {
                 return stop;
             }
-            while self.board.is_undisturbed() && !self.cpu.is_halted() {
-                self.cpu.emulate(&mut self.board);
-            }
-            if self.cpu.is_halted() {
-                let turns = self.board.sleep(self.cpu.regs.get_pc());
-                let refresh = self.cpu.regs.get_r();
-                self.cpu.regs.set_r(refresh & 0x80 | refresh.wrapping_add(turns as u8) & 0x7F);
+            if self.cpu.is_halted {
+                self.cpu.count_fetches(self.board.sleep(self.cpu.pc));
             }
         }
     }
@@ -90,31 +96,8 @@ impl Machine for Spectrum {
         self.board.poke(address, value);
     }
 
-    /// The core is not `Clone`. What it keeps private matters only just after `ei` or a prefix.
-    fn duplicate(&mut self) -> Box<dyn Machine> {
-        let mut cpu = Z80::default();
-        cpu.set_im(self.cpu.get_im().into());
-        let (from, to) = (&mut self.cpu.regs, &mut cpu.regs);
-        for _ in 0..2 {
-            to.set_af(from.get_af());
-            to.set_bc(from.get_bc());
-            to.set_de(from.get_de());
-            to.set_hl(from.get_hl());
-            for regs in [&mut *from, &mut *to] {
-                regs.exx();
-                regs.swap_af_alt();
-            }
-        }
-        to.set_ix(from.get_ix());
-        to.set_iy(from.get_iy());
-        to.set_sp(from.get_sp());
-        to.set_pc(from.get_pc());
-        to.set_mem_ptr(from.get_mem_ptr());
-        to.set_i(from.get_i());
-        to.set_r(from.get_r());
-        to.set_iff1(from.get_iff1());
-        to.set_iff2(from.get_iff2());
-        Box::new(Self { cpu, board: self.board.clone() })
+    fn duplicate(&self) -> Box<dyn Machine> {
+        Box::new(self.clone())
     }
 
     fn picture(&self) -> Picture {
@@ -130,29 +113,22 @@ impl Machine for Spectrum {
     }
 
     fn program_counter(&self) -> u16 {
-        self.cpu.regs.get_pc()
+        self.cpu.pc
     }
 
     fn bank_at(&self, address: u16) -> u8 {
         if address < 0xC000 { 0 } else { self.board.top_bank() }
     }
 
-    fn registers(&mut self) -> Vec<(&'static str, u16)> {
-        let regs = &mut self.cpu.regs;
-        let mut all = vec![("sp", regs.get_sp()), ("ix", regs.get_ix()), ("iy", regs.get_iy())];
-        for names in [
-            ["a", "f", "b", "c", "d", "e", "h", "l"],
-            ["a'", "f'", "b'", "c'", "d'", "e'", "h'", "l'"],
-        ] {
-            let pairs = [regs.get_af(), regs.get_bc(), regs.get_de(), regs.get_hl()];
-            all.extend(
-                names.into_iter().zip(pairs.into_iter().flat_map(u16::to_be_bytes).map(u16::from)),
-            );
-            // The core's own getters for H' and L' are wrong.
-            regs.exx();
-            regs.swap_af_alt();
-        }
-        all
+    fn registers(&self) -> Vec<(&'static str, u16)> {
+        const HALVES: &str = "b c d e h l a f b' c' d' e' h' l' a' f'";
+        let registers = &self.cpu.registers;
+        let whole = [("sp", Pair::Sp), ("ix", Pair::Ix), ("iy", Pair::Iy)];
+        let pairs = [Pair::Bc, Pair::De, Pair::Hl, Pair::Af].map(|pair| registers.get(pair));
+        let halves = pairs.into_iter().chain(registers.spare).flat_map(u16::to_be_bytes);
+        (whole.into_iter().map(|(name, pair)| (name, registers.get(pair))))
+            .chain(HALVES.split(' ').zip(halves.map(u16::from)))
+            .collect()
     }
 
     fn fault(&self) -> Option<&str> {

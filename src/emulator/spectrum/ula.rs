@@ -73,7 +73,27 @@ impl Ula {
         self.time += self.delays.get(self.time).map_or(0, |&delay| delay.into());
     }
 
-    /// Lets the beam catch up. It must, before the screen is changed.
+    #[inline(never)]
+    pub fn contend_each(&mut self, cycles: usize) {
+        for _ in 0..cycles {
+            self.contend();
+            self.time += 1;
+        }
+    }
+
+    /// Whether the byte at this offset from the start of the screen is still to be used in this frame.
+    #[inline]
+    pub fn has_yet_to_fetch(&self, offset: usize) -> bool {
+        match offset {
+            ..CELLS => {
+                let line = offset >> 5 & 0xC0 | offset >> 2 & 0x38 | offset >> 8 & 7;
+                line >= self.fetched_count / 32
+            }
+            _ => offset < CELLS + CELLS / 8,
+        }
+    }
+
+    /// Lets the beam catch up. It must, before such a byte is changed.
     #[inline]
     pub fn fetch(&mut self, screen: &[u8]) {
         if self.time >= self.first_fetch && self.fetched_count < CELLS {

@@ -10,9 +10,6 @@ use crate::target::assembly::Listing;
 use crate::target::cast::{Look, Role};
 use crate::target::memory::Purpose;
 
-/// About what a frame has time to fetch, from a contended bank.
-const BYTES_A_FRAME: usize = 1100;
-
 pub struct Far {
     /// Each look and then each graphic as a feature. Those that are not far are empty.
     pictures: Vec<Vec<u8>>,
@@ -65,7 +62,7 @@ impl Far {
         self.stages.push((placements, features));
     }
 
-    /// Gives the frames that the fullest room takes to fetch.
+    /// Gives the bytes that the fullest room has to fetch.
     pub fn write(&self, compiled: &Compiled, listing: &mut Listing) -> usize {
         let (game, cast) = (&compiled.game, &compiled.cast);
         let names = cast.looks.iter().map(|look| &look.name);
@@ -105,6 +102,6 @@ impl Far {
             .max()
             .unwrap_or(1);
         listing.constants([("CACHE_BYTES", cache), ("FIRST_FAR_STAGE", self.pictures.len())]);
-        1 + cache.div_ceil(BYTES_A_FRAME)
+        cache
     }
 }

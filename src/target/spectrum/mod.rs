@@ -19,6 +19,7 @@ use crate::assembler::{Failure, Program};
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
 use crate::ogham;
+use crate::source::Game;
 use far::Far;
 use images::Images;
 
@@ -61,6 +62,17 @@ fn above_loader(is_128k: bool) -> u16 {
 
 pub fn load_address(rom: &Rom) -> u16 {
     above_loader(is_128k(rom))
+}
+
+/// The frames that are allowed for setting a room up, from the T-states that each part of that was
+/// measured to take. The frame in which the ROM then waits for the beam is to spare.
+fn stage_frames(game: &Game, fetched_bytes: usize) -> usize {
+    let work = 200_000
+        + 200 * game.doors.len()
+        + 300 * game.objects.len()
+        + 10_000 * slots::most_live(game)
+        + 50 * fetched_bytes;
+    work.div_ceil(69_888)
 }
 
 struct Linker<'a> {
@@ -179,9 +191,8 @@ impl Linker<'_> {
                 .iter()
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
-        let fetching = far.map_or(0, |far| far.write(compiled, &mut data));
-        let frames = 6 + game.doors.len() / 300 + slots::most_live(game) / 12 + fetching;
-        let mut listing = Listing::new(compiled, frames);
+        let fetched = far.map_or(0, |far| far.write(compiled, &mut data));
+        let mut listing = Listing::new(compiled, stage_frames(game, fetched));
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),
             ("IS_128K", is_128k.into()),
