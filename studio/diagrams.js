@@ -71,9 +71,9 @@ class Diagram {
     });
   }
 
-  /** On the last card that is lit, or else the first of all. @returns {void} */
+  /** On the last card that is lit and is no mere aside, or else the first. @returns {void} */
   centre() {
-    const cards = this.cards();
+    const cards = this.cards().filter(([, card]) => !card.classList.contains("aside"));
     const card = cards.findLast(([name]) => this.lit.has(name)) ?? cards.at(0);
     card?.[1].scrollIntoView({ block: "center", inline: "center" });
   }

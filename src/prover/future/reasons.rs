@@ -58,13 +58,15 @@ impl<'a> Future<'a> {
             .filter(move |&cell| floors.zones[object][cell])
     }
 
-    fn why_touched(&self, object: ObjectId) -> Option<&Why> {
-        let at_home =
-            self.zone(object).filter_map(|cell| self.cells[cell]).min().map(|it| &self.routes[it]);
-        let is_home = self.now.place(object) == self.model.home;
-        at_home
-            .filter(|_| is_home)
-            .or_else(|| self.why_live(object).filter(|_| !self.is_pinned(object)))
+    fn why_touched(&self, object: ObjectId) -> Option<Why> {
+        if self.now.place(object) != self.model.home {
+            return self.why_live(object).cloned();
+        }
+        let at_home = self.zone(object).filter_map(|cell| self.cells[cell]).min();
+        at_home.map(|route| self.routes[route].clone()).or_else(|| {
+            let moved = self.carried[object].as_ref().or(self.loose[object].as_ref())?;
+            Some(both(self.why_live(object)?, moved))
+        })
     }
 
     fn why_cast(&self, is_wanted: impl Fn(SpellId) -> bool) -> Option<&Why> {
@@ -77,8 +79,9 @@ impl<'a> Future<'a> {
         self.why_cast(|spell| self.model.game.spells[spell].kind == kind)
     }
 
-    pub(super) fn why_handled(&self, object: ObjectId) -> Option<&Why> {
-        self.why_touched(object).or_else(|| self.why_live(object).and(self.why_kind(Kind::Servant)))
+    pub(super) fn why_handled(&self, object: ObjectId) -> Option<Why> {
+        let by_servant = || Some(both(self.why_live(object)?, self.why_kind(Kind::Servant)?));
+        self.why_touched(object).or_else(by_servant)
     }
 
     fn why_lit(&self, object: ObjectId) -> Option<Why> {
@@ -105,7 +108,7 @@ impl<'a> Future<'a> {
 
     /// For taking and using.
     pub(super) fn why_found(&self, object: ObjectId) -> Option<Why> {
-        Some(both(self.why_handled(object)?, &self.why_lit(object)?))
+        Some(both(&self.why_handled(object)?, &self.why_lit(object)?))
     }
 
     pub fn is_in_the_dark(&self, object: ObjectId) -> bool {
@@ -171,7 +174,7 @@ impl<'a> Future<'a> {
             return Some(together);
         }
         let brought =
-            self.carried[other].as_ref().and_then(|why| Some(both(why, self.why_handled(fixed)?)));
+            self.carried[other].as_ref().and_then(|why| Some(both(why, &self.why_handled(fixed)?)));
         let can_come = || {
             self.lane(other).is_none_or(|lane| {
                 self.zone(fixed).any(|cell| floors.cells[cell].lane == Some(lane))
@@ -222,7 +225,7 @@ impl<'a> Future<'a> {
             Cue::Event(event) => return self.why_told(object, event),
             Cue::After(_) if state.flags.worldwide => Vec::new(),
             Cue::After(_) | Cue::Presence => self.why_live(object)?.clone(),
-            Cue::Touch => self.why_touched(object)?.clone(),
+            Cue::Touch => self.why_touched(object)?,
             Cue::Use if state.graphic.is_some() => self.why_found(object)?,
             Cue::Use => self.carried[object].clone()?,
             Cue::Struck => by_missile()?,

@@ -45,7 +45,6 @@ fn prove_and_play(built: &Built) -> (Verdict, String) {
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
     let mut messages = String::new();
     for path in cases("tests/proofs", "") {
@@ -99,7 +98,6 @@ fn games_of_250_rooms_are_decided_with_and_without_a_trap() {
 }
 
 #[test]
-#[ignore = "slow, so left to CI"]
 fn a_generated_game_of_25_rooms_is_played_to_its_win_and_its_dead_end() {
     assert_eq!(prove_and_play(&build(&large(25, Trap::Fragile))).0, Verdict::DeadEnd);
 }
@@ -192,4 +190,11 @@ fn nothing_overlaps_in_the_chart_or_the_map_of_250_rooms_and_a_title_stays_text(
             );
         }
     }
+}
+
+#[test]
+fn the_chart_has_the_way_to_what_only_the_servant_can_reach() {
+    let (game, _) = load(&case("safe_the_servant_fetches_from_behind_posts"));
+    let chart = report::chart(&Model::new(&game), &[]);
+    assert!(chart.contains("class=\"step\" data-name=\"door → open\""), "{chart}");
 }
