@@ -76,6 +76,12 @@ fn a_banked_game_changes_room_in_12_frames() {
 }
 
 #[test]
+fn tor_changes_room_in_12_frames_on_the_spectrum() {
+    let built = build(&fixture::tor());
+    changes_room_in_time(&built.roms[0], timing(&built, Target::Spectrum), "tor");
+}
+
+#[test]
 fn the_fullest_room_is_set_up_in_the_frames_that_are_allowed() {
     for spectrum in [48, 128] {
         let rows = (0..24).map(|it| format!("imp{it},idle,box,fighter,10,,\n"));
