@@ -76,6 +76,19 @@ highest:        ds COLUMNS
         ret
         endif
 
+; allow_for_objects: put a new stage's deadline off, by the time that its objects may have taken.
+; Out:      NZ
+; Clobbers: AF, HL
+        section cold
+allow_for_objects:
+        ld   hl,deadline
+        ld   a,(begin_picture_actors)
+        sub  2 + OBJECTS_A_FRAME    ; the wizard and his shadow are in every room
+.more:  ret  c
+        inc  (hl)
+        sub  OBJECTS_A_FRAME
+        jr   .more
+
 ; begin_picture: wait for the interrupt, and queue the scenery that needs a mask.
 ; Clobbers: AF, BC, DE, HL, IY
         routine begin_picture
@@ -92,6 +105,7 @@ highest:        ds COLUMNS
         ld   b,a
         jr   z,.noted
         ld   c,0
+        call allow_for_objects
 .noted: ld   (is_panning),bc
         assert is_first_picture == is_panning + 1
         signal BEACON_WAIT

@@ -34,8 +34,8 @@ pub struct Timing {
     pub budget: u64,
     /// The most frames that a change of room took.
     pub door_frames: usize,
-    /// The most that went by before the new room was set up. The build must have allowed for them.
-    pub set_up_frames: usize,
+    /// Rooms that were not set up in the frames allowed, so that machines could differ over them.
+    pub late_rooms: usize,
 }
 
 /// The two frames in which a tick's picture was meant to be seen.
@@ -54,6 +54,8 @@ pub struct Session {
     pub profile: Option<Profile>,
     /// Each of the engine's variables, with its name.
     data: Arc<[(String, Datum)]>,
+    /// The address of the frames that a change of room may take.
+    deadline: u16,
     buttons: Buttons,
     /// What was held in each frame since power-on.
     log: Vec<Buttons>,
@@ -114,6 +116,7 @@ impl Session {
             timing: Timing { budget: machine.cycles_per_two_frames(), ..Timing::default() },
             machine,
             data: data.collect::<Option<_>>().expect("every variable that is used is linked"),
+            deadline: address("deadline").expect("every ROM has one"),
             buttons: Buttons::NONE,
             log: Vec::new(),
             went_through_door: false,
@@ -242,7 +245,7 @@ impl Session {
         self.is_waiting = true;
         if self.went_through_door && !self.used_storage && self.ticks > 0 {
             let frames = self.log.len() - self.tick_start;
-            self.timing.set_up_frames = self.timing.set_up_frames.max(frames);
+            self.timing.late_rooms += usize::from(frames > self.machine.peek(self.deadline).into());
         }
         if let Some(mut profile) = self.profile.take() {
             if cycles > 0 {

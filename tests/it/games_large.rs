@@ -29,7 +29,7 @@ fn a_game_of_250_rooms_fits_the_48k_and_is_won_on_both_machines() {
         // With no memory to spare the Spectrum shifts every sprite as it draws it.
         let allowed = if rom.target == Target::Nes { 0 } else { rig.ticks() / 50 };
         assert!(session.timing.late_ticks <= allowed, "{}", rom.target);
-        changes_room_in_time(rom, session.timing, "250 rooms");
+        changes_room_in_time(session.timing, "250 rooms");
     }
 }
 

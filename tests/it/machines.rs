@@ -15,9 +15,8 @@ fn loaded(rom: &Rom, model: Model, controller: Controller) -> Box<dyn Machine> {
     Box::new(machine)
 }
 
-pub fn changes_room_in_time(rom: &Rom, timing: Timing, name: &str) {
-    let allowed = rom.program.address("STAGE_FRAMES").unwrap().into();
-    assert!(timing.door_frames <= 12 && timing.set_up_frames <= allowed, "{name}: {timing:?}");
+pub fn changes_room_in_time(timing: Timing, name: &str) {
+    assert!(timing.door_frames <= 12 && timing.late_rooms == 0, "{name}: {timing:?}");
 }
 
 fn plays_without_a_late_tick(built: &Built) {
@@ -49,7 +48,7 @@ fn plays_without_a_late_tick(built: &Built) {
         let timing = rig.sessions[0].timing;
         println!("{name}: {timing:?}");
         assert_eq!(timing.late_ticks, 0, "{name}");
-        changes_room_in_time(rom, timing, name);
+        changes_room_in_time(timing, name);
     }
 }
 

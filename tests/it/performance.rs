@@ -1,6 +1,7 @@
 //! The exact figures of docs/performance.md. The snapshots catch any change, and the limits stand
 //! whatever is blessed.
 
+use romancer::source::Files;
 use romancer::target::Target;
 
 use crate::fixture::{self, build};
@@ -71,39 +72,50 @@ fn a_banked_game_changes_room_in_12_frames() {
     for target in Target::ALL {
         let timing = timing(&built, target);
         assert_eq!(timing.late_ticks, 0, "{target}");
-        changes_room_in_time(&built.roms[target as usize], timing, "minds");
+        changes_room_in_time(timing, "minds");
     }
 }
 
 #[test]
 fn tor_changes_room_in_12_frames_on_the_spectrum() {
     let built = build(&fixture::tor());
-    changes_room_in_time(&built.roms[0], timing(&built, Target::Spectrum), "tor");
+    changes_room_in_time(timing(&built, Target::Spectrum), "tor");
+}
+
+/// A door into the widest room, with as many objects as a room can hold, each of four states.
+fn fullest_room(spectrum: u8, movement: &str) -> Files {
+    let row = |it| format!("imp{},s{},box,{movement},use,s0,\n", it / 4, it % 4);
+    let place = |it| format!("at = [{}, {}]", 20 * it + 10, it % 3 * 12);
+    let rows = String::from_iter((0..4 * 24).map(row));
+    let imps =
+        String::from_iter((0..24).map(|it| format!("{{ name = 'imp{it}', {} }},", place(it))));
+    let features =
+        String::from_iter((0..16).map(|it| format!("{{ graphic = 'ball', {} }},", place(it))));
+    let mut files = fixture::files(&format!(
+        "== objects.csv\nobject,state,graphic,movement,trigger,next,flags\n{rows}
+== rooms.toml\n[hall]\ndoors = [{{ wall = 'back', at = 32, to = 'den' }}]
+[den]\nsections = 16\nobjects = [{imps}]\nfeatures = [{features}]
+== play\nenter den\nwait 2"
+    ));
+    fixture::edit(&mut files, "game.toml", |text| format!("spectrum = {spectrum}\n{text}"));
+    files
 }
 
 #[test]
 fn the_fullest_room_is_set_up_in_the_frames_that_are_allowed() {
-    for spectrum in [48, 128] {
-        let rows = (0..24).map(|it| format!("imp{it},idle,box,fighter,10,,\n"));
-        let place = |it| format!("at = [{}, {}]", 20 * it + 10, it % 3 * 12);
-        let imps = (0..24).map(|it| format!("{{ name = 'imp{it}', {} }},", place(it)));
-        let features = (0..16).map(|it| format!("{{ graphic = 'ball', {} }},", place(it)));
-        let [rows, imps, features] =
-            [String::from_iter(rows), String::from_iter(imps), String::from_iter(features)];
-        let mut files = fixture::files(&format!(
-            "== objects.csv\nobject,state,graphic,movement,strength,trigger,flags\n{rows}\
-             grail,plain,ball,,,use,\n,used,ball,,,,win
-== rooms.toml\n[hall]\nobjects = [{{ name = 'grail', at = [0, 0] }}]
-doors = [{{ wall = 'back', at = 32, to = 'den' }}]
-[den]\nsections = 16\nobjects = [{imps}]\nfeatures = [{features}]
-== play\nenter den\nwait 2"
-        ));
-        fixture::edit(&mut files, "game.toml", |text| format!("spectrum = {spectrum}\n{text}"));
-        let built = build(&files);
-        for target in Target::ALL {
-            let allowed = built.address(target, "STAGE_FRAMES").into();
-            let taken = timing(&built, target).set_up_frames;
-            assert!((allowed / 2..=allowed).contains(&taken), "{target}: {taken} of {allowed}");
-        }
-    }
+    let cases = [48, 128].into_iter().flat_map(|model| [(model, "wander"), (model, "fighter")]);
+    let figures = cases.map(|(model, movement)| {
+        let built = build(&fullest_room(model, movement));
+        let timings = Target::ALL.map(|target| timing(&built, target));
+        assert_eq!(timings.map(|it| it.late_rooms), [0, 0], "{model}K, {movement}");
+        format!("{model}K, {movement}: {:?}\n", timings.map(|it| it.door_frames))
+    });
+    insta::assert_snapshot!(String::from_iter(figures));
+}
+
+#[test]
+fn a_room_that_is_set_up_late_is_noticed() {
+    let hasty = fixture::faulty("asm/spectrum/picture.asm", "call allow_for_objects", "");
+    let built = fixture::try_build(&fullest_room(48, "wander"), &hasty).0.unwrap();
+    assert_eq!(timing(&built, Target::Spectrum).late_rooms, 1);
 }

@@ -14,7 +14,7 @@ pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 
 use super::assembly::{self, EngineFiles, Listing};
 use super::memory::{Accountant, Kind, Purpose, Refusal, Topics};
-use super::{Compiled, Rom, Target, slots, tables, vista};
+use super::{Compiled, Rom, Target, tables, vista};
 use crate::assembler::{Failure, Program};
 use crate::cpu::Cpu;
 use crate::diagnostic::Sources;
@@ -64,15 +64,10 @@ pub fn load_address(rom: &Rom) -> u16 {
     above_loader(is_128k(rom))
 }
 
-/// The frames that are allowed for setting a room up, from the T-states that each part of that was
-/// measured to take. The frame in which the ROM then waits for the beam is to spare.
+/// The frames that are allowed for setting up an empty room, from the T-states that each part of that
+/// was measured to take. The frame in which the ROM then waits for the beam is to spare.
 fn stage_frames(game: &Game, fetched_bytes: usize) -> usize {
-    let work = 200_000
-        + 200 * game.doors.len()
-        + 300 * game.objects.len()
-        + 10_000 * slots::most_live(game)
-        + 50 * fetched_bytes;
-    work.div_ceil(69_888)
+    (215_000 + 300 * (game.doors.len() + game.objects.len()) + 50 * fetched_bytes).div_ceil(69_888)
 }
 
 struct Linker<'a> {
@@ -199,6 +194,7 @@ impl Linker<'_> {
             ("IS_SPLIT", self.is_split.into()),
             ("IS_TIGHT", (spent == 0).into()),
             ("THRIFT", thrift as u16),
+            ("OBJECTS_A_FRAME", if is_128k || game.wits.brains { 4 } else { 6 }),
         ]);
         listing.append(&data);
         (listing, spent)
