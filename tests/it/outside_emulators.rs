@@ -160,9 +160,9 @@ fn wonders_is_won_in_nestopia_and_fuse() {
 }
 
 #[test]
-#[ignore = "its 37,000 frames take minutes in Fuse"]
+#[ignore = "its 35,000 frames take minutes in Fuse"]
 fn tor_is_won_in_nestopia_and_fuse() {
     let tor = build(&fixture::tor());
     let images = [("nes", ""), ("z80", ""), ("tap", "--machine 128")];
-    wins_in("kings_chamber", &tor, &images, &Vec::from_iter((1000..36_000).step_by(1000)));
+    wins_in("kings_chamber", &tor, &images, &Vec::from_iter((1000..=34_000).step_by(1000)));
 }
