@@ -3,7 +3,6 @@
 use super::rules::Emission;
 use super::{Adventure, Body, COMPASS, Deeds};
 use crate::source::{FRONT_Y, Kind, ObjectId, Phrase, Position, STRUCK, SpellId};
-use crate::target::feel::FOOTPRINT_DEPTH;
 use crate::target::feel::*;
 
 #[derive(Clone, Copy)]
@@ -21,7 +20,7 @@ pub(super) struct Missile {
     pub burst: Option<i32>,
 }
 
-fn is_touching(a: Position, b: Position, span: i32) -> bool {
+pub(super) fn is_touching(a: Position, b: Position, span: i32) -> bool {
     (a.x - b.x).abs() <= span && (a.y - b.y).abs() <= FOOTPRINT_DEPTH
 }
 

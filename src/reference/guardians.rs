@@ -1,5 +1,6 @@
 //! Guardians' shields, power and repairs, and what may be moved by being joined to something.
 
+use super::danger::is_touching;
 use super::{Adventure, Motion};
 use crate::source::{ObjectId, SpellId, Traits};
 use crate::target::feel::*;
@@ -71,11 +72,8 @@ impl Adventure<'_> {
     pub(super) fn check_couplings(&self, motion: &Motion) -> Result<(), String> {
         for &cart in &motion.coupled {
             let is_beside = |&other: &ObjectId| {
-                let (at, there) = (self.position(cart), self.position(other));
                 let span = self.size(cart).0 + self.size(other).0;
-                other != cart
-                    && (at.x - there.x).abs() <= span
-                    && (at.y - there.y).abs() <= FOOTPRINT_DEPTH
+                other != cart && is_touching(self.position(cart), self.position(other), span)
             };
             let mut carts = self.live().into_iter().filter(|&it| self.state(it).traits.cart);
             if !self.state(cart).traits.cart || !carts.any(|other| is_beside(&other)) {

@@ -34,10 +34,10 @@ pub fn portraits(game: &Game, scenery: &[Scenery]) -> Vec<Portrait> {
 fn portrait(game: &Game, scenery: &Scenery, room: RoomId, portal: Position) -> Portrait {
     let mut figures = Vec::new();
     for object in &game.objects {
-        let is_steady = object.states.iter().all(|state| {
-            let can_move = state.flags.take || state.mind.is_some() || game.is_shifted(state);
-            state.graphic == object.states[0].graphic && !can_move
-        });
+        let is_steady = object
+            .states
+            .iter()
+            .all(|state| state.graphic == object.states[0].graphic && !game.can_move(state));
         let Some(door) = object.door.map(|door| &game.doors[door]) else {
             let graphic = object.states[0].graphic.filter(|_| is_steady && object.room == room);
             figures.extend(graphic.map(|it| (Bitmap::of(&game.graphics[it], 0), object.at)));

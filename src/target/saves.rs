@@ -25,7 +25,7 @@ fn freedom(game: &Game, id: ObjectId) -> Freedom {
         Freedom::Portable
     } else if game.ever_has(id, Faculty::Doors) {
         Freedom::Traveller
-    } else if states().any(|it| game.is_shifted(it) || it.flags.gravity || it.mind.is_some()) {
+    } else if states().any(|it| game.can_move(it) || it.flags.gravity) {
         Freedom::MovesInItsRoom
     } else {
         Freedom::Fixed

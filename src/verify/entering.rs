@@ -2,7 +2,7 @@
 
 use super::steering::{Goal, Pilot, SETTLING_TICKS};
 use crate::emulator::Buttons;
-use crate::source::{Doorway, ObjectId, RoomId, Wall};
+use crate::source::{Door, Doorway, ObjectId, RoomId, Wall};
 
 impl Pilot<'_, '_> {
     pub fn enter(&mut self, room: RoomId) -> Result<(), String> {
@@ -26,6 +26,10 @@ impl Pilot<'_, '_> {
         }
     }
 
+    pub(super) fn shut_by(&self, door: &Door) -> Option<ObjectId> {
+        door.object.filter(|&object| self.state(object).flags.solid)
+    }
+
     pub(super) fn shut(&self, there: &str, gate: ObjectId) -> String {
         format!("the way to {there} is shut: `{}` is `{}`", self.name(gate), self.state(gate).name)
     }
@@ -39,11 +43,8 @@ impl Pilot<'_, '_> {
         self.require_wizard()?;
         let here = &self.rig.compiled.game.rooms[self.rig.world.motion.room].name;
         let mut ways = Vec::from_iter(self.doorways().into_iter().filter(|way| is_wanted(&way.0)));
-        let is_shut = |pilot: &Self, side: &Doorway<'_>| {
-            side.door.object.filter(|&object| pilot.state(object).flags.solid)
-        };
         ways.sort_by_key(|(side, (x, _))| {
-            (is_shut(self, side).is_some(), (x - self.wizard().0).abs())
+            (self.shut_by(side.door).is_some(), (x - self.wizard().0).abs())
         });
         let mut reason = format!("no door leads from `{here}` to {there}");
         for (side, middle) in ways {
@@ -65,7 +66,7 @@ impl Pilot<'_, '_> {
                     return Ok(());
                 }
             }
-            reason = is_shut(self, &side).map_or(reason, |gate| self.shut(there, gate));
+            reason = self.shut_by(side.door).map_or(reason, |gate| self.shut(there, gate));
         }
         Err(reason)
     }

@@ -49,7 +49,7 @@ impl Pilot<'_, '_> {
             landing(self.rig.world.motion.room)?;
             self.leave_by(|side| side.door.landing.is_some(), "the land")?;
         }
-        if let Some(gate) = game.doors[door].object.filter(|&it| self.state(it).flags.solid) {
+        if let Some(gate) = self.shut_by(&game.doors[door]) {
             return Err(self.shut(&format!("`{}`", game.rooms[room].name), gate));
         }
         let others = Vec::from_iter(game.landings().map(|it| it.1).filter(|&at| at != goal));

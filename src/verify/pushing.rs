@@ -10,13 +10,17 @@ use crate::target::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 const NUDGING: i32 = 8;
 /// Longer than carts take to draw together.
 const DRAWING_TICKS: usize = 30;
-const NO_FURTHER: &str = "will go no further than";
 const STALLED_TICKS: usize = 12;
 
 impl Pilot<'_, '_> {
     /// Across and then in depth, or else the other way round.
     pub fn push(&mut self, object: ObjectId, goal: Spot) -> Result<(), String> {
-        self.push_until(object, goal, &|_| false)
+        self.push_until(object, goal, &|_| false)?;
+        let (x, y) = self.spot(object);
+        match (x, y) == goal || self.is_done_with(object) {
+            true => Ok(()),
+            false => Err(format!("`{}` will go no further than {x} {y}", self.name(object))),
+        }
     }
 
     /// Pushes the one up to the other's nearer end, or else to its further one.
@@ -31,10 +35,7 @@ impl Pilot<'_, '_> {
         for side in [near, -near] {
             let ((x, y), span) = (self.spot(other), self.half_width(cart) + self.half_width(other));
             let is_drawn = |pilot: &Self| is_coupled(pilot) || pilot.spot(other) != (x, y);
-            match self.push_until(cart, (x + side * span, y), &is_drawn) {
-                Err(reason) if !reason.contains(NO_FURTHER) => return Err(reason),
-                _ => {}
-            }
+            self.push_until(cart, (x + side * span, y), &is_drawn)?;
             for _ in 0..DRAWING_TICKS {
                 if is_coupled(self) || self.is_done_with(cart) || self.is_done_with(other) {
                     return Ok(());
@@ -45,6 +46,7 @@ impl Pilot<'_, '_> {
         Err(format!("`{}` will not couple to `{}`", self.name(cart), self.name(other)))
     }
 
+    /// As far towards the goal as it will go.
     fn push_until(
         &mut self,
         object: ObjectId,
@@ -62,11 +64,7 @@ impl Pilot<'_, '_> {
         for is_across in [true, false, true] {
             self.shove(object, goal, is_across, &is_done)?;
         }
-        let (x, y) = self.spot(object);
-        match (x, y) == goal || is_done(self) {
-            true => Ok(()),
-            false => Err(format!("`{}` {NO_FURTHER} {x} {y}", self.name(object))),
-        }
+        Ok(())
     }
 
     fn is_done_with(&self, object: ObjectId) -> bool {

@@ -35,7 +35,7 @@ pub struct Timing {
     /// The most frames that a change of room took.
     pub door_frames: usize,
     /// Rooms that were not set up in the frames allowed, so that machines could differ over them.
-    pub late_rooms: usize,
+    pub late_set_ups: usize,
 }
 
 /// The two frames in which a tick's picture was meant to be seen.
@@ -245,7 +245,8 @@ impl Session {
         self.is_waiting = true;
         if self.went_through_door && !self.used_storage && self.ticks > 0 {
             let frames = self.log.len() - self.tick_start;
-            self.timing.late_rooms += usize::from(frames > self.machine.peek(self.deadline).into());
+            self.timing.late_set_ups +=
+                usize::from(frames > self.machine.peek(self.deadline).into());
         }
         if let Some(mut profile) = self.profile.take() {
             if cycles > 0 {

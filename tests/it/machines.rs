@@ -16,7 +16,7 @@ fn loaded(rom: &Rom, model: Model, controller: Controller) -> Box<dyn Machine> {
 }
 
 pub fn changes_room_in_time(timing: Timing, name: &str) {
-    assert!(timing.door_frames <= 12 && timing.late_rooms == 0, "{name}: {timing:?}");
+    assert!(timing.door_frames <= 12 && timing.late_set_ups == 0, "{name}: {timing:?}");
 }
 
 fn plays_without_a_late_tick(built: &Built) {

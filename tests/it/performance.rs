@@ -107,7 +107,7 @@ fn the_fullest_room_is_set_up_in_the_frames_that_are_allowed() {
     let figures = cases.map(|(model, movement)| {
         let built = build(&fullest_room(model, movement));
         let timings = Target::ALL.map(|target| timing(&built, target));
-        assert_eq!(timings.map(|it| it.late_rooms), [0, 0], "{model}K, {movement}");
+        assert_eq!(timings.map(|it| it.late_set_ups), [0, 0], "{model}K, {movement}");
         format!("{model}K, {movement}: {:?}\n", timings.map(|it| it.door_frames))
     });
     insta::assert_snapshot!(String::from_iter(figures));
@@ -117,5 +117,5 @@ fn the_fullest_room_is_set_up_in_the_frames_that_are_allowed() {
 fn a_room_that_is_set_up_late_is_noticed() {
     let hasty = fixture::faulty("asm/spectrum/picture.asm", "call allow_for_objects", "");
     let built = fixture::try_build(&fullest_room(48, "wander"), &hasty).0.unwrap();
-    assert_eq!(timing(&built, Target::Spectrum).late_rooms, 1);
+    assert_eq!(timing(&built, Target::Spectrum).late_set_ups, 1);
 }

@@ -149,7 +149,7 @@ impl Scribe<'_, '_> {
         if way.door.is_some_and(|door| game.doors[door].landing.is_some()) {
             return self.steer(format!("fly {}", game.rooms[to].name), sought);
         }
-        let sides = game.doorways().swap_remove(from);
+        let sides = game.doorways_of(from);
         let sides: Vec<_> = sides.iter().filter(|side| side.leads_to == Some(to)).collect();
         let own = sides
             .iter()

@@ -143,6 +143,15 @@ impl Door {
         let sides = sides.map(|(room, wall, along)| (room, wall, rooms[room].doorway(wall, along)));
         sides.into_iter().take(2 - usize::from(self.landing.is_some()))
     }
+
+    /// Each with its room. The far side of a one-way door is one only if an object stands there.
+    pub fn doorways(&self) -> impl Iterator<Item = (RoomId, Doorway<'_>)> {
+        let side = |wall, along, leads_to| Doorway { door: self, wall, along, leads_to };
+        let near = (self.from, side(self.wall, self.at, Some(self.to)));
+        let far = side(self.wall.opposite(), self.arrive, (!self.oneway).then_some(self.from));
+        let has_far = self.landing.is_none() && (!self.oneway || self.object.is_some());
+        [near].into_iter().chain(has_far.then_some((self.to, far)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,25 +175,9 @@ pub struct Doorway<'a> {
     pub leads_to: Option<RoomId>,
 }
 
-/// Each room's doorways. The far side of a one-way door is one only if an object stands there.
+/// Each room's doorways.
 pub fn doorways(rooms: usize, doors: &[Door]) -> Vec<Vec<Doorway<'_>>> {
     let mut sides = vec![Vec::new(); rooms];
-    for door in doors {
-        sides[door.from].push(Doorway {
-            door,
-            wall: door.wall,
-            along: door.at,
-            leads_to: Some(door.to),
-        });
-        if door.landing.is_none() && (!door.oneway || door.object.is_some()) {
-            let leads_to = (!door.oneway).then_some(door.from);
-            sides[door.to].push(Doorway {
-                door,
-                wall: door.wall.opposite(),
-                along: door.arrive,
-                leads_to,
-            });
-        }
-    }
+    doors.iter().flat_map(Door::doorways).for_each(|(room, side)| sides[room].push(side));
     sides
 }

@@ -138,7 +138,8 @@ impl Game {
     }
 
     pub fn doorways_of(&self, room: RoomId) -> Vec<Doorway<'_>> {
-        self.doorways().swap_remove(room)
+        let sides = self.doors.iter().flat_map(Door::doorways);
+        sides.filter_map(|(own, side)| (own == room).then_some(side)).collect()
     }
 
     /// Each door that is a landing, with its place on the land.
@@ -146,9 +147,10 @@ impl Game {
         self.doors.iter().enumerate().filter_map(|(id, door)| Some((id, door.landing?)))
     }
 
-    /// Whether something other than itself can move it across the floor.
-    pub fn is_shifted(&self, state: &State) -> bool {
-        state.flags.push || self.is_load(state) || state.traits.core.is_some()
+    /// Whether it can go across the floor, by any means.
+    pub fn can_move(&self, state: &State) -> bool {
+        let is_shifted = state.flags.push || self.is_load(state) || state.traits.core.is_some();
+        is_shifted || state.flags.take || state.mind.is_some()
     }
 
     pub fn is_load(&self, state: &State) -> bool {

@@ -3,7 +3,7 @@
 use super::sight::{self, is_fixture};
 use crate::source::creatures::Faculty;
 use crate::source::duties::{FORMATIONS, Squad};
-use crate::source::{Game, ObjectId, State, VISITED, limits};
+use crate::source::{Game, ObjectId, VISITED, limits};
 use crate::target::module::{Module, NO_OBJECT, packed_place};
 use crate::target::rows::EventNumbers;
 
@@ -96,9 +96,7 @@ fn write_squads(game: &Game, thinkers: &[ObjectId], module: &mut Module) {
     module.table("JOB_PLACE", "u16", jobs().map(|job| packed_place(job.at)));
     module.table("JOB_OBJECT", "u8", jobs().map(|job| job.object.unwrap_or(NO_OBJECT)));
     let mut states = jobs().filter_map(|job| job.object).flat_map(|id| &game.objects[id].states);
-    let can_move =
-        |state: &State| state.mind.is_some() || state.flags.take || game.is_shifted(state);
-    module.constant("JOBS_CAN_MOVE", states.any(can_move));
+    module.constant("JOBS_CAN_MOVE", states.any(|state| game.can_move(state)));
     module.table("STATION_BEHIND", "i8", STATIONS.as_flattened().iter().map(|station| station.0));
     module.table("STATION_ASIDE", "i8", STATIONS.as_flattened().iter().map(|station| station.1));
     module.constants([
