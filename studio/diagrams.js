@@ -41,7 +41,7 @@ class Diagram {
   cards() {
     const all = [...this.holder.querySelectorAll("g")];
     const cards = all.filter((card) => Number(card.querySelector("rect")?.getAttribute("y")) > 2 * TITLE_HEIGHT);
-    return cards.map((card) => [(card.dataset.name ?? "").replace(/ (\(dark\)|again)$/, ""), card]);
+    return cards.map((card) => [card.dataset.name ?? "", card]);
   }
 
   /**

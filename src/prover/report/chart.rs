@@ -105,7 +105,13 @@ fn arrange(knots: &mut [Knot], mut rows: Vec<Vec<usize>>) {
     }
 }
 
-fn words(model: &Model<'_>, step: Transition, source: Option<ObjectId>) -> [String; 3] {
+fn step_card(
+    model: &Model<'_>,
+    class: &str,
+    corner: (f64, f64),
+    step: Transition,
+    source: Option<ObjectId>,
+) -> String {
     let (game, object) = (model.game, &model.game.objects[step.object]);
     let cue = match step.cue {
         Cue::Event(event) => {
@@ -118,11 +124,9 @@ fn words(model: &Model<'_>, step: Transition, source: Option<ObjectId>) -> [Stri
         cue => format!("@{cue:?}").to_lowercase(),
     };
     let again = if step.next == step.from { " again" } else { "" };
-    [
-        format!("{} → {}{again}", object.name, object.states[step.next].name),
-        cue,
-        format!("in {}", game.rooms[object.room].name),
-    ]
+    let name = format!("{} → {}", object.name, object.states[step.next].name);
+    let lines = [format!("{name}{again}"), cue, format!("in {}", game.rooms[object.room].name)];
+    card((class, &name), corner, (WIDTH, card_height(lines.len())), &lines)
 }
 
 pub fn chart(model: &Model<'_>, fatal: &[Transition]) -> String {
@@ -166,12 +170,7 @@ pub fn chart(model: &Model<'_>, fatal: &[Transition]) -> String {
             );
         }
         if let Some(feat) = feats.get(index) {
-            cards += &card(
-                class(index),
-                (x - WIDTH / 2.0, y),
-                (WIDTH, height),
-                &words(model, feat.step, feat.source),
-            );
+            cards += &step_card(model, class(index), (x - WIDTH / 2.0, y), feat.step, feat.source);
         }
         extent = (extent.0.max(x + knots[index].width / 2.0), extent.1.max(y + height));
     }
@@ -185,7 +184,7 @@ pub fn chart(model: &Model<'_>, fatal: &[Transition]) -> String {
         let y = HEADING
             + depth as f64 * (height + RISE)
             + (index / ASIDE_COLUMNS) as f64 * (height + GAP);
-        cards += &card(class, (x, y), (WIDTH, height), &words(model, step, source));
+        cards += &step_card(model, class, (x, y), step, source);
         extent = (extent.0.max(x + WIDTH), y + height);
     }
     let key = [

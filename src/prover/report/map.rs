@@ -158,7 +158,7 @@ pub fn map(game: &Game, unreachable: &Unreachable) -> String {
             words.insert(LINES - 1, format!("and {} more", words.len() + 1 - LINES));
         }
         let (x, y) = corner(squares[id]);
-        cards += &card(class, (x, y), (WIDTH, card_height(LINES)), &words);
+        cards += &card((class, &room.name), (x, y), (WIDTH, card_height(LINES)), &words);
         extent = (extent.0.max(x + PITCH.0), extent.1.max(y + PITCH.1));
     }
     let key = [

@@ -32,15 +32,15 @@ pub fn card_height(lines: usize) -> f64 {
     12.0 + 15.0 * lines as f64
 }
 
-/// A box whose first line is its name. Hovering shows each line whole.
+/// A box whose first line is its heading. Hovering shows each line whole. The studio knows it by `name`.
 pub fn card(
-    class: &str,
+    (class, name): (&str, &str),
     (x, y): (f64, f64),
     (width, height): (f64, f64),
     lines: &[String],
 ) -> String {
     let title = lines.iter().map(|line| escaped(line)).collect::<Vec<_>>().join("\n");
-    let name = escaped(&lines[0]).replace('"', "&quot;");
+    let name = escaped(name).replace('"', "&quot;");
     let mut out = format!(
         "<g class=\"{class}\" data-name=\"{name}\"><title>{title}</title><rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>"
     );
@@ -65,7 +65,7 @@ pub fn page(title: &str, key: &[(&str, &str)], (width, height): (f64, f64), body
     let (mut cards, mut x) = (String::new(), MARGIN);
     for (class, meaning) in key {
         let width = meaning.len() as f64 * LETTER + 16.0;
-        cards += &card(class, (x, 38.0), (width, card_height(1)), &[(*meaning).into()]);
+        cards += &card((class, meaning), (x, 38.0), (width, card_height(1)), &[(*meaning).into()]);
         x += width + 8.0;
     }
     let width = width.max(x).max(title.chars().count() as f64 * 1.5 * LETTER + MARGIN) + MARGIN;

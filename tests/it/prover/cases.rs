@@ -198,3 +198,15 @@ fn the_chart_has_the_way_to_what_only_the_servant_can_reach() {
     let chart = report::chart(&Model::new(&game), &[]);
     assert!(chart.contains("class=\"step\" data-name=\"door → open\""), "{chart}");
 }
+
+#[test]
+fn the_map_names_each_room_as_the_studio_does_whatever_its_heading_adds() {
+    for (files, note) in [(fixture::wonders(), " (landing)"), (fixture::spells(), " (dark)")] {
+        let (game, _) = load(&files);
+        let map = report::map(&game, &report::unreachable(&Model::new(&game), ample()));
+        assert!(map.contains(note), "{note}");
+        for room in &game.rooms {
+            assert!(map.contains(&format!("data-name=\"{}\"", room.name)), "{}", room.name);
+        }
+    }
+}
