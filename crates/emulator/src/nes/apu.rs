@@ -1,5 +1,5 @@
-//! The pulse, triangle and noise channels, at a steady volume. Envelopes, sweeps, time limits and
-//! samples are not emulated.
+//! The pulse, triangle and noise channels, at the volumes that the program sets. The chip's own
+//! envelopes, sweeps, time limits and samples are not emulated, as the drivers use none of them.
 
 use super::Television;
 use crate::audio::{Chip, Divider};
@@ -64,7 +64,7 @@ impl Chip for Apu {
     }
 
     fn step(&mut self) -> f32 {
-        let mut level = 0.0;
+        let mut pulses = 0.0;
         for channel in 0..2 {
             let period = self.period(channel);
             self.phases[channel] = (self.phases[channel]
@@ -73,19 +73,22 @@ impl Chip for Apu {
             if period >= 8
                 && self.phases[channel] < DUTIES[usize::from(self.registers[4 * channel] >> 6)]
             {
-                level += 0.00752 * self.volume(channel);
+                pulses += self.volume(channel);
             }
         }
         let is_running = self.is_started[2] && self.registers[8] & 0x7F != 0;
         let period = self.period(2);
         self.phases[2] =
             (self.phases[2] + u8::from(self.dividers[2].tick(period + 1) && is_running)) % 32;
-        level += 0.00851 * f32::from(self.phases[2].min(31 - self.phases[2]));
+        let triangle = f32::from(self.phases[2].min(31 - self.phases[2]));
         let mode = self.registers[14];
         if self.dividers[3].tick(self.noise_periods[usize::from(mode & 15)]) {
             let tap = if mode & 0x80 == 0 { 1 } else { 6 };
             self.noise = self.noise >> 1 | ((self.noise ^ self.noise >> tap) & 1) << 14;
         }
-        2.0 * (level + 0.00494 * self.volume(3) * f32::from(!self.noise & 1))
+        // The mixer is not linear: the louder a pin is already, the less a channel adds to it.
+        let others = triangle / 8227.0 + self.volume(3) * f32::from(!self.noise & 1) / 12241.0;
+        2.0 * (95.88 * pulses / (8128.0 + 100.0 * pulses)
+            + 159.79 * others / (1.0 + 100.0 * others))
     }
 }
