@@ -16,6 +16,7 @@ mod project;
 mod prove;
 mod run;
 mod size;
+mod sound;
 mod test;
 
 use std::ffi::OsString;
@@ -106,6 +107,12 @@ enum Command {
   romancer gfx walk.png --size 16x24 -o walk.hex
   romancer gfx my_game --contact sprites.png")]
     Gfx(gfx::Arguments),
+    /// Play a tune or an effect in the bundled emulator, and save it as a WAV file
+    #[command(after_help = "Examples:
+  romancer sound my_game
+  romancer sound my_game title -o title.wav
+  romancer sound my_game @take --target nes -o take.wav")]
+    Sound(sound::Arguments),
     /// Print a shell's completions for this command
     #[command(after_help = "Examples:
   source <(romancer completions bash)
@@ -146,6 +153,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Size(arguments) => size::size(&arguments, &mut console),
         Command::Profile(arguments) => profile::profile(&arguments, &mut console),
         Command::Gfx(arguments) => gfx::gfx(&arguments, &mut console),
+        Command::Sound(arguments) => sound::sound(&arguments, &mut console),
         Command::Completions { shell } => {
             // It would panic on a closed pipe.
             let mut script = Vec::new();

@@ -84,7 +84,7 @@ fn machine(arguments: &Arguments, rom: &Rom) -> Result<Box<dyn Machine>> {
     Ok(machine)
 }
 
-fn wav(samples: &[i16]) -> Result<Vec<u8>> {
+pub fn wav(samples: &[i16]) -> Result<Vec<u8>> {
     let format = hound::WavSpec {
         channels: 1,
         sample_rate: SAMPLE_RATE,

@@ -1,6 +1,7 @@
 //! Plays scripts on the ROMs, by the controls alone, and checks what they do. Only `bookmark`,
 //! which is for the studio, writes to a machine's memory.
 
+mod audition;
 mod bookmark;
 mod film;
 pub mod golden;
@@ -15,6 +16,7 @@ mod session;
 mod variables;
 mod world;
 
+pub use audition::{Cut, Hardware, audition};
 pub use bookmark::Bookmark;
 pub use film::Film;
 pub use pilot::{perform, play};
