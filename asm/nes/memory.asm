@@ -40,6 +40,7 @@ SHOW_LEFT_EDGE = $02
 HOME_BANK   = BANKS - 4
 
         region zero_page, 0, $FF, reserve
+        region stack_page, $100, $1FF, reserve
         region internal, $200, $3FF, reserve
 ; Two pictures of two frames each: one on show, and one being made.
 OAM_PAGES   = $400
@@ -70,8 +71,8 @@ ART_BANKS   = HOME_BANK - HAS_PAGING
         endr
 
         group fast, zero_page | internal
-        group vars, internal | cartridge_ram
-        group cold_vars, cartridge_ram
+        group vars, internal | cartridge_ram | stack_page | zero_page
+        group cold_vars, cartridge_ram | stack_page | internal | zero_page
         group code, fixed
         group tables, home | fixed
         if   IS_SPLIT
@@ -91,3 +92,8 @@ ART_BANKS   = HOME_BANK - HAS_PAGING
 ; Scratch for one routine and those that it names. The interrupts use neither.
 source:     ds 2
 target:     ds 2
+
+        section stack_page
+stack:      ds STACK_BYTES
+; The assembly and both interrupts have at least 40 bytes under the deepest of the rules' calls.
+STACK_BYTES = 72 + (OGHAM_STACK > 32) * (OGHAM_STACK - 32)

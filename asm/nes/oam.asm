@@ -27,8 +27,9 @@ order:          ds MOST_PIECES
 crowd:          ds MOST_PIECES
 ; How many more pieces are on each line than on the one above. It is all 0 between frames.
 line_changes:   ds 256
-; The first line of each crowded span, and the line after its last.
-span_edges:     ds WINDOW_HEIGHT + PIECE_HEIGHT + 2
+; The first line of each crowded span, and the line after its last. Any more spans join the last.
+MOST_EDGES  = 32
+span_edges:     ds MOST_EDGES
 
 ; draw_stage: fill the two pages of OAM that are not on show.
 ; Clobbers: A, X, Y
@@ -160,7 +161,11 @@ LAST_LINE = WINDOW_TOP + WINDOW_HEIGHT + PIECE_HEIGHT
         clc
         adc  #LAST_LINE
         ldy  span_count
-        sta  span_edges,y
+        cpy  #MOST_EDGES
+        bcc  .note
+        dec  span_count
+        bne  .next
+.note:  sta  span_edges,y
         inc  span_count
         bne  .next
 

@@ -54,7 +54,7 @@ reset:  sei
 .banks: db   4, 6, 0, 1, 2, 3, HOME_BANK, HOME_BANK + 1
 
         section cold
-start:  ldx  #$FF
+start:  ldx  #lo(stack + STACK_BYTES - 1)
         txs
         lda  #FINE_BACKGROUND | 6
         sta  BANK_SELECT

@@ -42,9 +42,9 @@ fn writable(rom: &Rom) -> Vec<bool> {
         }
     }
     let at = |name| usize::from(program.address(name).unwrap());
+    is_writable[at("stack")..][..STACK_MARGIN].fill(false);
     let hardware = match rom.target {
         Target::Spectrum => {
-            is_writable[at("stack")..][..STACK_MARGIN].fill(false);
             let buffer = (0..32).map(|page| {
                 (
                     at("BUFFER") + 256 * page - 2,
@@ -55,16 +55,7 @@ fn writable(rom: &Rom) -> Vec<bool> {
         }
         Target::Nes => {
             let mapper = [0x8000, 0xC000, 0xE000].map(|register| (register, 2));
-            [
-                &[
-                    (0x100 + STACK_MARGIN, 256 - STACK_MARGIN),
-                    (0x400, 0x400),
-                    (0x2000, 8),
-                    (0x4000, 0x18),
-                ][..],
-                &mapper,
-            ]
-            .concat()
+            [&[(0x400, 0x400), (0x2000, 8), (0x4000, 0x18)][..], &mapper].concat()
         }
     };
     hardware.into_iter().for_each(|(start, length)| is_writable[start..][..length].fill(true));
@@ -171,6 +162,7 @@ fn a_stray_write_or_a_full_stack_would_be_caught() {
             "routine end_picture",
             "routine end_picture\n ld (glyphs),a",
         ),
+        (Target::Nes, "asm/nes/memory.asm", "STACK_BYTES = 72", "STACK_BYTES = 12"),
         (Target::Nes, "asm/nes/vblank.asm", "jsr  paint_doors", "sta $7000\n jsr paint_doors"),
     ] {
         let engine = fixture::faulty(file, right, wrong);

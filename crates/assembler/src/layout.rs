@@ -10,6 +10,7 @@ use crate::program::Failure;
 use crate::unit::{Item, Meaning, Region, Section, Unit};
 
 const MAX_PASSES: usize = 100;
+const MAX_REORDERINGS: usize = 6;
 const PAGE: i64 = 256;
 
 pub fn remove_unreached(unit: &mut Unit) {
@@ -114,10 +115,9 @@ fn lengthen(unit: &mut Unit, item: &mut Item, here: i64) -> bool {
     *long
 }
 
-/// Takes the hardest to place first, and returns the sections that fit nowhere.
+/// Takes the hardest to place first, and returns the sections that fit nowhere. While there is room
+/// in all, those turn out to be the hardest, and it starts again with them.
 fn place(unit: &mut Unit) -> Vec<usize> {
-    let regions = &unit.regions;
-    let mut free: Vec<_> = regions.iter().map(|region| vec![region.addresses.clone()]).collect();
     let mut order: Vec<_> =
         (1..unit.sections.len()).filter(|&i| unit.sections[i].reached).collect();
     order.sort_by_key(|&index| {
@@ -125,16 +125,39 @@ fn place(unit: &mut Unit) -> Vec<usize> {
         let (choices, align) = (section.regions.len(), Reverse(section.align));
         (section.at.is_none(), choices > 1, align, choices, Reverse(section.size))
     });
-    order.retain(|&index| {
+    let (unplaced, is_hopeful) = place_in_order(unit, &order);
+    let (mut hardest, mut again) = (unplaced.clone(), order.clone());
+    for _ in (0..MAX_REORDERINGS).filter(|_| is_hopeful && !unplaced.is_empty()) {
+        again.sort_by_key(|index| {
+            let section = &unit.sections[*index];
+            let has_choice = section.regions.len() > 1;
+            (section.at.is_none(), has_choice, Reverse(section.align), !hardest.contains(index))
+        });
+        hardest = place_in_order(unit, &again).0;
+        if hardest.is_empty() {
+            return hardest;
+        }
+    }
+    if again == order { unplaced } else { place_in_order(unit, &order).0 }
+}
+
+/// Gives what fits nowhere, and whether the regions have that many bytes left.
+fn place_in_order(unit: &mut Unit, order: &[usize]) -> (Vec<usize>, bool) {
+    let regions = &unit.regions;
+    let mut free: Vec<_> = regions.iter().map(|region| vec![region.addresses.clone()]).collect();
+    let (mut unplaced, mut lacking) = (order.to_vec(), 0);
+    unplaced.retain(|&index| {
         let section = &mut unit.sections[index];
         let is_reserve = section.is_reserve();
         section.place = usable(section, regions).into_iter().find_map(|region| {
             let from_top = is_reserve && !regions[region].reserve;
             Some((region, take(&mut free[region], section, from_top)?))
         });
+        lacking += if section.place.is_none() { section.size } else { 0 };
         section.place.is_none()
     });
-    order
+    let left: i64 = free.iter().flatten().map(|gap| gap.end - gap.start).sum();
+    (unplaced, lacking <= left)
 }
 
 fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {

@@ -134,7 +134,7 @@ fn fit(
     let kinds = [
         MemoryKind("program ROM", &program_rom, 0),
         MemoryKind("art ROM", &["art"], 0),
-        MemoryKind("RAM", &["zero_page", "internal", "cartridge_ram"], 0),
+        MemoryKind("RAM", &["zero_page", "stack_page", "internal", "cartridge_ram"], 0),
     ];
     loop {
         let mut listing = listing.clone();
