@@ -106,7 +106,11 @@ fn module(path: &str, bytes: &[u8]) {
     let modules = modules.map(|(text, layer)| (sources.add(path, text), layer));
     let names = text.lines().filter_map(|line| line.strip_prefix("mind ")?.split(' ').next());
     let minds = Vec::from_iter(names.map(|name| (name.into(), Span::new(modules[0].0, 0..0))));
-    match romancer_ogham::compile(&mut sources, &modules, &Options { actors: 4, minds: &minds }) {
+    match romancer_ogham::compile(
+        &mut sources,
+        &modules,
+        &Options { actors: 4, minds: &minds, landmarks: &[] },
+    ) {
         Ok(program) => {
             _ = [Cpu::Z80, Cpu::Mos6502].map(|cpu| romancer_ogham::generate(&program, cpu))
         }

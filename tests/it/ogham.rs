@@ -33,7 +33,7 @@ fn compile_with(compile: Compiler, text: &str, sources: &mut Sources) -> Compile
     let names = text.lines().filter_map(|line| line.strip_prefix("mind ")?.split(' ').next());
     let minds: Vec<_> =
         names.map(|name| (name.to_owned(), Span::new(modules[0].0, 0..0))).collect();
-    compile(sources, &modules, &Options { actors: 4, minds: &minds })
+    compile(sources, &modules, &Options { actors: 4, minds: &minds, landmarks: &[] })
 }
 
 pub fn compiled(text: &str) -> Program {

@@ -100,9 +100,13 @@ pub fn ogham(cpu: Cpu) -> Measure {
         let text = std::fs::read_to_string(root().join("tests/routines").join(name)).unwrap();
         (sources.add(name, text), Layer::Engine)
     });
-    let program =
-        romancer_ogham::compile(&mut sources, &modules, &Options { actors: 16, minds: &[] })
-            .unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, false)));
+    let landmarks = &[&ROUTINES[..], &["set_up", "sum_up"]].concat();
+    let program = romancer_ogham::compile(
+        &mut sources,
+        &modules,
+        &Options { actors: 16, minds: &[], landmarks },
+    )
+    .unwrap_or_else(|errors| panic!("{}", errors[0].render(&sources, false)));
     let object = romancer_ogham::generate(&program, cpu);
     let linked = link_bare((&object.text(), Some(&object)), cpu, "set_up");
     let is_measured = |name: &str| {

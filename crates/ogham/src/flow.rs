@@ -44,6 +44,17 @@ pub fn reachable(body: &[Stmt]) -> Vec<bool> {
     reached
 }
 
+/// How many jumps back go over each statement.
+pub fn loop_depths(body: &[Stmt]) -> Vec<u32> {
+    let (positions, mut depths) = (label_positions(body), vec![0; body.len()]);
+    for (at, stmt) in body.iter().enumerate().filter(|(_, it)| !matches!(it, Stmt::Dispatch(..))) {
+        for top in stmt.targets().iter().map(|label| positions[label]).filter(|&top| top <= at) {
+            depths[top..=at].iter_mut().for_each(|depth| *depth += 1);
+        }
+    }
+    depths
+}
+
 /// The locals whose values may be read after each statement.
 pub struct Liveness {
     numbers: FxHashMap<VarId, usize>,

@@ -26,7 +26,7 @@ fn weight(function: &Function) -> usize {
 fn is_worthwhile(
     program: &Program,
     caller: FunctionId,
-    callee: FunctionId,
+    (callee, is_in_loop): (FunctionId, bool),
     calls: &[usize],
 ) -> bool {
     let (caller, function) = (&program.functions[caller], &program.functions[callee]);
@@ -35,7 +35,8 @@ fn is_worthwhile(
     // A mind that never yields is found by its being inside `resume_mind`.
     if function.body.is_none()
         || function.name == "resume_mind"
-        || function.speed == Speed::Cold
+        || function.speed == Speed::Cold && caller.speed != Speed::Cold
+        || program.landmarks.contains(&callee)
         || is_paged(callee)
         || function.callees().any(is_paged)
     {
@@ -44,21 +45,26 @@ fn is_worthwhile(
     let handed_over = function.parameters.len() + usize::from(function.result.is_some());
     match weight(function) {
         weight if weight <= CALL + HANDING_OVER * handed_over => true,
-        weight => calls[callee] == 1 && weight <= HEAVIEST && caller.speed != Speed::Cold,
+        // The loop's registers would be saved round each of its calls, and not round just one.
+        _ if caller.speed == Speed::Cold && is_in_loop && function.callees().count() > 1 => false,
+        weight => calls[callee] == 1 && weight <= HEAVIEST,
     }
 }
 
 /// Gives the function's new body. It must not have been tidied, and its callees must have been.
 pub fn inline_calls(program: &mut Program, id: FunctionId, calls: &[usize]) -> Vec<Stmt> {
     let mut body = Vec::new();
-    let mut statements = program.functions[id].statements().to_vec().into_iter().peekable();
-    while let Some(stmt) = statements.next() {
+    let statements = program.functions[id].statements().to_vec();
+    let depths = flow::loop_depths(&statements);
+    let mut statements = statements.into_iter().zip(depths).peekable();
+    while let Some((stmt, depth)) = statements.next() {
         let callee = stmt.callee().filter(|_| body.len() < LONGEST);
-        match callee.filter(|&callee| is_worthwhile(program, id, callee, calls)) {
+        match callee.filter(|&callee| is_worthwhile(program, id, (callee, depth > 0), calls)) {
             None => body.push(stmt),
             Some(callee) => {
                 let result = expand(program, callee, &mut body);
-                if let (Some(Stmt::Set(_, value)), Some(result)) = (statements.peek_mut(), result)
+                if let (Some((Stmt::Set(_, value), _)), Some(result)) =
+                    (statements.peek_mut(), result)
                     && value.kind == Operation::Result
                 {
                     value.kind = result.kind;

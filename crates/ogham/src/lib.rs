@@ -52,6 +52,8 @@ pub fn compile(
     options: &Options<'_>,
 ) -> Result<Program, Vec<Diagnostic>> {
     let (mut program, last_mind) = lower(sources, modules, options)?;
+    program.landmarks =
+        options.landmarks.iter().filter_map(|name| program.function(name)).collect();
     tidy::tidy(&mut program);
     limits::ACTOR_BYTES.check(storage::record_size(&program), last_mind)?;
     limits::check_calls(&program).map(|()| program)

@@ -15,4 +15,6 @@ pub struct Options<'a> {
     pub actors: u8,
     /// The minds to include, and where each is asked for. `start_mind(1)` starts the first.
     pub minds: &'a [(String, Span)],
+    /// Functions that keep code of their own, as something outside wants their addresses.
+    pub landmarks: &'a [&'a str],
 }

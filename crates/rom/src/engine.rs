@@ -15,7 +15,7 @@ use crate::music::Music;
 use crate::sprite_set::SpriteSet;
 use crate::story::{self, Scripts, Values};
 use crate::words::{MOST_SYMBOLS, TextNumbers, Words};
-use crate::{creatures, nes, rows, saves, slots, spectrum, tables};
+use crate::{Symbol, creatures, nes, rows, saves, slots, spectrum, tables};
 
 const MODULES: [&str; 34] = [
     "machine",
@@ -133,7 +133,8 @@ pub fn compile(
             return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
         }
         let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
-        let options = Options { actors: slots::actors(game) as u8, minds: &minds };
+        let landmarks = &[Symbol::BeginPlay, Symbol::CentreCamera].map(Symbol::name);
+        let options = Options { actors: slots::actors(game) as u8, minds: &minds, landmarks };
         let engine =
             romancer_ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
         Ok((engine, module.topics))

@@ -24,7 +24,7 @@ pub enum Symbol {
 }
 
 impl Symbol {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Beacon => "beacon",
             Self::Deadline => "deadline",

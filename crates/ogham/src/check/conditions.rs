@@ -17,6 +17,14 @@ impl Checker {
                 self.branch(&sides[1], when, target)?;
                 self.emit(Stmt::Label(past));
             }
+            ExprKind::If(parts) => {
+                let [otherwise, past] = [(); 2].map(|()| self.program.label());
+                self.branch(&parts[0], false, otherwise)?;
+                self.branch(&parts[1], when, target)?;
+                self.code.extend([Stmt::Jump(past), Stmt::Label(otherwise)]);
+                self.branch(&parts[2], when, target)?;
+                self.emit(Stmt::Label(past));
+            }
             ExprKind::Binary(operator, sides) if operator.is_test() => {
                 let is_ordering = !matches!(operator, Operator::Equal | Operator::NotEqual);
                 let mut read = |side: &ast::Expr| match self.value(side)? {

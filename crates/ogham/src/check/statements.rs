@@ -204,6 +204,8 @@ impl Checker {
         let counter = self.program.load(var);
         let first =
             if first.expr.value().is_some() { first } else { Value { ty, expr: counter.clone() } };
+        let is_once =
+            end.expr.clone().binary(Binary::Subtract, first.expr.clone()).value() == Some(1);
         self.compare(Operator::Less, first, end.clone(), false, exit);
         let seen = if is_narrowed { self.program.temporary(Width::Word) } else { var };
         self.locals
@@ -223,7 +225,8 @@ impl Checker {
             (Binary::Subtract, number(0))
         };
         self.set(var, counter.clone().binary(step, number(1)));
-        self.code.extend([Stmt::Branch(Test::NotEqual, counter, last, top), Stmt::Label(exit)]);
+        self.code.extend((!is_once).then_some(Stmt::Branch(Test::NotEqual, counter, last, top)));
+        self.code.push(Stmt::Label(exit));
     }
 
     /// Counts down beside the actor, as comparing actors is slow on the Z80.

@@ -24,6 +24,8 @@ pub struct Program {
     pub vars: Vec<Var>,
     pub functions: Vec<Function>,
     pub(crate) labels: usize,
+    /// See [`Options::landmarks`](crate::Options::landmarks).
+    pub(crate) landmarks: Vec<FunctionId>,
     /// For each mind that was asked for, the engine's functions that it calls from outside.
     pub mind_calls: Vec<Vec<FunctionId>>,
     /// For each, whether it is the game's own, even if it has a stock mind's name.

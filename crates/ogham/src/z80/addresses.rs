@@ -28,6 +28,15 @@ fn split(index: &Expr) -> (&Expr, u16) {
     }
 }
 
+/// Whether two elements are next to each other. Only outside a page could a byte's index
+/// wrap round between them.
+pub fn is_next_element(first: &Place, second: &Place, is_in_page: bool) -> bool {
+    let (Some(index), Some(next)) = (&first.index, &second.index) else { return false };
+    let ((start, offset), (next_start, next_offset)) = (split(index), split(next));
+    (first.var, start, offset.wrapping_add(1)) == (second.var, next_start, next_offset)
+        && (is_in_page || index.width == Width::Word)
+}
+
 impl Generator<'_> {
     pub fn is_field(&self, place: &Place) -> bool {
         matches!(self.program.vars[place.var].shape, Shape::Field(_))

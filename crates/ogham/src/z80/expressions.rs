@@ -6,7 +6,7 @@ use romancer_assembler::typed::z80::{
 use romancer_assembler::typed::{Part, Symbol, Value};
 use romancer_hardware::Cpu;
 
-use super::addresses::byte_of;
+use super::addresses::{byte_of, is_next_element};
 use super::{Generator, IN_A, IN_HL, ZERO_FLAG, effects};
 use crate::ir::{Binary, Expr, Operation, Unary, Width};
 use crate::{declare, names, storage};
@@ -192,6 +192,18 @@ impl Generator<'_> {
     }
 
     fn join(&mut self, high: &Expr, low: &Expr) {
+        if let (Some(second), Some(first)) = (high.place(), low.place())
+            && self.is_far(first)
+            && !self.is_field(first)
+            && is_next_element(
+                first,
+                second,
+                storage::is_in_page(self.program, first.var, Cpu::Z80),
+            )
+        {
+            let at = self.locate(first, 0);
+            return self.ops(&[Ld(A, at), Inc(Hl), Ld(H, at), Ld(L, A)]);
+        }
         self.byte(high);
         if self.is_plain_load(low) {
             self.op(Ld(H, A));

@@ -47,17 +47,9 @@ impl<'a> Allocator<'a> {
     pub fn new(program: &'a Program, id: FunctionId) -> Self {
         let function = &program.functions[id];
         let body = function.statements();
-        let positions = flow::label_positions(body);
-        let mut depths = vec![0; body.len()];
-        for (at, stmt) in
-            body.iter().enumerate().filter(|(_, it)| !matches!(it, Stmt::Dispatch(..)))
-        {
-            for top in stmt.targets().iter().map(|label| positions[label]).filter(|&top| top <= at)
-            {
-                depths[top..=at].iter_mut().for_each(|depth| *depth += 1);
-            }
-        }
-        let weights = Vec::from_iter(depths.into_iter().map(|depth| 4_usize.pow(depth.min(4))));
+        let weights = Vec::from_iter(
+            flow::loop_depths(body).into_iter().map(|depth| 4_usize.pow(depth.min(4))),
+        );
         let mut uses = FxHashMap::<VarId, [usize; 2]>::default();
         for (stmt, weight) in body.iter().zip(&weights) {
             for var in stmt.mentions() {
