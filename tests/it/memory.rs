@@ -8,6 +8,8 @@ use romancer_rom::Rom;
 use romancer_rom::memory::{Purpose, Refusal};
 
 use crate::fixture::{self, build, edit, messages};
+use crate::kit::realm::Realm;
+use crate::support::seeds;
 
 #[test]
 fn every_byte_is_counted_once_under_the_authors_names() {
@@ -120,4 +122,76 @@ fn an_overflow_lists_the_largest_things_and_what_to_do() {
     // The figures change with the engine.
     let said = messages(&files).replace(char::is_numeric, "#");
     insta::assert_snapshot!(said.split("\n\n").find(|it| it.contains("too large")).unwrap());
+}
+
+#[test]
+fn what_a_room_must_fetch_is_charged_to_its_sprites() {
+    let frame = |number: u8| format!("frame\n{}\n", format!("${number:02X} ").repeat(6 * 64));
+    let frames = String::from_iter((1..=32).map(frame));
+    let files = fixture::with_sprite(&format!("sprite art 48x64\n{frames}"));
+    let Err(refusal) = link(&files, Target::Spectrum) else { panic!("it fits") };
+    let largest = &refusal.memory[0].items[0];
+    assert_eq!((largest.purpose, &*largest.name), (Purpose::Sprites, "art"));
+    assert!(refusal.diagnostics[0].help[0].lines().nth(1).unwrap().ends_with("sprites: art"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_overflow_says_what_a_smaller_crowd_would_save() {
+    let mut files = Realm::avalon(0).files();
+    let refusal = |files: &Files| link(files, Target::Spectrum).err().unwrap();
+    let before = refusal(&files);
+    let advice = before.diagnostics[0].help.iter().find(|it| it.contains("`crowd")).unwrap();
+    let promised: usize = advice.rsplit(' ').nth(1).unwrap().parse().unwrap();
+    let setting = advice.split('`').nth(1).unwrap();
+    edit(&mut files, "game.toml", |text| format!("{setting}\n{text}"));
+    let after = refusal(&files);
+    let saved = before.memory[0].used() - after.memory[0].used();
+    assert!(promised > 1000 && saved.abs_diff(promised) < promised / 5, "{saved}: {advice}");
+    assert!(after.diagnostics[0].help.iter().all(|it| !it.contains("`crowd")));
+}
+
+#[test]
+#[ignore = "slow"]
+fn games_of_avalons_size_fit_the_nes() {
+    for seed in seeds(1) {
+        let refusal = link(&Realm::avalon(seed).files(), Target::Nes).err();
+        assert_eq!(refusal.map(|it| it.diagnostics), None, "seed {seed}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn taking_things_out_of_a_game_that_only_just_fits_leaves_it_fitting() {
+    for seed in seeds(1) {
+        let with_rooms = |rooms| Realm { rooms, locks: 1, creatures: 1, ..Realm::avalon(seed) };
+        let fits = |realm: Realm| link(&realm.files(), Target::Spectrum).is_ok();
+        let sizes = Vec::from_iter(6..134);
+        let fullest = with_rooms(sizes[sizes.partition_point(|&it| fits(with_rooms(it))) - 1]);
+        assert!(fullest.rooms < 133, "it should be near the limit");
+        let smaller = [Realm { locks: 0, ..fullest }, Realm { creatures: 0, ..fullest }];
+        for realm in (1..4).map(|fewer| with_rooms(fullest.rooms - fewer)).chain(smaller) {
+            assert!(fits(realm), "{realm:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_nes_has_room_however_its_variables_divide_up() {
+    for things in [1, 3, 5] {
+        let mut files = fixture::folder("roms/wonders", "walkthrough.play");
+        let mut rows = String::from("foe,x,goblin,,tracker,,,,,3,20\npal,x,imp,,companion,,,,,5\n");
+        rows.extend((0..things).map(|it| format!("thing{it},x,lantern,,,,,,take\n")));
+        edit(&mut files, "objects.csv", |text| format!("{text}{rows}"));
+        let names = ["foe".into(), "pal".into()]
+            .into_iter()
+            .chain((0..things).map(|it| format!("thing{it}")));
+        let places =
+            String::from_iter(names.map(|it| format!("{{ name = '{it}', at = [9, 40] }}, ")));
+        edit(&mut files, "rooms.toml", |text| {
+            text.replacen("objects = [", &format!("objects = [{places}"), 1)
+        });
+        assert_eq!(link(&files, Target::Nes).err().map(|it| it.diagnostics), None, "{things}");
+    }
 }

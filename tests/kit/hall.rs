@@ -7,7 +7,7 @@ use romancer_formats::Files;
 
 use crate::fixture;
 
-const HUNG: [&str; 10] = [
+pub const HUNG: [&str; 10] = [
     "antlers",
     "banner",
     "chains",
@@ -19,7 +19,7 @@ const HUNG: [&str; 10] = [
     "skull_niche",
     "tool_rack",
 ];
-const STANDING: [&str; 10] = [
+pub const STANDING: [&str; 10] = [
     "barrel",
     "bone_pile",
     "crates",
@@ -31,11 +31,11 @@ const STANDING: [&str; 10] = [
     "toadstools",
     "urns",
 ];
-const THINGS: [&str; 8] = ["blade", "cup", "bone", "torc", "gem", "horn", "skull", "iron_key"];
+pub const THINGS: [&str; 8] = ["blade", "cup", "bone", "torc", "gem", "horn", "skull", "iron_key"];
 const HUNTERS: [&str; 4] = ["goblin", "wraith", "imp", "guard"];
 const SECTIONS: usize = 14;
 
-const SPELLS: &str = "== spells.csv
+pub const SPELLS: &str = "== spells.csv
 spell,kind,event,uses,cost,power,ticks,flags
 flame,missile,fire,,,10,,known
 mend,heal,,5,,50,,known

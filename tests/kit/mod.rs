@@ -6,3 +6,4 @@ pub mod compilers;
 pub mod costs;
 pub mod hall;
 pub mod maze;
+pub mod realm;

@@ -10,8 +10,8 @@ use romancer_ogham::ir::GAME;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use crate::Compiled;
 use crate::topics::Topic;
+use crate::{Compiled, slots};
 
 pub use crate::topics::{Purpose, Topics};
 
@@ -24,6 +24,30 @@ pub struct Item {
     pub purpose: Purpose,
     pub name: String,
     pub bytes: usize,
+}
+
+/// Variables that grow with something in the game, by what their sections' names start with.
+const OWNERS: [(&str, &[&str]); 8] = [
+    (
+        "the objects in the fullest room",
+        &["records", "slots", "sprite_jobs", "sprite_pose", "piece_y", "patches"],
+    ),
+    ("each object's place and state", &["object_"]),
+    ("events", &["first_emitter", "wide_emitters"]),
+    (
+        "each creature's journey",
+        &["journey", "chase_doors", "travel_periods", "stop_number", "memories"],
+    ),
+    ("creatures finding their way", &["reached_", "arrows", "ripple"]),
+    ("counters and flags", &["values", "doer"]),
+    ("saved games", &["battery"]),
+    ("the widest room's map", &["map_lead"]),
+];
+
+fn owner_of(section: &str) -> Option<&'static str> {
+    let name = section.trim_start_matches("ogham_");
+    let owns = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+    OWNERS.iter().find(|owner| owns(owner.1)).map(|owner| owner.0)
 }
 
 /// One kind of memory.
@@ -97,7 +121,10 @@ impl Accountant<'_> {
             let is_in = |region: usize| regions.contains(&&*program.regions[region].name);
             let mut totals = BTreeMap::from([((Purpose::Variables, KEPT.into()), kept)]);
             for section in program.sections.iter().chain(unplaced).filter(|it| is_in(it.region)) {
-                *totals.entry(self.topic(section, &files)).or_default() += section.size;
+                let whole = vec![(self.topic(section, &files), section.size)];
+                for (topic, bytes) in self.topics.shares.get(&*section.name).unwrap_or(&whole) {
+                    *totals.entry(topic.clone()).or_default() += bytes;
+                }
             }
             let items =
                 totals.into_iter().map(|((purpose, name), bytes)| Item { purpose, name, bytes });
@@ -119,7 +146,9 @@ impl Accountant<'_> {
         }
         let file = files.get(name).copied().unwrap_or(self.sources.name(section.span.file));
         let (purpose, name) = match (name, file.strip_prefix("(stock) ")) {
-            ("ogham_records", _) => (Purpose::Variables, "actors' fields"),
+            _ if let Some(owner) = owner_of(name).filter(|_| section.is_reserve) => {
+                (Purpose::Variables, owner)
+            }
             _ if name.starts_with("ogham_vars") => {
                 (Purpose::Variables, "the engine's and the minds' variables")
             }
@@ -137,6 +166,21 @@ impl Accountant<'_> {
             _ => (Purpose::Engine, "shared code and tables"),
         };
         (purpose, name.into())
+    }
+
+    /// What a smaller `crowd` would save in this memory, if anything.
+    fn crowd_advice(&self, account: &Account) -> Option<String> {
+        let game = &self.compiled.game;
+        let bytes = account.items.iter().find(|item| item.name == OWNERS[0].0)?.bytes;
+        let crowd = slots::modest_crowd(game);
+        let (now, then) = (slots::actors(game), slots::actors_with_crowd(game, crowd));
+        (then < now).then(|| {
+            let (most, saved) = (game.options.crowd, bytes * (now - then) / now);
+            format!(
+                "there is room for {most} objects to gather in one place. \
+                 `crowd = {crowd}` in game.toml would save about {saved} bytes"
+            )
+        })
     }
 
     /// Speaks of the game, where the linker would speak of generated code.
@@ -171,6 +215,7 @@ impl Accountant<'_> {
             Some(format!("{} take {bytes} bytes: {}", purpose.name(), purpose.advice()?))
         });
         error.help.extend(advice.take(2));
+        error.help.extend(self.crowd_advice(full));
         if target == Target::Spectrum && self.compiled.game.options.needs_128k == Some(false) {
             error
                 .help

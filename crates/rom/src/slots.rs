@@ -24,9 +24,13 @@ pub fn can_crowd(game: &Game) -> bool {
 
 /// The most objects that can be live at once.
 pub fn most_live(game: &Game) -> usize {
+    most_live_with_crowd(game, game.options.crowd)
+}
+
+fn most_live_with_crowd(game: &Game, crowd: usize) -> usize {
     // One that is given to full hands goes on the floor, however full that is.
     let gifts = game.objects.iter().filter(|object| object.is_given).count();
-    let room_for = game.options.crowd + usize::from(game.player.carry) + gifts;
+    let room_for = crowd + usize::from(game.player.carry) + gifts;
     let rooms = crowds(game).into_iter().zip(game.doorways());
     let live = rooms.map(|(crowd, sides)| {
         crowd.min(room_for) + sides.iter().filter(|side| side.door.object.is_some()).count()
@@ -59,7 +63,18 @@ impl Slots {
     }
 }
 
-/// There is always a slot for an object.
 pub fn actors(game: &Game) -> usize {
-    Slots::of(game).first_object + most_live(game).max(1)
+    actors_with_crowd(game, game.options.crowd)
+}
+
+/// There is always a slot for an object.
+pub fn actors_with_crowd(game: &Game, crowd: usize) -> usize {
+    Slots::of(game).first_object + most_live_with_crowd(game, crowd).max(1)
+}
+
+/// A `crowd` that lets the player put everything down in the fullest room, with one to spare.
+pub fn modest_crowd(game: &Game) -> usize {
+    let placed =
+        |room| game.objects.iter().filter(|it| it.room == room && it.door.is_none()).count();
+    game.rooms.keys().map(placed).fold(0, usize::max) + usize::from(game.player.carry) + 1
 }

@@ -58,7 +58,6 @@ pub fn write(
     warp::write_rules(portraits, &mut module);
     module.topics.begin(Purpose::Objects, "names for saved games");
     saves::write(game, &mut module);
-    module.topics.begin(Purpose::Minds, "kinds, routes and sight");
     creatures::write(game, &mut module);
     module
 }
@@ -187,7 +186,6 @@ fn write_objects(game: &Game, module: &mut Module) {
         ("OBJECTS", game.objects.len()),
         ("OBJECT_SPACE", game.objects.len().max(1)),
         ("FIRST_SCENERY", game.named_objects().len()),
-        ("CROWDED_ROOMS", game.rooms.len()),
         ("FIRST_HOOK", slots.first_hook),
         ("FIRST_MISSILE", slots.first_missile),
         ("FIRST_SHOT", slots.first_shot),

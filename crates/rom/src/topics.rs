@@ -48,6 +48,8 @@ pub(crate) type Topic = (Purpose, String);
 pub struct Topics {
     current: Topic,
     pub(crate) labels: FxHashMap<String, Topic>,
+    /// For a section that holds several things, what each takes of it.
+    pub(crate) shares: FxHashMap<&'static str, Vec<(Topic, usize)>>,
 }
 
 impl Topics {
@@ -70,5 +72,6 @@ impl Topics {
 
     pub fn append(&mut self, other: &Self) {
         self.labels.extend(other.labels.clone());
+        self.shares.extend(other.shares.clone());
     }
 }

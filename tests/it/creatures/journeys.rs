@@ -86,12 +86,10 @@ fn can_reach(doors: &[Door], from: usize, to: usize) -> bool {
 #[test]
 #[ignore = "slow"]
 fn next_steps_reach_the_goal_for_every_pair_of_rooms_in_random_maps() {
-    // The mind is let in on the engine's own answers, and need not wait long for the next.
-    let engine = fixture::altered(|_, text| {
-        let text = text.replace("fn next_door(", "pub fn next_door(");
-        Some(text.replace("ANSWER_TICKS = 2 * TRAVEL_TICKS", "ANSWER_TICKS = 2"))
-    });
-    let (mut floods, mut pairs) = (0, 0);
+    // The mind is let in on the engine's own answers.
+    let engine =
+        fixture::altered(|_, text| Some(text.replace("fn next_door(", "pub fn next_door(")));
+    let (mut searches, mut pairs) = (0, 0);
     for seed in seeds(6) {
         let (rng, has_gates) = (&mut Rng::with_seed(seed), seed % 3 != 0);
         let rooms = if has_gates { 14 } else { 30 };
@@ -109,8 +107,8 @@ mind asking {{
         for from in 0..{rooms} {{
             while from != to && next_door(from, to) == 0xFFFF {{ yield }}
             if from != to {{ steps[to as u16 * {rooms} + from] = lo(next_door(from, to)) }}
+            yield
         }}
-        yield
     }}
     loop {{ is_done = true; yield }}
 }}
@@ -121,7 +119,7 @@ mind asking {{
         let built = built.unwrap_or_else(|| panic!("{messages}"));
         let mut scene = Scene::new(&built);
         scene.until(5000, |scene| scene.variable("game__is_done") == [1]);
-        floods += usize::from(scene.rig.variable("flood_round").is_some());
+        searches += usize::from(scene.rig.variable("way_door").is_some());
         let steps = scene.variable("game__steps");
         for (from, to) in (0..rooms).flat_map(|from| (0..rooms).map(move |to| (from, to))) {
             let next = |&at: &usize| {
@@ -134,7 +132,7 @@ mind asking {{
         }
     }
     println!("{pairs} pairs");
-    assert!(floods >= 2);
+    assert!(searches >= 2);
 }
 
 #[test]

@@ -15,12 +15,13 @@ use crate::title::check_golden;
 fn z80_engine_bytes(files: &Files) -> usize {
     let built = build(files);
     let items = built.roms[0].memory[0].items.iter();
-    let engine = items.filter(|it| matches!(it.purpose, Purpose::Engine | Purpose::Variables));
+    let kinds = [Purpose::Engine, Purpose::Minds, Purpose::Variables];
+    let engine = items.filter(|it| kinds.contains(&it.purpose));
     engine.map(|item| item.bytes).sum()
 }
 
 #[test]
-fn every_part_of_a_story_together_adds_under_3000_bytes() {
+fn every_part_of_a_story_together_adds_at_most_2560_bytes() {
     let plain = "== game.toml\nformat = 1\ntitle = 'T'\nsave = true\nplayer = { sprite = 'wizard', room = 'hall', at = [32, 24] }
 == sounds.toml\n[effects]\n'@use' = 'c4'
 == objects.csv\nobject,state,graphic,trigger,if,do,flags\nkey,a,ball,after 200,,,take\n,b,ball,,,,win
@@ -36,7 +37,7 @@ sage,a,box,use,,,\n,b,box,,,,\nother,a,box,use,,,\n,b,box,,,,
         + "\n== talk/a.yarn\ntitle: A\n---\nA: {$n}\n-> B\n  <<give key>>\n  <<go hall 0 0>>\n-> C\n  <<jump A>>
 <<emit e>>\n<<walk player 9 9>>\n<<wait 1>>\n<<sound @use>>\n<<end e>>\n===";
     let [plain, story] = [plain, &story].map(|text| z80_engine_bytes(&fixture::files(text)));
-    assert!((1000..3000).contains(&(story - plain)), "{}", story - plain);
+    assert!((1000..=2560).contains(&(story - plain)), "{}", story - plain);
 }
 
 #[test]

@@ -162,7 +162,7 @@ fn both_roms_the_interpreter_and_the_reference_agree_on_random_stories() {
 #[ignore = "slow"]
 fn faults_put_into_the_story_are_caught() {
     for (file, right, wrong) in [
-        ("lib/scripts.og", "min(total, operand)", "total"),
+        ("lib/scripts.og", "{ total = operand }", "{}"),
         ("lib/story.og", "carried != CARRY && can_be_held()", "false"),
         ("lib/talk.og", "answer_at[answer]\n", "answer_at[0]\n"),
         ("lib/talk.og", "(speaker != 0) as u8", "0"),

@@ -3,11 +3,13 @@
 use romancer_game::{FORMATIONS, Faculty, Game, ObjectId, Squad, VISITED, limits};
 
 use super::sight::{self, is_fixture};
+use super::starts;
 use crate::module::{Module, NO_OBJECT, packed_place};
 use crate::rows::EventNumbers;
 
 const IS_FIXTURE: usize = 255;
 const IS_THOUGHTLESS: usize = 254;
+const IS_DOOR: usize = 253;
 
 /// How far behind the leader each member keeps, and how far to one side, in each of
 /// [`FORMATIONS`]. The last is the ring round a worker.
@@ -27,18 +29,14 @@ pub(super) fn thinkers(game: &Game) -> Vec<ObjectId> {
     thinkers
 }
 
-/// Where each of some lists starts when they are joined, and then where the last ends.
-fn starts(lengths: impl Iterator<Item = usize>) -> Vec<usize> {
-    lengths.fold(vec![0], |mut starts, length| {
-        starts.push(starts[starts.len() - 1] + length);
-        starts
-    })
-}
-
 pub(super) fn write(game: &Game, module: &mut Module) {
     let thinkers = if game.mind_parts.brains { thinkers(game) } else { Vec::new() };
     let numbers = game.objects.iter_enumerated().map(|(id, object)| {
-        let otherwise = if is_fixture(object) { IS_FIXTURE } else { IS_THOUGHTLESS };
+        let otherwise = match object.door {
+            Some(_) => IS_DOOR,
+            None if is_fixture(object) => IS_FIXTURE,
+            None => IS_THOUGHTLESS,
+        };
         thinkers.iter().position(|&thinker| thinker == id).unwrap_or(otherwise)
     });
     module.table("OBJECT_THINKER", "u8", numbers);
@@ -48,6 +46,7 @@ pub(super) fn write(game: &Game, module: &mut Module) {
         ("THINKER_SPACE", thinkers.len().max(1)),
         ("TRAVELLERS", game.travellers().count()),
         ("IS_FIXTURE", IS_FIXTURE),
+        ("IS_DOOR", IS_DOOR),
         ("VISITED", EventNumbers::new(game).of(game.event_named(VISITED))),
     ]);
     let objects = || thinkers.iter().map(|&id| &game.objects[id]);

@@ -7,7 +7,6 @@ use romancer_game::{
 };
 use romancer_ogham::Program;
 
-use super::ways::Ways;
 use crate::slots::can_crowd;
 
 /// A mind that calls no more than these needs no brain.
@@ -124,7 +123,7 @@ pub(crate) fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_ROUTES", has(Faculty::Routes) && has_fixtures),
         ("HAS_NODES", super::nodes::are_needed(game)),
         ("HAS_TRAVEL", has(Faculty::Doors)),
-        ("HAS_DETOURS", has(Faculty::Doors) && Ways::of(game).needs_flood),
+        ("HAS_DETOURS", has(Faculty::Doors) && super::ways::has_detours(game)),
         ("CAN_CROWD", can_crowd(game)),
     ]
 }

@@ -4,7 +4,7 @@ mod duties;
 mod mind_parts;
 pub mod nodes;
 mod sight;
-pub mod ways;
+mod ways;
 
 pub(super) use mind_parts::{assess, switches};
 
@@ -12,6 +12,7 @@ use romancer_base::intern;
 use romancer_game::{Creature, Faculty, Game, MOODS, ORDERS, Temper};
 
 use crate::module::Module;
+use crate::topics::Purpose;
 
 /// In the order of [`Faculty`].
 const PARTS: [&str; 8] = [
@@ -30,11 +31,22 @@ fn any_has(game: &Game, faculty: Faculty) -> bool {
     game.mind_parts.brains && game.states().any(|state| game.has(state, faculty))
 }
 
+/// Where each of some lists starts when they are joined, and then where the last ends.
+fn starts(lengths: impl Iterator<Item = usize>) -> Vec<usize> {
+    lengths.fold(vec![0], |mut starts, length| {
+        starts.push(starts[starts.len() - 1] + length);
+        starts
+    })
+}
+
 pub(super) fn write(game: &Game, module: &mut Module) {
+    module.topics.begin(Purpose::Minds, "ways across rooms, round what is solid");
+    nodes::write(game, module);
+    module.topics.begin(Purpose::Minds, "ways between rooms");
+    ways::write(game, module);
+    module.topics.begin(Purpose::Minds, "kinds of creature, paths and squads");
     write_kinds(game, module);
     duties::write(game, module);
-    nodes::write(game, module);
-    ways::write(game, module);
     for (number, order) in ORDERS.iter().enumerate() {
         module.constant(&format!("{}_COMMAND", order.to_uppercase()), number);
     }

@@ -2,7 +2,7 @@
 //! Nothing solid is inside one, so a creature can go straight across it to any that it opens onto.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use romancer_base::intern;
 use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
@@ -20,7 +20,8 @@ const WIDEST_NODE: i32 = 24;
 const MOST_HIDING_PLACES: usize = 3;
 /// How tall a thing must be to hide behind, and how deep the place behind it is.
 const COVER: i32 = 16;
-const NO_ARROW: u8 = 255;
+const NODE_BYTES: usize = 5;
+const IS_LAST_NEIGHBOUR: u8 = 128;
 
 type Cell = (i32, i32);
 
@@ -178,29 +179,24 @@ impl Layout {
         Self { hiding_places, nodes: sliced(cover(floor)) }
     }
 
-    /// From one node to each, breadth first.
-    fn arrows(&self, from: usize) -> Vec<u8> {
-        let (mut arrows, mut pending) = (vec![NO_ARROW; self.nodes.len()], VecDeque::from([from]));
-        arrows[from] = from as u8;
-        while let Some(at) = pending.pop_front() {
-            for (next, node) in self.nodes.iter().enumerate() {
-                if arrows[next] == NO_ARROW && node.opens_onto(self.nodes[at]) {
-                    let first = if at == from { next as u8 } else { arrows[at] % 16 };
-                    arrows[next] = (arrows[at] / 16 + 1).min(14) * 16 + first;
-                    pending.push_back(next);
-                }
-            }
-        }
-        arrows
+    /// One that has none lists itself.
+    fn neighbours(&self, of: usize) -> Vec<u8> {
+        let others = (0..).zip(&self.nodes).filter(|(_, node)| node.opens_onto(self.nodes[of]));
+        let mut numbers = Vec::from_iter(others.map(|(number, _)| number));
+        let last = numbers.pop().unwrap_or(of as u8);
+        [numbers, vec![last | IS_LAST_NEIGHBOUR]].concat()
     }
 
     fn bytes(&self) -> Vec<u8> {
         let mut bytes = vec![self.nodes.len() as u8, self.hiding_places.len() as u8];
         bytes.extend(self.hiding_places.iter().flat_map(|place| place.bytes()));
+        let mut neighbours = Vec::new();
         for (number, node) in self.nodes.iter().enumerate() {
-            bytes.extend(node.bytes().into_iter().chain(self.arrows(number)));
+            bytes.extend(node.bytes());
+            bytes.push((NODE_BYTES * self.nodes.len() + neighbours.len()) as u8);
+            neighbours.extend(self.neighbours(number));
         }
-        bytes
+        [bytes, neighbours].concat()
     }
 }
 
@@ -256,18 +252,20 @@ pub(super) fn write(game: &Game, module: &mut Module) {
         match object.is_ever_portable() {
             true => haunts.extend(game.rooms.keys()),
             false if game.ever_has(id, Faculty::Doors) => {
-                haunts.extend(super::ways::range(game, object.room))
+                haunts.extend(super::ways::range(game, object.room).into_keys())
             }
             false => haunts.extend([object.room]),
         }
     }
     let mut layouts = vec![vec![0, 0]];
-    let starts = game.rooms.keys().map(|room| {
+    let numbers = game.rooms.keys().map(|room| {
         let bytes =
             if haunts.contains(&room) { Layout::of(game, room).bytes() } else { vec![0, 0] };
-        let number = intern(&mut layouts, bytes, |bytes| bytes);
-        layouts[..number].iter().map(Vec::len).sum::<usize>()
+        intern(&mut layouts, bytes, |bytes| bytes)
     });
-    module.table("ROOM_LAYOUT", "u16", starts.map(|start| start.min(0xFFFF)));
+    module.table("ROOM_LAYOUT", "u8", numbers);
+    let starts = super::starts(layouts.iter().map(Vec::len)).into_iter().take(layouts.len());
+    module.table("LAYOUT_START", "u16", starts.map(|start| start.min(0xFFFF)));
+    module.constant("MOST_NODES", layouts.iter().fold(1, |most, layout| layout[0].max(most)));
     module.table("LAYOUTS", "u8", layouts.concat());
 }

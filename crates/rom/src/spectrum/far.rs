@@ -101,15 +101,24 @@ impl Far {
         let total =
             |numbers: &BTreeSet<usize>| numbers.iter().map(|&number| sizes[number]).sum::<usize>();
         let tunnels = game.doors.keys().filter_map(|door| sprite_set.tunnel_looks(game, door));
-        let in_tunnel = tunnels.map(|looks| total(&looks)).max().unwrap_or(0);
+        let in_tunnel = tunnels.max_by_key(total).unwrap_or_default();
         // The last stage is the banner's, which is also the tunnels'.
-        let looks =
-            sprite_set.needs(game, &sizes).into_iter().map(|needs| needs.total).chain([in_tunnel]);
-        let stages = self.stages.iter().zip(&sizes[self.pictures.len()..]).zip(looks);
-        let cache = stages
-            .map(|(((_, features), own), looks)| total(features) + own + looks)
-            .max()
-            .unwrap_or(1);
+        let looks = sprite_set.needs(game, &sizes).into_iter().map(|it| (it.own, it.brought));
+        let stages = self.stages.iter().zip(&sizes[self.pictures.len()..]);
+        let needs = stages.zip(looks.chain([(in_tunnel, 0)])).map(|((stage, &places), looks)| {
+            let (pictures, brought) = (&stage.1 | &looks.0, looks.1);
+            let shares = pictures.into_iter().map(|it| (Purpose::Sprites, &**names[it], sizes[it]));
+            Vec::from_iter(shares.chain([
+                (Purpose::Sprites, "things that could be brought into the fullest room", brought),
+                (Purpose::Rooms, "places of scenery", places),
+            ]))
+        });
+        let bytes = |shares: &Vec<(Purpose, &str, usize)>| shares.iter().map(|it| it.2).sum();
+        let fullest = needs.max_by_key(bytes).unwrap_or_default();
+        let cache: usize = bytes(&fullest);
+        let shares =
+            fullest.into_iter().map(|(purpose, name, size)| ((purpose, name.into()), size));
+        listing.topics.shares.insert("cache", shares.collect());
         listing.constants([("CACHE_BYTES", cache), ("FIRST_FAR_STAGE", self.pictures.len())]);
         cache
     }

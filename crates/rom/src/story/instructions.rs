@@ -33,24 +33,25 @@ ops! {
     Store = 17,
     /// A way out's `if` has held, and its `do` follows.
     Then = 18,
-    /// With an operand of 1, the nodes that are waiting never run.
-    Stop = 19,
-    Give = 20,
-    /// The total is the place.
-    Go = 21,
-    End = 22,
-    Start = 23,
-    Emit = 24,
-    Sound = 25,
-    Speaker = 26,
-    Say = 27,
+    Give = 19,
+    End = 20,
+    Start = 21,
+    Emit = 22,
+    Sound = 23,
+    Speaker = 24,
+    Say = 25,
     /// The total is its rows. A branch to what it leads to follows, and is passed over.
-    Answer = 28,
-    Ask = 29,
-    Jump = 30,
-    Wait = 31,
+    Answer = 26,
+    Ask = 27,
+    Wait = 28,
+    // In a node, each of these ends the tick.
+    Jump = 29,
     /// The total is the place.
-    Walk = 32,
+    Walk = 30,
+    /// The same.
+    Go = 31,
+    /// With an operand of 1, the nodes that are waiting never run.
+    Stop = 32,
 }
 
 pub fn constants() -> impl Iterator<Item = (String, u8)> {
