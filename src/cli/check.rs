@@ -34,7 +34,7 @@ pub fn check(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         let scripts = Files::read_scripts(game).map_err(|error| console.report(&[error]));
         for file in scripts.unwrap_or_default().open_all("", &mut console.sources) {
             let steps = script::parse(file, &console.sources, &project.compiled.game);
-            console.report(&steps.err().unwrap_or_default());
+            console.report(&steps.map_or_else(|errors| errors, |steps| script::warnings(&steps)));
         }
     }
     let (reported, [errors, warnings]) = console.reported();

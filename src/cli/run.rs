@@ -109,7 +109,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     else {
         return Ok(Verdict::Failed);
     };
-    let steps = script::parse(file, &console.sources, &project.compiled.game);
+    let steps = script::parse(file, &console.sources, &project.compiled.game)
+        .inspect(|steps| console.report(&script::warnings(steps)));
     let (compiled, rom) = (&project.compiled, &project.roms[0]);
     let (machine, idle) =
         (machine(arguments, rom)?, IDLE_FRAMES + usize::from(arguments.title.unwrap_or(0)));

@@ -102,7 +102,7 @@ impl Tester<'_> {
             Ok(rig) => rig,
             Err(fault) => return (String::new(), vec![Diagnostic::error(fault)]),
         };
-        let mut report = Vec::new();
+        let mut report = script::warnings(&steps);
         match (play(&mut rig, &steps), &rig.outcome.mismatch) {
             (Ok(()), _) => self.check_shots(&rig, &steps, &mut report),
             (Err(error), None) => report.push(error),

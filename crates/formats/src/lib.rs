@@ -16,6 +16,7 @@ mod objects;
 mod phrases;
 mod pictures;
 mod placing;
+pub mod portable;
 mod rigging;
 mod rooms;
 pub mod script;

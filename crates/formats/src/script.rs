@@ -9,6 +9,7 @@ use romancer_game::{
 use romancer_hardware::Buttons;
 
 use crate::names::{self, OrReport, Word};
+use crate::portable;
 
 const MAX_TICKS: i32 = 1_000_000;
 
@@ -132,6 +133,15 @@ pub fn parse(file: FileId, sources: &Sources, game: &Game) -> Result<Vec<Step>, 
         );
     }
     if report.is_empty() { Ok(steps) } else { Err(report) }
+}
+
+/// Of shots whose files some computers could not have.
+pub fn warnings(steps: &[Step]) -> Vec<Diagnostic> {
+    let warnings = steps.iter().filter_map(|step| match &step.action {
+        Action::Shot(name) => Some(portable::check(&format!("{name}.png"))?.at(step.span, "")),
+        _ => None,
+    });
+    warnings.collect()
 }
 
 fn object(word: &Word, game: &Game) -> Result<ObjectId, Diagnostic> {

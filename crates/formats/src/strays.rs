@@ -1,18 +1,22 @@
 //! Files that were meant to be part of a game, but have the wrong name or are in the wrong place.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use romancer_base::{Diagnostic, nearest};
 
 use crate::files::{FOLDERS, Files, SCRIPTS, TOP_FILES, WORKBOOKS, entries, has_ending};
+use crate::portable;
 
 const OTHER_DRAWINGS: [&str; 4] = [".bmp", ".gif", ".jpg", ".jpeg"];
 const TEXT_ENDINGS: [&str; 4] = [".hex", ".og", ".play", ".yarn"];
 
 pub fn check(game: &Path, files: &Files) -> Vec<Diagnostic> {
     let homes = FOLDERS.into_iter().chain([SCRIPTS]);
-    let mut warnings = Vec::new();
-    for path in paths(game, &Vec::from_iter(homes.clone().map(|home| home.0))) {
+    let paths = paths(game, &Vec::from_iter(homes.clone().map(|home| home.0)));
+    let all = BTreeSet::from_iter(paths.iter().chain(files.0.keys()));
+    let mut warnings = Vec::from_iter(all.into_iter().filter_map(|path| portable::check(path)));
+    for path in paths {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let lower = name.to_lowercase();
         let proper = &*proper_name(&folder.to_lowercase(), &lower);
