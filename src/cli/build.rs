@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use romancer_base::Sources;
+use romancer_formats::portable;
 use romancer_hardware::Target;
 use romancer_rom::{Rom, nes, spectrum};
 
 use super::console::Console;
 use super::project::Project;
-use super::{Verdict, choices, output, pace, prove};
+use super::{Verdict, choices, output, pace, prove, web};
 use crate::stock;
 
 #[derive(clap::Args)]
@@ -25,10 +26,14 @@ pub struct Arguments {
     /// Where to write them [default: GAME/out]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Also write NAME.html, which plays the game in a browser, and NAME.zip, for itch.io
+    #[arg(long)]
+    web: bool,
 }
 
 #[derive(Default)]
 struct Outputs {
+    has_pages: bool,
     files: Vec<(PathBuf, Vec<u8>)>,
     written: Vec<String>,
     notes: Vec<String>,
@@ -37,27 +42,26 @@ struct Outputs {
 }
 
 pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
-    let Arguments { game, target, language, out } = arguments;
+    let Arguments { game, target, language, out, web } = arguments;
     let targets = Target::chosen(target);
     let Some(project) = Project::open(game, language.as_deref(), targets, console)? else {
         return Ok(Verdict::Failed);
     };
-    let (out, mut outputs) = (out.clone().unwrap_or_else(|| game.join("out")), Outputs::default());
+    console.report(portable::check(&project.name).as_slice());
+    let out = out.clone().unwrap_or_else(|| game.join("out"));
+    let mut outputs = Outputs { has_pages: *web, ..Outputs::default() };
     let (complaint, summary) = std::thread::scope(|scope| {
         let proof = scope.spawn(|| prove::glance(&project.compiled.game));
-        project.roms.iter().for_each(|rom| outputs.add(rom, &project, &out, &mut console.sources));
-        proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
+        let added = outputs.add(&project, &out, &mut console.sources);
+        added.map(|()| proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
     outputs.notes.extend(pace::notes(&project.compiled, &project.roms));
     for other in project.compiled.languages.iter().filter(|_| language.is_none()) {
         let Some(translated) = Project::open(game, Some(other), targets, console)? else {
             return Ok(Verdict::Failed);
         };
         outputs.notes.push(format!("In `{other}`:"));
-        translated
-            .roms
-            .iter()
-            .for_each(|rom| outputs.add(rom, &translated, &out, &mut console.sources));
+        outputs.add(&translated, &out, &mut console.sources)?;
     }
     outputs.outgrown.retain(|path| outputs.files.iter().all(|file| file.0 != *path));
     output::write_all(outputs.files, &project.inputs)?;
@@ -71,28 +75,50 @@ pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
 }
 
 impl Outputs {
-    fn add(&mut self, rom: &Rom, project: &Project, out: &Path, sources: &mut Sources) {
-        let name = &project.name;
-        let path = |ending: &str| out.join(format!("{name}.{ending}"));
+    /// A game in one language.
+    fn add(&mut self, project: &Project, out: &Path, sources: &mut Sources) -> Result<()> {
+        let path = |ending: &str| out.join(format!("{}.{ending}", project.name));
+        let images = project.roms.iter().flat_map(|rom| self.add_rom(rom, project, path, sources));
+        let images = Vec::from_iter(images);
+        if self.has_pages {
+            let page = web::page(project, &images)?;
+            self.add_file(path("html"), page.clone().into());
+            self.add_file(path("zip"), web::zipped(&page)?);
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        self.written.push(format!("wrote {}", path.display()));
+        self.files.push((path, bytes));
+    }
+
+    fn add_rom(
+        &mut self,
+        rom: &Rom,
+        project: &Project,
+        path: impl Fn(&str) -> PathBuf,
+        sources: &mut Sources,
+    ) -> Vec<web::Image> {
         let mut memory = Vec::from_iter(rom.memory.iter().map(|it| (it.name, it.used(), it.size)));
-        let first = self.files.len();
+        let mut images = Vec::new();
         let made = match rom.target {
             Target::Nes => {
                 let image = nes::image(rom);
                 let made = format!("The NES game is a cartridge of {}K.", image.len() / 1024);
-                self.files.push((path("nes"), image));
+                images.push(("nes", image));
                 self.outgrown.extend(romancer_debug::fceux_files().map(|ending| path(&ending)));
                 made
             }
             Target::Spectrum => {
-                self.files.extend([
-                    (path("tap"), spectrum::tape(rom, name)),
-                    (path("z80"), spectrum::snapshot(rom)),
+                images.extend([
+                    ("tap", spectrum::tape(rom, &project.name)),
+                    ("z80", spectrum::snapshot(rom)),
                 ]);
                 match spectrum::fit_cartridge(&project.compiled, rom, stock(), sources) {
                     Ok((image, used)) => {
                         memory.push(("cartridge", used, image.len()));
-                        self.files.push((path("rom"), image));
+                        images.push(("rom", image));
                         "The Spectrum game runs on a 48K.".into()
                     }
                     Err(needed) => {
@@ -109,8 +135,7 @@ impl Outputs {
         let listing = romancer_debug::listing(&rom.program, rom.target.cpu(), sources);
         let mut aids = romancer_debug::symbol_files(rom);
         aids.insert(format!("{}.lst", rom.target.name()), listing);
-        self.written
-            .extend(self.files[first..].iter().map(|file| format!("wrote {}", file.0.display())));
+        images.iter().for_each(|(ending, bytes)| self.add_file(path(ending), bytes.clone()));
         self.written.push(format!(
             "wrote its symbols and listing: .{}",
             Vec::from_iter(aids.keys().cloned()).join(" .")
@@ -120,5 +145,6 @@ impl Outputs {
             format!("{:8}  {kind:11} {used:6} bytes used {:6} free", rom.target, size - used)
         }));
         self.notes.push(made);
+        images
     }
 }

@@ -18,6 +18,7 @@ mod run;
 mod size;
 mod sound;
 mod test;
+mod web;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -66,6 +67,7 @@ enum Command {
     /// Write a game's ROM images, symbols and listings
     #[command(after_help = "Examples:
   romancer build my_game
+  romancer build my_game --web
   romancer build my_game --target nes --out release")]
     Build(build::Arguments),
     /// Play a script on the ROM, in the bundled emulator

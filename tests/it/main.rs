@@ -38,6 +38,7 @@ mod performance;
 mod pieces;
 mod profiling;
 mod prover;
+mod publishing;
 mod real_hardware;
 mod reference;
 mod routine_headers;

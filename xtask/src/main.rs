@@ -1,8 +1,11 @@
 //! The project's tasks, run as `cargo xtask TASK`.
 
+mod dist;
 mod fuzzing;
+mod packages;
 #[path = "../../fuzz/src/samples.rs"]
 mod samples;
+mod wasm;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -37,6 +40,21 @@ enum Task {
         #[arg(long, default_value_t = 600)]
         seconds: u32,
     },
+    /// Rebuild web/emulator.wasm, after a change to the emulator
+    Wasm {
+        /// Only say whether it is up to date, which needs no compiler for WebAssembly
+        #[arg(long)]
+        check: bool,
+        /// A rustc that has the wasm32-unknown-unknown target, if the usual one has not
+        #[arg(long, value_name = "PATH", conflicts_with = "check")]
+        rustc: Option<PathBuf>,
+    },
+    /// Write an archive of the program for this platform, to `out`
+    Dist {
+        /// One of Cargo's profiles; `dev` is quick, for trying this out
+        #[arg(long, default_value = "dist")]
+        profile: String,
+    },
     /// Check the formatting, run clippy, and run the tests
     Ci,
 }
@@ -47,6 +65,9 @@ fn main() -> ExitCode {
         Task::Bless => bless(),
         Task::Bench { parts } => bench(parts),
         Task::Fuzz { targets, seconds } => fuzzing::fuzz(&targets, seconds),
+        Task::Wasm { check: true, .. } => wasm::check(),
+        Task::Wasm { rustc, .. } => wasm::build(rustc.as_deref()),
+        Task::Dist { profile } => dist::dist(&profile),
         Task::Ci => ci(),
     };
     outcome.unwrap_or_else(|error| {

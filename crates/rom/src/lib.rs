@@ -35,6 +35,7 @@ pub use engine::compile;
 pub use linked::Rom;
 pub use magic::{FIRST_LANDING, FIRST_WARP};
 pub use module::packed_place;
+pub use saves::save_identity;
 pub use slots::Slots;
 pub use story::Values;
 pub use symbols::Symbol;

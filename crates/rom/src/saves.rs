@@ -48,27 +48,38 @@ pub fn spell_sum(spell: &Spell) -> u16 {
     Crc::<u16>::new(&CRC_16_IBM_3740).checksum(spell.name.as_bytes()) & 0x7FFF
 }
 
+/// The checksum by which a save knows its game.
+pub fn save_identity(game: &Game) -> u32 {
+    let mut names = game.original_title.clone();
+    for id in by_name(game.named_objects(), |object| &object.name) {
+        let object = &game.objects[id];
+        names.extend(["\n", &object.name]);
+        for state in by_name(&object.states, |state| &state.name) {
+            names.extend([" ", &object.states[state].name]);
+        }
+    }
+    names.push('\n');
+    for room in by_name(&game.rooms, |room| &room.name) {
+        names.extend([" ", &game.rooms[room].name]);
+    }
+    Crc::<u32>::new(&CRC_32_ISO_HDLC).checksum(names.as_bytes())
+}
+
 pub(super) fn write(game: &Game, module: &mut Module) {
     let (objects, rooms) = (
         by_name(game.named_objects(), |object| &object.name),
         by_name(&game.rooms, |room| &room.name),
     );
-    let (first_rows, mut names, mut saved_rows) =
-        (rows::first_rows(game), game.original_title.clone(), Vec::new());
+    let (first_rows, mut saved_rows) = (rows::first_rows(game), Vec::new());
     let mut first_states = Vec::new();
     for &id in &objects {
         let object = &game.objects[id];
-        names.extend(["\n", &object.name]);
         first_states.push(saved_rows.len());
         for state in by_name(&object.states, |state| &state.name) {
-            names.extend([" ", &object.states[state].name]);
             saved_rows.push(first_rows[id][state] * ROW_SIZE);
         }
     }
-    names.push('\n');
-    rooms.iter().for_each(|&room| names.extend([" ", &game.rooms[room].name]));
-    let identity = Crc::<u32>::new(&CRC_32_ISO_HDLC).checksum(names.as_bytes());
-    module.table("SAVE_IDENTITY", "u8", identity.to_le_bytes());
+    module.table("SAVE_IDENTITY", "u8", save_identity(game).to_le_bytes());
     module.table("SAVED_OBJECT", "u8", &objects);
     module.table("SAVED_FREEDOM", "u8", objects.iter().map(|&id| mobility(game, id) as u8));
     module.table("SAVED_ROW", "u16", saved_rows);

@@ -21,6 +21,8 @@ pub enum Symbol {
     Banks,
     ArtBanks,
     FirstStageTile,
+    /// Where the saves start, in a game that has them.
+    Battery,
 }
 
 impl Symbol {
@@ -37,6 +39,7 @@ impl Symbol {
             Self::Banks => "BANKS",
             Self::ArtBanks => "ART_BANKS",
             Self::FirstStageTile => "FIRST_STAGE_TILE",
+            Self::Battery => "battery",
         }
     }
 }
