@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use romancer_base::Sources;
-use romancer_formats::{Files, load, portable};
+use romancer_formats::{Files, load};
 
 use super::console::Console;
 use super::{Verdict, output};
@@ -15,9 +15,8 @@ const TITLE: &str = "\"The Lost Chalice\"";
 pub fn new(folder: &Path, console: &mut Console) -> Result<Verdict> {
     let mut files = stock::starter();
     let real = std::path::absolute(folder)?;
-    let name = real.file_name().unwrap_or_default().to_string_lossy();
-    console.report(portable::check(&name).as_slice());
-    files = titled(&files, &name.replace(['_', '-'], " ")).unwrap_or(files);
+    let name = real.file_name().unwrap_or_default().to_string_lossy().replace(['_', '-'], " ");
+    files = titled(&files, &name).unwrap_or(files);
     files.0.insert(".gitignore".into(), b"/out\n".into());
     ensure!(!folder.is_file(), "{} is a file, and a game is a folder", folder.display());
     // An author's own list of what to ignore is no reason to refuse.
