@@ -47,7 +47,6 @@ pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let Some(project) = Project::open(game, language.as_deref(), targets, console)? else {
         return Ok(Verdict::Failed);
     };
-    console.report(portable::check(&project.name).as_slice());
     let out = out.clone().unwrap_or_else(|| game.join("out"));
     let mut outputs = Outputs { has_pages: *web, ..Outputs::default() };
     let (complaint, summary) = std::thread::scope(|scope| {
@@ -69,6 +68,11 @@ pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
     }
     console.report(complaint.as_slice());
+    // The folder's name is no fault in the game, but the images are handed out under it.
+    let refusal = portable::check(&project.name).map(|warning| warning.message);
+    outputs
+        .notes
+        .extend(refusal.map(|it| format!("{it}. Rename the folder before sharing these.")));
     outputs.notes.push(summary);
     outputs.written.into_iter().chain(outputs.notes).for_each(|line| console.say(line));
     Ok(Verdict::Passed)

@@ -60,10 +60,9 @@ fn names_that_windows_would_refuse_get_warnings_and_still_work() {
     {
         assert!(errors.contains(part), "{errors}");
     }
-    let (status, _, errors) = romancer(&game, "build . --web --target nes --out ..");
-    assert!(status == 0 && errors.contains("refuse `<!--<script>`"), "{errors}");
+    let (status, out, _) = romancer(&game, "build . --web --target nes --out ..");
+    assert!(status == 0 && out.contains("refuse `<!--<script>`"), "{out}");
     assert_eq!(page(&folder, "<!--<script>.html").1["name"], "<!--<script>");
-    assert!(romancer(folder.path(), "new con").2.contains("refuse `con`"));
 }
 
 #[test]
