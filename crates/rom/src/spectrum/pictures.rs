@@ -1,13 +1,19 @@
 //! A picture as the screen holds it, with the best two colours in each cell.
 
+use std::sync::{Mutex, PoisonError};
+
 use image::{Rgb, RgbImage};
-use romancer_game::Game;
+use romancer_game::{Game, limits};
 use romancer_hardware::Palette;
 use romancer_hardware::screen::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
 
 use crate::assembly::Listing;
 
 const SCREEN: usize = 0x4000;
+/// The title, the usual ending, and every other.
+const MOST_REMEMBERED: usize = 2 + limits::ENDINGS.most;
+
+type Pieces = Vec<(usize, Vec<u8>)>;
 
 /// Anything below the picture is black.
 fn screen(picture: &RgbImage) -> Vec<u8> {
@@ -49,24 +55,34 @@ pub fn loading_screen(game: &Game) -> Option<Vec<u8>> {
     pictures.loading_screen.clone().or_else(drawn)
 }
 
+/// Each piece of a picture, with its address. This is a large part of a build, and the studio builds
+/// the same pictures again and again, so the latest are remembered.
+fn packed(picture: &RgbImage) -> Pieces {
+    static KNOWN: Mutex<Vec<(RgbImage, Pieces)>> = Mutex::new(Vec::new());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, pieces)) = known().iter().find(|known| known.0 == *picture) {
+        return pieces.clone();
+    }
+    let (screen, last_rows) = (screen(picture), (0..8).map(|line| (4096 + 256 * line, 64)));
+    let pieces = [(0, 4096)].into_iter().chain(last_rows).chain([(PIXEL_BYTES, 576)]);
+    let pieces = Pieces::from_iter(pieces.map(|(start, length)| {
+        let packed = zx0::Compressor::new().quick_mode(true).compress(&screen[start..][..length]);
+        (SCREEN + start, packed.output)
+    }));
+    let mut known = known();
+    known.insert(0, (picture.clone(), pieces.clone()));
+    known.truncate(MOST_REMEMBERED);
+    pieces
+}
+
 /// In the form that `put_picture` describes.
 pub fn write(game: &Game, listing: &mut Listing) {
     for (which, picture) in game.pictures.banners.iter().enumerate() {
         listing.topics.begin_picture(game, which);
         listing.section("bulk", format_args!("picture_{which}"));
-        if let Some(screen) = picture.as_ref().map(screen) {
-            let last_rows = (0..8).map(|line| (4096 + 256 * line, 64));
-            for (start, length) in
-                [(0, 4096)].into_iter().chain(last_rows).chain([(PIXEL_BYTES, 576)])
-            {
-                listing.words([SCREEN + start]);
-                listing.bytes(
-                    zx0::Compressor::new()
-                        .quick_mode(true)
-                        .compress(&screen[start..][..length])
-                        .output,
-                );
-            }
+        for (address, bytes) in picture.iter().flat_map(packed) {
+            listing.words([address]);
+            listing.bytes(bytes);
         }
         listing.words([0]);
     }
