@@ -9,10 +9,12 @@ let socket = null;
 
 /**
  * @param {Command} command
- * @returns {void}
+ * @returns {boolean} whether there was anyone to send it to
  */
 export function send(command) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+  if (socket?.readyState !== WebSocket.OPEN) return false;
+  socket.send(JSON.stringify(command));
+  return true;
 }
 
 /**

@@ -45,7 +45,7 @@ function report() {
  * @returns {void}
  */
 function press(event) {
-  if (event.key === "Escape") return stage.focus();
+  if (event.key === "Escape" && !document.querySelector("dialog[open]")) return stage.focus();
   const isForGame = event.target === stage || event.target === document.body;
   if (!isForGame || event.ctrlKey || event.metaKey || event.altKey) return;
   const shortcut = SHORTCUTS[event.code];
@@ -68,6 +68,11 @@ function poll() {
   requestAnimationFrame(poll);
 }
 
+/** For a button in an editor, after which the player will want the keys. @returns {void} */
+export function focusOnGame() {
+  stage.focus();
+}
+
 /** @returns {void} */
 export function listenForControls() {
   addEventListener("keydown", press);
@@ -82,8 +87,8 @@ export function listenForControls() {
   });
   // After a click, the next key is for the game. One who came by the keyboard keeps their place.
   addEventListener("click", (event) => {
-    const isControl = event.target instanceof Element && event.target.closest("button, label, canvas, svg, [type=range]");
-    if (isControl && event.detail > 0) setTimeout(() => stage.focus());
+    const control = event.target instanceof Element && event.target.closest("button, label, canvas, svg, [type=range]");
+    if (control && control.isConnected && !control.closest(".editor") && event.detail > 0) stage.focus();
   });
   stage.focus();
   poll();

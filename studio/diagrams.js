@@ -1,14 +1,12 @@
-// The Map and Plot panels, whose pictures are the prover's own.
+// The map and the chart, which are the prover's own pictures, and its verdict.
 
 import { send } from "./connection.js";
 import { byId, make } from "./dom.js";
 
-/** @import { Game, Plot, Proof } from "./messages.d.ts" */
+/** @import { Plot, Proof } from "./messages.d.ts" */
 
 /** The page has the title already. */
 const TITLE_HEIGHT = 28;
-/** The least zoom that it chooses for itself. */
-const LEGIBLE = 0.7;
 const VERDICTS = {
   safe: ["Safe", "It can be won from wherever the player can get to."],
   dead_end: ["Dead end", "It can be won, but it can also be lost."],
@@ -29,9 +27,7 @@ class Diagram {
     /** @type {Set<string>} */
     this.lit = new Set();
     this.size = [0, 0];
-    this.isZoomed = false;
     this.zoom.addEventListener("input", () => {
-      this.isZoomed = true;
       this.resize();
       this.centre();
     });
@@ -57,25 +53,28 @@ class Diagram {
     // A marker is not drawn while the panel that holds it is hidden, so each has its own.
     svg.querySelector("marker")?.setAttribute("id", `${this.name}-tip`);
     this.holder.style.setProperty("--tip", `url(#${this.name}-tip)`);
+    const { scrollLeft, scrollTop, firstChild } = this.holder;
     this.holder.replaceChildren(svg);
     this.resize();
+    this.holder.scrollTo(scrollLeft, scrollTop);
     this.light(this.lit);
+    if (!firstChild) this.centre();
   }
 
   /** @returns {void} */
   resize() {
-    const fitting = Math.floor((20 * this.holder.clientWidth) / this.size[0]) / 20;
-    if (!this.isZoomed && fitting > 0) this.zoom.valueAsNumber = Math.max(LEGIBLE, fitting);
     ["width", "height"].forEach((name, at) => {
       this.holder.firstElementChild?.setAttribute(name, String(this.size[at] * this.zoom.valueAsNumber));
     });
   }
 
-  /** On the last card that is lit and is no mere aside, or else the first. @returns {void} */
+  /** On the card that was lit last and is no mere aside, or else the first. @returns {void} */
   centre() {
-    const cards = this.cards().filter(([, card]) => !card.classList.contains("aside"));
-    const card = cards.findLast(([name]) => this.lit.has(name)) ?? cards.at(0);
-    card?.[1].scrollIntoView({ block: "center", inline: "center" });
+    const cards = new Map(this.cards().filter(([, card]) => !card.classList.contains("aside")));
+    const card = cards.get([...this.lit].findLast((name) => cards.has(name)) ?? "") ?? [...cards.values()].at(0);
+    if (!card) return;
+    const [box, frame] = [card, this.holder].map((it) => it.getBoundingClientRect());
+    this.holder.scrollBy(box.x + box.width / 2 - frame.x - frame.width / 2, box.y + box.height / 2 - frame.y - frame.height / 2);
   }
 
   /**
@@ -83,71 +82,36 @@ class Diagram {
    * @returns {void}
    */
   light(names) {
+    const latest = [...this.lit].at(-1);
     this.lit = names;
     for (const [name, card] of this.cards()) card.classList.toggle(this.mark, names.has(name));
+    if ([...names].at(-1) !== latest) this.centre();
   }
 }
 
-const [map, chart] = [new Diagram("map", "here"), new Diagram("chart", "done")];
-const rooms = byId("rooms", HTMLSelectElement);
-
-/**
- * @param {"map" | "chart"} which
- * @param {string} svg
- * @returns {void}
- */
-export function showDiagram(which, svg) {
-  if (which === "chart") return chart.draw(svg);
-  map.draw(svg);
-  for (const [name, card] of map.cards()) {
-    card.setAttribute("role", "button");
-    card.addEventListener("click", () => send({ do: "jump", name }));
-  }
-}
-
-/**
- * @param {Game} game
- * @returns {void}
- */
-export function listRooms(game) {
-  rooms.replaceChildren(...[...game.rooms].sort().map((name) => make("option", "", name)));
-}
-
-/** A hidden panel has no size, so this waits until one is opened. @returns {void} */
-export function fitDiagrams() {
-  for (const diagram of [map, chart]) {
-    diagram.resize();
-    diagram.centre();
-  }
-}
-
-/**
- * @param {string} name
- * @returns {void}
- */
-export function markRoom(name) {
-  const isNew = !map.lit.has(name);
-  map.light(new Set([name]));
-  rooms.value = name;
-  if (isNew) map.centre();
-}
+export const [map, chart] = [new Diagram("map", "here"), new Diagram("chart", "done")];
 
 /**
  * @param {Plot} plot
  * @returns {void}
  */
-export function lightChart(plot) {
-  chart.light(new Set(plot.reached.map(([object, state]) => `${object} → ${state}`)));
+export function lightChart({ reached, recent }) {
+  const latest = recent.map(({ object, to }) => `${object} → ${to}`).reverse();
+  const earlier = reached.map(([object, state]) => `${object} → ${state}`).filter((name) => !latest.includes(name));
+  chart.light(new Set([...earlier, ...latest.filter((name, at) => latest.lastIndexOf(name) === at)]));
 }
 
 /**
- * @param {Proof} proof
+ * @param {Proof | undefined} proof
+ * @param {boolean} isBuilt whether the files as they are now have been built
  * @returns {void}
  */
-export function showProof({ verdict, complaint, assumptions }) {
-  const [name, meaning] = verdict ? VERDICTS[verdict] : ["Proving", "The proof is being made."];
+export function showProof(proof, isBuilt) {
+  const { verdict = null, complaint = null, assumptions = [] } = (isBuilt && proof) || {};
+  const waiting = isBuilt ? ["Proving", "The proof is being made."] : ["No proof", "It is made once the game builds."];
+  const [name, meaning] = verdict ? VERDICTS[verdict] : waiting;
   const tone = verdict === "safe" ? "good" : verdict && verdict !== "unknown" ? "bad" : "quiet";
-  Object.assign(byId("verdict", HTMLButtonElement), { hidden: false, textContent: name, className: `badge ${tone}` });
+  Object.assign(byId("verdict", HTMLButtonElement), { hidden: !isBuilt, textContent: name, className: `badge ${tone}` });
   const assumed = assumptions.length > 0 ? ` Its win assumes that ${assumptions.join("; ")}.` : "";
   byId("proof", HTMLElement).replaceChildren(make("b", tone, `${name}. `), meaning, make("span", "quiet", assumed));
   Object.assign(byId("complaint", HTMLElement), { hidden: complaint === null, textContent: complaint });
@@ -155,6 +119,5 @@ export function showProof({ verdict, complaint, assumptions }) {
   byId("play-dead-end", HTMLButtonElement).hidden = verdict !== "dead_end";
 }
 
-byId("jump", HTMLButtonElement).addEventListener("click", () => send({ do: "jump", name: rooms.value }));
 byId("play-win", HTMLButtonElement).addEventListener("click", () => send({ do: "prove", name: "win" }));
 byId("play-dead-end", HTMLButtonElement).addEventListener("click", () => send({ do: "prove", name: "dead_end" }));

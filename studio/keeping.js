@@ -2,9 +2,11 @@
 
 import { send } from "./connection.js";
 import { button, byId } from "./dom.js";
-import { saveScreenshot } from "./screens.js";
+import { leadingMachine, saveScreenshot } from "./screens.js";
 
 /** @import { Game, Status } from "./messages.d.ts" */
+
+const IMAGES = { nes: "NES cartridge", tap: "Spectrum tape", z80: "Spectrum snapshot", rom: "Spectrum cartridge" };
 
 const film = byId("film", HTMLButtonElement);
 
@@ -17,7 +19,8 @@ export function offerFiles({ name, machines }) {
     button(`${label.split(" ")[0]} screenshot`, () => saveScreenshot(at, `${name}.${target}.png`)));
   const endings = machines.flatMap((machine) => machine.images);
   byId("shots", HTMLElement).replaceChildren(...shots);
-  byId("images", HTMLElement).replaceChildren(...endings.map((it) => button(`.${it}`, () => send({ do: "image", name: it }))));
+  const images = endings.map((it) => button(`${IMAGES[it]} (.${it})`, () => send({ do: "image", name: it })));
+  byId("images", HTMLElement).replaceChildren(...images);
 }
 
 /**
@@ -26,7 +29,7 @@ export function offerFiles({ name, machines }) {
  */
 export function showKeeping({ isFilming, canSaveTest }) {
   film.textContent = isFilming ? "Stop, and save the GIF" : "Record a GIF";
-  film.onclick = () => send({ do: "film", on: !isFilming });
+  film.onclick = () => send({ do: "film", on: !isFilming, machine: leadingMachine() });
   byId("save-test", HTMLButtonElement).disabled = !canSaveTest;
   byId("test-hint", HTMLElement).textContent = canSaveTest
     ? "It goes in tests/, and checks the room, the hands and the states as they are now."

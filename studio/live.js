@@ -23,7 +23,7 @@ function describeMind({ mood, orders, sees, node, fear, morale }) {
  * @returns {HTMLElement}
  */
 function describeThing(game, { object, state, mind }, where) {
-  const { name, states } = game.objects[object];
+  const { name, file, states } = game.objects[object];
   const now = states[state];
   const wiring = [
     now.event && make("span", "accent", `emits ${now.event}${now.range === "local" ? "" : ` (${now.range})`} `),
@@ -34,7 +34,7 @@ function describeThing(game, { object, state, mind }, where) {
     make("span", "", ...wiring),
     now.movement && make("span", "quiet", mind ? `${now.movement}: ${describeMind(mind)}` : now.movement),
     now.text && make("span", "text", now.text));
-  item.title = `objects.csv, line ${now.line}`;
+  item.title = `${file}, ${file.endsWith(".csv") ? "line" : "row"} ${now.line}`;
   return item;
 }
 

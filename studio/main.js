@@ -3,28 +3,42 @@
 import { connect, send } from "./connection.js";
 import { listenForControls } from "./controls.js";
 import { showCost } from "./cost.js";
-import { fitDiagrams, lightChart, listRooms, markRoom, showDiagram, showProof } from "./diagrams.js";
+import { chart, lightChart, showProof } from "./diagrams.js";
 import { byId, download } from "./dom.js";
+import { showMap } from "./editing/map.js";
+import { followPlayer, goToWantedRoom } from "./editing/places.js";
+import { showPlay, showSurvey } from "./editing/room/index.js";
+import "./editing/objects.js";
+import "./editing/settings.js";
+import "./editing/sprites/index.js";
+import { finishEdit, unlock, update } from "./editing/store.js";
+import "./editing/talk.js";
+import { showWelcome } from "./editing/welcome.js";
 import { offerFiles, showKeeping } from "./keeping.js";
+import { hearSamples } from "./listening.js";
 import { showSteps, showThings } from "./live.js";
+import { showNotice } from "./notice.js";
 import { switches } from "./overlays.js";
-import { setUpPanels } from "./panels.js";
-import { showDoors, showRoom } from "./room.js";
-import { annotate, setUpScreens, showFrames } from "./screens.js";
+import { openPanel } from "./panels.js";
+import { annotate, followTheLead, setUpScreens, showFrames, takeTheLead } from "./screens.js";
 import { playSound } from "./sound.js";
-import { showHealth, showNotice } from "./trouble.js";
+import { showHealth } from "./trouble.js";
 
-/** @import { Command, Game, Message, Plot, Room, Status, Tick } from "./messages.d.ts" */
+/** @import { Bookmark, Command, Game, Message, Plot, Proof, Room, Status, Tick } from "./messages.d.ts" */
 /** @import { Moment } from "./moment.d.ts" */
 
 /** How long a step of the plot is marked in the room. */
 const MARKED_TICKS = 25;
+const UNBUILT = { hasGame: false, isBuilding: true, diagnostics: [], more: 0, fault: null };
 
 const time = byId("time", HTMLInputElement);
-/** @type {{ game?: Game, room?: Room, plot?: Plot, tick?: Tick, status?: Status }} */
-const latest = {};
+/** @type {{ game?: Game, room?: Room, plot?: Plot, proof?: Proof, tick?: Tick, status?: Status }} */
+let latest = {};
 /** @type {import("./trouble.js").Health} */
-const health = { isConnected: true, hasGame: false, diagnostics: null, fault: null };
+const health = { isConnected: true, ...UNBUILT };
+/** It outlasts the studio that sent it. @type {Bookmark | null} */
+let bookmark = null;
+let isFirstConnection = true;
 
 /** @returns {Moment | null} */
 function moment() {
@@ -36,7 +50,17 @@ function moment() {
 
 /** @returns {void} */
 function showMoment() {
-  for (const show of [annotate, showThings, showRoom]) show(moment());
+  for (const show of [annotate, showThings, showPlay]) show(moment());
+}
+
+/**
+ * @param {Partial<import("./trouble.js").Health>} news
+ * @returns {void}
+ */
+function showBuild(news) {
+  showHealth(Object.assign(health, news));
+  const hasErrors = health.diagnostics.some((it) => it.severity === "error");
+  showProof(latest.proof, health.isConnected && health.hasGame && !hasErrors);
 }
 
 /**
@@ -46,7 +70,11 @@ function showMoment() {
 function showGame(game) {
   byId("title", HTMLElement).textContent = game.title;
   document.title = `${game.title} · Romancer`;
-  for (const show of [setUpScreens, listRooms, showCost, offerFiles]) show(game);
+  for (const show of [setUpScreens, showCost, offerFiles]) show(game);
+  if (!health.hasGame && !isFirstConnection) takeTheLead();
+  showBuild({ hasGame: true });
+  update({ game });
+  goToWantedRoom();
 }
 
 /**
@@ -68,6 +96,8 @@ function showTick(tick, bytes) {
  * @returns {void}
  */
 function showStatus(status) {
+  if (isFirstConnection && !latest.status) followTheLead(status.lead);
+  latest.status = status;
   byId("pause", HTMLButtonElement).textContent = status.isPaused ? "Play" : "Pause";
   const doings = [
     status.isSteering && "Working out the controls…",
@@ -76,6 +106,7 @@ function showStatus(status) {
   ];
   byId("steering", HTMLElement).textContent = doings.filter(Boolean).join(" · ");
   showKeeping(status);
+  showBuild({ fault: status.fault, isBuilding: status.isBuilding });
 }
 
 /**
@@ -86,37 +117,74 @@ function showStatus(status) {
 function receive(message, bytes) {
   switch (message.type) {
     case "game":
-      health.hasGame = true;
       return showGame((latest.game = message));
     case "tick":
       return showTick((latest.tick = message), bytes);
     case "room":
-      latest.room = message;
-      if (latest.game) showDoors(latest.game, message);
-      return markRoom(message.name);
+      return followPlayer((latest.room = message).name);
     case "plot":
       showSteps((latest.plot = message));
       return lightChart(message);
     case "status":
-      showHealth(Object.assign(health, { fault: message.fault }));
-      return showStatus((latest.status = message));
+      return showStatus(message);
     case "diagnostics":
-      return showHealth(Object.assign(health, { diagnostics: message.list }));
+      update({ diagnostics: message.list });
+      return showBuild({ diagnostics: message.list, more: message.more });
     case "proof":
-      return showProof(message);
+      latest.proof = message;
+      return showBuild({});
     case "map":
+      return showMap(message.svg);
     case "chart":
-      return showDiagram(message.type, message.svg);
+      return chart.draw(message.svg);
     case "notice":
       return showNotice(message.text, message.isBad);
     case "file":
       return download(message.name, new Blob([bytes]));
+    case "bookmark":
+      return void (bookmark = message);
+    case "access":
+      return update({ canEdit: message.canEdit });
+    case "catalogue":
+      return update({ catalogue: message });
+    case "project":
+      update({ project: message });
+      return showWelcome(message.examples);
+    case "art":
+      return update({ art: message.sprites });
+    case "edited":
+      return finishEdit(message.refusal);
+    case "backdrop":
+    case "gauge":
+      return showSurvey(message);
+    case "samples":
+      return hearSamples(bytes);
   }
 }
 
 /** The game waits while nobody can see it. @returns {void} */
 function sayIfSeen() {
   send({ do: "look", on: !document.hidden });
+}
+
+/**
+ * @param {boolean} isConnected
+ * @returns {void}
+ */
+function changeConnection(isConnected) {
+  if (!isConnected) {
+    isFirstConnection = false;
+    finishEdit("romancer play has stopped.");
+    return showBuild({ isConnected });
+  }
+  // All that was shown may have come from another run.
+  latest = {};
+  setUpScreens(null);
+  update({ game: null });
+  showBuild({ isConnected, ...UNBUILT });
+  if (bookmark) send({ ...bookmark, do: "resume" });
+  unlock();
+  sayIfSeen();
 }
 
 /** @type {[string, () => Command][]} */
@@ -132,14 +200,7 @@ for (const box of switches) box.addEventListener("change", showMoment);
 time.addEventListener("input", () => send({ do: "seek", tick: time.valueAsNumber }));
 document.addEventListener("visibilitychange", sayIfSeen);
 addEventListener("resize", showMoment);
-
-const openPanel = setUpPanels(() => {
-  showRoom(moment());
-  fitDiagrams();
-});
 byId("verdict", HTMLButtonElement).addEventListener("click", () => openPanel("plot"));
+byId("plot", HTMLElement).addEventListener("open", () => chart.centre());
 listenForControls();
-connect(receive, (isConnected) => {
-  showHealth(Object.assign(health, { isConnected }));
-  sayIfSeen();
-});
+connect(receive, changeConnection);

@@ -9,7 +9,11 @@ import { drawOverlays, WINDOW_HEIGHT } from "./overlays.js";
 
 const WIDTH = 256;
 const HEIGHTS = { spectrum: 192, nes: 240 };
-const [GAP, CAPTION] = [8, 30];
+/** The first line that is shown, and how many are. The rest of the NES's are always black. */
+const CROPS = { spectrum: [0, 192], nes: [20, 208] };
+const [GAP, CAPTION] = [8, 24];
+/** A whole scale is used if the picture is then at least this share of the size that would fit. */
+const NEAR_ENOUGH = 0.9;
 const TICKS_IN_BAR = 200;
 
 class Screen {
@@ -17,13 +21,17 @@ class Screen {
   constructor(machine) {
     this.machine = machine;
     this.height = HEIGHTS[machine.target];
-    this.picture = make("canvas", "picture");
+    this.top = CROPS[machine.target][0];
+    this.lines = CROPS[machine.target][1];
+    this.picture = Object.assign(make("canvas", ""), { hidden: true });
+    // At a whole scale, which the browser then smooths to fit.
+    this.enlarged = make("canvas", "");
     [this.picture.id, this.picture.width, this.picture.height] = [machine.target, WIDTH, this.height];
     this.overlay = make("canvas", "overlay");
     this.bar = make("canvas", "");
     [this.bar.width, this.bar.height] = [TICKS_IN_BAR, 18];
     this.share = make("span", "figure quiet");
-    this.glass = make("div", "glass", this.picture, this.overlay);
+    this.glass = make("div", "glass", this.picture, this.enlarged, this.overlay);
     this.label = make("span", "", machine.label);
     this.caption = make("figcaption", "", this.label, this.bar, this.share);
     this.figure = make("figure", "", this.glass, this.caption);
@@ -42,6 +50,13 @@ class Screen {
     const pixels = new Uint32Array(image.data.buffer);
     for (let at = 0; at < pixels.length; at++) pixels[at] = this.colours[frame[at]];
     pen(this.picture).putImageData(image, 0, 0);
+    this.enlarge();
+  }
+
+  /** @returns {void} */
+  enlarge() {
+    const context = Object.assign(pen(this.enlarged), { imageSmoothingEnabled: false });
+    context.drawImage(this.picture, 0, this.top, WIDTH, this.lines, 0, 0, this.enlarged.width, this.enlarged.height);
   }
 
   /**
@@ -90,7 +105,7 @@ class Screen {
     context.reset();
     if (!moment || moment.scene.isInTunnel || this.figure.hidden) return;
     context.scale(scale, scale);
-    context.translate(0, this.machine.windowTop);
+    context.translate(0, this.machine.windowTop - this.top);
     context.rect(0, 0, WIDTH, WINDOW_HEIGHT);
     context.clip();
     context.translate(moment.game.roomLeft - moment.scene.camera, moment.game.floorLine);
@@ -99,70 +114,74 @@ class Screen {
 }
 
 const holder = byId("screens", HTMLElement);
-const views = byId("views", HTMLFieldSetElement);
+const views = byId("views", HTMLSelectElement);
 /** @type {Screen[]} */
 let screens = [];
 /** @type {Moment | null} */
 let shown = null;
 
-/** Each of the machine's pixels is a whole number of the display's. @returns {void} */
+/** @returns {void} */
 function fit() {
+  for (const screen of screens) screen.figure.hidden = !views.hidden && ![screen.machine.target, "both"].includes(views.value);
   const visible = screens.filter((screen) => !screen.figure.hidden);
   const { clientWidth: across, clientHeight: down } = holder;
-  const tallest = Math.max(...visible.map((screen) => screen.height));
-  const gaps = GAP * (visible.length - 1);
-  const whole = (/** @type {number[]} */ ...limits) => Math.max(1, Math.floor(Math.min(...limits) * devicePixelRatio));
-  const beside = whole((across - gaps) / visible.length / WIDTH, (down - CAPTION) / tallest);
-  const allHeights = visible.reduce((sum, screen) => sum + screen.height, 0);
-  const above = whole(across / WIDTH, (down - gaps - CAPTION * visible.length) / allHeights);
+  const tallest = Math.max(...visible.map((screen) => screen.lines));
+  const beside = Math.min((across - GAP * (visible.length - 1)) / visible.length / WIDTH, (down - CAPTION) / tallest);
+  const allHeights = visible.reduce((sum, screen) => sum + screen.lines, 0);
+  const above = Math.min(across / WIDTH, (down - CAPTION * visible.length) / allHeights);
   holder.classList.toggle("stacked", above > beside);
-  const scale = Math.max(above, beside);
+  const most = Math.max(above, beside, 0.1) * devicePixelRatio;
+  const scale = Math.floor(most) >= NEAR_ENOUGH * most ? Math.floor(most) : most;
   for (const screen of visible) {
     screen.glass.style.width = `${(WIDTH * scale) / devicePixelRatio}px`;
-    screen.glass.style.height = `${((above > beside ? screen.height : tallest) * scale) / devicePixelRatio}px`;
-    [screen.overlay.width, screen.overlay.height] = [WIDTH * scale, screen.height * scale];
+    screen.glass.style.height = `${((above > beside ? screen.lines : tallest) * scale) / devicePixelRatio}px`;
+    [screen.overlay.width, screen.overlay.height] = [WIDTH * scale, screen.lines * scale];
+    [screen.enlarged.width, screen.enlarged.height] = [WIDTH, screen.lines].map((it) => it * Math.ceil(scale));
+    screen.enlarge();
   }
   annotate(shown);
 }
 
+/** The first that is shown. It is the one that is heard and filmed. @returns {number} */
+export function leadingMachine() {
+  return Math.max(0, screens.findIndex((screen) => !screen.figure.hidden));
+}
+
 /** @returns {void} */
-function chooseView() {
-  const choice = views.querySelector("input:checked")?.getAttribute("value") ?? "both";
-  for (const screen of screens) screen.figure.hidden = ![screen.machine.target, "both"].includes(choice);
+export function takeTheLead() {
+  if (screens.length > 0) send({ do: "lead", machine: leadingMachine() });
+}
+
+/**
+ * A tab that has just opened shows the machine that is leading already.
+ * @param {number} machine
+ * @returns {void}
+ */
+export function followTheLead(machine) {
+  if (machine > 0) views.value = "nes";
   fit();
 }
 
-/** The first machine that is shown sets the pace. @returns {void} */
-function takeTheLead() {
-  send({ do: "lead", machine: Math.max(0, screens.findIndex((screen) => !screen.figure.hidden)) });
-}
-
 new ResizeObserver(fit).observe(holder);
+addEventListener("focus", takeTheLead);
 views.addEventListener("change", () => {
-  chooseView();
+  fit();
   takeTheLead();
 });
 
 /**
- * @param {Game} game
+ * @param {Game | null} game
  * @returns {void}
  */
 export function setUpScreens(game) {
-  const targets = game.machines.map((machine) => machine.target);
-  if (targets.join() !== screens.map((screen) => screen.machine.target).join()) {
-    screens = game.machines.map((machine) => new Screen(machine));
+  const machines = game?.machines ?? [];
+  if (machines.map((machine) => machine.target).join() !== screens.map((screen) => screen.machine.target).join()) {
+    screens = machines.map((machine) => new Screen(machine));
     holder.replaceChildren(...screens.map((screen) => screen.figure));
     views.hidden = screens.length === 1;
-    views.querySelectorAll("label").forEach((label) => label.remove());
-    for (const name of ["Spectrum", "NES", "Both"]) {
-      const input = make("input", "");
-      Object.assign(input, { type: "radio", name: "view", value: name.toLowerCase(), checked: true });
-      views.append(make("label", "", input, name));
-    }
-    chooseView();
-    takeTheLead();
+    fit();
   }
-  screens.forEach((screen, at) => (screen.label.textContent = game.machines[at].label));
+  screens.forEach((screen, at) => (screen.label.textContent = machines[at].label));
 }
 
 /**

@@ -1,6 +1,8 @@
-// Errors over the picture, warnings in the Live panel, and the badge that sums them up.
+// Errors and warnings, and the badge that sums them up.
 
-import { byId, make, refill } from "./dom.js";
+import { byId } from "./dom.js";
+import { placeOf } from "./editing/places.js";
+import { html, render } from "./vendor/lit-html.js";
 
 /** @import { Diagnostic } from "./messages.d.ts" */
 
@@ -8,12 +10,14 @@ import { byId, make, refill } from "./dom.js";
  * @typedef {object} Health
  * @property {boolean} isConnected
  * @property {boolean} hasGame
- * @property {Diagnostic[] | null} diagnostics null until the first build has ended
+ * @property {boolean} isBuilding
+ * @property {Diagnostic[]} diagnostics
+ * @property {number} more how many others there are
  * @property {string | null} fault
  */
 
-const NOTICE_MILLISECONDS = 6000;
-let noticeTimer = 0;
+const badge = byId("health", HTMLButtonElement);
+let areWarningsOpen = false;
 
 /**
  * @param {number} count
@@ -25,40 +29,54 @@ function counted(count, what) {
 }
 
 /**
- * @param {Health} health
- * @returns {void}
+ * @param {Diagnostic} diagnostic
+ * @returns {unknown}
  */
-export function showHealth({ isConnected, hasGame, diagnostics, fault }) {
-  const [errors, warnings] = ["error", "warning"].map((severity) =>
-    (diagnostics ?? []).filter((it) => it.severity === severity).map((it) => make("pre", "", it.rendered)));
-  const lead = hasGame ? "This is still the last build that worked." : "The game starts as soon as it builds.";
-  const troubles = !isConnected
-    ? [make("p", "", "romancer play has stopped. Start it again, and this page will carry on.")]
-    : [
-      ...(fault ? [make("p", "", fault)] : []),
-      ...(errors.length > 0 ? [make("p", "", make("b", "bad", `${counted(errors.length, "error")}. `), lead)] : []),
-      ...errors,
-    ];
-  const box = byId("trouble", HTMLElement);
-  refill(box, troubles);
-  box.hidden = troubles.length === 0;
-  refill(byId("warnings", HTMLElement), warnings.length > 0 ? [make("h2", "", "Warnings"), ...warnings] : []);
-  const [text, tone] = !isConnected ? ["Stopped", "bad"]
-    : diagnostics === null ? ["Building", "quiet"]
-    : errors.length > 0 ? [counted(errors.length, "error"), "bad"]
-    : warnings.length > 0 ? [counted(warnings.length, "warning"), "accent"]
-    : ["Built", "good"];
-  Object.assign(byId("health", HTMLElement), { textContent: text, className: `badge ${tone}` });
+function describe(diagnostic) {
+  const show = placeOf(diagnostic);
+  return html`<li>
+    ${show && html`<button type="button" @click=${show}>Show</button>`}
+    <pre>${diagnostic.rendered}</pre>
+  </li>`;
 }
 
 /**
- * @param {string} text
- * @param {boolean} isBad
+ * @param {Health} health
  * @returns {void}
  */
-export function showNotice(text, isBad) {
-  const notice = byId("notice", HTMLElement);
-  Object.assign(notice, { textContent: text, className: isBad ? "bad" : "good" });
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MILLISECONDS);
+export function showHealth(health) {
+  const { isConnected, hasGame, isBuilding, diagnostics, more, fault } = health;
+  const [errors, warnings] = ["error", "warning"].map((severity) => diagnostics.filter((it) => it.severity === severity));
+  const lead = hasGame ? "This is still the last build that worked." : "The game starts as soon as it builds.";
+  const listed = areWarningsOpen ? diagnostics : errors;
+  const box = byId("trouble", HTMLElement);
+  render(
+    !isConnected
+      ? html`<p>romancer play has stopped. Start it again, and this page will carry on.</p>`
+      : html` ${fault && html`<p>${fault}</p>`}
+          ${errors.length > 0 ? html`<p><b class="bad">${counted(errors.length, "error")}.</b> ${lead}</p>` : null}
+          <ul>
+            ${listed.map(describe)}
+          </ul>
+          ${more > 0 ? html`<p>And ${more} more. <code>romancer check</code> lists them all.</p>` : null}`,
+    box,
+  );
+  box.hidden = isConnected && !fault && listed.length === 0;
+  box.classList.toggle("mild", isConnected && !fault && errors.length === 0);
+  byId("stale", HTMLElement).hidden = errors.length === 0 || !hasGame;
+  const [text, tone] = !isConnected
+    ? ["Stopped", "bad"]
+    : isBuilding
+      ? ["Building", "quiet"]
+      : errors.length > 0
+        ? [counted(errors.length, "error"), "bad"]
+        : warnings.length > 0
+          ? [counted(warnings.length, "warning"), "accent"]
+          : ["Built", "good"];
+  Object.assign(badge, { textContent: text, className: `badge ${tone}`, ariaExpanded: String(areWarningsOpen) });
+  badge.title = warnings.length > 0 ? "Show or hide the warnings" : "";
+  badge.onclick = () => {
+    areWarningsOpen = !areWarningsOpen;
+    showHealth(health);
+  };
 }

@@ -5,6 +5,8 @@ mod build;
 mod check;
 mod choices;
 mod console;
+#[cfg(feature = "studio")]
+mod examples;
 mod gfx;
 mod new;
 mod output;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use romancer_base::Sources;
+use romancer_base::{Diagnostic, Sources, decode};
 use romancer_formats::{Files, load};
 
 use super::console::Console;
@@ -13,14 +13,8 @@ use crate::stock;
 const TITLE: &str = "\"The Lost Chalice\"";
 
 pub fn new(folder: &Path, console: &mut Console) -> Result<Verdict> {
-    let mut files = stock::starter();
-    let real = std::path::absolute(folder)?;
-    let name = real.file_name().unwrap_or_default().to_string_lossy().replace(['_', '-'], " ");
-    files = titled(&files, &name).unwrap_or(files);
-    files.0.insert(".gitignore".into(), b"/out\n".into());
     ensure!(!folder.is_file(), "{} is a file, and a game is a folder", folder.display());
-    // An author's own list of what to ignore is no reason to refuse.
-    files.0.retain(|name, _| name != ".gitignore" || !folder.join(name).exists());
+    let files = for_folder(stock::starter(), folder);
     let files = Vec::from_iter(files.0.into_iter().map(|(name, bytes)| (folder.join(name), bytes)));
     for (path, _) in &files {
         ensure!(
@@ -40,14 +34,26 @@ pub fn new(folder: &Path, console: &mut Console) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
+/// A game as it is to be written into a folder. The starter takes its title from that.
+pub fn for_folder(files: Files, folder: &Path) -> Files {
+    let real = std::path::absolute(folder).unwrap_or_default();
+    let name = real.file_name().unwrap_or_default().to_string_lossy().replace(['_', '-'], " ");
+    let mut files = titled(&files, &name).unwrap_or(files);
+    // An author's own list of what to ignore is no reason to refuse.
+    if !folder.join(".gitignore").exists() {
+        files.0.insert(".gitignore".into(), b"/out\n".into());
+    }
+    files
+}
+
 /// The game under another title, if that can be lettered.
 fn titled(files: &Files, name: &str) -> Option<Files> {
     let mut letters = name.trim().chars();
     let title = String::from_iter(letters.next()?.to_uppercase().chain(letters));
     let (mut files, mut report) = (files.clone(), Vec::new());
-    let settings = files.0.get_mut("game.toml")?;
+    let settings = files.0.get_mut("game.toml").filter(|it| decode(it).contains(TITLE))?;
     let quoted = toml::Value::String(title).to_string();
-    *settings = String::from_utf8_lossy(settings).replace(TITLE, &quoted).into();
+    *settings = decode(settings).replace(TITLE, &quoted).into();
     load(&files, None, stock(), &mut Sources::default(), &mut report);
-    report.is_empty().then_some(files)
+    (!report.iter().any(Diagnostic::is_error)).then_some(files)
 }

@@ -7,12 +7,12 @@ use romancer_hardware::Target;
 use romancer_studio::{Server, Settings};
 
 use super::console::Console;
-use super::{Verdict, choices, output, project};
+use super::{Verdict, choices, examples, project};
 use crate::stock;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The game's folder
+    /// The game's folder. In a new or an empty one, the studio offers to start a game
     game: PathBuf,
     /// Build and play for this machine only
     #[arg(long, ignore_case = true, value_parser = choices::target())]
@@ -30,15 +30,20 @@ pub struct Arguments {
 
 pub fn play(arguments: Arguments, console: &Console) -> Result<Verdict> {
     let Arguments { game, target, language, port, no_open } = arguments;
+    if !game.exists() {
+        std::fs::create_dir(&game).with_context(|| format!("cannot make {}", game.display()))?;
+    }
     let name = project::name_of(&game, language.as_deref())?;
     let server = Server::bind(port).context("cannot listen on this computer's own address")?;
     if port != 0 && server.port() != port {
         console.progress(format_args!("Port {port} is busy."));
     }
     let address = format!("http://127.0.0.1:{}/", server.port());
-    console.say(format_args!("The studio is at {address}\nCtrl-C stops it."));
-    if !no_open && open::that_detached(&address).is_err() {
-        console.progress("No browser could be started, so open that address in one.");
+    let editor = format!("{address}#{}", server.secret());
+    console
+        .say(format_args!("The studio is at {address}\nTo edit, open {editor}\nCtrl-C stops it."));
+    if !no_open && open::that_detached(&editor).is_err() {
+        console.progress("No browser could be started, so open the second address in one.");
     }
     let settings = Settings {
         folder: game,
@@ -46,7 +51,7 @@ pub fn play(arguments: Arguments, console: &Console) -> Result<Verdict> {
         language,
         stock: stock(),
         targets: Target::chosen(&target).into(),
-        write: |path, bytes| output::write_all(vec![(path, bytes)], &[]),
+        examples: examples::examples,
     };
     romancer_studio::run(server, settings);
     Ok(Verdict::Passed)

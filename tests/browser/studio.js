@@ -5,45 +5,73 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
 const ROMANCER = process.env.ROMANCER ?? "target/debug/romancer";
 // Nothing is timed. This is only how long a test waits before it gives up.
-const PATIENCE = 120_000;
+export const PATIENCE = Number(process.env.ROMANCER_PATIENCE ?? 120_000);
+
+export function program(name) {
+  return process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+}
 
 export function launch() {
-  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  return chromium.launch({ executablePath: paths.find(existsSync), args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: program("chromium"), args: ["--disable-gpu", "--disable-quic"] });
 }
 
 export class Studio {
-  static async open(browser, test, prepare = () => {}) {
-    const studio = Object.assign(new Studio(), { browser, outer: mkdtempSync(join(tmpdir(), "studio-")), errors: [] });
-    studio.game = join(studio.outer, "my gamé");
+  /** With no game, and no page. */
+  static create(test, name = "my gamé") {
+    const studio = Object.assign(new Studio(), { outer: mkdtempSync(join(tmpdir(), "studio-")), errors: [] });
+    studio.game = join(studio.outer, name);
     test.after(() => studio.close());
-    studio.romancer("new");
-    prepare(studio);
-    const words = ["play", studio.game, "--no-open", "--port", "0"];
-    studio.process = spawn(ROMANCER, words, { stdio: ["ignore", "pipe", "inherit"] });
-    studio.address = String(await once(studio.process.stdout, "data")).match(/http\S+/)[0];
-    studio.page = await studio.newTab();
     return studio;
   }
 
-  async newTab() {
+  static async open(browser, test, prepare = () => {}) {
+    const studio = Studio.create(test);
+    studio.romancer("new");
+    prepare(studio);
+    await studio.serve();
+    return studio.browse(browser);
+  }
+
+  /** A second time, it is on the same port. */
+  async serve() {
+    const words = ["play", this.game, "--no-open", "--port", this.address ? new URL(this.address).port : "0"];
+    this.process = spawn(ROMANCER, words, { stdio: ["ignore", "pipe", "inherit"] });
+    let said = "";
+    while (!said.includes("Ctrl-C")) said += await once(this.process.stdout, "data");
+    [this.plainAddress, this.address] = said.match(/http\S+/g);
+  }
+
+  async stop() {
+    this.process.kill();
+    await once(this.process, "exit");
+  }
+
+  async browse(browser) {
+    this.browser = browser;
+    this.page = await this.newTab();
+    return this;
+  }
+
+  async newTab(address = this.address) {
     const page = await this.browser.newPage({ viewport: { width: 1366, height: 700 } });
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => this.errors.push(error));
-    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
-    await page.goto(this.address);
+    // A page goes on trying a studio that has stopped.
+    page.on("console", (it) => it.type() === "error" && !it.text().startsWith("WebSocket") && this.errors.push(it.text()));
+    await page.goto(address);
     return page;
   }
 
   async close() {
     const { errors } = this;
     this.errors = [];
-    await Promise.all(this.browser.contexts().map((context) => context.close()));
+    await Promise.all((this.browser?.contexts() ?? []).map((context) => context.close()));
     this.process?.kill();
     rmSync(this.outer, { recursive: true, force: true });
     if (errors.length > 0) throw new Error(`the page had errors: ${errors.join("; ")}`);
@@ -67,8 +95,36 @@ export class Studio {
     writeFileSync(join(this.game, name), text);
   }
 
-  sees(selector, text, page = this.page) {
-    return page.locator(selector).filter({ hasText: text }).first().waitFor();
+  /** Waits until a file has something in it, or has not. */
+  async saves(name, pattern, isWanted = true) {
+    const text = () => (existsSync(join(this.game, name)) ? String(this.read(name)) : "");
+    for (const end = Date.now() + PATIENCE; pattern.test(text()) !== isWanted; await sleep(20)) {
+      if (Date.now() > end) throw new Error(`waited for ${pattern} in ${name}:\n${text()}`);
+    }
+  }
+
+  press(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Answers the question that is open. */
+  async answer(name) {
+    await this.page.locator("dialog[open] input").first().fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** In the room, the distances are in its own pixels. */
+  async drag(element, across, down) {
+    const scale = await element.evaluate((it) => (it.closest("#floor")?.clientHeight ?? 144) / 144);
+    const { x, y, width, height } = await element.boundingBox();
+    await this.page.mouse.move(x + width / 2, y + height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width / 2 + scale * across, y + height / 2 + scale * down, { steps: 2 });
+    await this.page.mouse.up();
+  }
+
+  sees(selector, text, page = this.page, state = "visible") {
+    return page.locator(selector).filter({ hasText: text }).first().waitFor({ state });
   }
 
   async tick() {

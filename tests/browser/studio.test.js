@@ -84,11 +84,24 @@ test("rewinding shows an earlier tick again, and what is then played is saved as
   await studio.sees("#clock", /^tick 43$/);
   assert.deepEqual(await pictures(), earlier);
 
+  // Neither a step nor a file that is broken and put back loses what was played.
+  const latest = await studio.page.locator("#time").getAttribute("max");
   await studio.page.keyboard.press("Escape");
+  await studio.step(1);
+  await studio.page.keyboard.press(",");
+  studio.edit("objects.csv", ",solid,", ",sollid,");
+  await studio.sees("#trouble", "sollid");
+  await studio.panel("Keep");
+  await studio.download(".nes");
+  await studio.sees("#notice", "the last build that worked");
+  studio.edit("objects.csv", ",sollid,", ",solid,");
+  await studio.sees("#verdict", "Safe");
+  assert.deepEqual([await studio.tick(), await studio.page.locator("#time").getAttribute("max")], [43, latest]);
+
   await studio.step(1, "Space");
   await studio.step(5);
   await studio.panel("Keep");
-  for (const [name, answer] of [["../up", "letters"], ["walkthrough", "there already"], ["mine", "Saved tests/mine.play"]]) {
+  for (const [name, answer] of [["../up", "letters"], ["WalkThrough", "there already"], ["mine", "Saved tests/mine.play"]]) {
     await studio.page.locator("#test-name").fill(name);
     await studio.page.locator("#test-name").press("Enter");
     await studio.sees("#notice", answer);
@@ -99,20 +112,35 @@ test("rewinding shows an earlier tick again, and what is then played is saved as
 });
 
 test("the map and the room move the wizard, and the proof plays itself and lights the chart", async (t) => {
-  const studio = await Studio.open(browser, t);
+  const studio = await Studio.open(browser, t, (it) => it.edit("rooms.toml", "[128, 10]", "[96, 20]"));
   const { page } = studio;
   await studio.panel("Map");
   await page.locator('#map-picture [data-name="crypt"]').click();
   await page.locator('#map-picture .here[data-name="crypt"]').waitFor();
+  // Its middle is within reach of the prize.
+  await studio.reaches(6);
+  await studio.sees("#things li", "chalice lost", page, "attached");
   await studio.panel("Room");
-  await page.locator("#room-picture").hover({ position: { x: 2 * (64 + 20) + 1, y: 2 * (88 + 30) + 1 } });
-  await studio.sees("#pointer", "at = [20, 30]");
+  // The floor's front left corner is as far as it goes.
+  await page.locator("#floor").hover({ position: { x: 1, y: (await page.locator("#floor").boundingBox()).height - 1 } });
+  await studio.sees("#pointer", "at = [-47, 47]");
+  await page.setViewportSize({ width: 1366, height: 320 });
   await studio.panel("Plot");
   await studio.sees("#proof", "Safe");
   await page.getByRole("button", { name: "Play the win" }).click();
   for (const step of ["gate → open", "chalice → found"]) await page.locator(`.done[data-name="${step}"]`).waitFor();
+  const card = await page.locator('[data-name="chalice → found"]').boundingBox();
+  const chart = await page.locator("#chart-picture").boundingBox();
+  assert.ok(card.y > chart.y && card.y + card.height < chart.y + chart.height, "the chart follows the play");
+  await page.setViewportSize({ width: 1366, height: 700 });
   await studio.panel("Live");
   await studio.sees("#steps li", "gate locked → open unlock");
+  await studio.sees("#here", "On the title or the ending");
+  await studio.panel("Map");
+  await page.locator('#map-picture [data-name="hall"]').click();
+  await studio.sees("#notice", "The game was over");
+  await studio.panel("Live");
+  await studio.sees("#things li", "key loose carried");
 
   studio.edit("rooms.toml", ', object = "gate" }', ', object = "gate" }, { wall = "left", to = "pit", oneway = true }');
   studio.edit("rooms.toml", "[crypt]", "[pit]\n[crypt]");
@@ -132,16 +160,23 @@ test("what it saves is what the commands write", async (t) => {
     assert.ok((await studio.download(ending)).equals(studio.read(`out/my gamé${ending}`)), ending);
   }
   assert.equal(await studio.pixels(await studio.download("NES screenshot")), await studio.pixels("nes"));
+  // Another tab, which shows both machines, does not change which is filmed.
+  await studio.page.locator("#views").selectOption("nes");
+  const second = await studio.newTab();
+  await second.locator("#views").selectOption("both");
+  await second.close();
   await studio.page.locator("#film").click();
   await studio.sees("#steering", "Recording");
   await studio.page.keyboard.press("Escape");
   await studio.step(10, "ArrowRight");
+  const gif = await studio.download("save the GIF");
+  assert.equal(gif.readUInt16LE(8), 2 * 240);
   const frames = await studio.page.evaluate(async (bytes) => {
     const decoder = new ImageDecoder({ data: new Uint8Array(bytes), type: "image/gif" });
     await decoder.tracks.ready;
     await decoder.completed;
     return decoder.tracks.selectedTrack.frameCount;
-  }, [...(await studio.download("save the GIF"))]);
+  }, [...gif]);
   assert.ok(frames >= 8 && frames <= 11, `${frames} frames`);
 });
 
@@ -171,10 +206,55 @@ test("it opens on a broken game, has sound and a gamepad, and shares the game be
   await page.locator("#banner").click();
   await page.waitForFunction(() => window.isHeard);
   await studio.sees("#here", "On the title");
+  await studio.panel("Sounds");
+  await page.locator("#sound").uncheck();
+  await page.evaluate(() => (window.isHeard = false));
+  await studio.press("Play title on the NES");
+  await page.waitForFunction(() => window.isHeard);
 
   const second = await studio.newTab();
   await page.close();
   await second.keyboard.down("Enter");
   await studio.sees("#here", "In hall", second);
   await studio.reaches(10, second);
+});
+
+test("it carries on through a restart, owns up to having no build, and fits small screens", async (t) => {
+  const studio = await Studio.open(browser, t, (it) => it.edit("rooms.toml", "[crypt]", "[an_attic_with_a_long_name]\n[crypt]"));
+  const { page } = studio;
+  await studio.startPaused();
+  await studio.step(30, "ArrowLeft");
+  await studio.step(12);
+  await studio.step(1, "Space");
+  await studio.step(1);
+  await studio.sees("#things li", "key loose carried");
+  await studio.stop();
+  await studio.sees("#trouble", "has stopped");
+  studio.edit("objects.csv", ",solid,", ",sollid,");
+  await studio.serve();
+  await studio.sees("#trouble", "The game starts as soon as it builds");
+  assert.ok(await page.locator("#verdict").isHidden());
+  assert.ok(await page.locator("#locked").isVisible());
+  studio.edit("objects.csv", ",sollid,", ",solid,");
+  await studio.sees("#clock", /^tick 1$/);
+  await studio.sees("#things li", "key loose carried");
+  await page.goto(studio.address);
+  await page.locator("#locked").waitFor({ state: "hidden" });
+
+  await studio.press("1 warning");
+  const width = async (selector) => (await page.locator(selector).first().boundingBox()).width;
+  const overflow = (selector) => page.locator(selector).first().evaluate((it) => it.scrollWidth - it.clientWidth);
+  await page.setViewportSize({ width: 1366, height: 650 });
+  await studio.sees("#trouble", "an_attic_with_a_long_name");
+  assert.equal(await overflow("#trouble pre"), 0);
+  await page.waitForFunction(() => document.querySelector(".glass").clientWidth === 512);
+  await studio.panel("Map");
+  await page.waitForFunction(() => document.querySelector(".glass").clientWidth < 512);
+  assert.ok((await width(".glass")) >= 320);
+  assert.ok((await page.locator("#map-picture .room text").first().boundingBox()).height >= 12);
+  await page.setViewportSize({ width: 390, height: 844 });
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.click();
+    assert.equal(await overflow("html"), 0, await tab.textContent());
+  }
 });

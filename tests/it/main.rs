@@ -9,6 +9,7 @@ mod creatures;
 mod debugging;
 mod diagnostics;
 mod drawings;
+mod editing;
 mod effects;
 mod emulator_bare;
 mod emulator_machines;

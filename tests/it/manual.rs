@@ -16,7 +16,9 @@ use crate::command_line::{contents, romancer};
 use crate::fixture;
 use crate::support::{cases, name, root};
 
-const TUTORIAL: &str = "tutorial.md";
+const TUTORIAL: &str = "tutorial-files.md";
+/// `tests/browser` follows this one.
+const STUDIO_TUTORIAL: &str = "tutorial.md";
 
 /// Commands and what they print. Any other block, even one with no info string, needs a case.
 const NOT_BUILT: [&str; 3] = ["sh", "json", "text"];
@@ -171,7 +173,8 @@ fn build(case: &str, text: &str) {
 fn every_example_builds_and_every_recipe_is_safe_and_won() {
     let pages = with_ending("docs", "md").into_iter().chain([root().join("README.md")]);
     let mut examples: Vec<_> = pages.flat_map(|page| blocks(&page)).collect();
-    examples.retain(|block| block.page != TUTORIAL && !NOT_BUILT.contains(&&*block.info));
+    examples.retain(|block| ![TUTORIAL, STUDIO_TUTORIAL].contains(&&*block.page));
+    examples.retain(|block| !NOT_BUILT.contains(&&*block.info));
 
     let paths = with_ending("tests/manual", "game");
     let (games, used): (Vec<_>, Vec<_>) =

@@ -39,7 +39,7 @@ fn hundredths(text: &str) -> f64 {
     text.trim_end_matches('%').parse::<f64>().unwrap() / 100.0
 }
 
-fn xlsx(sheets: Sheets) -> Vec<u8> {
+pub fn xlsx(sheets: Sheets) -> Vec<u8> {
     const TYPES: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let (mut parts, mut listed, mut links) = (Vec::new(), String::new(), String::new());
     for (n, (name, sheet)) in sheets.iter().enumerate() {

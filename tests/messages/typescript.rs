@@ -1,16 +1,22 @@
 //! `studio/messages.d.ts`, against which `tsc` checks the page, is made from the server's types.
 
-#[expect(dead_code, reason = "only their shapes are wanted here")]
-#[path = "../../crates/studio/src/messages.rs"]
+#![expect(dead_code, reason = "only their shapes are wanted here")]
+
+extern crate self as romancer_edit;
+
+#[path = "../../crates/edit/src/edits.rs"]
+mod edits;
+#[path = "../../crates/studio/src/messages/mod.rs"]
 mod messages;
 
 use std::collections::BTreeMap;
 
+use edits::{Drawing, Edit};
 use ts_rs::{Config, TS, TypeVisitor};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../studio/messages.d.ts");
 const HEADER: &str =
-    "// Made from crates/studio/src/messages.rs by `ROMANCER_BLESS=1 cargo test -p messages`.\n";
+    "// Made from crates/studio/src/messages by `ROMANCER_BLESS=1 cargo test -p messages`.\n";
 
 /// Of each type that has been visited, and of all that they contain, by name.
 struct Declarations(Config, BTreeMap<String, String>);

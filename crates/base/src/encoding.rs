@@ -11,7 +11,8 @@ pub fn decode(bytes: &[u8]) -> String {
     text_and_encoding(bytes).0
 }
 
-pub(crate) fn text_and_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
+/// The same, with the encoding that it was read in.
+pub fn text_and_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // Format 1 allows UTF-16 with no mark, which the detector does not know.

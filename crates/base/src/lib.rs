@@ -9,7 +9,7 @@ mod sources;
 mod stock;
 
 pub use diagnostic::{Diagnostic, Severity, nearest, render_all};
-pub use encoding::decode;
+pub use encoding::{decode, text_and_encoding};
 pub use lists::intern;
 pub use sources::{FileId, Sources, Span};
 pub use stock::Stock;

@@ -7,7 +7,7 @@ use crate::names::{OrReport, defined_twice};
 use crate::table::{self, Columns, Row};
 use crate::temperaments::Temperaments;
 
-const COLUMNS: Columns<'_> = Columns {
+pub const COLUMNS: Columns<'_> = Columns {
     known: &[
         "kind",
         "mind",

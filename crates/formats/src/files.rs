@@ -8,7 +8,7 @@ use romancer_base::{Diagnostic, FileId, Sources, Span, decode};
 use romancer_game::limits::{FILE_BYTES, GAME_BYTES};
 
 /// Each file's bytes, under its path from the game's folder.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
 pub(super) const TOP_FILES: [&str; 9] = [

@@ -13,6 +13,7 @@ mod land;
 mod load;
 mod names;
 mod objects;
+pub mod outline;
 mod phrases;
 mod pictures;
 mod placing;

@@ -14,7 +14,7 @@ use crate::rigging::{self, Membership};
 use crate::table::{self, Columns, Row};
 use crate::tables::{PLAYER_EVENTS, Tables};
 
-const COLUMNS: Columns<'_> = Columns {
+pub const COLUMNS: Columns<'_> = Columns {
     known: &[
         "object",
         "state",
@@ -42,7 +42,7 @@ const COLUMNS: Columns<'_> = Columns {
     needed: 2,
     takes_others: false,
 };
-const FLAGS: [&str; 12] = [
+pub const FLAGS: [&str; 12] = [
     "take",
     "push",
     "gravity",

@@ -9,7 +9,7 @@ use crate::table::{self, Columns, Row};
 use crate::tables::Tables;
 use crate::texts;
 
-const COLUMNS: Columns<'_> = Columns {
+pub const COLUMNS: Columns<'_> = Columns {
     known: &[
         "spell", "kind", "label", "graphic", "text", "event", "uses", "cost", "power", "ticks",
         "order", "flags", "notes",

@@ -8,7 +8,7 @@ use romancer_game::{MOODS, TACTICS, Temper, Temperament};
 use crate::names::{OrReport, Word};
 use crate::table::{self, Columns, Row};
 
-const COLUMNS: Columns<'_> = Columns {
+pub const COLUMNS: Columns<'_> = Columns {
     known: &[
         "temperament",
         "mood",

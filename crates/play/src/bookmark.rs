@@ -11,6 +11,9 @@ use crate::session::Session;
 use crate::variables::Variable;
 use crate::world::{CARRIED, World};
 
+/// `Talk.Running`, in `lib/talk.og`.
+const RUNNING_NODE: usize = 1;
+
 #[derive(Clone)]
 struct Thing {
     state: String,
@@ -24,6 +27,8 @@ pub struct Bookmark {
     pub room: String,
     /// Absent for the middle of the room.
     pub at: Option<Position>,
+    /// A node of Yarn that is to start at once.
+    pub node: Option<String>,
     things: BTreeMap<String, Thing>,
     hands: Vec<String>,
     /// With the uses left of each.
@@ -63,6 +68,7 @@ impl Bookmark {
         Self {
             room: room_name(motion.room),
             at: world.tunnel.is_none().then_some(motion.wizard.at),
+            node: None,
             things: things.collect(),
             hands: world.hands.iter().map(|&id| game.objects[id].name.clone()).collect(),
             spells: spells
@@ -80,6 +86,32 @@ impl Bookmark {
                 .collect(),
             seen: world.seen.iter().map(|&room| room_name(room)).collect(),
         }
+    }
+
+    /// As JSON, for a page to keep while the studio is stopped.
+    pub fn to_text(&self) -> String {
+        let Self { room, at, node: _, things, hands, spells, ready, energy, score, counters, seen } =
+            self;
+        let place = |at: &Position| [at.x, at.y, at.height];
+        let things = things.iter().map(|(name, Thing { state, placed, now })| {
+            (name, state, [placed, now].map(|(room, at)| (room, place(at))))
+        });
+        let (at, things) = (at.as_ref().map(place), Vec::from_iter(things));
+        serde_json::json!([room, at, things, hands, spells, ready, energy, score, counters, seen])
+            .to_string()
+    }
+
+    pub fn from_text(text: &str) -> Option<Self> {
+        type Things = Vec<(String, String, [(String, [i32; 3]); 2])>;
+        let (room, at, things, hands, spells, ready, energy, score, counters, seen) =
+            serde_json::from_str(text).ok()?;
+        let place = |[x, y, height]: [i32; 3]| Position { x, y, height };
+        let things = Things::into_iter(things).map(|(name, state, places)| {
+            let [placed, now] = places.map(|(room, at)| (room, place(at)));
+            (name, Thing { state, placed, now })
+        });
+        let (at, node, things) = (Option::map(at, place), None, things.collect());
+        Some(Self { room, at, node, things, hands, spells, ready, energy, score, counters, seen })
     }
 
     /// Starts a game from the title. What the ROM has set up is changed just before it enters its
@@ -106,6 +138,10 @@ impl Bookmark {
         session.set(Variable::ActorY, 0, at.y as usize);
         session.begin()?;
         session.set(Variable::RestartPlace, 0, packed_place(at) as usize);
+        if let Some(node) = game.story.nodes.position(|it| Some(&it.name) == mark.node.as_ref()) {
+            session.set(Variable::Talk, 0, RUNNING_NODE);
+            session.set(Variable::ScriptAt, 0, compiled.node_starts[node]);
+        }
         Ok(())
     }
 

@@ -82,6 +82,7 @@ variables! {
     Values = "values",
     Ending = "ending",
     Talk = "talk",
+    ScriptAt = "script_at",
     Answers = "answers",
     Answer = "answer",
     AnswerText = "answer_text",

@@ -1,7 +1,7 @@
 //! A game whose rules have been compiled, and that is ready to be linked for either machine.
 
 use romancer_base::FileId;
-use romancer_game::{Game, List, RoomId};
+use romancer_game::{Game, List, NodeId, RoomId};
 use romancer_stage::Scenery;
 use romancer_stage::land::Relief;
 use romancer_stage::warp::Portrait;
@@ -23,6 +23,8 @@ pub struct Compiled {
     pub values: Values,
     /// The number of the first line of talk, among the texts.
     pub first_line: usize,
+    /// What `script_at` is as each node starts.
+    pub node_starts: List<NodeId, usize>,
     /// Those that the game can be built in, besides its own.
     pub languages: Vec<String>,
     pub(super) sprite_set: SpriteSet,

@@ -160,6 +160,7 @@ pub fn compile(
         portraits,
         values: Values::of(&game),
         first_line: TextNumbers::of(&game).line(LineId(0)),
+        node_starts: scripts.nodes.iter().map(|start| words.first_node + start).collect(),
         game,
         engine,
         languages,

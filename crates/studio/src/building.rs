@@ -1,23 +1,18 @@
-//! Builds the game, and again whenever one of its files changes.
+//! Builds the game, each time that its files change.
 
 use std::sync::Arc;
-use std::sync::mpsc::channel;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::Receiver;
 
-use notify::{RecursiveMode, Watcher};
 use romancer_base::{Diagnostic, Sources};
-use romancer_formats::{Files, load, strays};
+use romancer_formats::outline::{self, Outline};
+use romancer_formats::{Files, load};
 use romancer_rom::{Compiled, Rom};
 
 use crate::messages::{self, Label, Severity};
 use crate::settings::Settings;
 use crate::threads::side_by_side;
 
-/// An editor may save in several steps.
-const SETTLING: Duration = Duration::from_millis(15);
-/// Some file systems give no word of a change.
-const POLLING: Duration = Duration::from_secs(1);
-const MOST_MESSAGES: usize = 30;
+const MOST_MESSAGES: usize = 100;
 
 pub struct Build {
     pub compiled: Compiled,
@@ -25,7 +20,75 @@ pub struct Build {
     pub sources: Sources,
 }
 
-fn describe(diagnostic: &Diagnostic, sources: &Sources) -> messages::Diagnostic {
+impl Build {
+    pub fn has_roms_of(&self, other: &Self) -> bool {
+        fn chunks(build: &Build) -> impl Iterator<Item = (u8, u16, &[u8])> {
+            let chunks = build.roms.iter().flat_map(|rom| &rom.program.chunks);
+            chunks.map(|chunk| (chunk.bank, chunk.address, &*chunk.bytes))
+        }
+        chunks(self).eq(chunks(other))
+    }
+}
+
+/// The files, unless they cannot be read, and what has been found wrong already.
+#[derive(Clone, Default, PartialEq)]
+pub struct Draft {
+    pub files: Option<Files>,
+    pub report: Vec<Diagnostic>,
+}
+
+pub struct Outcome {
+    /// Absent if there are errors.
+    pub build: Option<Arc<Build>>,
+    pub messages: Vec<messages::Diagnostic>,
+    /// How many others there were.
+    pub more: usize,
+}
+
+/// A draft that has been overtaken by another is passed over.
+pub fn serve(settings: &Settings, drafts: &Receiver<Draft>, tell: impl Fn(Outcome)) {
+    while let Ok(first) = drafts.recv() {
+        tell(build(settings, drafts.try_iter().last().unwrap_or(first)));
+    }
+}
+
+fn build(settings: &Settings, Draft { files, mut report }: Draft) -> Outcome {
+    let (mut sources, language) = (Sources::default(), settings.language.as_deref());
+    let compiled = files.as_ref().and_then(|files| {
+        let draft = load(files, language, settings.stock, &mut sources, &mut report);
+        romancer_rom::compile(draft, settings.stock, &mut sources, &mut report)
+    });
+    let linked = compiled.as_ref().map_or(Vec::new(), |compiled| {
+        side_by_side(&settings.targets, |target| {
+            let mut sources = sources.clone();
+            (compiled.link(*target, settings.stock, &mut sources), sources)
+        })
+    });
+    let mut faults = Vec::from_iter(report.iter().map(|fault| (fault, &sources)));
+    for (rom, sources) in &linked {
+        let own = rom.as_ref().map_or_else(|no| &no.diagnostics, |rom| &rom.program.warnings);
+        faults.extend(own.iter().map(|fault| (fault, sources)));
+    }
+    faults.sort_by_key(|(fault, _)| !fault.is_error());
+    let tables = files.iter().filter(|_| !faults.is_empty()).flat_map(|files| {
+        outline::TABLES
+            .iter()
+            .filter_map(|(name, _)| Some((*name, outline::table(files, name).ok()??)))
+    });
+    let tables = Vec::from_iter(tables);
+    let messages = faults.iter().take(MOST_MESSAGES).map(|it| describe(it.0, it.1, &tables));
+    let (messages, more) = (messages.collect(), faults.len().saturating_sub(MOST_MESSAGES));
+    let roms = Option::from_iter(linked.into_iter().map(|(rom, _)| rom.ok()));
+    let build =
+        compiled.zip(roms).map(|(compiled, roms)| Arc::new(Build { compiled, roms, sources }));
+    Outcome { build, messages, more }
+}
+
+fn describe(
+    diagnostic: &Diagnostic,
+    sources: &Sources,
+    tables: &[(&'static str, Outline)],
+) -> messages::Diagnostic {
     let mut labels = diagnostic.labels.iter().map(|(span, label)| {
         let [start, end] = [span.start, span.end].map(|at| sources.position(span.file, at));
         Label {
@@ -37,75 +100,19 @@ fn describe(diagnostic: &Diagnostic, sources: &Sources) -> messages::Diagnostic 
             label: (!label.is_empty()).then(|| label.clone()),
         }
     });
+    let cell = diagnostic.labels.first().and_then(|(span, _)| {
+        let (name, table) = tables.iter().find(|table| table.1.text == sources.text(span.file))?;
+        let row = table.rows.iter().rposition(|row| row[0].bytes.start <= span.start)?;
+        let column = table.rows[row].iter().rposition(|cell| cell.bytes.start <= span.start)?;
+        Some((*name, row, column))
+    });
     messages::Diagnostic {
         severity: if diagnostic.is_error() { Severity::Error } else { Severity::Warning },
         message: diagnostic.message.clone(),
         help: diagnostic.help.clone(),
         place: labels.next().unwrap_or_default(),
         related: labels.collect(),
+        cell,
         rendered: diagnostic.render(sources, false),
     }
-}
-
-/// The build, unless it has errors, and those and its warnings.
-type Outcome = (Option<Arc<Build>>, Vec<messages::Diagnostic>);
-
-pub fn watch(settings: &Settings, tell: impl Fn(Outcome)) {
-    let (nudge, nudges) = channel();
-    let notice = nudge.clone();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        // Reading the files is an event too.
-        if !event.is_ok_and(|event| event.kind.is_access()) {
-            _ = notice.send(());
-        }
-    });
-    // Without one, there is still the polling.
-    _ = watcher.as_mut().map(|watcher| watcher.watch(&settings.folder, RecursiveMode::Recursive));
-    let mut last = None;
-    loop {
-        let files = Files::read(&settings.folder);
-        let strays =
-            files.as_ref().map_or(Vec::new(), |files| strays::check(&settings.folder, files));
-        let now = (files.map(|files| files.0), strays);
-        if last.as_ref() != Some(&now) {
-            tell(build(settings, now.0.clone().map(Files), now.1.clone()));
-            last = Some(now);
-        }
-        if nudges.recv_timeout(POLLING).is_ok() {
-            let began = Instant::now();
-            while began.elapsed() < POLLING && nudges.recv_timeout(SETTLING).is_ok() {}
-        }
-    }
-}
-
-fn build(
-    settings: &Settings,
-    files: Result<Files, Diagnostic>,
-    mut report: Vec<Diagnostic>,
-) -> Outcome {
-    let (mut sources, language) = (Sources::default(), settings.language.as_deref());
-    let files = files.map_err(|error| report.push(error)).ok();
-    let compiled = files.and_then(|files| {
-        let draft = load(&files, language, settings.stock, &mut sources, &mut report);
-        romancer_rom::compile(draft, settings.stock, &mut sources, &mut report)
-    });
-    report.sort_by_key(|diagnostic| !diagnostic.is_error());
-    let messages =
-        report.iter().take(MOST_MESSAGES).map(|diagnostic| describe(diagnostic, &sources));
-    let mut messages = Vec::from_iter(messages);
-    let Some(compiled) = compiled else { return (None, messages) };
-    let linked = side_by_side(&settings.targets, |target| {
-        let mut sources = sources.clone();
-        compiled.link(*target, settings.stock, &mut sources).map_err(|refusal| {
-            Vec::from_iter(
-                refusal.diagnostics.iter().take(MOST_MESSAGES).map(|it| describe(it, &sources)),
-            )
-        })
-    });
-    let roms = linked
-        .into_iter()
-        .filter_map(|rom| rom.map_err(|errors| _ = messages.splice(..0, errors)).ok());
-    let roms = Vec::from_iter(roms);
-    let is_whole = roms.len() == settings.targets.len();
-    (is_whole.then(|| Arc::new(Build { compiled, roms, sources })), messages)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use romancer_edit::Change;
 use romancer_game::{CounterKind, Outcome, StateId};
 use romancer_hardware::{Buttons, Target};
 use romancer_rom::{nes, spectrum};
@@ -46,8 +47,8 @@ fn script(timeline: &Timeline) -> String {
     text + if world.won { "expect won\n" } else { "" }
 }
 
-/// Gives the file's path from the game's folder.
-pub fn save_test(name: &str, timeline: &Timeline, settings: &Settings) -> Result<String, String> {
+/// A new file in `tests/`.
+pub fn test(name: &str, timeline: &Timeline) -> Result<Change, String> {
     let name = name.trim().trim_end_matches(".play");
     let is_legal = |c: char| c.is_alphanumeric() || "_- ".contains(c);
     if !timeline.is_from_start {
@@ -55,13 +56,8 @@ pub fn save_test(name: &str, timeline: &Timeline, settings: &Settings) -> Result
     } else if !(1..=LONGEST_NAME).contains(&name.len()) || !name.chars().all(is_legal) {
         return Err("A test's name is letters, digits, spaces, _ and -.".into());
     }
-    let file = format!("tests/{name}.play");
-    let path = settings.folder.join(&file);
-    if path.symlink_metadata().is_ok() {
-        return Err(format!("{file} is there already."));
-    }
-    (settings.write)(path, script(timeline).into()).map_err(|error| format!("{error:#}"))?;
-    Ok(file)
+    let after = Some(script(timeline).into());
+    Ok(Change { file: format!("tests/{name}.play"), before: None, after })
 }
 
 /// Gives its file's ending, and its bytes.

@@ -3,11 +3,11 @@
 use romancer_game::plot::Rule;
 use romancer_game::{CounterKind, Game, Graphic, MOODS, ObjectId, Position, RoomId, State};
 use romancer_hardware::{Palette, Target};
-use romancer_play::{Memory, Variable, World};
+use romancer_play::{Cut, Memory, Variable, World};
 use romancer_rom::creatures::nodes::{self, Layout, Patch};
 use romancer_rom::memory::{Account, Purpose};
 use romancer_rom::{Compiled, Rom, Slots, nes, spectrum};
-use romancer_stage::{Bitmap, FLOOR_LINE, ROOM_LEFT};
+use romancer_stage::{Art, Bitmap, FLOOR_LINE, ROOM_LEFT, Scenery};
 
 use crate::building::Build;
 use crate::messages::{self, Colour, Image, Place, Range};
@@ -95,11 +95,17 @@ pub fn game(build: &Build, number: usize, name: &str) -> messages::Game {
             [(object.room, object.at)].into_iter().chain(path).filter(|_| !object.path.is_empty());
         messages::GameObject {
             name: object.name.clone(),
+            file: build.sources.name(object.span.file).into(),
             is_scenery: object.is_scenery,
             states: object.states.iter().zip(rules).map(state).collect(),
             path: path.map(|(room, at)| messages::Stop { room: room.0, at: place(at) }).collect(),
         }
     });
+    let sound = |(name, cut): (&str, Cut)| messages::Sound {
+        name: name.into(),
+        is_tune: matches!(cut, Cut::Tune(_)),
+        seconds: cut.length(&game.sounds).as_secs_f64(),
+    };
     messages::Game {
         build: number,
         name: name.into(),
@@ -111,13 +117,24 @@ pub fn game(build: &Build, number: usize, name: &str) -> messages::Game {
         rooms: game.rooms.iter().map(|room| room.name.clone()).collect(),
         objects: objects.collect(),
         sprites: game.graphics.iter().map(sprite).collect(),
+        sounds: Cut::all(game).into_iter().map(sound).collect(),
         machines: build.roms.iter().map(machine).collect(),
     }
 }
 
 pub fn room(compiled: &Compiled, id: RoomId) -> messages::Room {
-    let (game, stage) = (&compiled.game, compiled.scenery[id].bitmap(&compiled.game));
-    let room = &game.rooms[id];
+    furnished(&compiled.game, id, &compiled.scenery[id])
+}
+
+/// Without its features, which the page draws so that they can be dragged.
+pub fn backdrop(compiled: &Compiled, id: RoomId) -> messages::Room {
+    let mut pieces = compiled.scenery[id].pieces.clone();
+    pieces.retain(|piece| !matches!(piece.art, Art::Feature(_)));
+    furnished(&compiled.game, id, &Scenery { pieces, ..compiled.scenery[id] })
+}
+
+fn furnished(game: &Game, id: RoomId, scenery: &Scenery) -> messages::Room {
+    let (room, stage) = (&game.rooms[id], scenery.bitmap(game));
     let layout = nodes::are_needed(game).then(|| Layout::of(game, id));
     let patch = |it: &Patch| {
         let [left, right] = [it.left, it.right + 1].map(|cell| cell * nodes::CELL - ROOM_LEFT);

@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use romancer_base::Stock;
+use romancer_game::limits::FILE_BYTES;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
 
@@ -14,7 +15,8 @@ use crate::tabs::Tab;
 
 const PORTS_TRIED: u16 = 20;
 const LONGEST_HEAD: usize = 32 << 10;
-const LONGEST_MESSAGE: usize = 4 << 10;
+/// Enough for the largest file, as a list of numbers.
+const LONGEST_MESSAGE: usize = 5 * FILE_BYTES as usize;
 const PATIENCE: Duration = Duration::from_secs(10);
 const TYPES: [(&str, &str); 4] = [
     (".html", "text/html"),
@@ -26,6 +28,7 @@ const TYPES: [(&str, &str); 4] = [
 pub struct Server {
     listener: TcpListener,
     port: u16,
+    secret: String,
 }
 
 impl Server {
@@ -33,7 +36,15 @@ impl Server {
         let ports = (wanted..=wanted.saturating_add(PORTS_TRIED)).chain([0]);
         let addresses = Vec::from_iter(ports.map(|port| (Ipv4Addr::LOCALHOST, port).into()));
         let listener = TcpListener::bind::<&[_]>(&addresses)?;
-        Ok(Self { port: listener.local_addr()?.port(), listener })
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
+        let secret = format!("{:032x}", u128::from_le_bytes(secret));
+        Ok(Self { port: listener.local_addr()?.port(), listener, secret })
+    }
+
+    /// A page can edit only if it has this. It is never served, so it must come in the address.
+    pub fn secret(&self) -> &str {
+        &self.secret
     }
 
     pub fn port(&self) -> u16 {
@@ -110,8 +121,9 @@ fn answer(
 }
 
 fn respond(mut stream: TcpStream, status: &str, kind: &str, body: &str) -> io::Result<()> {
-    // The chart and the map have styles of their own.
-    let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+    // The chart and the map have styles of their own, and the page makes pictures of the sprites.
+    let policy = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; \
+        frame-ancestors 'none'";
     let response = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\n\
          Content-Security-Policy: {policy}\r\nX-Content-Type-Options: nosniff\r\n\
@@ -135,10 +147,11 @@ fn converse(stream: TcpStream, id: usize, events: &Sender<Event>) -> io::Result<
     })?;
     _ = events.send(Event::Opened(id, tab));
     while let Ok(message) = reader.read() {
-        if let Some(command) =
-            message.to_text().ok().and_then(|text| serde_json::from_str(text).ok())
-        {
-            _ = events.send(Event::Said(id, command));
+        if message.is_text() || message.is_binary() {
+            _ = events.send(match serde_json::from_slice(&message.into_data()) {
+                Ok(command) => Event::Said(id, command),
+                Err(error) => Event::Garbled(id, error.to_string()),
+            });
         }
     }
     _ = events.send(Event::Closed(id));

@@ -1,8 +1,9 @@
 //! What the studio is started with.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use romancer_base::Stock;
+use romancer_formats::Files;
 use romancer_hardware::Target;
 
 #[derive(Clone)]
@@ -13,5 +14,14 @@ pub struct Settings {
     pub language: Option<String>,
     pub stock: &'static Stock,
     pub targets: Vec<Target>,
-    pub write: fn(PathBuf, Vec<u8>) -> anyhow::Result<()>,
+    /// What an empty folder can be started from.
+    pub examples: fn(&Path) -> Vec<Example>,
+}
+
+pub struct Example {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub files: Files,
+    /// Which of those is a picture of it, if any is.
+    pub cover: String,
 }

@@ -1,4 +1,4 @@
-//! Work that each machine can do apart from the other.
+//! Threads for the work that can be done apart.
 
 /// Does the same work for each machine, in a thread of its own.
 pub fn side_by_side<T: Send, R: Send>(
@@ -13,4 +13,9 @@ pub fn side_by_side<T: Send, R: Send>(
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     })
+}
+
+/// Reading a game needs as much stack as it has when it is the main thread's work.
+pub fn spawn_reader(work: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(8 << 20).spawn(work).expect("a thread can be started");
 }

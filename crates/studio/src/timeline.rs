@@ -1,6 +1,7 @@
 //! One run of a build: its machines, and enough of its past to go back into.
 
 use std::collections::VecDeque;
+use std::mem::replace;
 use std::sync::Arc;
 
 use romancer_hardware::{Buttons, Picture};
@@ -16,6 +17,7 @@ const SNAPSHOT_INTERVAL: usize = 30;
 /// Two minutes on the NES, and more on the Spectrum.
 const SNAPSHOTS: usize = 121;
 
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Start {
     Title,
     NewGame,
@@ -42,6 +44,8 @@ pub struct Timeline {
     /// On the title or the ending: whether each machine has begun a game, and is waiting for the other.
     waiting: Option<Vec<bool>>,
     pub world: World,
+    /// As it was on the tick before the game ended.
+    before_end: World,
     /// For each tick of this game, including any that have been rewound over.
     pub controls: Vec<Buttons>,
     pub tick: usize,
@@ -70,6 +74,7 @@ impl Timeline {
             sessions: sessions.into_iter().collect::<Result<_, String>>()?,
             build,
             world: World::default(),
+            before_end: World::default(),
             controls: Vec::new(),
             tick: 0,
             snapshots: VecDeque::new(),
@@ -83,6 +88,7 @@ impl Timeline {
 
     fn begin_game(&mut self, is_new: bool) -> Result<(), String> {
         self.world = self.sessions[0].world(&self.build.compiled)?;
+        self.before_end = self.world.clone();
         (self.waiting, self.tick, self.is_from_start) = (None, 0, is_new);
         self.controls.clear();
         self.snapshots.clear();
@@ -93,8 +99,20 @@ impl Timeline {
         self.waiting.is_none()
     }
 
+    /// A game that is over is taken from just before that, with the player somewhere else in the room.
     pub fn bookmark(&self) -> Option<Bookmark> {
-        self.is_in_game().then(|| Bookmark::of(&self.build.compiled.game, &self.world))
+        let game = &self.build.compiled.game;
+        if self.is_in_game() {
+            return Some(Bookmark::of(game, &self.world));
+        }
+        let mut mark = self.world.is_over().then(|| Bookmark::of(game, &self.before_end))?;
+        mark.at = None;
+        Some(mark)
+    }
+
+    /// Whether it has been rewound, and has later play to go through again.
+    pub fn has_future(&self) -> bool {
+        self.is_in_game() && self.tick < self.controls.len()
     }
 
     /// The first tick that it can go back to.
@@ -153,7 +171,8 @@ impl Timeline {
         }
         match &self.waiting {
             None => {
-                (self.world, self.tick) = (self.sessions[0].world(compiled)?, self.tick + 1);
+                self.before_end = replace(&mut self.world, self.sessions[0].world(compiled)?);
+                self.tick += 1;
                 self.waiting = self.world.is_over().then(|| vec![false; self.sessions.len()]);
             }
             // It may have been loaded.

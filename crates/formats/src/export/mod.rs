@@ -13,6 +13,7 @@ use romancer_stage::{Bitmap, Pixel};
 use crate::drawings::{self, DARK, LAYOUT_HEADING, LAYOUT_KEYWORD, SHADE};
 
 pub use crate::art::{THIS_FILE, naming, own_sprites};
+pub use crate::sheet::{PLANES, STYLES, style_lines};
 pub use contact::contact_sheet;
 pub use text::{Sprite, hex_sheet};
 

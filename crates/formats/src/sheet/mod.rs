@@ -14,10 +14,11 @@ use crate::drawings::{Cut, Drawings, Tracing};
 use crate::names::{self, OrReport, Word, is_flood, whole};
 use listing::Radix;
 use mirrors::{Sketch, with_mirrors};
-use rows::{PLANES, Shape, frame};
+use rows::{Shape, frame};
 use styles::Wishes;
 
-pub use styles::style_lines;
+pub use rows::PLANES;
+pub use styles::{KEYWORDS as STYLES, style_lines};
 
 /// A line's words, of which there is at least one.
 type Line = Vec<Word>;

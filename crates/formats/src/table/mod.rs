@@ -1,6 +1,6 @@
 //! A table whose columns are found by name.
 
-mod cells;
+pub mod cells;
 mod mishaps;
 
 use std::ops::RangeInclusive;
@@ -202,7 +202,7 @@ fn cut_text(
 }
 
 /// The header, and with it the separator, is found by its column names: a title may come first.
-fn find_header(text: &str, file: FileId, known: &[&str]) -> Result<(usize, char), Diagnostic> {
+pub fn find_header(text: &str, file: FileId, known: &[&str]) -> Result<(usize, char), Diagnostic> {
     let score = |line: &str, separator: char| {
         let names =
             line.split(separator).map(|cell| cell.trim().trim_matches('"').trim().to_lowercase());

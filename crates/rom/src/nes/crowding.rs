@@ -11,7 +11,7 @@ use super::background::painted_doors;
 use super::sprites::pieces;
 use crate::Compiled;
 
-const MOST_ON_A_LINE: usize = 8;
+pub const MOST_ON_A_LINE: usize = 8;
 /// A player of this many sprites across flickers only a little in passing a row of things, as in
 /// most games, and so is counted just where the game starts. A wider one is counted everywhere.
 const USUAL_PLAYER: usize = 3;
@@ -22,8 +22,23 @@ struct Figure {
     at: Position,
 }
 
-/// Each thing stands where it is placed, in its widest state.
 pub fn check(compiled: &Compiled, report: &mut Vec<Diagnostic>) {
+    let lines = fullest_lines(compiled, MOST_ON_A_LINE, |_| true);
+    report.extend(lines.filter_map(|(room, line)| warning(compiled, room, &line)));
+}
+
+/// How many sprites a room has on its fullest line.
+pub fn most_on_a_line(compiled: &Compiled, room: RoomId) -> usize {
+    fullest_lines(compiled, 0, |it| it == room).map(|it| it.1.len()).sum()
+}
+
+/// Each thing stands where it is placed, in its widest state. A line of up to `harmless` sprites may
+/// be overstated.
+fn fullest_lines(
+    compiled: &Compiled,
+    harmless: usize,
+    is_wanted: impl Fn(RoomId) -> bool,
+) -> impl Iterator<Item = (RoomId, Vec<Option<ObjectId>>)> {
     let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
     let figure = |object: ObjectId, at: Position, wall: Option<Wall>| {
         let states = game.objects[object].states.iter().rev();
@@ -37,19 +52,21 @@ pub fn check(compiled: &Compiled, report: &mut Vec<Diagnostic>) {
     for (id, object) in game.objects.iter_enumerated().filter(|(_, it)| it.door.is_none()) {
         rooms[object.room].extend(figure(id, object.at, None));
     }
-    let sides = game.doorways();
-    for ((room, mut figures), sides) in rooms.into_iter_enumerated().zip(sides) {
+    let rooms = rooms.into_iter_enumerated().zip(game.doorways());
+    rooms.filter(move |it| is_wanted(it.0.0)).map(move |((room, mut figures), sides)| {
         figures.extend(sides.iter().filter_map(|side| {
             let at = game.rooms[room].doorway(side.wall, side.along);
             figure(side.door.object?, at, Some(side.wall))
         }));
+        let mut line = fullest_line(compiled, room, &figures);
         // Finding which doors are not sprites is slow, and seldom matters.
-        if fullest_line(compiled, room, &figures).len() > MOST_ON_A_LINE {
+        if line.len() > harmless {
             let painted = painted_doors(compiled, room);
             figures.retain(|figure| !painted.contains(&figure.object));
-            report.extend(warning(compiled, room, &fullest_line(compiled, room, &figures)));
+            line = fullest_line(compiled, room, &figures);
         }
-    }
+        (room, line)
+    })
 }
 
 /// Whose each sprite is, on the line that has the most in view at once. The player's have no object.

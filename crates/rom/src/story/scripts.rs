@@ -23,6 +23,8 @@ pub struct Scripts {
     pub addresses: BTreeMap<(ObjectId, StateId, usize), usize>,
     /// The Yarn.
     pub far: Vec<u8>,
+    /// Where each starts in that.
+    pub nodes: List<NodeId, usize>,
     pub emitted: Vec<EventId>,
     pub ops: BTreeSet<Op>,
 }
@@ -64,7 +66,7 @@ impl Scripts {
                 }
             }
         }
-        Self { near, addresses, far, emitted: writer.emitted, ops: writer.ops }
+        Self { near, addresses, far, nodes: writer.nodes, emitted: writer.emitted, ops: writer.ops }
     }
 }
 

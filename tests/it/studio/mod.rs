@@ -1,5 +1,7 @@
 //! The studio's server, and what it needs of the machines. `tests/browser` tests its page.
 
+mod socket;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
@@ -16,6 +18,7 @@ use crate::support::{has_tool, root, skip};
 struct Studio {
     process: Child,
     port: u16,
+    secret: String,
 }
 
 impl Studio {
@@ -23,8 +26,10 @@ impl Studio {
         let mut command = Command::new(env!("CARGO_BIN_EXE_romancer"));
         command.arg("play").arg(game).args(["--no-open", "--port", &port.to_string()]);
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, port: line.rsplit(':').next().unwrap().trim_matches('/').parse().unwrap() }
+        let lines = BufReader::new(process.stdout.take().unwrap()).lines().take(3);
+        let lines = Vec::from_iter(lines.map(Result::unwrap));
+        let port = lines[0].rsplit(':').next().unwrap().trim_matches('/').parse().unwrap();
+        Self { process, port, secret: lines[1].rsplit('#').next().unwrap().into() }
     }
 
     fn status(&self, request: &str) -> u16 {
@@ -166,17 +171,33 @@ objects = [{ name = 'cup', at = [60, 24] }, { name = 'urn', at = [120, 24] }, { 
         .unwrap();
 }
 
-#[test]
-#[ignore = "slow"]
-fn the_page_works_in_chromium() {
+fn browse(browser: &str, tests: &str) {
     if !root().join("node_modules/playwright-core").exists() {
         return skip("playwright-core, which `npm ci` installs");
-    } else if !has_tool("node") || !has_tool("chromium") {
+    } else if !has_tool("node") || !has_tool(browser) {
         return;
     }
     let mut node = Command::new("node");
-    node.args(["--test", "tests/browser/studio.test.js"])
+    node.args(["--test", &format!("tests/browser/{tests}.test.js")])
         .env("ROMANCER", env!("CARGO_BIN_EXE_romancer"));
     let output = node.current_dir(root()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_page_works_in_chromium() {
+    browse("chromium", "studio");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_is_made_in_the_page_alone() {
+    browse("chromium", "making");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_editors_work_by_the_keyboard_in_firefox() {
+    browse("firefox-esr", "keyboard");
 }

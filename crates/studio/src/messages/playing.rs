@@ -1,7 +1,4 @@
-//! What the studio and its page say to each other. Only they use it, and it may change.
-//!
-//! `studio/messages.d.ts` is made from this file, which therefore uses nothing but serde. After a
-//! change, run `ROMANCER_BLESS=1 cargo test -p messages`, and then `npm run check`.
+//! A build, and each moment of its play.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,80 +16,6 @@ pub struct Colour(pub [u8; 3]);
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Patch(pub [i32; 4]);
-
-/// From the studio to the page.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Message {
-    Game(Game),
-    Room(Room),
-    Tick(Tick),
-    Plot(Plot),
-    Proof(Proof),
-    Status(Status),
-    Diagnostics { list: Vec<Diagnostic> },
-    Map { svg: String },
-    Chart { svg: String },
-    Notice { text: String, is_bad: bool },
-    File { name: String },
-}
-
-/// From the page to the studio.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "do", rename_all = "camelCase")]
-pub enum Command {
-    Hold {
-        buttons: u8,
-    },
-    Look {
-        on: bool,
-    },
-    Pause {
-        on: bool,
-    },
-    Film {
-        on: bool,
-    },
-    Step,
-    New,
-    Title,
-    Seek {
-        tick: usize,
-    },
-    Back {
-        ticks: usize,
-    },
-    Lead {
-        machine: usize,
-    },
-    Jump {
-        name: String,
-        #[cfg_attr(test, ts(optional))]
-        x: Option<i32>,
-        #[cfg_attr(test, ts(optional))]
-        y: Option<i32>,
-    },
-    Prove {
-        name: Script,
-    },
-    Image {
-        name: Image,
-    },
-    Test {
-        name: String,
-    },
-}
-
-/// One of the prover's walkthroughs.
-#[derive(Clone, Copy, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Script {
-    Win,
-    DeadEnd,
-}
 
 /// A kind of image, by its file's ending.
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -119,7 +42,17 @@ pub struct Game {
     pub rooms: Vec<String>,
     pub objects: Vec<GameObject>,
     pub sprites: Vec<Sprite>,
+    pub sounds: Vec<Sound>,
     pub machines: Vec<Machine>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Sound {
+    pub name: String,
+    pub is_tune: bool,
+    pub seconds: f64,
 }
 
 #[derive(Serialize)]
@@ -127,6 +60,8 @@ pub struct Game {
 #[serde(rename_all = "camelCase")]
 pub struct GameObject {
     pub name: String,
+    /// The file that its states are in.
+    pub file: String,
     pub is_scenery: bool,
     pub states: Vec<State>,
     pub path: Vec<Stop>,
@@ -328,69 +263,4 @@ pub struct Change {
     pub from: String,
     pub to: String,
     pub trigger: Option<String>,
-}
-
-#[derive(Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Proof {
-    /// Absent while it is being made.
-    pub verdict: Option<Verdict>,
-    pub complaint: Option<String>,
-    pub assumptions: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Safe,
-    DeadEnd,
-    Unwinnable,
-    Unknown,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Status {
-    pub is_paused: bool,
-    pub lead: usize,
-    pub fault: Option<String>,
-    pub is_filming: bool,
-    pub is_steering: bool,
-    pub is_on_autopilot: bool,
-    pub can_save_test: bool,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Diagnostic {
-    pub severity: Severity,
-    pub message: String,
-    pub help: Vec<String>,
-    #[serde(flatten)]
-    pub place: Label,
-    pub related: Vec<Label>,
-    /// As the command prints it.
-    pub rendered: String,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
-}
-
-/// A stretch of one of the author's files.
-#[derive(Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Label {
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub column: Option<usize>,
-    pub end_line: Option<usize>,
-    pub end_column: Option<usize>,
-    pub label: Option<String>,
 }

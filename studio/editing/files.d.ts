@@ -1,0 +1,62 @@
+// The parts of a game's TOML files that the editors know. Any other key is left as it is.
+
+export type Wall = "left" | "right" | "back" | "front";
+
+/** x, y and perhaps a height. */
+export type At = number[];
+
+export interface Named {
+  name?: string;
+  like?: string;
+}
+
+export interface Placing extends Named {
+  at?: At;
+  path?: (At | string)[];
+}
+
+export interface Feature {
+  graphic?: string;
+  at?: At;
+  solid?: boolean;
+}
+
+export interface DoorTable {
+  wall?: string;
+  to?: string;
+  at?: number;
+  arrive?: number;
+  object?: string | Named;
+  oneway?: boolean;
+  warp?: boolean;
+  dead_end?: boolean;
+  creatures?: boolean;
+  tunnel?: unknown;
+  landing?: unknown;
+}
+
+export interface RoomTable {
+  sections?: number;
+  colour?: string;
+  texture?: string;
+  camera?: string;
+  dark?: boolean;
+  tune?: string;
+  name?: string;
+  text?: string;
+  objects?: Placing[];
+  features?: Feature[];
+  doors?: DoorTable[];
+}
+
+export interface GameTable {
+  title?: string;
+  reach?: number;
+  pause?: boolean;
+  save?: boolean;
+  choose_controls?: boolean;
+  spectrum?: number;
+  player?: { sprite?: string; room?: string; at?: At; carry?: number; energy?: number };
+  counters?: Record<string, { max?: number; start?: number; show?: string }>;
+  endings?: Record<string, { text?: string; win?: boolean }>;
+}
