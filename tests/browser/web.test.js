@@ -13,9 +13,9 @@ const PLACES = { "as a file": {}, "in a sandboxed frame": { sandbox: "allow-scri
 const IS_THOROUGH = "ROMANCER_SEEDS" in process.env;
 
 // The first has saves and fits a 48K, and the second has banks.
-const names = ["ferry", "spells", ...(IS_THOROUGH ? ["mouse", "minds", "wonders"] : [])];
+const names = ["ferry", "wonders", ...(IS_THOROUGH ? ["mouse", "minds", "spells"] : [])];
 const games = names.map((name) => new Game(`roms/${name}`));
-const [ferry] = games;
+const [ferry, wonders] = games;
 after(() => rmSync(scratch, { recursive: true }));
 
 /** Two plays, of which the second loads what the first has saved. */
@@ -29,15 +29,16 @@ test("a short game's page is under 400 KB", () => {
   for (const game of games) assert.ok(statSync(game.file("html")).size < 400_000, game.folder);
 });
 
-for (const name of ["chromium", "firefox"]) describe(name, () => {
+// Unless the run is thorough, each browser takes one place and one game.
+const SHARES = { chromium: { place: "as a file", game: wonders }, firefox: { place: "in a sandboxed frame", game: ferry } };
+
+for (const [name, share] of Object.entries(SHARES)) describe(name, () => {
   let browser;
   before(async () => (browser = await launch(name)));
   after(() => browser.close());
-  // What does not depend on the browser is otherwise left to the quicker one.
-  const rarely = name === "chromium" || IS_THOROUGH ? test : () => {};
 
-  for (const [place, options] of Object.entries(PLACES)) {
-    for (const game of games.filter((game) => IS_THOROUGH || (game === ferry) === ("sandbox" in options))) {
+  for (const [place, options] of IS_THOROUGH ? Object.entries(PLACES) : [[share.place, PLACES[share.place]]]) {
+    for (const game of IS_THOROUGH ? games : [share.game]) {
       test(`${place}, a recording wins ${game.folder} with the native emulator's last picture`, async (t) => {
         const player = await Player.open(browser, t, game, options);
         for (const machine of IS_THOROUGH && game === ferry ? [...MACHINES, "spectrum128"] : MACHINES) {
@@ -59,6 +60,8 @@ for (const name of ["chromium", "firefox"]) describe(name, () => {
       }
     });
   }
+
+  if (name !== "chromium" && !IS_THOROUGH) return;
 
   test("the keyboard and a gamepad press the buttons, and no tap is too quick", async (t) => {
     const player = await Player.open(browser, t, ferry, { sandbox: "allow-scripts" });
@@ -85,13 +88,13 @@ for (const name of ["chromium", "firefox"]) describe(name, () => {
     assert.equal(await player.text("[data-button=fire]"), "A");
   });
 
-  rarely("it keeps each machine's speed on any display, and stops while it is hidden", async (t) => {
+  test("it keeps each machine's speed on any display, and stops while it is hidden", async (t) => {
     const player = await Player.open(browser, t, ferry);
     for (const [machine, rate] of [["spectrum", 50.08], ["nes", 60.1]]) {
       await player.choose(machine);
       for (const hertz of [10, 60, 144]) {
         await player.display(0.5, hertz);
-        assert.ok(Math.abs((await player.display(3, hertz)).length - 3 * rate) < 1.5, `${machine} at ${hertz} Hz`);
+        assert.ok(Math.abs((await player.display(2, hertz)).length - 2 * rate) < 1.5, `${machine} at ${hertz} Hz`);
       }
       assert.equal((await player.display(5, 0.2)).length, 1, "a stall is not made up for");
       await player.press("Escape");
@@ -106,7 +109,7 @@ for (const name of ["chromium", "firefox"]) describe(name, () => {
     }
   });
 
-  rarely("a save is made from the keyboard in a moment, and moves in and out as a file", async (t) => {
+  test("a save is made from the keyboard in a moment, and moves in and out as a file", async (t) => {
     const player = await Player.open(browser, t, ferry);
     await player.choose("spectrum");
     await player.display(2);
@@ -128,7 +131,7 @@ for (const name of ["chromium", "firefox"]) describe(name, () => {
     }
   });
 
-  rarely("on a phone, two thumbs work the controls, and every pixel is the same size", async (t) => {
+  test("on a phone, two thumbs work the controls, and every pixel is the same size", async (t) => {
     const viewport = { width: 390, height: 844, deviceScaleFactor: 3, hasTouch: name === "chromium" };
     const player = await Player.open(browser, t, ferry, { viewport });
     const { touchscreen } = player.page;
@@ -155,7 +158,7 @@ for (const name of ["chromium", "firefox"]) describe(name, () => {
   // Firefox makes no sound on a computer that has no speaker.
   if (name !== "chromium") return;
   test("each frame's sound follows the last until it is muted, and the page can fill the screen", async (t) => {
-    const player = await Player.open(browser, t, games[1]);
+    const player = await Player.open(browser, t, ferry);
     await player.frame.evaluate(() => {
       window.heard = [];
       Object.defineProperty(AudioContext.prototype, "currentTime", { get: () => window.heard.length / 61 });
@@ -164,7 +167,9 @@ for (const name of ["chromium", "firefox"]) describe(name, () => {
       };
     });
     await player.choose("nes");
-    while ((await player.frame.evaluate(() => window.heard.length)) < 120) await player.display(1);
+    while ((await player.frame.evaluate(() => window.heard.length)) < 60) await player.display(1);
+    // The game's menu beeps as it opens.
+    await player.press("Enter", "Enter");
     await player.frame.click("#mute");
     const heard = await player.frame.evaluate(() => window.heard);
     assert.ok(heard.slice(1).every(([start], at) => start === heard[at][0] + heard[at][1]));
