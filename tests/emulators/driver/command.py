@@ -5,6 +5,7 @@ import faulthandler
 import signal
 import sys
 import tempfile
+import wave
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def parse_arguments() -> argparse.Namespace:
         help="save the picture of a frame, 1 to N, and print its number; may be repeated",
     )
     add("--ram", type=Path, metavar="OUT.bin", help="save the RAM after the last frame")
+    add("--wav", type=Path, metavar="OUT.wav", help="Nestopia or Fuse; save the sound")
     add("--emulator", choices=[*NES, *SPECTRUM], help="default: nestopia or fuse")
     add("--machine", type=int, choices=[48, 128], help="Spectrum; default: 48")
     add("--controls", choices=["keys", "kempston"], help="Spectrum; default: both at once")
@@ -65,6 +67,8 @@ def choose_emulator(args: argparse.Namespace) -> type[Emulator]:
         raise UsageError("--machine and --controls are for Spectrum images")
     if args.tape and (name != "fuse" or suffix == ".tap"):
         raise UsageError("--tape is for a .z80 or a .rom in Fuse")
+    if args.wav and (name not in ("nestopia", "fuse") or suffix == ".tap"):
+        raise UsageError("--wav is for Nestopia, or for a .z80 or a .rom in Fuse")
     return choices[name]
 
 
@@ -75,7 +79,8 @@ def run(args: argparse.Namespace, cleanup: ExitStack) -> None:
     script = read_input(args.input, controls, args.frames) if args.input else []
     folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="emulator-")))
     image, tape = args.image.resolve(strict=True), args.tape and args.tape.resolve(strict=True)
-    emulator = kind(Job(image, args.machine or 48, args.frames, tape, folder, cleanup))
+    job = Job(image, args.machine or 48, args.frames, tape, bool(args.wav), folder, cleanup)
+    emulator = kind(job)
     if isinstance(emulator, Spectrum):
         if args.controls == "kempston" and not emulator.has_kempston:
             raise UsageError("there is no Kempston interface with this image; see README.md")
@@ -88,6 +93,11 @@ def run(args: argparse.Namespace, cleanup: ExitStack) -> None:
         if frame in shots:
             emulator.picture().save(shots[frame], "PNG", compress_level=1)
             print(frame, flush=True)  # which ends the run, if its reader has seen enough
+    if args.wav:
+        rate, samples = emulator.sound()
+        with wave.open(str(args.wav), "wb") as file:
+            file.setparams((1, 2, rate, 0, "NONE", ""))
+            file.writeframes(samples)
     if args.ram:
         args.ram.write_bytes(emulator.ram())
 

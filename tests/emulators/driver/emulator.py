@@ -25,6 +25,7 @@ class Job:
     machine: int  # a Spectrum's RAM: 48 or 128
     frames: int
     tape: Path | None  # for the program to read, once it is running
+    is_heard: bool  # whether its sound will be asked for
     folder: Path  # temporary; the emulator's home and working directory
     cleanup: ExitStack
 
@@ -47,6 +48,10 @@ class Emulator(ABC):
     @abstractmethod
     def ram(self) -> bytes:
         """All of the RAM. May be called once, after the job's last frame."""
+
+    def sound(self) -> tuple[int, bytes]:
+        """The rate, and all that has been heard so far as 16-bit mono samples."""
+        raise NotImplementedError
 
 
 class Spectrum(Emulator):

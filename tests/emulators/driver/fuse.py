@@ -10,6 +10,9 @@ A high --speed is no way to make it hurry. Fuse 1.6 sets its next look at the cl
 time since the last, times the speed, in T-states. Past 2^31 that event sorts before the end of
 the frame, which then never comes. But it runs flat out, and never looks at the clock, while a
 tape is fast-loading. So it is given a tape that is silent for longer than the run.
+
+It makes no sound like that. So a run that is to be heard goes at the machine's own speed, and
+is recorded as a movie, which has each frame's samples however the clock has gone.
 """
 
 import fcntl
@@ -36,6 +39,13 @@ OPTIONS = (
     "--fastload --no-statusbar --graphics-filter normal --no-auto-load --no-joystick-prompt "
     "--interface2 --kempston --joystick-keyboard-output 2"
 )
+SAMPLE_RATE = 44_100
+SOUND_OPTIONS = (
+    f"--sound --speed 100 --sound-freq {SAMPLE_RATE} --speaker-type Unfiltered "
+    "--movie-compr None --movie-start sound.fmf"
+)
+# A block of a movie's sound, in mono PCM. Its count of samples, less one, comes next.
+MOVIE_SOUND = b"SP" + struct.pack("<H", SAMPLE_RATE) + b"M"
 SCREEN = (32, 24, 32 + 256, 24 + 192)
 TZX_HEADER, TZX_DATA, TZX_PAUSE = b"ZXTape!\x1a\x01\x14", 0x10, 0x20
 
@@ -107,10 +117,13 @@ class Fuse(Spectrum):
         pipe = os.pipe2(os.O_DIRECT | os.O_CLOEXEC)  # a packet a write, one packet a page
         fcntl.fcntl(pipe[1], fcntl.F_SETPIPE_SZ, 1)
         options = [*OPTIONS.split(), "--machine", str(job.machine)]
+        self.movie = job.folder / "sound.fmf"
+        if job.is_heard:
+            options += SOUND_OPTIONS.split()
         for name, key in JOYSTICK.items():
             options += [f"--joystick-keyboard-{name}", str(key)]
         # The program's own tape is started and stopped by Fuse, as it is for a player.
-        self.has_silence_to_play = job.tape is None
+        self.has_silence_to_play = job.tape is None and not job.is_heard
         if self.has_silence_to_play:
             options += ["--no-detect-loader"]
         options += ["--tape", str(job.tape or write_silent_tape(job))]
@@ -153,6 +166,12 @@ class Fuse(Spectrum):
             ram += self.child.read_number().to_bytes(4, "little")
         ram[0 if self.machine == 48 else 5 * 0x4000] = overwritten
         return bytes(ram)
+
+    def sound(self) -> tuple[int, bytes]:
+        """The last few frames are lacking, as Fuse has yet to write them."""
+        blocks = self.movie.read_bytes().split(MOVIE_SOUND)[1:-1]
+        ends = (4 + 2 * int.from_bytes(block[:2], "little") for block in blocks)
+        return SAMPLE_RATE, b"".join(block[2:end] for block, end in zip(blocks, ends, strict=True))
 
     def play_tape(self) -> None:
         """Nothing to do: Fuse traps the ROM's loading routine."""

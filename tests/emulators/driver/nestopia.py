@@ -1,6 +1,7 @@
 """Nestopia: its libretro core, loaded into this process."""
 
 import ctypes as c
+from array import array
 
 from PIL import Image
 
@@ -13,6 +14,7 @@ XRGB8888, JOYPAD, SYSTEM_RAM = 1, 1, 2
 BUTTON_NAMES = {0: "B", 3: "start", 4: "up", 5: "down", 6: "left", 7: "right", 8: "A"}
 
 SIZE = (256, 240)
+SAMPLE_RATE = 48_000
 OPTIONS = {
     b"nestopia_blargg_ntsc_filter": b"disabled",
     b"nestopia_overscan_h": b"disabled",
@@ -37,6 +39,7 @@ class Nestopia(Emulator):
         self.folder = bytes(job.folder)
         self.keys = NOTHING
         self.frame = b""
+        self.samples = array("h") if job.is_heard else None
         self.core = c.CDLL(str(NESTOPIA))
         self.core.retro_load_game.restype = c.c_bool
         self.core.retro_get_memory_data.restype = c.c_void_p
@@ -44,7 +47,7 @@ class Nestopia(Emulator):
         self.callbacks = {  # kept here so that they outlive the calls that register them
             "environment": c.CFUNCTYPE(c.c_bool, uint, pointer)(self._environment),
             "video_refresh": c.CFUNCTYPE(None, pointer, uint, uint, size)(self._video),
-            "audio_sample_batch": c.CFUNCTYPE(size, pointer, size)(lambda _, count: count),
+            "audio_sample_batch": c.CFUNCTYPE(size, pointer, size)(self._audio),
             "input_poll": c.CFUNCTYPE(None)(lambda: None),
             "input_state": c.CFUNCTYPE(c.c_int16, uint, uint, uint, uint)(self._button),
         }
@@ -73,6 +76,11 @@ class Nestopia(Emulator):
         if pixels and (width, height, pitch) == (*SIZE, width * 4):
             self.frame = c.string_at(pixels, pitch * height)
 
+    def _audio(self, pairs: int, count: int) -> int:
+        if self.samples is not None:
+            self.samples += array("h", c.string_at(pairs, 4 * count))[::2]
+        return count
+
     def _button(self, port: int, device: int, _index: int, button: int) -> bool:
         return port == 0 and device == JOYPAD and BUTTON_NAMES.get(button) in self.keys
 
@@ -87,3 +95,6 @@ class Nestopia(Emulator):
 
     def ram(self) -> bytes:
         return c.string_at(self.core.retro_get_memory_data(SYSTEM_RAM), 2048)
+
+    def sound(self) -> tuple[int, bytes]:
+        return SAMPLE_RATE, bytes(self.samples or b"")
