@@ -7,16 +7,19 @@ APU_ENABLE  = $4015
 STEADY      = $30
 HALF_DUTY   = $80
 TRIANGLE    = 2
-NO_VOICE    = $FF
+; An NTSC machine has six ticks in the time of a PAL one's five.
+NTSC_TICKS  = 6
 
         section zero_page
 noise_voice:    ds 1
 ; Where this machine's periods start in the tables, as a PAL one has a slower clock.
 first_period:   ds 1
-; Writing a period's high byte restarts the wave with a click, so it is done only for a change.
-period_high:    ds VOICES
+; The ticks until one that plain tunes leave out. It stays 0 if there are 50 frames a second.
+ntsc_count:     ds 1
+; Writing a pulse's high byte restarts the wave with a click, so it is done only for a change.
+period_high:    ds TRIANGLE + HAS_INSTRUMENTS
 
-; start_sound: turn the channels on, in silence.
+; start_sound: turn the channels on, in silence. The zero page is clear.
 ; Clobbers: A, X
         section cold
 start_sound:
@@ -27,10 +30,6 @@ start_sound:
         sta  APU_VOICES,x
         dex
         bpl  .register
-        stx  noise_voice
-        rept VOICES, voice
-        stx  period_high + voice
-        endr
         rts
 ; The sweeps must go downwards, or they would mute the low notes.
 .values:
@@ -51,36 +50,46 @@ find_television:
 .same:  cmp  frames
         beq  .turn
         cpy  #11
-        bne  .done
+        bcs  .slow
+        sty  ntsc_count
+.slow:  bne  .done
         lda  #NOTES_IN_USE
         sta  first_period
 .done:  rts
 
+; is_sound_due: see machine.og.
+; Out:      A
+; Clobbers: X
+        routine is_sound_due
+        lda  ntsc_count
+        beq  .flip
+        dec  ntsc_count
+        bne  .due
+        ldx  #NTSC_TICKS
+        stx  ntsc_count
+.flip:  eor  #1
+.due:   rts
+
 ; sound: see machine.og.
 ; Clobbers: A, X, Y
         routine sound
-        lda  sound_voice
+        ldy  sound_voice
+        tya
         asl
         asl
         tax
-        lda  sound_voice
-        cmp  noise_voice
+        cpy  noise_voice
         bne  .not_noise
-        lda  #NO_VOICE
+        lda  #STEADY                ; which is no voice's number
         sta  noise_voice
-        lda  #STEADY
         sta  APU_NOISE
 .not_noise:
         lda  sound_note
         beq  .silent
-        clc
-        adc  first_period
-        tay
-        lda  sound_note
         cmp  #FIRST_NOISE
         bcc  .tone
-        lda  sound_voice
-        sta  noise_voice
+        sty  noise_voice
+        tay
         lda  periods_low,y
         sta  APU_NOISE + 2
         lda  sound_volume
@@ -94,23 +103,24 @@ find_television:
 .control:
         sta  APU_VOICES,x
         rts
-.tone:  cpx  #TRIANGLE * 4
-        bne  .pulse
-        lda  triangle_high,y
-        sta  source
-        lda  triangle_low,y
-        jmp  .period
-.pulse: lda  periods_high,y
+.tone:  adc  first_period
+        tay
+        lda  periods_high,y
         sta  source
         lda  periods_low,y
-.period:
-        sta  APU_VOICES + 2,x
+        cpx  #TRIANGLE * 4
+        bne  .pulse
+        lsr  source                 ; its wave is twice as long
+        ror
+.pulse: sta  APU_VOICES + 2,x
         lda  source
         ldy  sound_voice
+        cpy  #TRIANGLE
+        beq  .high
         cmp  period_high,y
         beq  .volume
         sta  period_high,y
-        sta  APU_VOICES + 3,x
+.high:  sta  APU_VOICES + 3,x
 .volume:
         lda  sound_volume
         ora  #HALF_DUTY | STEADY

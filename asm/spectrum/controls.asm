@@ -66,13 +66,17 @@ next_frame:
         signal BEACON_BANNER
         ld   a,NEW_GAME_FRAMES
         ld   (deadline),a
-        if   HAS_SOUND
+        if   HAS_INSTRUMENTS && !IS_128K
+        call play_chord
+        else
+        if   HAS_SOUND && !HAS_INSTRUMENTS
         ld   b,4                    ; about 24 turns go on each frame's other work
         call catch_up
         ld   b,3
         call catch_up
         endif
         wait_for_interrupt
+        endif
         jp   scan_controls
 
         section vars

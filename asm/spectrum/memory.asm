@@ -21,7 +21,7 @@ STRIP_PAGES = HORIZON_LINES * 4
         region start_up, BUFFER + page * 256, BUFFER + page * 256 + WINDOW_HEIGHT - 1
         endr
 
-HAS_PINNING = IS_128K && (HAS_PAGING || IS_SPLIT || HAS_SCENERY_CACHE)
+HAS_PINNING = IS_128K && (HAS_PAGING || HAS_INSTRUMENTS || IS_SPLIT || HAS_SCENERY_CACHE)
 
 ; Whatever is on the bus picks a vector, so all 257 bytes are the same.
         if   IS_128K

@@ -73,9 +73,11 @@ start_sound:
 ; sound: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine sound
+        if   !IS_128K
         ld   a,(has_ay)
         or   a
         ret  z
+        endif
         ld   a,(sound_note)
         ld   e,a
         or   a
@@ -87,26 +89,25 @@ start_sound:
         ld   l,%00001000            ; what to turn off for the first voice
         jr   c,.tone
         ld   a,AY_NOISE
-        call write_ay
         ld   l,%00000001
         jr   .mix
 .tone:  add  a,a
         call write_ay
         inc  a
         ld   e,d
-        call write_ay
-.mix:   ld   a,%11110110
+.mix:   call write_ay
+        ld   a,%11110110
         inc  h
         jr   .count
 .next:  rlca
         rlc  l
 .count: dec  h
         jr   nz,.next
-        ld   e,a
-        ld   a,(mixer)
-        and  e
-        or   l
-        ld   (mixer),a
+        ld   e,l
+        ld   hl,mixer
+        and  (hl)
+        or   e
+        ld   (hl),a
         ld   e,a
         ld   a,AY_MIXER
         call write_ay
@@ -117,13 +118,8 @@ start_sound:
         add  a,AY_VOLUME
         jp   write_ay
 
-; beep: see machine.og.
-; Clobbers: AF, DE, HL
-        routine beep
-        ld   a,(has_ay)
-        or   a
-        ret  nz
-        ld   a,(beep_note)
+; Gives the beeper the note in A.
+        macro start_beep
         ld   de,beep_steps
         call find_note
         ld   (beep_step),de
@@ -140,7 +136,22 @@ start_sound:
         xor  %00010011
 .pattern:
         ld   (beep_pattern),a
+        endm
+
+; beep: see machine.og.
+; Clobbers: AF, DE, HL
+        routine beep
+        if   !IS_128K
+        ld   a,(has_ay)
+        or   a
+        ret  nz
+        ld   a,(beep_note)
+        start_beep
+        endif
         ret
+
+; is_sound_due: see machine.og. It always is.
+is_sound_due = is_spectrum
 
         macro take_beeper
         ld   iy,(beep_phase)

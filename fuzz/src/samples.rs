@@ -10,7 +10,7 @@ pub struct Parser {
     samples: &'static [&'static str],
 }
 
-pub const PARSERS: [Parser; 10] = [
+pub const PARSERS: [Parser; 11] = [
     Parser {
         name: "table",
         samples: &[
@@ -42,7 +42,8 @@ pub const PARSERS: [Parser; 10] = [
             "roms/ferry/rooms.toml",
         ],
     },
-    Parser { name: "tunes", samples: &["roms/spells/sounds.toml"] },
+    Parser { name: "tunes", samples: &["roms/spells/sounds.toml", "roms/minds/sounds.toml"] },
+    Parser { name: "midi", samples: &["roms/minds/music"] },
     Parser {
         name: "sheet",
         samples: &["roms/mouse/gfx/things.hex", "tests/scenes/imports/gfx/cuts.hex"],

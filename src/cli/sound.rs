@@ -96,4 +96,7 @@ fn describe(game: &Game, name: &str, cut: Cut, console: &Console) {
     let kind = if matches!(cut, Cut::Tune(_)) { "tune" } else { "effect" };
     let seconds = cut.length(&game.sounds).as_secs_f64();
     console.say(format_args!("{kind} {name}, {seconds:.2} s"));
+    if let Cut::Tune(id) = cut {
+        game.sounds.tunes[id].fitting.iter().for_each(|line| console.say(format_args!("  {line}")));
+    }
 }

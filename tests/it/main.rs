@@ -28,6 +28,7 @@ mod listening;
 mod machines;
 mod manual;
 mod memory;
+mod music;
 mod mutations;
 mod ogham;
 mod ogham_limits;

@@ -4,6 +4,7 @@
 //!
 //! - a line `<< PAGE WORDS` stands for the one example on that page that has those words;
 //! - a case named `GROUP_...` has the files of `tests/manual/GROUP/` in its `gfx/`;
+//! - each has the `music/` of `roms/minds`;
 //! - `== flat.asm` is assembled alone;
 //! - `== mistake` comes last. Its lines of `RIGHT => WRONG` must make a dead end.
 
@@ -133,6 +134,7 @@ fn save(group: &str, text: &str) -> TempDir {
             .0
             .extend(contents(&art).into_iter().map(|(file, bytes)| (format!("gfx/{file}"), bytes)));
     }
+    files.0.extend(fixture::minds().0.into_iter().filter(|file| file.0.starts_with("music/")));
     fixture::save(&files, folder.path());
     folder
 }

@@ -68,6 +68,7 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
     let (mouse, spells, wonders) = (build(&mouse), build(&spells), build(&fixture::wonders()));
     // It skips pictures.
     let busy = build(&Hall { has_magic: true, crossings: 1, ..Hall::new(1, 8) }.files());
+    let musical = build(&crate::music::busy_game(0, 48));
     for target in Target::ALL {
         let mut watcher = Watcher { headers: headers(target), ..Watcher::default() };
         watcher.play(&mouse, target, &frames_of(&mouse.record(target))[..900]);
@@ -75,6 +76,7 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
         watcher.play(&spells, target, &frames_of(&format!("120 -\n2 up\n{}60 -", keys.concat())));
         watcher.play(&wonders, target, &frames_of(&wonders.record(target)));
         watcher.play(&busy, target, &frames_of(&busy.record(target)));
+        watcher.play(&musical, target, &frames_of(&musical.record(target)));
         assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
         let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();
         assert!(unwatched.is_empty(), "never called: {unwatched:?}");

@@ -9,6 +9,7 @@ use romancer_rom::nes;
 
 use crate::fixture::{self, build};
 use crate::listening::{assert_is_the_tune, game, is_near, pitches};
+use crate::music;
 use crate::support::succeed;
 
 fn heard(samples: &[i16]) -> Vec<f64> {
@@ -79,17 +80,7 @@ fn in_play_an_event_sounds_everywhere_and_the_tune_not_on_a_48k() {
 
 /// How much there is of one frequency, in the twentieth of a second that has the most.
 fn strength(samples: &[i16], frequency: f64) -> f64 {
-    let turn = std::f64::consts::TAU * frequency / f64::from(SAMPLE_RATE);
-    let parts = samples.chunks_exact(2048).map(|part| {
-        let along = |wave: fn(f64) -> f64| {
-            (0..)
-                .zip(part)
-                .map(|(at, &sample)| f64::from(sample) * wave(turn * f64::from(at)))
-                .sum::<f64>()
-        };
-        along(f64::sin).hypot(along(f64::cos)) / 2048.0
-    });
-    parts.fold(0.0, f64::max)
+    samples.chunks_exact(2048).map(|part| music::strength(part, frequency)).fold(0.0, f64::max)
 }
 
 #[test]

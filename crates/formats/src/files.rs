@@ -36,6 +36,7 @@ pub(super) const WORKBOOKS: [&str; 2] = [".xlsx", ".ods"];
 pub(super) const ZIP: &[u8] = b"PK\x03\x04";
 pub(super) const OLD_OFFICE: &[u8] = b"\xD0\xCF\x11\xE0";
 const DRAWINGS: [&str; 5] = [".png", ".aseprite", ".ase", ".scr", ".chr"];
+const MIDI: [&str; 5] = [".mid", ".midi", ".smf", ".kar", ".rmi"];
 /// Where each other kind of file belongs.
 pub(super) const FOLDERS: [(&str, &[&str]); 6] = [
     ("gfx/", &[".hex"]),
@@ -64,7 +65,7 @@ impl Files {
             files.read_kind(game, (folder, endings))?;
         }
         let mut total = files.total_bytes();
-        for name in files.picture_paths() {
+        for name in [files.picture_paths(), files.midi_paths()].concat() {
             if files.0.contains_key(&name) {
                 continue;
             }
@@ -93,24 +94,26 @@ impl Files {
     /// The drawings inside the game's folder that `game.toml` and `land.toml` name.
     pub(super) fn picture_paths(&self) -> Vec<String> {
         let [pictures, endings, heights] =
-            [("game.toml", "pictures"), ("game.toml", "endings"), ("land.toml", "heights")].map(
-                |(file, key)| {
-                    let text = self.0.get(file).map(|bytes| decode(bytes)).unwrap_or_default();
-                    let mut entries = text.parse::<toml::Table>().unwrap_or_default().into_iter();
-                    entries.find(|entry| entry.0.eq_ignore_ascii_case(key)).map(|entry| entry.1)
-                },
-            );
+            [("game.toml", "pictures"), ("game.toml", "endings"), ("land.toml", "heights")]
+                .map(|(file, key)| self.top_value(file, key));
         let endings =
             endings.iter().filter_map(toml::Value::as_table).flat_map(toml::Table::values);
         let pictures = pictures.iter().chain(endings).filter_map(toml::Value::as_table);
         let paths = pictures.flat_map(toml::Table::values).chain(&heights);
-        let is_inside = |path: &&str| {
-            Path::new(path)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        };
-        let paths = paths.filter_map(toml::Value::as_str).map(str::trim).filter(is_inside);
-        paths.filter(|path| is_drawing(path)).map(str::to_owned).collect()
+        paths_inside(paths).filter(|path| is_drawing(path)).collect()
+    }
+
+    /// The same, for the MIDI files that `sounds.toml` names.
+    fn midi_paths(&self) -> Vec<String> {
+        let tunes = self.top_value("sounds.toml", "tunes");
+        let tunes = tunes.iter().filter_map(toml::Value::as_table).flat_map(toml::Table::values);
+        let paths = tunes.filter_map(toml::Value::as_table).flat_map(toml::Table::values);
+        paths_inside(paths).filter(|path| MIDI.iter().any(|it| has_ending(path, it))).collect()
+    }
+
+    fn top_value(&self, file: &str, key: &str) -> Option<toml::Value> {
+        let mut entries = decode(self.0.get(file)?).parse::<toml::Table>().ok()?.into_iter();
+        entries.find(|entry| entry.0.eq_ignore_ascii_case(key)).map(|entry| entry.1)
     }
 
     fn read_kind(
@@ -178,6 +181,16 @@ impl Files {
         let names = self.0.keys().filter(|name| has_ending(name, ending));
         names.filter_map(|name| self.open(name, sources)).collect()
     }
+}
+
+/// Those of the values that are paths inside a game's folder.
+fn paths_inside<'a>(values: impl Iterator<Item = &'a toml::Value>) -> impl Iterator<Item = String> {
+    let is_inside = |path: &&str| {
+        Path::new(path)
+            .components()
+            .all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+    };
+    values.filter_map(toml::Value::as_str).map(str::trim).filter(is_inside).map(str::to_owned)
 }
 
 /// What is in one of a game's folders, whatever the letter case of that folder's name. Editors and

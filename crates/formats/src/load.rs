@@ -60,7 +60,8 @@ pub fn load(
     let sounds = match open("sounds.toml") {
         None => Some(Sounds::default()),
         file => read_toml(file, sources, report, |root, report| {
-            sounds::read(root, tables.as_ref().map(|tables| &*tables.events.raw), report)
+            let events = tables.as_ref().map(|tables| &*tables.events.raw);
+            sounds::read(root, events, (files, stock), report)
         }),
     };
     let faults = report.len();

@@ -119,6 +119,10 @@ impl<'a> Value<'a> {
         })
     }
 
+    pub fn is_list(self) -> bool {
+        self.value.is_array()
+    }
+
     pub fn list(self) -> Result<Vec<Self>, Diagnostic> {
         let items = self.value.as_array().ok_or_else(|| self.expected("a list in [ ]"))?;
         ITEMS.check_count(items.len(), self.span).map_or(Ok(()), Err)?;
@@ -210,6 +214,11 @@ impl<'a> Table<'a> {
             .get(key)
             .and_then(|value| value.number(&format!("`{key}`"), range).or_report(report));
         given.unwrap_or(default)
+    }
+
+    /// The keys and values of a table that may be absent.
+    pub fn entries_of(&self, key: &str, report: &mut Vec<Diagnostic>) -> Vec<(Word, Value<'a>)> {
+        self.get(key).and_then(|value| value.entries().or_report(report)).unwrap_or_default()
     }
 
     /// The tables in a list that may be absent.

@@ -19,6 +19,7 @@ mod names;
 mod objects;
 mod pictures;
 pub mod plot;
+mod score;
 mod sounds;
 mod spells;
 mod story;
@@ -49,7 +50,11 @@ pub use moment::{Moment, Playthrough, Spot, Whereabouts};
 pub use names::is_name;
 pub use objects::{Exit, Flags, Object, State, Traits, Trigger, Written};
 pub use pictures::Pictures;
-pub use sounds::{BANNER_TUNES, CUES, Cause, NOISES, Pitch, Sounds, Tune, VOICES, Voice};
+pub use score::{
+    Beat, FULL_VOLUME, Hit, Instrument, InstrumentStep, NOISES, Note, Pitch, SOUND_TICK, Score,
+    VOICES, Voice,
+};
+pub use sounds::{BANNER_TUNES, CUES, Cause, Sounds, Tune};
 pub use spells::{ORDERS, Spell, SpellKind};
 pub use story::{
     Act, Branch, Command, Comparison, Condition, Counter, CounterKind, Ending, Node, Outcome,

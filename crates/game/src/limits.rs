@@ -38,6 +38,14 @@ pub const TILES: Limit = Limit { most: 4, what: "tiles" };
 pub const FLIERS: Limit = Limit { most: 4, what: "fliers" };
 pub const SOUNDS: Limit = Limit { most: 200, what: "effects and voices of tunes" };
 pub const SOUND_STEPS: Limit = Limit { most: 4000, what: "steps in a voice" };
+pub const INSTRUMENTS: Limit = Limit { most: 100, what: "instruments and drums" };
+/// Each takes three bytes, and all must be in one page of memory.
+pub const INSTRUMENT_TICKS: Limit = Limit { most: 84, what: "ticks in a drum or an instrument" };
+pub const MIDI_MESSAGES: Limit = Limit { most: 200_000, what: "messages in a MIDI file" };
+pub const MIDI_NOTES: Limit = Limit { most: 20_000, what: "notes in a MIDI file" };
+pub const TUNE_SECONDS: Limit = Limit { most: 1200, what: "seconds in a tune with instruments" };
+/// A bank of the NES's ROM.
+pub const TUNE_BYTES: Limit = Limit { most: 8192, what: "bytes in a tune with instruments" };
 pub const GLYPHS: Limit = Limit { most: 160, what: "different characters" };
 pub const LABEL_LENGTH: Limit = Limit { most: 14, what: "characters in a label or a rank" };
 pub const VERB_LENGTH: Limit = Limit { most: 7, what: "characters in a verb" };

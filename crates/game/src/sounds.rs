@@ -3,6 +3,7 @@
 use romancer_base::Span;
 
 use crate::ids::{EventId, List, TuneId};
+use crate::score::{Hit, Score, Voice};
 
 /// What the engine does that can have an effect.
 pub const CUES: [&str; 13] = [
@@ -10,20 +11,6 @@ pub const CUES: [&str; 13] = [
     "@struck", "@slain", "@hurt", "@die",
 ];
 pub const BANNER_TUNES: [&str; 2] = ["title", "ending"];
-pub const VOICES: usize = 3;
-pub const NOISES: u8 = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pitch {
-    Rest,
-    /// In MIDI's numbers: middle C is 60.
-    Tone(u8),
-    /// From 0, which is the deepest.
-    Noise(u8),
-}
-
-/// Each note, and its length in ticks.
-pub type Voice = Vec<(Pitch, usize)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -35,13 +22,25 @@ pub enum Cause {
 pub struct Tune {
     pub name: String,
     pub span: Span,
+    /// As they are written, which a tune from a MIDI file is not.
     pub voices: Vec<Voice>,
+    pub score: Score,
+    /// Lines that say what became of each part of its MIDI file.
+    pub fitting: Vec<String>,
+}
+
+impl Tune {
+    pub fn silent(name: String, span: Span) -> Self {
+        Self { name, span, voices: Vec::new(), score: Score::default(), fitting: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Sounds {
-    pub effects: Vec<(Cause, Voice)>,
+    pub effects: Vec<(Cause, Hit)>,
     pub tunes: List<TuneId, Tune>,
+    /// Some of them need more than plain notes, so the larger driver plays them all.
+    pub has_instruments: bool,
 }
 
 impl Sounds {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use romancer_base::{Sources, Stock};
 use romancer_emulator::{Machine, Model, Nes, SAMPLE_RATE, Television};
 use romancer_formats::{Files, load};
-use romancer_game::{Cause, Game, List, Sounds, Tune, TuneId};
+use romancer_game::{Cause, Game, SOUND_TICK, Sounds, Tune, TuneId, limits};
 use romancer_hardware::{Buttons, Target};
 use romancer_rom::{Compiled, Rom, nes};
 
@@ -22,7 +22,7 @@ const GAME: [(&str, &str); 3] = [
     ("objects.csv", "object,state,graphic,flags\nthing,lying,wizard,take"),
     ("rooms.toml", "[room]\nobjects = [{ name = 'thing', at = [16, 16] }]"),
 ];
-const TICK: Duration = Duration::from_millis(40);
+const LONGEST: Duration = Duration::from_secs(limits::TUNE_SECONDS.most as u64);
 /// An effect begins late in its first tick, and is followed by silence.
 const EFFECT_MARGIN: u32 = 3;
 
@@ -44,12 +44,11 @@ impl Cut {
         tunes.chain(effects).collect()
     }
 
-    /// How long it takes to play once.
+    /// How long it takes to play once, up to 20 minutes.
     pub fn length(self, sounds: &Sounds) -> Duration {
-        let ticks = |voice: &romancer_game::Voice| voice.iter().map(|note| note.1 as u32).sum();
-        TICK * match self {
-            Self::Tune(id) => sounds.tunes[id].voices.iter().map(ticks).max().unwrap_or(0),
-            Self::Effect(at) => ticks(&sounds.effects[at].1) + EFFECT_MARGIN,
+        match self {
+            Self::Tune(id) => sounds.tunes[id].score.length.min(LONGEST),
+            Self::Effect(at) => SOUND_TICK * (sounds.effects[at].1.ticks() as u32 + EFFECT_MARGIN),
         }
     }
 }
@@ -83,7 +82,10 @@ pub fn audition(
     let mut machine = match cut {
         Cut::Tune(_) => {
             let mut machine = Session::at_title(&compiled, &rom, machine)?.machine;
-            machine.run_frame();
+            // The Spectrum plays its first tick in the next frame, and the NES at once.
+            if target == Target::Spectrum {
+                machine.run_frame();
+            }
             machine.skip_sound();
             machine
         }
@@ -105,7 +107,7 @@ pub fn audition(
 }
 
 fn alone(sounds: &Sounds, cut: Cut) -> Sounds {
-    let mut alone = Sounds { effects: Vec::new(), tunes: List::new() };
+    let mut alone = Sounds { has_instruments: sounds.has_instruments, ..Sounds::default() };
     match cut {
         Cut::Tune(id) => {
             alone.tunes.push(Tune { name: "title".into(), ..sounds.tunes[id].clone() })

@@ -91,7 +91,8 @@ impl Listing {
         stock: &Stock,
         sources: &mut Sources,
     ) -> Result<Program, Failure> {
-        let names = names.iter().copied().chain(vista::files(&compiled.game));
+        let music = compiled.game.sounds.has_instruments.then_some("music");
+        let names = names.iter().copied().chain(vista::files(&compiled.game)).chain(music);
         let paths = names.map(|name| format!("asm/{}/{name}.asm", target.name()));
         let mut ids = vec![sources.add("(generated) constants.asm", &*self.constants)];
         ids.extend(paths.map(|path| stock.open(&path, sources)));

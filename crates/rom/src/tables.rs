@@ -124,6 +124,7 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_MENU", parts.menu),
         ("HAS_ANIMATIONS", parts.animations),
         ("HAS_SOUND", parts.sound),
+        ("HAS_INSTRUMENTS", game.sounds.has_instruments),
         ("HAS_SAVES", game.options.save),
         ("HAS_PICTURES", game.pictures.banners.iter().any(Option::is_some)),
         ("CHOOSES_CONTROLS", game.options.choose_controls),

@@ -1,5 +1,6 @@
 //! Our games in Nestopia, FCEUX, Fuse and MAME.
 
+mod envelopes;
 mod replay;
 
 use romancer_formats::Files;

@@ -85,6 +85,21 @@ impl Replay<'_> {
         }
     }
 
+    /// The sound of the whole recording, and its rate. It is absent if a package is.
+    pub fn listen(&self, setup: Setup) -> Option<(Vec<i16>, u32)> {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = self.command(setup, frames_of(self.recording).len(), folder.path());
+        let output = command.args(["--wav", "sound.wav"]).output();
+        let Some(output) = output.ok().filter(|it| it.status.code() != Some(MISSING)) else {
+            skip(setup.0);
+            return None;
+        };
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let wav = hound::WavReader::open(folder.path().join("sound.wav")).unwrap();
+        let rate = wav.spec().sample_rate;
+        Some((wav.into_samples().map(Result::unwrap).collect(), rate))
+    }
+
     /// There is one attempt, and it stops at the first wrong picture.
     pub fn run(
         &self,

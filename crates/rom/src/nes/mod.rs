@@ -84,7 +84,7 @@ pub(super) fn link(
     listing.topics.begin(Purpose::Engine, "colours");
     colours::write(&mut listing);
     listing.topics.begin(Purpose::Sounds, "pitches");
-    sound::write(compiled, &mut listing);
+    sound::write(compiled, &mut listing)?;
     let pages = listing.text_pages(compiled, "art");
     listing.directory("fixed", "text_pages", &pages);
     let mut errors = Vec::new();

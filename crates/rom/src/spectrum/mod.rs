@@ -114,7 +114,7 @@ fn link_with_cache(
 ) -> Result<Rom, Refusal> {
     let (game, mut data) = (&compiled.game, Listing::default());
     data.topics.begin(Purpose::Sounds, "pitches");
-    sound::write(compiled, &mut data);
+    sound::write(compiled, &mut data)?;
     data.topics.begin(Purpose::Engine, "colours");
     light::write(&mut data);
     pictures::write(game, &mut data);

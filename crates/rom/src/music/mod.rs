@@ -1,8 +1,18 @@
-//! Tunes and effects in the form that `lib/sound.og` describes.
+//! Tunes and effects. Plain ones are tables for `lib/sound.og`. If any has an instrument, they are
+//! all packed for the drivers in `music.asm`, by [`Music::write_data`].
+
+mod data;
+mod envelopes;
+mod packing;
+mod repeats;
+mod timeline;
 
 use std::collections::BTreeSet;
 
-use romancer_game::{BANNER_TUNES, CUES, Cause, Game, Pitch, VOICES, Voice};
+use romancer_game::{BANNER_TUNES, CUES, Cause, Game, Instrument, Pitch, VOICES, Voice};
+
+pub use data::Driver;
+pub use packing::Clock;
 
 use crate::module::{Module, numbered};
 use crate::rows::EventNumbers;
@@ -18,7 +28,24 @@ pub struct Music(pub Vec<Pitch>);
 /// The effects, and then each voice of each tune.
 fn lines(game: &Game) -> impl Iterator<Item = &Voice> {
     let tunes = game.sounds.tunes.iter().flat_map(|tune| &tune.voices);
-    game.sounds.effects.iter().map(|effect| &effect.1).chain(tunes)
+    let effects = game.sounds.effects.iter().map(|effect| &effect.1.notes);
+    effects.chain(tunes).filter(|_| !game.sounds.has_instruments)
+}
+
+/// Without a break, two notes of one pitch would be one.
+fn separated(line: &Voice) -> impl Iterator<Item = (Pitch, usize)> {
+    line.iter().enumerate().flat_map(|(at, &(pitch, ticks))| {
+        let is_repeated = pitch != Pitch::Rest && line.get(at + 1).is_some_and(|it| it.0 == pitch);
+        let gap = usize::from(ticks > 1 && is_repeated);
+        [(pitch, ticks - gap), (Pitch::Rest, gap)].into_iter().filter(|note| note.1 > 0)
+    })
+}
+
+/// An arpeggio adds to the note's number, so every tone on its way up needs one.
+fn reach(pitch: Pitch, instrument: &Instrument) -> impl Iterator<Item = Pitch> + use<> {
+    let highest = instrument.steps.iter().map(|step| step.semitones).max().unwrap_or(0);
+    (0..=highest)
+        .map(move |up| if let Pitch::Tone(tone) = pitch { Pitch::Tone(tone + up) } else { pitch })
 }
 
 /// How many times a clock ticks in one wave of a tone.
@@ -29,32 +56,33 @@ pub fn period(tone: u8, clock: u64) -> u64 {
 
 impl Music {
     pub fn new(game: &Game) -> Self {
-        let pitches: BTreeSet<_> =
-            lines(game).flatten().map(|note| note.0).chain([Pitch::Rest]).collect();
-        Self(pitches.into_iter().collect())
+        let scores = || game.sounds.tunes.iter().map(|tune| &tune.score);
+        let effects = game.sounds.effects.iter().map(|effect| &effect.1);
+        let hits = effects.chain(scores().flat_map(|score| &score.drums));
+        let hit_notes = hits.flat_map(|hit| hit.notes.iter().map(|note| (note.0, &hit.instrument)));
+        let notes = scores().flat_map(|score| {
+            score.voices.iter().flatten().map(|it| (it.pitch, &score.instruments[it.instrument]))
+        });
+        let pitches =
+            notes.chain(hit_notes).flat_map(|(pitch, instrument)| reach(pitch, instrument));
+        Self(BTreeSet::from_iter(pitches.chain([Pitch::Rest])).into_iter().collect())
+    }
+
+    fn number(&self, pitch: Pitch) -> usize {
+        self.0.partition_point(|known| *known < pitch)
     }
 
     pub fn first_noise(&self) -> usize {
-        self.0.partition_point(|pitch| *pitch < Pitch::Noise(0))
+        self.number(Pitch::Noise(0))
     }
 
-    fn notes(&self, line: &Voice) -> Vec<usize> {
-        let mut notes = Vec::new();
-        for (at, &(pitch, ticks)) in line.iter().enumerate() {
-            // Without a break, two notes of one pitch would be one.
-            let gap = usize::from(
-                ticks > 1
-                    && pitch != Pitch::Rest
-                    && line.get(at + 1).is_some_and(|next| next.0 == pitch),
-            );
-            let number = self.0.partition_point(|known| *known < pitch);
-            for start in (0..ticks - gap).step_by(255) {
-                notes.extend([number, (ticks - gap - start).min(255)]);
-            }
-            notes.extend([0, 1].repeat(gap));
-        }
-        notes.push(END_OF_NOTES);
-        notes
+    fn notes(&self, line: &Voice) -> impl Iterator<Item = usize> {
+        let notes = separated(line).flat_map(move |(pitch, ticks)| {
+            (0..ticks)
+                .step_by(255)
+                .flat_map(move |start| [self.number(pitch), (ticks - start).min(255)])
+        });
+        notes.chain([END_OF_NOTES])
     }
 
     pub(super) fn write(&self, game: &Game, module: &mut Module) {
@@ -75,6 +103,7 @@ impl Music {
             }
         }
         module.table("EVENT_EFFECT", "u8", by_event);
+        module.constant("NO_EFFECT", sounds.effects.len() + 1);
         for cue in CUES {
             let line = sounds.effects.iter().position(|effect| effect.0 == Cause::Cue(cue));
             module.constant(&format!("CUE_{}", cue[1..].to_uppercase()), numbered(line));
