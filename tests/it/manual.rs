@@ -1,4 +1,4 @@
-//! The manual's examples, taken from its pages and built.
+//! The manual's examples, taken from its pages and built; and its links.
 //!
 //! A case in `tests/manual` is a game in the form of `fixture`, with these additions:
 //!
@@ -194,4 +194,33 @@ fn every_example_builds_and_every_recipe_is_safe_and_won() {
             scope.spawn(move || share.for_each(|(case, text)| build(name(case), text)));
         }
     });
+}
+
+/// As GitHub and mdBook name them.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = read_to_string(page).unwrap().to_lowercase();
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    let is_kept = |it: &char| it.is_alphanumeric() || "-_".contains(*it);
+    let anchor = |line: &str| {
+        line.trim_start_matches(['#', ' ']).replace(' ', "-").chars().filter(is_kept).collect()
+    };
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_and_picture_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in with_ending("docs", "md").into_iter().chain([root().join("README.md")]) {
+        let text = read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            if !target.exists() || !(anchor.is_empty() || anchors(&target).contains(&anchor.into()))
+            {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }

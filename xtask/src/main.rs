@@ -1,5 +1,6 @@
 //! The project's tasks, run as `cargo xtask TASK`.
 
+mod book;
 mod dist;
 mod fuzzing;
 mod packages;
@@ -55,6 +56,8 @@ enum Task {
         #[arg(long, default_value = "dist")]
         profile: String,
     },
+    /// Write the manual as a book, to `out/book`, with mdBook
+    Book,
     /// Check the formatting, run clippy, and run the tests
     Ci,
 }
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Task::Wasm { check: true, .. } => wasm::check(),
         Task::Wasm { rustc, .. } => wasm::build(rustc.as_deref()),
         Task::Dist { profile } => dist::dist(&profile),
+        Task::Book => book::book(),
         Task::Ci => ci(),
     };
     outcome.unwrap_or_else(|error| {
