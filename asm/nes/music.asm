@@ -272,7 +272,7 @@ effect_age:     ds 1
         lda  claim_control,x
         and  #BENDS
         beq  .write
-        jsr  bend
+        jsr  bend_period
 .write: ldy  .registers,x
         lda  source
         sta  APU_VOICES + 2,y
@@ -298,11 +298,11 @@ effect_age:     ds 1
 .steady:
         db   STEADY, STEADY, $80, STEADY
 
-; bend: move a period by a 64th or a 32nd of itself. It stops short of changing the high byte.
+; bend_period: move it by a 64th or a 32nd of itself, but stop short of changing the high byte.
 ; In:       source = the period; X = the channel
 ; Writes:   source, target
 ; Clobbers: A, Y
-        routine bend
+        routine bend_period
         lda  source + 1
         sta  target
         ldy  #2

@@ -22,7 +22,7 @@ effect_frame:   ds 2
 effect_left:    ds 1
 
 ; Counts a tick off a voice's time, and takes its next event if that is up.
-        macro advance voice
+        macro advance_voice voice
 voice ## _left:
         ld   hl,0
         if   IS_128K
@@ -121,9 +121,9 @@ play_music:
         ld   (missed_turns),a
 .tune:
         endif
-        advance first
-        advance second
-        advance third
+        advance_voice first
+        advance_voice second
+        advance_voice third
         if   IS_128K
         xor  a
         page_in_a
@@ -234,7 +234,7 @@ next_pattern:
         inc  l
         ld   d,(hl)
         bit  BENDS,b
-        call nz,bend
+        call nz,bend_period
         ld   h,b
         ld   l,c
         ld   a,c
@@ -275,11 +275,11 @@ next_pattern:
         jp   .last
         endif
 
-; bend: move a period by a 64th or a 32nd of itself.
+; bend_period: move a period by a 64th or a 32nd of itself.
 ; In:       DE = the period; B = the control
 ; Out:      DE
 ; Clobbers: AF, HL
-        routine bend
+        routine bend_period
         ld   h,d
         ld   l,e
         add  hl,hl
@@ -414,7 +414,7 @@ missed_turns:   ds 1
         and  b
         ld   b,a
         bit  BENDS,b
-        call nz,bend
+        call nz,bend_period
         ld   h,d
         ld   l,e
         srl  h
@@ -440,7 +440,7 @@ missed_turns:   ds 1
         ld   (hl),a
         ret
 
-        macro pulse phase, width
+        macro drive_speaker phase, width
         ld   a,phase
 width:  cp   0
         sbc  a,a
@@ -484,15 +484,15 @@ width:  cp   0
         jr   nz,.catch_up
 chord_turn:
         add  hl,de
-        pulse h, third_width
+        drive_speaker h, third_width
         exx
         add  hl,de
 chord_noise:
         rlc  a
-        pulse h, second_width
+        drive_speaker h, second_width
         exx
         add  iy,bc
-        pulse iyh, first_width
+        drive_speaker iyh, first_width
         nop
         ld   a,(frames)
 chord_frame:

@@ -24,7 +24,10 @@ fn build_split(files: &Files) -> Built {
 fn every_part_works_with_the_rules_in_their_own_bank() {
     let mut spells = fixture::spells();
     fixture::edit(&mut spells, "play", |steps| format!("save\nload\n{steps}"));
-    for files in [spells, fixture::wonders(), fixture::imports()] {
+    let mut wonders = fixture::wonders();
+    let tune = "[tunes.play]\nvoices = ['c4*4 e4']\ninstruments = ['flute']\ndrums = 'hat'";
+    wonders.0.insert("sounds.toml".into(), tune.into());
+    for files in [spells, wonders, fixture::imports()] {
         let built = build_split(&files);
         assert!(built.lockstep().ticks() > 0);
     }
