@@ -123,7 +123,7 @@ export function cell(table, row, column, { hint, change = (text) => setCell(tabl
 export function faults(table, row) {
   return faultsOf(table, row).map(
     ({ severity, message, help }) =>
-      html`<p class=${severity === "error" ? "bad" : "accent"}>${message} <span class="quiet">${help.join("; ")}</span></p>`,
+      html`<p class=${severity === "error" ? "bad" : "accent"}>${message} <span class="quiet">${help.map((it) => ` · ${it}`)}</span></p>`,
   );
 }
 

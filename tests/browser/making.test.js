@@ -65,9 +65,9 @@ test("the tutorial: a sprite, a puzzle and a conversation are made, proved and d
   await picture("sprite");
 
   await studio.panel("Room");
-  await furnish("a thing to carry", "charm", -80, 16);
-  await furnish("someone to talk to", "wraith", 70, 10);
-  await furnish("scenery", "banner", -64, -44);
+  await furnish("a thing to carry", "charm", -100, 16);
+  await furnish("someone to talk to", "wraith", 50, 14);
+  await furnish("scenery", "banner", -84, -44);
   await studio.saves("rooms.toml", /graphic = "banner", at = \[\d+, 0, \d+\]/);
   await studio.sees("#gauges", /Spectrum\s*\d+% of its time\s*NES\s*\d of 8/);
   await picture("room");
@@ -79,7 +79,7 @@ test("the tutorial: a sprite, a puzzle and a conversation are made, proved and d
   await page.locator('.here[data-name="shrine"]').waitFor();
   await studio.panel("Room");
   await studio.press("yellow");
-  await furnish("the prize", "cup", 0, -14);
+  await furnish("the prize", "cup", 30, -14);
   await studio.press("door to hall");
   await studio.press("Put a gate in it");
   await studio.answer("gate_bars");

@@ -139,6 +139,7 @@ test("the map and the room move the wizard, and the proof plays itself and light
   await studio.panel("Map");
   await page.locator('#map-picture [data-name="hall"]').click();
   await studio.sees("#notice", "The game was over");
+  await page.locator('.done[data-name="chalice → found"]').waitFor({ state: "detached" });
   await studio.panel("Live");
   await studio.sees("#things li", "key loose carried");
 

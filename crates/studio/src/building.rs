@@ -31,7 +31,7 @@ impl Build {
 }
 
 /// The files, unless they cannot be read, and what has been found wrong already.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Draft {
     pub files: Option<Files>,
     pub report: Vec<Diagnostic>,
@@ -45,10 +45,11 @@ pub struct Outcome {
     pub more: usize,
 }
 
-/// A draft that has been overtaken by another is passed over.
-pub fn serve(settings: &Settings, drafts: &Receiver<Draft>, tell: impl Fn(Outcome)) {
+/// A draft that has been overtaken by another is passed over, but is counted.
+pub fn serve(settings: &Settings, drafts: &Receiver<Draft>, tell: impl Fn(usize, Outcome)) {
     while let Ok(first) = drafts.recv() {
-        tell(build(settings, drafts.try_iter().last().unwrap_or(first)));
+        let (count, last) = (2..).zip(drafts.try_iter()).last().unwrap_or((1, first));
+        tell(count, build(settings, last));
     }
 }
 

@@ -20,7 +20,8 @@ pub enum Event {
     Samples(usize, Vec<u8>),
     /// The files have changed, and a build has begun.
     Changed,
-    Built(Outcome),
+    /// With how many of those changes it covers.
+    Built(usize, Outcome),
     /// A message from the prover.
     Found(Ticket, Message),
     Steered(Ticket, Steering),

@@ -39,7 +39,9 @@ pub fn run(server: Server, settings: Settings) {
     std::thread::spawn(move || server.serve(stock, &from_tabs));
     threads::spawn_reader(move || desk.run(&in_tray, nudges));
     threads::spawn_reader(move || {
-        building::serve(&built, &to_build, |outcome| _ = from_builds.send(Event::Built(outcome)))
+        building::serve(&built, &to_build, |count, it| {
+            _ = from_builds.send(Event::Built(count, it))
+        })
     });
     Director::new(settings, secret, events, jobs).run(&inbox);
 }

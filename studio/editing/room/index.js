@@ -77,7 +77,7 @@ async function add(room, sprite, at) {
   const view = panel.querySelector(".scroller") ?? panel;
   const middle = (view.scrollLeft + Math.min(view.clientWidth, byId("floor", HTMLElement).clientWidth) / 2) / floor.scale;
   const isAdded = await edit(`Add ${sprite || "a marker"}`, () => {
-    const place = written(at ?? freeSpot(room, middle - store.catalogue.roomLeft));
+    const place = written(at ?? freeSpot(room, middle - store.catalogue.roomLeft, played ? [played.scene.wizard] : []));
     return list === "features"
       ? [append(room, list, { graphic: sprite, at: place })]
       : addObject(room, place, sprite, sprite ? state.role : Object.keys(ROLES)[0]);

@@ -173,10 +173,11 @@ export function resize(room, sections, width) {
 /**
  * @param {string} room
  * @param {number} x
+ * @param {Spot[]} [others] more places to keep clear of
  * @returns {Spot} the nearest to the middle of the floor there that nothing stands on
  */
-export function freeSpot(room, x) {
-  const [taken, width] = [itemsOf(room).map((it) => it.at), widthOf(room)];
+export function freeSpot(room, x, others = []) {
+  const [taken, width] = [[...itemsOf(room).map((it) => it.at), ...others], widthOf(room)];
   const places = [24, 40, 8].flatMap((y) => [0, 1, -1, 2, -2, 3, -3].map((step) => withinRoom([x + 28 * step, y, 0], width)));
-  return places.find(([x, y]) => taken.every((at) => Math.abs(at[0] - x) > 24 || Math.abs(at[1] - y) > 12)) ?? places[0];
+  return places.find(([x, y]) => taken.every((at) => Math.abs(at[0] - x) > 24 || Math.abs(at[1] - y) > 18)) ?? places[0];
 }

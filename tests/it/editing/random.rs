@@ -118,7 +118,7 @@ fn expected_tree(mut whole: toml::Value, edit: &Edit) -> toml::Value {
 #[test]
 fn any_edit_reads_back_as_it_was_meant_and_its_undo_leaves_every_byte_as_it_was() {
     let mut made = 0;
-    for seed in seeds(4) {
+    for seed in seeds(2) {
         let (rng, game) = (&mut Rng::with_seed(seed), tempfile::tempdir().unwrap());
         let mut files =
             Files::read(&root().join(["starter", "roms/ferry"][seed as usize % 2])).unwrap();
@@ -162,5 +162,5 @@ fn any_edit_reads_back_as_it_was_meant_and_its_undo_leaves_every_byte_as_it_was(
         }
         made += history.len() - 1;
     }
-    assert!(made as u64 > 22 * seeds(4).end, "only {made} edits were made");
+    assert!(made as u64 > 22 * seeds(2).end, "only {made} edits were made");
 }

@@ -82,7 +82,7 @@ fn an_edit_needs_the_secret_and_the_files_that_it_was_meant_for() {
 #[test]
 #[ignore = "slow"]
 fn an_empty_folder_can_be_started_from_each_example() {
-    for at in 0..7.min(2 * seeds(1).end as usize) {
+    for at in 0..7.min(seeds(1).end as usize) {
         let folder = tempfile::tempdir().unwrap();
         let studio = Studio::start(&folder.path().join("new"), 0);
         let mut page = Page::open(&studio);

@@ -68,7 +68,7 @@ impl Director {
                 let build = self.build.as_ref().ok_or(NOT_BUILT)?;
                 let (ending, bytes) = keeping::image(name, build, &self.settings)?;
                 self.give(tab, ending, &bytes);
-                if self.has_errors || self.is_building {
+                if self.has_errors || self.unbuilt > 0 {
                     return Err(
                         "That is the last build that worked, without your latest changes.".into()
                     );

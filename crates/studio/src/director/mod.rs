@@ -48,7 +48,8 @@ pub struct Director {
     /// The last build that had no errors, and how many there have been.
     build: Option<Arc<Build>>,
     builds: usize,
-    is_building: bool,
+    /// The changes to the files that have yet to be built.
+    unbuilt: usize,
     has_errors: bool,
     prover: Option<Prover>,
     timeline: Option<Timeline>,
@@ -83,7 +84,7 @@ impl Director {
             tabs: Tabs::default(),
             build: None,
             builds: 0,
-            is_building: true,
+            unbuilt: 0,
             has_errors: false,
             prover: None,
             timeline: None,
@@ -151,11 +152,11 @@ impl Director {
             Event::Samples(id, bytes) => self.tabs.reply(id, Message::Samples, &bytes),
             Event::Changed => {
                 // The proof is of other files now, and would only slow the build.
-                (self.is_building, self.prover, self.autopilot.wanted) = (true, None, None);
+                (self.unbuilt, self.prover, self.autopilot.wanted) = (self.unbuilt + 1, None, None);
                 self.tabs.post(Message::Proof(Proof::default()));
             }
-            Event::Built(Outcome { build, messages, more }) => {
-                (self.is_building, self.has_errors, self.prover) = (false, build.is_none(), None);
+            Event::Built(drafts, Outcome { build, messages, more }) => {
+                (self.unbuilt, self.has_errors) = (self.unbuilt - drafts, build.is_none());
                 build.into_iter().for_each(|build| self.reload(build));
                 self.tabs.post(Message::Diagnostics { list: messages, more });
             }
@@ -191,7 +192,6 @@ impl Director {
     fn reload(&mut self, build: Arc<Build>) {
         (self.builds, self.described_room) = (self.builds + 1, None);
         self.tabs.post(Message::Game(scene::game(&build, self.builds, &self.settings.name)));
-        self.tabs.post(Message::Proof(Proof::default()));
         self.build = Some(Arc::clone(&build));
         match &mut self.timeline {
             Some(timeline) if timeline.build.has_roms_of(&build) => {
@@ -208,7 +208,7 @@ impl Director {
             }
         }
         // The new picture has come first, in case there are few cores.
-        self.prover = Some(Prover::start(build, self.events.clone()));
+        self.prover = (self.unbuilt == 0).then(|| Prover::start(build, self.events.clone()));
     }
 
     /// Sends the present tick once more, as a picture of the present build.
@@ -231,7 +231,9 @@ impl Director {
     fn restart(&mut self, mut start: Start) {
         let Some(build) = self.build.clone() else { return };
         match (&start, &self.timeline) {
-            (Start::From(_), Some(timeline)) => self.event_log.seal(timeline.tick),
+            (Start::From(_), Some(timeline)) => {
+                self.event_log.seal(timeline.tick.saturating_sub(timeline.world.is_over().into()))
+            }
             _ => self.event_log = EventLog::default(),
         }
         if let Start::From(mark) = &mut start {

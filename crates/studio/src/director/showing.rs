@@ -113,7 +113,7 @@ impl Director {
             is_paused: self.is_paused,
             lead: self.lead,
             fault: self.fault.clone(),
-            is_building: self.is_building,
+            is_building: self.unbuilt > 0,
             is_filming: self.recording.is_some(),
             is_steering: self.autopilot.wanted.is_some() && !has_controls,
             is_on_autopilot: has_controls,
