@@ -19,7 +19,6 @@ test("each editor works by the keyboard, in Firefox", async (t) => {
   page.on("pageerror", (error) => studio.errors.push(error));
   await page.setViewport({ width: 1366, height: 700 });
   await page.goto(studio.address);
-  await page.bringToFront();
 
   const sees = (selector, text) =>
     page.waitForFunction((selector, text) => document.querySelector(selector)?.textContent.includes(text), {}, selector, text);
@@ -85,7 +84,7 @@ test("each editor works by the keyboard, in Firefox", async (t) => {
   await reach(".flags summary");
   await keyboard.press("Enter");
   await reach(".flags div:nth-child(2) > label input");
-  await keyboard.press("Space");
+  await keyboard.press(" ");
   await studio.saves("objects.csv", /\nkey,loose,key,A brass key\.,,unlock,,take push,/);
 
   await panel("talk");
@@ -102,9 +101,9 @@ test("each editor works by the keyboard, in Firefox", async (t) => {
   await keyboard.type("dash\n");
   await sees("#art h2", "dash");
   await reach("#paper");
-  await keyboard.down("Space");
+  await keyboard.down(" ");
   await keyboard.press("ArrowRight");
-  await keyboard.up("Space");
+  await keyboard.up(" ");
   await studio.saves("gfx/sprites.hex", /sprite dash 16x16\n##\.{14}\n/);
   await sees("#verdict", "Safe");
 });

@@ -150,7 +150,7 @@ test("edits in every editor are undone and redone, text stays text, and no other
   await studio.saves("objects.csv", /chalice|gate/, false);
 
   await studio.panel("Objects");
-  await type(page.getByLabel("text"), '<img src=x> "a", b');
+  await type(page.getByRole("textbox", { name: "text" }), '<img src=x> "a", b');
   await studio.sees("#things li", '<img src=x> "a", b', page, "attached");
   await studio.panel("Sprites");
   const dataTransfer = await page.evaluateHandle(

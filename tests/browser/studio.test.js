@@ -252,7 +252,7 @@ test("it carries on through a restart, owns up to having no build, and fits smal
   await studio.panel("Map");
   await page.waitForFunction(() => document.querySelector(".glass").clientWidth < 512);
   assert.ok((await width(".glass")) >= 320);
-  assert.ok((await page.locator("#map-picture .room text").first().boundingBox()).height >= 12);
+  assert.ok((await page.locator('#map [data-name="hall"] text').first().boundingBox()).height >= 12);
   await page.setViewportSize({ width: 390, height: 844 });
   for (const tab of await page.getByRole("tab").all()) {
     await tab.click();

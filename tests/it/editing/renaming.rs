@@ -119,6 +119,9 @@ fn an_example_with_new_names_has_the_same_roms_and_its_script_is_still_read() {
     for mut files in [fixture::ferry(), fixture::minds(), fixture::wonders()] {
         // A save has a sum of the names.
         fixture::edit(&mut files, "game.toml", |text| text.replace("save = true", ""));
+        fixture::edit(&mut files, "play", |text| {
+            text.replace("\nsave", "\n#").replace("\nload", "\n#")
+        });
         let built = build(&files);
         let game = &built.compiled.game;
         let script = files.0.remove("play").unwrap();
