@@ -62,7 +62,7 @@ fn no_row(table: &str) -> Refusal {
 fn with_columns(files: &mut Files, table: &str, columns: &[&str]) -> Result<Outline, Refusal> {
     let known = outline::columns(table).ok_or_else(|| format!("There is no table `{table}`."))?;
     let Some(outline) = read(files, table)? else {
-        files.0.insert(format!("{table}.csv"), format!("{}\n", known[0]).into());
+        files.0.insert(format!("{table}.csv"), format!("{}\n", known[..2].join(",")).into());
         return with_columns(files, table, columns);
     };
     let Some(column) = columns.iter().find(|name| outline.column(name).is_none()) else {

@@ -60,7 +60,7 @@ function roomFields(room) {
   return html`<h2>${room}</h2>
     <div class="bar" role="group" aria-label="Look">
       <span class="field"><span>Colour</span>${swatches}</span>
-      ${spriteButton("Texture", texture, at("texture"), { fits, none: "bricks" })}
+      ${spriteButton("Texture", texture, at("texture"), { fits, none: "the usual" })}
       ${tickBox("Dark", dark, at("dark", false), "It needs a light")}
     </div>
     <div class="bar">
