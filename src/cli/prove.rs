@@ -173,11 +173,12 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         .reporting(&progress)
     };
     let prover = Prover::new(game);
-    let unreachable = prover.unreachable(budget());
+    let limits = budget();
     let mut proof = match &first {
-        Some((_, moment)) => prover.prove_after(moment, budget()),
-        None => prover.prove(budget()),
+        Some((_, moment)) => prover.prove_after(moment, limits),
+        None => prover.prove(limits),
     };
+    let unreachable = prover.unreachable(limits);
 
     let prologue = script.map(|file| format!("{}\n\n", sources.text(file).trim_end()));
     let mut played = Played { prologue: prologue.unwrap_or_default(), ..Played::default() };

@@ -7,3 +7,4 @@ pub mod costs;
 pub mod hall;
 pub mod maze;
 pub mod realm;
+pub mod wild;

@@ -38,8 +38,10 @@ impl<'a> Exhaustive<'a> {
             let trail = Trail { is_intended: is_intended && !is_calm, ..Trail::new(now.clone()) };
             let choices = [Choice::new(Move::Wait, true)].into_iter().chain(model.choices(now));
             for choice in choices.filter(|_| !trail.now.is_over()) {
-                for Trail { now, is_sure, is_intended, notes } in model.play(trail.clone(), &choice)
+                for Trail { mut now, is_sure, is_intended, notes } in
+                    model.play(trail.clone(), &choice)
                 {
+                    model.blur(&mut now);
                     outcomes.extend(notes.iter().rev().find_map(Note::outcome));
                     let to = *numbers.entry((now, is_intended)).or_insert_with_key(|it| {
                         stages.push(stage(it.0.clone(), is_intended));

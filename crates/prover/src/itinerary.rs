@@ -38,13 +38,17 @@ pub fn errands(graph: &Graph<'_>, path: &Path) -> Vec<Errand> {
             hands: link.hands.clone(),
             places,
         });
-        // Where a thing turns out to be is where he must put it when he last can.
+        // Where a thing turns out to be is where it has to be put, at the last chance.
         for note in &link.notes {
             if let Note::Placed(object, place) = *note {
                 let last = errands.iter_mut().rfind(|errand| errand.class.is_pooled(object));
                 let entry =
                     last.and_then(|errand| errand.places.iter_mut().find(|it| it.0 == object));
-                entry.into_iter().for_each(|entry| entry.1 = place);
+                for (_, wanted) in entry.into_iter() {
+                    // Its area may have grown since, to where it could not have been left.
+                    let both = &*graph.model.sites(*wanted) & &*graph.model.sites(place);
+                    *wanted = if both.is_clear() { place } else { graph.model.place_among(both) };
+                }
             }
         }
     }
@@ -55,14 +59,14 @@ pub fn errands(graph: &Graph<'_>, path: &Path) -> Vec<Errand> {
     errands
 }
 
-/// What he needs while a clock is running, he fetches before it starts.
+/// What is needed while a clock is running is fetched before it starts.
 fn fetch_ahead(graph: &Graph<'_>, errand: &mut Errand, next: &Errand) {
     let (model, now) = (graph.model, &errand.class.now);
     if !next.class.now.things.iter().any(|thing| thing.clock == BRIEF) {
         return;
     }
     for &object in &next.hands {
-        let taken = usize::from(matches!(errand.link.choice.action, Move::Take(_)));
+        let taken = usize::from(errand.link.choice.action.taken().is_some());
         let is_unconcerned = errand.places.contains(&(object, now.place(object)))
             && errand.class.range(object).is_some_and(|range| range[errand.link.at])
             && errand.hands.iter().all(|&other| !model.would_react(now, object, other))

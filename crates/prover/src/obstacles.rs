@@ -105,7 +105,7 @@ impl Survey<'_> {
     fn jam(&self, object: ObjectId) -> Option<Obstacle> {
         let (model, game) = (self.model, self.model.game);
         let rules = || self.future.states(object).map(|state| &model.rules[object][state]);
-        // A load can be towed out again, if he has always had a tether.
+        // A load can be towed out again, if the player has always had a tether.
         let has_tether = game.spells.iter().any(|it| it.kind == SpellKind::Tether && it.known);
         let is_heavy = |rule: &&Rule<'_>| {
             let can_be_freed = rule.is_portable() || (rule.is_load && has_tether);

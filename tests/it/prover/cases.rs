@@ -246,3 +246,9 @@ fn the_map_names_each_room_as_the_studio_does_whatever_its_heading_adds() {
         }
     }
 }
+
+#[test]
+fn the_chart_puts_a_door_between_its_rooms() {
+    let chart = Prover::new(&load(&case("safe_a_door_that_swings_shut")).0).chart();
+    assert!(chart.contains("between hall and store"), "{chart}");
+}

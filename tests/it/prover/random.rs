@@ -8,6 +8,7 @@ use romancer_prover::{Doubt, Exhaustive, Prover, Verdict};
 use super::generator::{self, Mix};
 use super::{ample, load, machinery, stories};
 use crate::fixture;
+use crate::kit::wild;
 use crate::support::seeds;
 
 /// Beyond this a plain search takes too long, and the game is passed over.
@@ -90,4 +91,23 @@ fn the_verdict_on_random_levers_gates_and_clocks_is_that_of_a_plain_search() {
 #[ignore = "slow"]
 fn the_verdict_on_random_counters_and_talk_is_that_of_a_plain_search() {
     check_verdicts(200, stories::game);
+}
+
+#[test]
+#[ignore = "slow"]
+fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
+    let (mut unknown, mut compared) = (Vec::new(), 0);
+    for seed in seeds(100) {
+        let text = wild::game(seed);
+        let (game, _) = load(&fixture::files(&text));
+        let verdict = Prover::new(&game).prove(ample().with_work(3_000_000)).verdict;
+        if let Verdict::Unknown(_) = verdict {
+            unknown.push(seed);
+        } else if let Some(whole) = Exhaustive::new(&game, None, MOST_SITUATIONS / 20) {
+            assert_eq!(verdict, whole.verdict(), "{text}");
+            compared += 1;
+        }
+    }
+    println!("{compared} compared, and {unknown:?} unknown");
+    assert!(compared > seeds(100).count() / 3 && unknown.len() <= seeds(100).count() / 25);
 }

@@ -111,7 +111,7 @@ impl<'a> Future<'a> {
         self.why_lit(object).is_none()
     }
 
-    /// Whether another step, on his presence, always comes first while he can be seen.
+    /// Whether another step, on `presence`, always comes first while the player can be seen.
     pub fn needs_stealth(&self, step: Transition) -> bool {
         let rule = &self.model.rules[step.object][step.from];
         let is_later = |presence: &Transition| match step.cue {

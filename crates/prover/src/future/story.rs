@@ -5,8 +5,7 @@ use romancer_game::{CounterId, EventId, Outcome, PointId, RoomId, SpellId, State
 
 use super::{Deed, Future, Why};
 use crate::model::{
-    Literal, Model, Place, Transition, increase, is_answer, leads_to, next_point, nodes_started,
-    points_from, satisfy,
+    Literal, Place, Transition, increase, is_answer, leads_to, next_point, satisfy,
 };
 
 /// Far beyond any counter's `max`.
@@ -222,25 +221,6 @@ impl Future<'_> {
         self.model.written(step).commands.iter().for_each(|effect| self.obey(effect, times, why));
     }
 
-    /// The most times that the talk can pass this point.
-    fn passes(model: &Model<'_>, point: PointId) -> i32 {
-        let (game, plot) = (model.game, &model.game.plot);
-        let leads_here = |start| points_from(plot, [start]).contains(&point);
-        let comes_round =
-            plot.talk[point].iter().filter_map(|it| next_point(plot, it)).any(leads_here);
-        let steps =
-            model.rules.iter().flatten().flat_map(|rule| &rule.exits).filter(|it| it.has_commands);
-        let starts =
-            steps.flat_map(|step| {
-                let nodes =
-                    nodes_started(model.written(*step)).filter(|&it| leads_here(plot.entries[it]));
-                nodes.map(move |_| {
-                    if leads_to(game, step.object, step.next, step.from) { UNBOUNDED } else { 1 }
-                })
-            });
-        if comes_round { UNBOUNDED } else { starts.fold(0, i32::saturating_add) }
-    }
-
     pub(super) fn talk(&mut self) -> bool {
         let (model, mut has_changed, mut index) = (self.model, false, 0);
         while let Some(&(point, number)) = self.unsaid.get(index) {
@@ -255,9 +235,9 @@ impl Future<'_> {
             {
                 why = self.add_feat(Deed::Say(point, number), why, None);
             }
-            rule.effects
-                .iter()
-                .for_each(|effect| self.obey(effect, || Self::passes(model, point), why));
+            rule.effects.iter().for_each(|effect| {
+                self.obey(effect, || model.most_passes(point).unwrap_or(UNBOUNDED), why)
+            });
             next_point(&model.game.plot, rule).into_iter().for_each(|next| self.reach(next, why));
             has_changed = true;
         }

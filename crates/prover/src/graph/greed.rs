@@ -26,6 +26,8 @@ pub struct Leeway {
     /// And no trap has any bearing on it.
     can_wait: List<ObjectId, bool>,
     has_traps: bool,
+    /// No step is harmless, and none will be before the plot moves on.
+    is_barren: bool,
 }
 
 #[derive(Default)]
@@ -39,9 +41,16 @@ pub struct Greed {
 
 impl Graph<'_> {
     pub(super) fn hand_down(&mut self, from: NodeId, to: NodeId) {
-        if self.nodes[to].greed.leeway.is_none() {
-            self.nodes[to].greed.leeway = self.nodes[from].greed.leeway.clone();
+        let (old, new) = (&self.nodes[from], &self.nodes[to]);
+        if new.greed.leeway.is_some() {
+            return;
         }
+        let (before, after, leeway) = (&old.class.now, &new.class.now, old.greed.leeway.clone());
+        let has_moved_on = before.counters != after.counters
+            || before.things.keys().any(|it| before.state(it) != after.state(it));
+        let is_barren = old.greed.is_own && leeway.as_ref().is_some_and(|it| it.is_barren);
+        self.nodes[to].greed =
+            Greed { leeway, is_own: is_barren && !has_moved_on, ..Greed::default() };
     }
 
     /// Works out the node's own leeway, and then lets `then` look more closely.
@@ -57,6 +66,10 @@ impl Graph<'_> {
                 is_benign: harmless.is_benign.clone(),
                 can_wait: class.now.things.keys().map(|it| traps.is_clear_of(it)).collect(),
                 has_traps: !traps.is_empty(),
+                is_barren: class
+                    .now
+                    .objects()
+                    .all(|it| harmless.steps[it].is_empty() || !harmless.is_benign[it]),
             }));
             self.bytes += 2 * class.now.things.len() + 160;
         }
@@ -118,20 +131,20 @@ impl Graph<'_> {
         Ok(None)
     }
 
-    /// Takes from its home a thing that cannot be left there at will, but can anywhere else. With no
-    /// trap to leave it behind in, and nothing for it to spoil, that loses nothing.
+    /// Takes from its home a thing that cannot be left there at will, but can anywhere else. That
+    /// loses nothing if it is quiet and can be left just by its home, or if it has nothing to spoil
+    /// and there is no trap to leave it behind in.
     fn gather(&mut self, from: NodeId, leeway: &Leeway) -> Result<Shortcut, Limit> {
         let (model, class) = (self.model, Rc::clone(&self.nodes[from].class));
         let is_wanted = |&it: &ObjectId| {
             class.now.place(it) == model.home
                 && model.rule(&class.now, it).is_portable()
-                && model.is_touchy(&class.now, it)
-                && model.can_put_back(&class.now, it)
-                && model.searchers[it].is_empty()
-                && model.partners[it].iter().chain([&it]).all(|&it| leeway.can_wait[it])
+                && (model.is_touchy(&class.now, it) || !model.can_come_home[it])
+                && model.is_handy(&class.now, it)
+                && !model.floors.zones[it].is_disjoint(&class.domain)
         };
         let wanted: Vec<_> = model.movers.iter().copied().filter(is_wanted).collect();
-        if leeway.has_traps || wanted.is_empty() {
+        if wanted.is_empty() {
             return Ok(None);
         }
         let scenes = self.scenes(from, &wanted);
@@ -140,10 +153,23 @@ impl Graph<'_> {
             if wanted.contains(&object)
                 && departure.choice.servant.is_none_or(|it| model.is_endless(it))
             {
+                let can_wait = !leeway.has_traps
+                    && model.searchers[object].is_empty()
+                    && model.partners[object]
+                        .iter()
+                        .chain([&object])
+                        .all(|&it| leeway.can_wait[it]);
                 let links = self.follow(from, &departure)?;
                 let is_gain = |link: &Link| {
+                    let after = &self.nodes[link.to].class;
+                    let is_by_home = || {
+                        !model.is_touchy(&class.now, object)
+                            && model.floors.zones[object]
+                                .is_subset(&model.sites(after.now.place(object)))
+                    };
                     link.steps().next().is_none()
-                        && self.nodes[link.to].class.range(object).is_some()
+                        && after.range(object).is_some()
+                        && (can_wait || is_by_home())
                 };
                 if matches!(&links[..], [link] if is_gain(link)) {
                     return Ok(Some(links));

@@ -28,21 +28,29 @@ const NODE_BYTES: usize = 1400;
 const LINK_BYTES: usize = 160;
 
 /// One move out of a class, and all that came of it.
+#[derive(Clone)]
 pub struct Link {
     pub from: NodeId,
     pub to: NodeId,
     pub at: CellId,
-    /// The pooled things that he had brought.
+    /// The pooled things that were in hand.
     pub hands: Vec<ObjectId>,
     pub choice: Choice,
     pub notes: Vec<Note>,
-
     pub is_intended: bool,
     /// If the game could be won before, it still can.
     pub is_harmless: bool,
 }
 
+/// A node, and where things must have been left for it to be that one.
+pub type Case = (Vec<Note>, NodeId);
+
 impl Link {
+    /// The same move, when things turn out so.
+    pub fn narrowed(&self, (notes, to): &Case) -> Rc<Self> {
+        Rc::new(Self { to: *to, notes: [&self.notes[..], notes].concat(), ..self.clone() })
+    }
+
     /// Those that this one came to be beside.
     pub fn met(&self, who: Who) -> Vec<Who> {
         let partner = |note: &Note| match *note {
@@ -91,7 +99,7 @@ pub struct Graph<'a> {
     numbers: FxHashMap<Situation, NodeId>,
     /// Otherwise every object's state is kept, and no situation is given up as hopeless.
     forgets: bool,
-    recent: VecDeque<Settled>,
+    recent: FxHashMap<u64, VecDeque<Rc<Settled>>>,
     links: FxHashMap<(NodeId, Player), Vec<Rc<Link>>>,
     /// How often a plain player has left something untried.
     pub omissions: usize,
@@ -109,7 +117,7 @@ impl<'a> Graph<'a> {
             nodes: vec![Node { class, distance: Some(0), greed: Greed::default() }],
             numbers: FxHashMap::default(),
             forgets,
-            recent: VecDeque::new(),
+            recent: FxHashMap::default(),
             links: FxHashMap::default(),
             omissions: 0,
             seen: FxHashSet::default(),
@@ -145,12 +153,17 @@ impl<'a> Graph<'a> {
         if !self.model.is_calm(&now) {
             return Ok(self.add(Class::single(self.model, now), Some(usize::MAX)));
         }
-        let mut root = WON;
-        self.settle(Trail::new(now), None, |_, _, node| {
-            root = node;
-            Ok(true)
+        Ok(self.roots(Trail::new(now))?[0].1)
+    }
+
+    /// Each node that a calm situation may be in.
+    pub fn roots(&mut self, trail: Trail) -> Result<Vec<Case>, Limit> {
+        let mut roots = Vec::new();
+        self.settle(trail, None, |_, trail, node| {
+            roots.push((trail.notes, node));
+            Ok(false)
         })?;
-        Ok(root)
+        Ok(roots)
     }
 
     fn link(

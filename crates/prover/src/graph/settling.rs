@@ -1,34 +1,30 @@
 //! Finds the nodes that a calm situation is in.
 
+use std::rc::Rc;
+
 use crate::budget::Limit;
 use crate::future::Future;
-use crate::model::{Note, Place, Situation, Thing, Trail};
+use crate::model::{Situation, Trail};
 use crate::shortcuts::{Class, forget, loosen};
 
-use super::{Graph, NodeId, WON};
+use super::{Case, Graph, NodeId, WON};
 
-/// How many are remembered, as the next outcome is often like one of them.
-const RECENT: usize = 6;
+/// How many are remembered for each plot, as the next outcome is often like one of them.
+const RECENT: usize = 12;
 
-#[derive(Clone)]
+/// What one takes, besides its situation.
+const SETTLED_BYTES: usize = 500;
+
 pub struct Settled {
     raw: Situation,
-    /// Each node, and where things must have been left for it to be that one.
-    nodes: Vec<(Vec<Note>, NodeId)>,
+    nodes: Vec<Case>,
     /// Otherwise there may be more.
     is_whole: bool,
 }
 
-/// Whether they differ only in where the player and things are.
-fn is_same_plot(one: &Situation, other: &Situation) -> bool {
-    let plot = |thing: &Thing| (thing.state, thing.clock, thing.place == Place::Forgotten);
-    one.circumstances() == other.circumstances()
-        && one.things.iter().map(plot).eq(other.things.iter().map(plot))
-}
-
 impl Graph<'_> {
-    fn recall(&self, raw: &Situation) -> Option<Settled> {
-        self.recent.iter().filter(|it| is_same_plot(&it.raw, raw)).find_map(|known| {
+    fn recall(&self, raw: &Situation) -> Option<Rc<Settled>> {
+        self.recent.get(&raw.plot_hash())?.iter().find_map(|known| {
             let mut classes = known.nodes.iter().map(|it| &self.nodes[it.1].class);
             let is_alike = match &known.nodes[..] {
                 [(notes, node)] if notes.is_empty() => {
@@ -39,7 +35,7 @@ impl Graph<'_> {
                         && classes.all(|class| class.admits(&known.raw, raw))
                 }
             };
-            is_alike.then(|| known.clone())
+            (is_alike && known.raw.plot() == raw.plot()).then(|| Rc::clone(known))
         })
     }
 
@@ -60,10 +56,10 @@ impl Graph<'_> {
         if let Some(known) =
             self.recall(&raw).filter(|it| chosen.is_none() || it.nodes[0].0.is_empty())
         {
-            for (notes, node) in known.nodes {
+            for (notes, node) in &known.nodes {
                 let mut trail = trail.clone();
-                trail.notes.extend(notes);
-                if visit(self, trail, node)? {
+                trail.notes.extend_from_slice(notes);
+                if visit(self, trail, *node)? {
                     return Ok(());
                 }
             }
@@ -80,8 +76,9 @@ impl Graph<'_> {
                 trail.now = forget(model, &raw, &future);
             }
         }
+        model.blur(&mut trail.now);
         if distance.is_none() {
-            let node = self.add(Class::single(model, raw), None);
+            let node = self.add(Class::single(model, trail.now.clone()), None);
             return visit(self, trail, node).map(drop);
         }
         let (earlier, mut nodes, mut is_whole) = (trail.notes.len(), Vec::new(), true);
@@ -98,8 +95,10 @@ impl Graph<'_> {
         }
         let is_only = nodes[0].0.is_empty();
         if chosen.is_none() || is_only {
-            self.recent.truncate(RECENT - 1);
-            self.recent.push_front(Settled { raw, nodes, is_whole: is_whole || is_only });
+            let recent = self.recent.entry(raw.plot_hash()).or_default();
+            self.bytes += if recent.len() < RECENT { raw.bytes() + SETTLED_BYTES } else { 0 };
+            recent.truncate(RECENT - 1);
+            recent.push_front(Rc::new(Settled { raw, nodes, is_whole: is_whole || is_only }));
         }
         Ok(())
     }

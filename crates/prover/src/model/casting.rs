@@ -1,4 +1,4 @@
-//! The moves that spells give him.
+//! The moves that spells allow.
 
 use romancer_game::{ObjectId, SpellId, SpellKind};
 
@@ -17,7 +17,7 @@ impl Model<'_> {
         paid.chain(now.is_served.then_some((None, false))).collect()
     }
 
-    /// Whether it is sure that he can cast it so many times, if he may be able to.
+    /// Whether it is sure that it can be cast so many times, if it may be.
     fn can_cast(&self, now: &Situation, id: SpellId, times: u8) -> Option<bool> {
         let (spell, player) = (&self.game.spells[id], &self.game.player);
         let has_enough = spell.uses.is_none() || now.spells[id]? >= times;
@@ -32,16 +32,16 @@ impl Model<'_> {
             .then(|| state.traits.strength.div_ceil(power))
     }
 
-    /// Whether a missile thrown straight across from his cell is sure to reach its home.
+    /// Whether a missile thrown straight across from the player's area is sure to reach its home.
     fn has_line_to(&self, now: &Situation, object: ObjectId) -> bool {
-        let room = self.room(now);
+        let (room, here) = (self.room(now), self.area(now, now.at));
         let is_free = |cell: &CellId| !self.is_covered(now, *cell, Some(object));
         let mut homes = home_spots(self.game, object).into_iter().filter(|home| home.0 == room);
         homes.any(|(_, (x, y))| {
             [-1, 1].into_iter().any(|side| {
                 let line =
                     (0..).map_while(|step| self.floors.try_cell_at(room, (x + side * step, y)));
-                line.take_while(is_free).any(|cell| cell == now.at)
+                line.take_while(is_free).any(|cell| here.cells[cell])
             })
         })
     }
@@ -98,18 +98,18 @@ impl Model<'_> {
             });
             actions.push((Move::Slay(spell, target), needed, needed == 1 || stays_to_fight));
         }
-        let (room, place) = (self.room(now), now.place(target));
-        let home = self.floors.home_in(target, room).map(|_| self.floors.home);
-        let sites = home.into_iter().chain(self.floors.rooms[room].clone());
-        let sites: Vec<_> =
-            sites.filter(|&site| !actions.is_empty() && self.allows(place, site)).collect();
+        if actions.is_empty() {
+            return;
+        }
+        let (place, sites) = (now.place(target), self.sites_here(now, target));
+        let here = self.area(now, now.at).first;
         // Where it falls need not be settled if nothing will ever turn on that.
         let is_anywhere =
             !self.is_heard[spell] && self.is_aloof(target) && !self.allows(place, self.floors.home);
-        let best = sites.iter().copied().max_by_key(|&site| site == now.at);
+        let best = sites.iter().copied().max_by_key(|&site| site == here);
         for site in sites.into_iter().filter(|&site| !is_anywhere || Some(site) == best) {
             let has_line =
-                site == now.at || (site == self.floors.home && self.has_line_to(now, target));
+                site == here || (site == self.floors.home && self.has_line_to(now, target));
             for (action, times, can_be_done) in &actions {
                 let pin = (!is_anywhere).then_some((target, site));
                 let choice = |can_pay| Choice {

@@ -2,7 +2,7 @@
 
 use romancer_game::{ObjectId, Side, StateId};
 
-use super::{Choice, Model, Move, Place, Situation, WIZARD, Way};
+use super::{Choice, Model, Move, PLAYER, Place, Situation, Way};
 
 impl Model<'_> {
     /// Whether it is sure that a creature could go this way, if it may.
@@ -13,25 +13,26 @@ impl Model<'_> {
     }
 
     fn add_strays(&self, now: &Situation, object: ObjectId, out: &mut Vec<Choice>) {
-        let (floors, rule) = (&self.floors, self.rule(now, object));
-        let sites = self.sites(now.place(object));
-        let in_room = &floors.rooms[self.room(now)];
-        for site in sites
-            .ones()
-            .filter(|site| rule.travels || in_room.contains(site) || *site == floors.home)
+        let (floors, rule, place) = (&self.floors, self.rule(now, object), now.place(object));
+        let stray =
+            |from, to, is_sure| Choice::new(Move::Stray(object, to), is_sure).pinning(object, from);
+        if self.allows(place, floors.home) {
+            out.push(stray(floors.home, floors.homes[object][0], !rule.is_wayward));
+        }
+        let sites = self.sites(place);
+        for room in
+            floors.rooms_in(&sites).into_iter().filter(|&it| rule.travels || it == self.room(now))
         {
-            let cell = if site == floors.home { floors.homes[object][0] } else { site };
-            if site == floors.home {
-                out.push(
-                    Choice::new(Move::Stray(object, cell), !rule.is_wayward).pinning(object, site),
-                );
+            if !rule.travels && sites.contains_all_in_range(floors.rooms[room].clone()) {
                 continue;
             }
-            for way in floors.cells[cell].exits.iter().filter(|way| !sites[way.to]) {
-                let choice = |is_sure| Choice::new(Move::Stray(object, way.to), is_sure);
-                out.extend(
-                    self.can_stray(now, object, way).map(|it| choice(it).pinning(object, site)),
-                );
+            let areas = self.areas(now, room);
+            for area in areas.all.iter().filter(|it| self.may_be_in(place, it)) {
+                for way in area.walks(&areas).iter().filter(|way| !sites[way.to]) {
+                    out.extend(
+                        self.can_stray(now, object, way).map(|it| stray(area.first, way.to, it)),
+                    );
+                }
             }
         }
     }
@@ -53,7 +54,7 @@ impl Model<'_> {
             let others = || live.iter().copied().filter(|&it| it != object).filter(is_loose);
             if rule.shoots.is_some() {
                 let is_hostile = rule.fights_for != Some(Side::Friendly) && !now.is_unseen;
-                out.extend(is_hostile.then(|| Choice::new(Move::Shoot(object, WIZARD), true)));
+                out.extend(is_hostile.then(|| Choice::new(Move::Shoot(object, PLAYER), true)));
                 let stops = |it: &ObjectId| {
                     let other = self.rule(now, *it);
                     other.solid.is_some() || other.state.traits.strength > 0

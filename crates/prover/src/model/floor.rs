@@ -1,7 +1,6 @@
 //! Each floor, cut into cells. All the pixels of a cell are in reach of the same things and under
 //! the same footprints, so it matters only which cell something is in.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
@@ -9,6 +8,7 @@ use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 use romancer_game::{Door, DoorId, FRONT_Y, Game, List, ObjectId, RoomId, Slice, Spot, State};
 use rustc_hash::FxHashMap;
 
+use super::areas::Layouts;
 use super::cutting::{Rows, Run, cut, rectangle};
 use super::shoving::{SHOVES, STRAIGHT, Yard};
 
@@ -36,8 +36,9 @@ pub struct Cell {
     pub lane: Option<i32>,
     pub exits: Vec<Way>,
     pub entries: Vec<Way>,
+    /// Those of its room that it is in.
+    pub(super) marks: Vec<usize>,
     runs: Vec<Run>,
-    close: OnceCell<Vec<CellId>>,
 }
 
 impl Cell {
@@ -66,6 +67,8 @@ pub struct Floors {
     pub homes: List<ObjectId, Vec<CellId>>,
     /// Absent if it is never pushed, or could as well be taken.
     pub pushes: List<ObjectId, Option<Pushes>>,
+    pub(super) marks: List<RoomId, Vec<Mark>>,
+    pub(super) layouts: Layouts,
     /// With each room's width.
     rows: List<RoomId, (i32, Rows)>,
     reach: i32,
@@ -82,13 +85,14 @@ pub fn home_spots(game: &Game, object: ObjectId) -> Vec<(RoomId, Spot)> {
     }
 }
 
+/// A part of a floor that cells are cut by.
 #[derive(Clone, Copy)]
-enum Mark {
+pub(super) enum Mark {
     Zone(ObjectId),
     Footprint(ObjectId, i32),
-    Lane(i32),
-    /// Something can be pushed from here to something else, as it cannot from elsewhere.
-    Basin,
+    Lane(ObjectId, i32),
+    /// It can be pushed from here to something else, as it cannot from elsewhere.
+    Basin(ObjectId),
 }
 
 fn zone(game: &Game, spot: Spot) -> Vec<Run> {
@@ -149,11 +153,13 @@ impl Floors {
         let mut floors = Self { reach: game.reach.into(), ..Self::default() };
         let (mut regions, yards) = (regions(game), yards(game, is_fixed));
         for (object, room, yard) in &yards {
-            let lane = |wall| (Mark::Lane(wall), rectangle((0, wall), (1000, FOOTPRINT_DEPTH - 1)));
+            let lane = |wall| {
+                (Mark::Lane(*object, wall), rectangle((0, wall), (1000, FOOTPRINT_DEPTH - 1)))
+            };
             regions[*room].extend([0, FRONT_Y].map(lane));
             let homes = partners[*object].iter().flat_map(|&it| home_spots(game, it));
             for (_, spot) in homes.filter(|home| home.0 == *room) {
-                let basin = |kinds| (Mark::Basin, yard.basin(&zone(game, spot), kinds));
+                let basin = |kinds| (Mark::Basin(*object), yard.basin(&zone(game, spot), kinds));
                 regions[*room].extend([STRAIGHT, SHOVES.len()].map(basin));
             }
         }
@@ -208,6 +214,7 @@ impl Floors {
         let doubt = |ways: &mut [Way]| ways.iter_mut().for_each(|it| it.is_sure &= it != way);
         doubt(&mut self.cells[way.from].exits);
         doubt(&mut self.cells[way.to].entries);
+        self.layouts = Layouts::default();
     }
 
     fn link_doors(&mut self, game: &Game) {
@@ -247,15 +254,15 @@ impl Floors {
         let (pieces, rows) = cut(width, &Vec::from_iter(regions.iter().map(|it| &it.1[..])));
         for piece in pieces {
             let mut cell = Cell { room, runs: piece.runs, ..Cell::default() };
-            for region in piece.regions {
+            for &region in &piece.regions {
                 match regions[region].0 {
                     Mark::Zone(object) => zones[object].push(self.cells.len()),
                     Mark::Footprint(object, half) => cell.footprints.push((object, half)),
-                    Mark::Lane(wall) => cell.lane = Some(wall),
-                    Mark::Basin => {}
+                    Mark::Lane(_, wall) => cell.lane = Some(wall),
+                    Mark::Basin(_) => {}
                 }
             }
-            self.cells.push(cell);
+            self.cells.push(Cell { marks: piece.regions, ..cell });
         }
         for ((one, other), is_sure) in rows.joins() {
             let (from, to) = (first + one, first + other);
@@ -264,6 +271,7 @@ impl Floors {
         }
         self.rooms.push(first..self.cells.len());
         self.rows.push((width, rows));
+        self.marks.push(regions.iter().map(|it| it.0).collect());
     }
 
     pub fn sites(&self, members: impl IntoIterator<Item = Site>) -> Sites {
@@ -294,18 +302,15 @@ impl Floors {
         self.homes[object].iter().copied().rfind(|&cell| self.cells[cell].room == room)
     }
 
-    /// The cells that have some pixel in reach of one of this cell's, itself first.
-    pub fn close_to(&self, cell: CellId) -> &[CellId] {
-        self.cells[cell].close.get_or_init(|| {
-            let is_close = |(y, run): &Run, (other_y, other): &Run| {
-                (y - other_y).abs() <= self.reach
-                    && (run.start - other.end).max(other.start - run.end) < self.reach
-            };
-            let others = self.rooms[self.cells[cell].room].clone().filter(|&other| {
-                let mut runs = self.cells[cell].runs.iter();
-                other != cell && runs.any(|a| self.cells[other].runs.iter().any(|b| is_close(a, b)))
-            });
-            [cell].into_iter().chain(others).collect()
+    /// The cells that have some pixel in reach of one of this cell's.
+    pub(super) fn close_to(&self, cell: CellId) -> impl Iterator<Item = CellId> {
+        let is_close = move |(y, run): &Run, (other_y, other): &Run| {
+            (y - other_y).abs() <= self.reach
+                && (run.start - other.end).max(other.start - run.end) < self.reach
+        };
+        self.rooms[self.cells[cell].room].clone().filter(move |&other| {
+            let mut runs = self.cells[cell].runs.iter();
+            runs.any(|a| self.cells[other].runs.iter().any(|b| is_close(a, b)))
         })
     }
 

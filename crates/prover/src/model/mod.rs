@@ -1,10 +1,12 @@
 //! A game as a graph of situations, one tick apart. Nothing here is a shortcut: a plain search of
 //! it is what every verdict means.
 
+mod areas;
 mod casting;
 mod creatures;
 mod crowding;
 mod cutting;
+mod dragging;
 mod floor;
 mod guards;
 mod moves;
@@ -14,27 +16,32 @@ mod rigging;
 mod rules;
 mod shoving;
 mod situation;
+mod slicing;
 mod splitting;
 mod story;
 mod talk;
 mod tick;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use romancer_game::plot::Variable;
-use romancer_game::{CounterId, Game, List, ObjectId, RoomId, SpellId, SpellKind, StateId};
+use romancer_game::plot::{self, Variable};
+use romancer_game::{
+    CounterId, Game, List, NodeId, ObjectId, PointId, RoomId, SpellId, SpellKind, StateId,
+};
 use rustc_hash::FxHashMap;
 
+pub use areas::Area;
 pub use crowding::Space;
 pub use floor::{CellId, Floors, Site, Sites, Way, home_spots};
 pub use guards::{Literal, literals, may, satisfy};
 pub use moves::{Choice, Move};
 pub use observing::{distance, spot};
 pub use rules::{Cue, Rule, Scope, Transition, leads_to};
-pub use situation::{Note, Place, Situation, Thing, Trail, WIZARD, Who};
+pub use situation::{Note, PLAYER, Place, Situation, Thing, Trail, Who};
+pub use slicing::{Slice, Stop, is_free_answer};
 pub use story::increase;
-pub use talk::{is_answer, next_point, nodes_started, points_from, talk_of};
+pub use talk::{is_answer, next_point, nodes_started, points_from};
 pub use tick::BRIEF;
 
 #[derive(Clone, Default)]
@@ -56,33 +63,24 @@ pub struct Model<'a> {
     pub searchers: List<ObjectId, Vec<ObjectId>>,
     /// Those that can ever leave their homes.
     pub movers: Vec<ObjectId>,
+    /// Those that can be put back, or that a scene may walk back.
+    pub can_come_home: List<ObjectId, bool>,
     /// Whether anything listens for each spell's event.
     pub is_heard: List<SpellId, bool>,
     pub spaces: List<RoomId, Space>,
     pub home: Place,
     /// Some conversation could go in too many ways, and not all were followed.
     pub is_overwhelmed: Cell<bool>,
+    /// Whether floors are still cut by fixtures that have been forgotten.
+    pub keeps_every_line: bool,
     ceilings: List<CounterId, u8>,
     /// For each room, all that could do anything while the player is there.
     casts: List<RoomId, Vec<ObjectId>>,
     sets: RefCell<Sets>,
-}
-
-/// For each object, the others that ask about this variable of it.
-fn askers(
-    game: &Game,
-    object_of: fn(Variable) -> Option<ObjectId>,
-) -> List<ObjectId, Vec<ObjectId>> {
-    let mut askers = List::from(vec![Vec::new(); game.objects.len()]);
-    for (asker, states) in game.plot.steps.iter_enumerated() {
-        let rules =
-            states.iter().flatten().flat_map(|step| talk_of(&game.plot, step).chain([step]));
-        for object in rules.flat_map(|rule| rule.guard.variables()).filter_map(object_of) {
-            let known: &mut Vec<_> = &mut askers[object];
-            known.extend((known.last() != Some(&asker)).then_some(asker));
-        }
-    }
-    askers
+    // The rest is worked out when it is first asked for.
+    onward: List<NodeId, OnceCell<Vec<PointId>>>,
+    passes: List<PointId, OnceCell<Option<i32>>>,
+    slices: RefCell<FxHashMap<List<PointId, bool>, Rc<slicing::Marks>>>,
 }
 
 impl<'a> Model<'a> {
@@ -116,26 +114,61 @@ impl<'a> Model<'a> {
                 .filter(|&it| at_large[it] || floors.home_in(it, room).is_some())
                 .collect()
         };
+        // Only these are put back to the pixel, as their homes then tell nothing else apart.
+        let is_aloof = |it: ObjectId| {
+            let is_local = |it: ObjectId| {
+                rules[it].iter().any(|it| it.event.is_some_and(|it| it.1 == Scope::Local))
+            };
+            let can_meet = |&other: &ObjectId| {
+                can_move(&other)
+                    && [(it, other), (other, it)]
+                        .iter()
+                        .any(|&(a, b)| is_local(a) && is_heard_by(a, b))
+            };
+            rules[it].iter().all(|it| !it.hears(Cue::Touch) && it.is_handy())
+                && !partners[it].iter().any(can_meet)
+        };
+        let can_come_home = objects
+            .clone()
+            .map(|it| is_aloof(it) || rules[it].iter().any(|it| it.state.is_walked))
+            .collect();
         let is_awaited = |event| rules::is_awaited(game, event, None);
-        Self {
+        let mut model = Self {
             game,
             casts: game.rooms.keys().map(cast).collect(),
             partners,
-            readers: askers(game, |it| if let Variable::State(it) = it { Some(it) } else { None }),
-            searchers: askers(
-                game,
-                |it| if let Variable::Place(it) = it { Some(it) } else { None },
-            ),
+            readers: List::new(),
+            searchers: List::new(),
             movers,
+            can_come_home,
             is_heard: game.spells.iter().map(|spell| spell.event.is_some_and(is_awaited)).collect(),
             spaces: crowding::spaces(game),
             home: Place::at(floors.home),
             is_overwhelmed: Cell::new(false),
+            keeps_every_line: false,
             ceilings: story::ceilings(game),
             floors,
             rules,
             sets: RefCell::default(),
-        }
+            onward: vec![OnceCell::new(); game.plot.entries.len()].into(),
+            passes: vec![OnceCell::new(); game.plot.talk.len()].into(),
+            slices: RefCell::default(),
+        };
+        model.readers = model.askers(Variable::State);
+        model.searchers = model.askers(Variable::Place);
+        model
+    }
+
+    /// For each object, those that ask about this variable of it.
+    fn askers(&self, variable: fn(ObjectId) -> Variable) -> List<ObjectId, Vec<ObjectId>> {
+        let asked = |states: &List<StateId, Vec<plot::Rule>>| -> Vec<_> {
+            let rules = states.iter().flatten().flat_map(|step| self.talk_of(step).chain([step]));
+            rules.flat_map(|rule| rule.guard.variables()).collect()
+        };
+        let asked: List<ObjectId, _> = self.game.plot.steps.iter().map(asked).collect();
+        let askers =
+            |object| asked.keys().filter(|&it| asked[it].contains(&variable(object))).collect();
+        asked.keys().map(askers).collect()
     }
 
     /// In table order, all that is not forgotten and might do anything where the player is.
@@ -266,7 +299,7 @@ impl<'a> Model<'a> {
     /// Whether it would matter if the two were in reach of each other.
     pub fn would_react(&self, now: &Situation, one: Who, other: Who) -> bool {
         match (one.min(other), one.max(other)) {
-            (object, WIZARD) => {
+            (object, PLAYER) => {
                 let mut partners = self.partners[object].iter();
                 self.rule(now, object).hears(Cue::Touch)
                     || partners.any(|&it| {
@@ -321,7 +354,7 @@ impl<'a> Model<'a> {
             && self.lodgers(now, way).next().is_none()
     }
 
-    /// A known spell of this kind that he can cast whenever he likes, with no other effect.
+    /// A known spell of this kind that can be cast at will, with no other effect.
     pub fn endless(&self, now: &Situation, kind: SpellKind) -> Option<SpellId> {
         now.spells.keys().find(|&id| {
             let is_plain = self.game.spells[id].kind == kind && !self.is_heard[id];

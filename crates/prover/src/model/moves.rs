@@ -1,9 +1,9 @@
-//! What can be done on a tick, and the moves of the wizard's own hands and of clocks.
+//! What can be done on a tick, and the moves of the player's own hands and of clocks.
 
 use romancer_game::{DoorId, ObjectId, RoomId, SpellId, SpellKind};
 
 use super::tick::BRIEF;
-use super::{CellId, Cue, Model, Place, Site, Situation, WIZARD, Way, Who};
+use super::{Area, CellId, Cue, Model, PLAYER, Place, Site, Situation, Way, Who};
 
 /// A move adds this to the haste, and a tick takes 1 away. So two moves can come on successive
 /// ticks, and then one in every so many.
@@ -19,6 +19,8 @@ pub enum Move {
     /// Moving within a cell, away from some things and up to others.
     Stir(Who),
     Take(ObjectId),
+    /// Taking it, and walking on at once.
+    Drag(ObjectId, CellId, Option<DoorId>),
     Drop(ObjectId, Site),
     /// Leaving something solid in the middle of a doorway, and stepping away.
     Block(ObjectId, DoorId),
@@ -48,6 +50,13 @@ pub struct Choice {
     pub is_sure: bool,
 }
 
+impl Move {
+    /// What it needs a free hand for.
+    pub fn taken(&self) -> Option<ObjectId> {
+        if let Self::Take(object) | Self::Drag(object, ..) = *self { Some(object) } else { None }
+    }
+}
+
 impl Choice {
     pub fn new(action: Move, is_sure: bool) -> Self {
         Self { action, pin: None, servant: None, is_sure }
@@ -65,20 +74,26 @@ impl Model<'_> {
         if now.haste > HASTE || now.is_over() {
             return choices;
         }
-        let ways = self.floors.cells[now.at].exits.iter().filter(|way| self.is_open(now, way));
-        choices.extend(ways.map(|way| Choice::new(Move::Walk(way.to, way.door), way.is_sure)));
-        if !now.companions(WIZARD).is_empty() || !self.strangers(now, WIZARD).is_empty() {
-            choices.push(Choice::new(Move::Stir(WIZARD), true));
+        let areas = self.areas(now, self.room(now));
+        let here = areas.of(now.at);
+        let mut ways = here.walks(&areas);
+        ways.retain(|way| self.is_open(now, way));
+        choices
+            .extend(ways.iter().map(|way| Choice::new(Move::Walk(way.to, way.door), way.is_sure)));
+        if !now.companions(PLAYER).is_empty() || !self.strangers(now, PLAYER).is_empty() {
+            choices.push(Choice::new(Move::Stir(PLAYER), true));
         }
         let live: Vec<_> = self.live(now).collect();
         let is_dark = self.game.rooms[self.room(now)].dark
             && !now.is_lit
             && self.endless(now, SpellKind::Light).is_none()
             && !live.iter().any(|&object| self.rule(now, object).is_lamp);
+        let servants = self.servants(now);
         for &object in &live {
-            self.add_handling(now, object, is_dark, &mut choices);
-            self.add_pushes(now, object, &mut choices);
+            self.add_handling(now, object, here, is_dark, &servants, &mut choices);
+            self.add_pushes(now, object, here, &mut choices);
         }
+        self.add_drags(now, here, &ways, &mut choices);
         self.add_couplings(now, &live, &mut choices);
         self.add_spells(now, &live, &mut choices);
         self.add_clocks(now, &mut choices);
@@ -86,21 +101,26 @@ impl Model<'_> {
         choices
     }
 
+    /// Taking it loses nothing, as it would do as well if it were dropped there.
+    pub fn is_handy(&self, now: &Situation, object: ObjectId) -> bool {
+        !self.is_ever_solid(object) && self.rule(now, object).is_handy()
+    }
+
     pub fn can_put_back(&self, now: &Situation, object: ObjectId) -> bool {
-        let rule = self.rule(now, object);
-        !self.is_ever_solid(object) && !rule.roams && !rule.is_shiftable()
+        self.can_come_home[object] && self.is_handy(now, object)
     }
 
     fn add_handling(
         &self,
         now: &Situation,
         object: ObjectId,
+        here: &Area,
         is_dark: bool,
+        servants: &[(Option<SpellId>, bool)],
         out: &mut Vec<Choice>,
     ) {
         let (rule, place, floors) = (self.rule(now, object), now.place(object), &self.floors);
         let (room, is_at_home) = (self.room(now), floors.zones[object][now.at]);
-        let servants = self.servants(now);
         let served = |action: Move| {
             let by = servants.iter();
             by.map(move |&(servant, is_sure)| Choice {
@@ -116,14 +136,15 @@ impl Model<'_> {
             }
             let home = floors.home_in(object, room).filter(|_| self.can_put_back(now, object));
             let home = home.map(|_| floors.home);
-            let sites = [now.at].into_iter().chain(home.filter(|_| is_at_home));
+            let sites = [here.first].into_iter().chain(home.filter(|_| is_at_home));
             out.extend(sites.map(|site| Choice::new(Move::Drop(object, site), true)));
             if !servants.is_empty() {
-                let cells = floors.rooms[room].clone().filter(|&cell| cell != now.at);
+                let areas = self.areas(now, room);
+                let cells = areas.all.iter().map(|it| it.first).filter(|&it| it != here.first);
                 let sites = cells.chain(home.filter(|_| !is_at_home));
                 out.extend(sites.flat_map(|site| served(Move::Drop(object, site))));
             }
-            let doors = floors.cells[now.at].exits.iter().filter_map(|way| way.door);
+            let doors = here.exits.iter().filter_map(|way| way.door);
             let doors = doors.filter(|_| self.could_be_lost_in_a_doorway(now, object, room));
             out.extend(doors.map(|door| Choice::new(Move::Block(object, door), true)));
             return;
@@ -136,13 +157,12 @@ impl Model<'_> {
         ];
         let can_find = !is_dark || self.game.objects[object].door.is_some();
         for (_, action) in actions.into_iter().filter(|(is_possible, _)| *is_possible && can_find) {
-            let home = floors.home_in(object, room).map(|_| floors.home);
-            for site in home.into_iter().chain(floors.rooms[room].clone()) {
-                if !self.allows(place, site) {
-                    continue;
-                }
-                let is_sure = if site == floors.home { is_at_home } else { site == now.at };
-                if is_sure || floors.close_to(now.at).contains(&site) {
+            for site in self.sites_here(now, object) {
+                let is_sure = if site == floors.home { is_at_home } else { site == here.first };
+                if is_sure
+                    || (site != floors.home
+                        && !here.close(floors).is_disjoint(&self.area(now, site).cells))
+                {
                     out.push(Choice::new(action.clone(), is_sure).pinning(object, site));
                 }
                 out.extend(
@@ -170,7 +190,9 @@ impl Model<'_> {
     pub fn can_push_along(&self, now: &Situation, object: ObjectId, way: &Way) -> Option<bool> {
         match &self.floors.pushes[object] {
             _ if way.door.is_some() => None,
-            Some(pushes) if !self.can_tow(now, object) => {
+            Some(pushes)
+                if !self.can_tow(now, object) && !self.area(now, way.from).cells[way.to] =>
+            {
                 pushes.between.get(&(way.from, way.to)).copied()
             }
             _ => way.is_sure.then_some(true),
@@ -194,18 +216,22 @@ impl Model<'_> {
         outside.filter(borders).chain(half.is_none().then_some(home)).collect()
     }
 
-    fn add_pushes(&self, now: &Situation, object: ObjectId, out: &mut Vec<Choice>) {
+    fn add_pushes(&self, now: &Situation, object: ObjectId, here: &Area, out: &mut Vec<Choice>) {
         let place = now.place(object);
         if !self.can_shift(now, object) || self.game.objects[object].door.is_some() {
             return;
         }
-        let push =
-            |from, to, is_sure| Choice::new(Move::Push(object, to), is_sure).pinning(object, from);
-        if self.allows(place, now.at) {
-            let ways = self.floors.cells[now.at].exits.iter().filter(|way| self.is_open(now, way));
-            out.extend(ways.filter_map(|way| {
-                Some(push(now.at, way.to, self.can_push_along(now, object, way)?))
-            }));
+        let areas = self.areas(now, self.room(now));
+        let mut push = |from, to, is_sure| {
+            let choice =
+                Choice::new(Move::Push(object, areas.of(to).first), is_sure).pinning(object, from);
+            out.extend((!out.contains(&choice)).then_some(choice));
+        };
+        for way in
+            here.exits.iter().filter(|way| self.may_be_in(place, here) && self.is_open(now, way))
+        {
+            self.can_push_along(now, object, way)
+                .inspect(|&is_sure| push(here.first, way.to, is_sure));
         }
         let first = match &self.floors.pushes[object] {
             _ if place != self.home => return,
@@ -214,15 +240,14 @@ impl Model<'_> {
                 let cells = self.surrounds(now, object);
                 cells
                     .iter()
-                    .filter(|_| cells.contains(&now.at))
-                    .map(|&to| (now.at, to, true))
+                    .flat_map(|&from| cells.iter().map(move |&to| (from, to, true)))
                     .collect()
             }
         };
         let possible = first
             .into_iter()
-            .filter(|it| it.0 == now.at && !self.is_covered(now, it.1, Some(object)));
-        out.extend(possible.map(|(_, to, is_sure)| push(self.floors.home, to, is_sure)));
+            .filter(|it| here.cells[it.0] && !self.is_covered(now, it.1, Some(object)));
+        possible.for_each(|(_, to, is_sure)| push(self.floors.home, to, is_sure));
     }
 
     fn add_clocks(&self, now: &Situation, out: &mut Vec<Choice>) {

@@ -2,10 +2,10 @@
 
 use romancer_game::{Moment, SpellKind, Spot, Whereabouts};
 
-use super::{BRIEF, Model, Place, Situation, Thing, WIZARD, Who, home_spots};
+use super::{BRIEF, Model, PLAYER, Place, Situation, Thing, Who, home_spots};
 
 fn whereabouts(moment: &Moment, who: Who) -> Whereabouts {
-    if who == WIZARD { moment.player } else { moment.objects[who] }
+    if who == PLAYER { moment.player } else { moment.objects[who] }
 }
 
 pub fn spot(moment: &Moment, who: Who) -> Spot {
@@ -20,7 +20,7 @@ impl Model<'_> {
     pub fn observe(&self, moment: &Moment) -> Situation {
         let (game, mut now) = (self.game, self.start());
         let room = |who: Who| whereabouts(moment, who).room;
-        now.at = self.floors.cell_at(room(WIZARD), spot(moment, WIZARD));
+        now.at = self.floors.cell_at(room(PLAYER), spot(moment, PLAYER));
         now.pairs.clear();
         for object in game.objects.keys() {
             let (state, at) = (moment.states[object], (room(object), spot(moment, object)));
@@ -51,7 +51,7 @@ impl Model<'_> {
                 .iter()
                 .copied()
                 .filter(|it| lying.contains(it))
-                .chain([WIZARD])
+                .chain([PLAYER])
             {
                 if room(object) == room(other)
                     && distance(spot(moment, object), spot(moment, other)) <= game.reach.into()

@@ -4,10 +4,10 @@
 use romancer_game::ObjectId;
 
 use super::tick::BRIEF;
-use super::{Model, Situation, WIZARD, Who};
+use super::{Model, PLAYER, Situation, Who};
 
 /// Stands for a clock with no time left, so that a lead over it is a time.
-const NOW: Who = WIZARD;
+const NOW: Who = PLAYER;
 /// For so many ticks after a clock has run out, it is still known what the time is.
 const MEMORY: u8 = 2 * BRIEF;
 /// A clock that comes round more often than this while another runs is not kept in step with it.

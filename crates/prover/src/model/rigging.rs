@@ -27,24 +27,26 @@ impl Model<'_> {
         if is_powered { total(|it| it.shields) } else { 0 }
     }
 
-    /// He is with the one cart, and brings it to the other.
+    /// The player is with the one cart, and brings it to the other.
     pub(super) fn add_couplings(&self, now: &Situation, live: &[ObjectId], out: &mut Vec<Choice>) {
         let is_cart =
             |&it: &ObjectId| self.rule(now, it).state.traits.cart && now.place(it) != Place::Hand;
         let carts = || live.iter().copied().filter(is_cart);
         for cart in carts() {
-            let is_beside_home =
-                now.place(cart) == self.home && self.surrounds(now, cart).contains(&now.at);
+            let here = self.area(now, now.at);
+            let is_beside_home = now.place(cart) == self.home
+                && self.surrounds(now, cart).iter().any(|&it| here.cells[it]);
             let (site, cell) = match is_beside_home {
                 true => (self.floors.home, self.floors.homes[cart][0]),
-                false => (now.at, now.at),
+                false => (here.first, here.first),
             };
             let is_heard =
                 |other| [cart, other].iter().any(|&it| self.rule(now, it).hears(Cue::Coupled));
             // One that is against a wall may be too far from the other.
             let is_sure = self.floors.cells[cell].lane.is_none();
             let others = carts().filter(|&other| other != cart && is_heard(other));
-            let others = others.filter(|_| self.allows(now.place(cart), site));
+            let others =
+                others.filter(|_| is_beside_home || self.may_be_in(now.place(cart), &here));
             out.extend(
                 others.map(|other| {
                     Choice::new(Move::Couple(cart, other), is_sure).pinning(cart, site)

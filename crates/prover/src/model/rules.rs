@@ -103,6 +103,11 @@ impl Rule<'_> {
         self.state.flags.take || self.is_shiftable() || self.roams
     }
 
+    /// It stays where it is put, and is in nobody's way.
+    pub fn is_handy(&self) -> bool {
+        self.solid.is_none() && !self.roams && !self.is_shiftable()
+    }
+
     pub fn is_shiftable(&self) -> bool {
         self.state.flags.push || self.is_load
     }

@@ -1,8 +1,11 @@
 //! One moment of play, as far as the plot can tell.
 
+use std::hash::{BuildHasher, Hash};
+
 use romancer_game::{
     CounterId, DoorId, EventId, List, ObjectId, Outcome, PointId, SpellId, StateId,
 };
+use rustc_hash::FxBuildHasher;
 
 use super::floor::{CellId, Site};
 use super::moves::Move;
@@ -10,9 +13,9 @@ use super::races::Races;
 use super::rules::Transition;
 use super::tick::BRIEF;
 
-/// An object, or [`WIZARD`] with whatever he carries.
+/// An object, or [`PLAYER`] with whatever is carried.
 pub type Who = ObjectId;
-pub const WIZARD: Who = ObjectId(u16::MAX as usize);
+pub const PLAYER: Who = ObjectId(u16::MAX as usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -58,7 +61,7 @@ pub struct Situation {
     pub things: List<ObjectId, Thing>,
     /// Those in reach of each other, of whom neither is at home. It is sorted, and so is each pair.
     pub pairs: Vec<(Who, Who)>,
-    /// The uses left of each spell that he knows. One that is never used up has 0.
+    /// The uses left of each spell that is known. One that is never used up has 0.
     pub spells: List<SpellId, Option<u8>>,
     /// A bit for each spell that no longer matters, and so is never learnt.
     pub forgotten_spells: u32,
@@ -66,7 +69,7 @@ pub struct Situation {
     pub jobs: Vec<u8>,
     pub is_unseen: bool,
     pub is_lit: bool,
-    /// He has spent a use of the servant in this room, and it might still be out.
+    /// A use of the servant has been spent in this room, and it might still be out.
     pub is_served: bool,
     /// How fast moves have been coming since the world last stood still.
     pub haste: u8,
@@ -88,11 +91,25 @@ impl Situation {
     }
 
     /// All but the things, and where the player is.
-    pub fn circumstances(&self) -> impl PartialEq + '_ {
+    fn circumstances(&self) -> impl Hash + PartialEq + '_ {
         let magic =
             (&self.spells, self.forgotten_spells, self.is_unseen, self.is_lit, self.is_served);
         let story = (&self.counters, &self.echoes, self.is_won, self.is_lost);
         (magic, story, &self.pairs, &self.jobs, self.haste, &self.races, &self.blocked)
+    }
+
+    /// All but where the player and things are.
+    pub fn plot(&self) -> impl Hash + PartialEq + '_ {
+        let things = self.things.iter().map(|it| {
+            u32::from(it.state) << 9
+                | u32::from(it.clock) << 1
+                | u32::from(it.place == Place::Forgotten)
+        });
+        (self.circumstances(), Vec::from_iter(things))
+    }
+
+    pub fn plot_hash(&self) -> u64 {
+        FxBuildHasher.hash_one(self.plot())
     }
 
     pub fn bytes(&self) -> usize {
@@ -174,10 +191,12 @@ pub enum Note {
 }
 
 impl Note {
-    /// Where it takes the wizard.
+    /// Where it takes the player.
     pub fn destination(&self) -> Option<CellId> {
         match *self {
-            Self::Did(Move::Walk(cell, _)) | Self::Moved(WIZARD, cell) => Some(cell),
+            Self::Did(Move::Walk(cell, _) | Move::Drag(_, cell, _)) | Self::Moved(PLAYER, cell) => {
+                Some(cell)
+            }
             _ => None,
         }
     }

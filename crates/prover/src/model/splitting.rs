@@ -3,7 +3,7 @@
 use romancer_game::ObjectId;
 
 use super::tick::Pulse;
-use super::{Cue, Model, Note, Place, Scope, Site, Sites, Situation, Trail, WIZARD, Who};
+use super::{Area, Cue, Model, Note, PLAYER, Place, Scope, Site, Sites, Situation, Trail, Who};
 
 impl Model<'_> {
     /// Splits sets of sites until the next tick would go alike for all of each.
@@ -49,7 +49,7 @@ impl Model<'_> {
             || heard.clone().any(|pulse| pulse.at.is_none());
         let mut others: Vec<Who> = heard.filter_map(|pulse| pulse.at).collect();
         if rule.hears(Cue::Touch) || rule.roams || rule.is_shiftable() {
-            others.push(WIZARD);
+            others.push(PLAYER);
         }
         for &other in &self.partners[object] {
             let (told, telling) = (self.tells(now, other, object), self.tells(now, object, other));
@@ -62,7 +62,7 @@ impl Model<'_> {
         let in_room = needs_room
             .then(|| floors.sites(floors.rooms[room].clone().chain(home.map(|_| floors.home))));
         let beside = others.into_iter().map(|other| match other {
-            _ if other != WIZARD && now.place(other) == self.home => {
+            _ if other != PLAYER && now.place(other) == self.home => {
                 let zone = &floors.zones[other];
                 let cells = floors.rooms[room].clone().filter(|&cell| zone[cell]);
                 floors.sites(cells.chain(home.filter(|&cell| zone[cell]).map(|_| floors.home)))
@@ -74,6 +74,13 @@ impl Model<'_> {
         parts.find(|part| !part.is_clear() && *part != *sites)
     }
 
+    /// The thing turns out to be at home, or in the area of this cell.
+    pub(super) fn pin(&self, trail: &mut Trail, object: ObjectId, site: Site) {
+        if let Place::Among(_) = trail.now.place(object) {
+            trail.narrow(object, self.place_at(&trail.now, site));
+        }
+    }
+
     /// The things away from home that this one is not beside, and would react with.
     pub fn strangers(&self, now: &Situation, who: Who) -> Vec<Who> {
         let is_lying = |&other: &ObjectId| {
@@ -83,7 +90,7 @@ impl Model<'_> {
         let is_new =
             |&other: &Who| !now.are_paired(who, other) && self.would_react(now, who, other);
         match who {
-            WIZARD => self.movers.iter().copied().filter(is_lying).filter(is_new).collect(),
+            PLAYER => self.movers.iter().copied().filter(is_lying).filter(is_new).collect(),
             _ if now.place(who) == self.home => Vec::new(),
             _ => self.partners[who].iter().copied().filter(is_lying).filter(is_new).collect(),
         }
@@ -95,20 +102,24 @@ impl Model<'_> {
         for &(one, other) in pairs {
             for index in 0..outcomes.len() {
                 let now = &outcomes[index].now;
-                let allows = |who: Who, site: Site| match who {
-                    WIZARD => site == now.at,
-                    _ => self.allows(now.place(who), site),
+                let allows = |who: Who, area: &Area| match who {
+                    PLAYER => area.cells[now.at],
+                    _ => self.may_be_in(now.place(who), area),
                 };
-                let cells = self.floors.rooms[self.room(now)].clone().filter(|&it| allows(one, it));
-                let close = |cell| self.floors.close_to(cell).iter().map(move |&near| (cell, near));
-                let sites: Vec<_> =
-                    cells.flat_map(close).filter(|it| allows(other, it.1)).collect();
-                for (cell, near) in sites {
+                let areas = self.areas(now, self.room(now));
+                let own = areas.all.iter().filter(|it| allows(one, it));
+                let both = own.flat_map(|own| areas.all.iter().map(move |near| (own, near)));
+                let both = both.filter(|(own, near)| {
+                    allows(other, near)
+                        && (own.first == near.first
+                            || !own.close(&self.floors).is_disjoint(&near.cells))
+                });
+                for (cell, near) in Vec::from_iter(both.map(|it| (it.0.first, it.1.first))) {
                     let mut met = outcomes[index].clone();
                     for (who, site) in
-                        [(one, cell), (other, near)].into_iter().filter(|it| it.0 != WIZARD)
+                        [(one, cell), (other, near)].into_iter().filter(|it| it.0 != PLAYER)
                     {
-                        met.narrow(who, Place::at(site));
+                        self.pin(&mut met, who, site);
                     }
                     met.now.pair(one, other);
                     met.is_sure &= cell == near;

@@ -5,7 +5,7 @@ use romancer_game::plot::{self, Effect, Guard, Variable};
 use romancer_game::{CounterId, DoorId, Game, List, ObjectId, Outcome, RoomId, Spot, Sum};
 
 use super::guards::{literals, may};
-use super::{CellId, Cue, Model, Note, Place, Situation, Trail, Transition, WIZARD, home_spots};
+use super::{CellId, Cue, Model, Note, PLAYER, Place, Situation, Trail, Transition, home_spots};
 
 /// What is added to a variable, if that is all that the sum does to it.
 pub fn increase(variable: Variable, sum: &Sum<Variable>) -> Option<i32> {
@@ -169,9 +169,9 @@ impl<'a> Model<'a> {
             Effect::Walk(Some(object), spot) => return self.walk(trail, object, spot),
             Effect::Go(_, spot) | Effect::Walk(None, spot) => {
                 let room = if let Effect::Go(room, _) = *effect { room } else { self.room(now) };
-                now.part(WIZARD);
+                now.part(PLAYER);
                 (now.at, now.is_served) = (self.floors.cell_at(room, spot), false);
-                Some(Note::Moved(WIZARD, now.at))
+                Some(Note::Moved(PLAYER, now.at))
             }
             Effect::Emit(event) => {
                 let listens =

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use romancer_game::plot::{Effect, Next, Plot, Rule, When};
-use romancer_game::{NodeId, PointId};
+use romancer_game::{List, NodeId, PointId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guards::may;
-use super::{Model, Note, Situation, Trail};
+use super::{Model, Note, Situation, Trail, Transition, leads_to};
 
 /// The most ways in which one conversation may stand. Beyond it, the proof is out of memory.
 const MOST_STAGES: usize = 50_000;
@@ -44,16 +44,46 @@ pub fn nodes_started(rule: &Rule) -> impl Iterator<Item = NodeId> {
         .filter_map(|it| if let Effect::Start(node) = it { Some(*node) } else { None })
 }
 
-/// Every rule of the talk that a step may lead to.
-pub fn talk_of<'a>(
-    plot: &'a Plot,
-    step: &Rule,
-) -> impl Iterator<Item = &'a Rule> + Clone + use<'a> {
-    let points = points_from(plot, nodes_started(step).map(|node| plot.entries[node]));
-    points.into_iter().flat_map(|point| &plot.talk[point])
-}
+impl<'a> Model<'a> {
+    /// Every point that these nodes may come to.
+    pub fn points_in(&self, nodes: impl Iterator<Item = NodeId>) -> Vec<PointId> {
+        let plot = &self.game.plot;
+        let onward = |node: NodeId| {
+            self.onward[node].get_or_init(|| points_from(plot, [plot.entries[node]]))
+        };
+        let mut is_seen = List::from(vec![false; plot.talk.len()]);
+        nodes
+            .flat_map(onward)
+            .copied()
+            .filter(|&it| !std::mem::replace(&mut is_seen[it], true))
+            .collect()
+    }
 
-impl Model<'_> {
+    /// Every rule of the talk that a step may lead to.
+    pub fn talk_of(&self, step: &Rule) -> impl Iterator<Item = &'a Rule> + Clone + use<'a> {
+        let talk = &self.game.plot.talk;
+        self.points_in(nodes_started(step)).into_iter().flat_map(move |point| &talk[point])
+    }
+
+    /// The most times that the talk can pass this point, if there is a limit.
+    pub fn most_passes(&self, point: PointId) -> Option<i32> {
+        *self.passes[point].get_or_init(|| {
+            let plot = &self.game.plot;
+            let leads_here = |start| points_from(plot, [start]).contains(&point);
+            let mut onward = plot.talk[point].iter().filter_map(|it| next_point(plot, it));
+            let steps = self.rules.iter().flatten().flat_map(|rule| &rule.exits);
+            let mut starts = steps.flat_map(|step| {
+                let nodes =
+                    nodes_started(self.written(*step)).filter(|&it| leads_here(plot.entries[it]));
+                nodes.map(move |_| step)
+            });
+            let count = |count, it: &Transition| {
+                (!leads_to(self.game, it.object, it.next, it.from)).then_some(count + 1)
+            };
+            starts.try_fold(0, count).filter(|_| !onward.any(leads_here))
+        })
+    }
+
     /// The rules that can be taken at a point. A guard reads what has been forgotten only if it
     /// makes no difference which way it goes, so any one way will do.
     pub fn ways_on(&self, now: &Situation, point: PointId) -> Vec<usize> {

@@ -5,7 +5,7 @@ use romancer_game::{ObjectId, SpellKind};
 use super::words::{listed, name, placed, room};
 use crate::future::Future;
 use crate::itinerary::Errand;
-use crate::model::{BRIEF, Model, Move, Situation, Space, WIZARD};
+use crate::model::{BRIEF, Model, Move, PLAYER, Situation, Space};
 use crate::shortcuts::Latched;
 
 fn races(model: &Model<'_>, Errand { link, class, .. }: &Errand) -> Vec<String> {
@@ -76,7 +76,7 @@ fn creatures(model: &Model<'_>, errand: &Errand) -> Option<String> {
         Move::Couple(one, other) => {
             Some(format!("{} can be brought to {}", placed(model, one), name(model, other)))
         }
-        Move::Stray(object, _) | Move::Stir(object) if object != WIZARD => {
+        Move::Stray(object, _) | Move::Stir(object) if object != PLAYER => {
             Some(format!("{} can be led or waited for", placed(model, object)))
         }
         Move::DoJob(_) => {

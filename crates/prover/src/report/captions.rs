@@ -1,7 +1,7 @@
 //! What the cards of the chart say.
 
 use romancer_game::plot::{Effect, Variable};
-use romancer_game::{CounterKind, ObjectId, Outcome};
+use romancer_game::{CounterKind, ObjectId, Outcome, RoomId};
 
 use super::words::{ending, node};
 use crate::future::Deed;
@@ -70,7 +70,13 @@ pub fn captions(model: &Model<'_>, deed: Deed, source: Option<ObjectId>) -> (Str
             let object = &model.game.objects[step.object];
             let name = format!("{} → {}", object.name, object.states[step.next].name);
             let title = format!("{name}{}", if step.next == step.from { " again" } else { "" });
-            let place = format!("in {}", model.game.rooms[object.room].name);
+            let room = |it: RoomId| &model.game.rooms[it].name;
+            let place =
+                match object.door.map(|it| &model.game.doors[it]).filter(|it| it.landing.is_none())
+                {
+                    Some(door) => format!("between {} and {}", room(door.from), room(door.to)),
+                    None => format!("in {}", room(object.room)),
+                };
             let commands = commands(&model.written(step).commands);
             (
                 name,

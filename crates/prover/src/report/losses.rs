@@ -1,27 +1,39 @@
 //! What a fatal step loses, and where.
 
-use romancer_game::CounterKind;
+use romancer_game::plot::{Effect, Variable};
+use romancer_game::{CounterId, CounterKind};
 
 use super::missing::missing;
 use super::words::{Line, name, room, row};
 use crate::future::Future;
 use crate::itinerary::Errand;
-use crate::model::{Model, Note, Situation, Transition, leads_to};
+use crate::model::{Model, Note, Situation, Transition, increase, leads_to};
 
-fn counters_spent(model: &Model<'_>, fatal: &Errand) -> Vec<Line> {
-    let values = fatal.class.now.counters.iter().zip(&fatal.after.now.counters);
-    let numbers =
-        model.game.story.counters.iter().zip(values).filter(|it| it.0.kind == CounterKind::Number);
-    let span = fatal.link.steps().find(|it| it.has_commands).map(|it| row(model, it));
-    let line = |name: &str, old, new| Line {
-        words: format!("`{name}` falls from {old} to {new} in {}", room(model, fatal.link.at)),
-        span,
-    };
-    numbers
-        .filter_map(|(counter, (&old, &new))| {
-            old.zip(new).filter(|it| it.1 < it.0).map(|it| line(&counter.name, it.0, it.1))
+/// What it takes from a counter, or adds to one that has no room for it.
+fn counter_lost(model: &Model<'_>, fatal: &Errand, id: CounterId) -> Option<Line> {
+    let (counter, own) = (&model.game.story.counters[id], Variable::Counter(id));
+    let (old, name, place) =
+        (fatal.class.now.counters[id]?, &counter.name, room(model, fatal.link.at));
+    let new = fatal.after.now.counters[id].filter(|_| counter.kind == CounterKind::Number)?;
+    let overflows = |step: &Transition| {
+        model.written(*step).commands.iter().any(|effect| match effect {
+            Effect::Set(it, sum) if *it == own => {
+                increase(own, sum).is_some_and(|it| it + i32::from(old) > counter.max.into())
+            }
+            _ => false,
         })
-        .collect()
+    };
+    let (words, step) = match new < old {
+        true => (
+            format!("`{name}` falls from {old} to {new} in {place}"),
+            fatal.link.steps().find(|it| it.has_commands),
+        ),
+        false => (
+            format!("`{name}` cannot go above {}, so some is lost in {place}", counter.max),
+            Some(fatal.link.steps().find(overflows)?),
+        ),
+    };
+    Some(Line { words, span: step.map(|it| row(model, it)) })
 }
 
 fn things_lost(model: &Model<'_>, fatal: &Errand) -> Vec<Line> {
@@ -54,16 +66,22 @@ pub fn after_loss(model: &Model<'_>, fatal: &Errand, end: &Situation) -> Vec<Lin
     if fatal.link.notes.contains(&Note::Endless) {
         return vec![Line { words: "No answer leads out of the talk".into(), span: None }];
     }
-    let mut lines = counters_spent(model, fatal);
-    if Future::of(model, end).win.is_some() || *end != fatal.after.now {
+    let (counters, chain) = (&model.game.story.counters, missing(model, end));
+    let is_explained = Future::of(model, end).win.is_none();
+    let is_blamed = |&it: &CounterId| {
+        !is_explained || chain.iter().any(|line| line.span == Some(counters[it].span))
+    };
+    let mut lines: Vec<_> =
+        counters.keys().filter(is_blamed).filter_map(|it| counter_lost(model, fatal, it)).collect();
+    if !is_explained || *end != fatal.after.now {
         lines.extend(things_lost(model, fatal));
     }
-    match Future::of(model, end).win.is_some() && !lines.is_empty() {
-        true => lines.push(Line {
+    match is_explained || lines.is_empty() {
+        true => lines.extend(chain),
+        false => lines.push(Line {
             words: "What is left is not enough for any way to win".into(),
             span: None,
         }),
-        false => lines.extend(missing(model, end)),
     }
     lines
 }

@@ -1,19 +1,24 @@
 //! A path, in the author's own names.
 
 use romancer_base::Span;
+use romancer_game::plot::{Plot, Rule};
 use romancer_game::{CounterKind, ObjectId, SpellId, SpellKind};
 
 use super::words::{Line, ending, listed, name, room, row};
 use crate::itinerary::Errand;
-use crate::model::{CellId, Model, Move, Note, Place, Transition, WIZARD, Who, nodes_started};
+use crate::model::{
+    CellId, Model, Move, Note, PLAYER, Place, Transition, Who, is_answer, next_point, nodes_started,
+};
 
 /// Of those that an object runs through on one step, the last are told.
 const MOST_STATES: usize = 3;
 
 /// Where in its room a cell is, as far as that can be said.
-fn landmark(model: &Model<'_>, cell: CellId, own: Who) -> Option<String> {
-    let lane = model.floors.cells[cell].lane.filter(|_| own != WIZARD);
-    let near = model.rules.keys().find(|&it| it != own && model.floors.zones[it][cell]);
+fn landmark(model: &Model<'_>, errand: &Errand, cell: CellId, own: Who) -> Option<String> {
+    let lane = model.floors.cells[cell].lane.filter(|_| own != PLAYER);
+    let is_there = |it: ObjectId| errand.class.now.place(it) == model.home;
+    let near =
+        model.rules.keys().find(|&it| it != own && is_there(it) && model.floors.zones[it][cell]);
     let wall = lane.map(|y| format!("the {} wall", if y == 0 { "back" } else { "front" }));
     wall.or(near.map(|object| name(model, object)))
 }
@@ -21,7 +26,9 @@ fn landmark(model: &Model<'_>, cell: CellId, own: Who) -> Option<String> {
 fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
     let (game, name) = (model.game, |who| name(model, who));
     let spell = |id: SpellId| &game.spells[id].name;
-    let to = |cell, own| landmark(model, cell, own).map_or("aside".into(), |it| format!("to {it}"));
+    let to = |cell, own| {
+        landmark(model, errand, cell, own).map_or("aside".into(), |it| format!("to {it}"))
+    };
     let met = |who: Who| listed(errand.link.met(who).into_iter().map(name));
     match *action {
         Move::Wait => "wait".into(),
@@ -35,15 +42,16 @@ fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
                 model.floors.zones[it][cell] && errand.class.now.place(it) == model.home
             });
             near.map_or_else(
-                || format!("go {}", to(cell, WIZARD)),
+                || format!("go {}", to(cell, PLAYER)),
                 |object| format!("go to {}", name(object)),
             )
         }
-        Move::Stir(WIZARD) if met(WIZARD).is_empty() => "step away".into(),
-        Move::Stir(WIZARD) => format!("go to {}", met(WIZARD)),
+        Move::Stir(PLAYER) if met(PLAYER).is_empty() => "step away".into(),
+        Move::Stir(PLAYER) => format!("go to {}", met(PLAYER)),
         Move::Stir(who) if met(who).is_empty() => format!("let {} move away", name(who)),
         Move::Stir(who) => format!("let {} come to {}", name(who), met(who)),
         Move::Take(object) => format!("take {}", name(object)),
+        Move::Drag(object, cell, _) => format!("drag {} {}", name(object), to(cell, object)),
         Move::Drop(object, _) => format!("drop {}", name(object)),
         Move::Block(object, door) => {
             let (door, here) = (&game.doors[door], model.floors.cells[errand.link.at].room);
@@ -94,22 +102,23 @@ fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
 /// A thing that has to be put somewhere in particular.
 fn placing(model: &Model<'_>, errand: &Errand, object: ObjectId, place: Place) -> Option<String> {
     let is_handled = errand.link.choice.pin.is_some_and(|pin| pin.0 == object)
-        || errand.link.notes.contains(&Note::Met(WIZARD, object));
+        || errand.link.notes.contains(&Note::Met(PLAYER, object));
     let sites = model.sites(place);
     let is_chosen =
         place != errand.class.now.place(object) && !sites[model.floors.home] && !is_handled;
     let first =
         sites.minimum().filter(|_| is_chosen && !model.rule(&errand.class.now, object).roams)?;
     sites.ones().all(|cell| room(model, cell) == room(model, first)).then_some(())?;
-    let is_local =
-        sites.ones().all(|cell| landmark(model, cell, object) == landmark(model, first, object));
-    let by = landmark(model, first, object)
+    let is_local = sites.ones().all(|cell| {
+        landmark(model, errand, cell, object) == landmark(model, errand, first, object)
+    });
+    let by = landmark(model, errand, first, object)
         .filter(|_| is_local)
         .map_or(String::new(), |it| format!(" by {it}"));
     Some(format!("with {} left{by} in {}", name(model, object), room(model, first)))
 }
 
-fn answers<'a>(model: &Model<'a>, errand: &Errand) -> Vec<&'a romancer_game::plot::Rule> {
+fn answers<'a>(model: &Model<'a>, errand: &Errand) -> Vec<&'a Rule> {
     let talk = &model.game.plot.talk;
     let notes = errand.link.notes.iter();
     notes
@@ -117,6 +126,20 @@ fn answers<'a>(model: &Model<'a>, errand: &Errand) -> Vec<&'a romancer_game::plo
             if let Note::Answered(point, index) = *it { Some(&talk[point][index]) } else { None }
         })
         .collect()
+}
+
+/// Whether an answer can change anything, before the next question.
+fn has_effect(plot: &Plot, answer: &Rule) -> bool {
+    let (mut pending, mut seen) = (vec![answer], Vec::new());
+    while let Some(rule) = pending.pop() {
+        if !rule.writes.is_empty() {
+            return true;
+        }
+        let next = next_point(plot, rule).filter(|it| !seen.contains(it));
+        seen.extend(next);
+        pending.extend(next.iter().flat_map(|&it| &plot.talk[it]).filter(|it| !is_answer(it)));
+    }
+    false
 }
 
 /// What commands and talk have done.
@@ -129,7 +152,7 @@ fn upshots(model: &Model<'_>, errand: &Errand) -> Vec<String> {
     for note in &errand.link.notes {
         upshots.extend(match *note {
             Note::Given(object) => Some(format!("{} is given", name(model, object))),
-            Note::Moved(WIZARD, cell) if room(model, cell) != room(model, errand.link.at) => {
+            Note::Moved(PLAYER, cell) if room(model, cell) != room(model, errand.link.at) => {
                 Some(format!("the player is taken to {}", room(model, cell)))
             }
             Note::Ended(outcome) => Some(format!("the game ends with {}", ending(model, outcome))),
@@ -162,7 +185,7 @@ fn span(model: &Model<'_>, errand: &Errand) -> Option<Span> {
             || (old.is_mobile() && !new.is_mobile())
     };
     let by_move = match errand.link.choice.action {
-        Move::Walk(_, Some(door)) => Some(game.doors[door].span),
+        Move::Walk(_, Some(door)) | Move::Drag(_, _, Some(door)) => Some(game.doors[door].span),
         Move::Cast(spell, _) | Move::Slay(spell, _) => {
             game.spells[spell].uses.map(|_| game.spells[spell].span)
         }
@@ -174,8 +197,11 @@ fn span(model: &Model<'_>, errand: &Errand) -> Option<Span> {
         _ => None,
     };
     let steps = errand.link.steps();
-    answers(model, errand)
-        .last()
+    let answers = answers(model, errand);
+    // The last is often only a farewell.
+    let telling = answers.iter().rfind(|it| has_effect(&game.plot, it));
+    telling
+        .or(answers.last())
         .map(|it| it.span)
         .or(steps.clone().find(is_loss).map(|step| row(model, step)))
         .or(by_move)

@@ -3,7 +3,7 @@
 use romancer_base::Span;
 use romancer_game::{ObjectId, Outcome, PointId};
 
-use crate::model::{CellId, Model, Transition, WIZARD, Who};
+use crate::model::{CellId, Model, PLAYER, Transition, Who};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -19,7 +19,7 @@ pub fn listed(names: impl IntoIterator<Item = String>) -> String {
 }
 
 pub fn name(model: &Model<'_>, who: Who) -> String {
-    if who == WIZARD { "the player".into() } else { format!("`{}`", model.game.objects[who].name) }
+    if who == PLAYER { "the player".into() } else { format!("`{}`", model.game.objects[who].name) }
 }
 
 pub fn room(model: &Model<'_>, cell: CellId) -> String {

@@ -17,7 +17,7 @@ fn is_bystander(model: &Model<'_>, class: &Class, trail: &Trail, choice: &Choice
         && !trail.steps().any(|step| model.partners[object].contains(&step.object))
 }
 
-/// The calm situations that follow. With `in_haste` he may move again before things are calm.
+/// The calm situations that follow. With `in_haste`, more moves may come before things are calm.
 pub fn aftermath(
     model: &Model<'_>,
     class: &Class,

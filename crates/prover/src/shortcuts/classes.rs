@@ -1,12 +1,12 @@
-//! Merges situations that lead to each other with nothing changing on the way: the wizard anywhere
-//! that he can walk and come back from, and each thing anywhere that he can leave it and fetch it.
+//! Merges situations that lead to each other with nothing changing on the way: the player anywhere
+//! that has a way there and back, and each thing anywhere that it can be left and fetched from.
 
 use std::rc::Rc;
 
 use romancer_game::{ObjectId, RoomId, SpellKind};
 
 use super::noise::{noise, noise_round};
-use crate::model::{CellId, Cue, Model, Note, Place, Sites, Situation, Trail, WIZARD, Way};
+use crate::model::{CellId, Cue, Model, Note, PLAYER, Place, Sites, Situation, Trail, Way};
 
 /// A thing that can be at any of its sites, at will.
 #[derive(Clone)]
@@ -18,10 +18,10 @@ pub struct Pool {
 
 #[derive(Clone)]
 pub struct Class {
-    /// With the wizard in the first cell of his domain, and no pooled thing in his hands.
+    /// With the player in the first cell of the domain, and no pooled thing in hand.
     pub now: Situation,
     pub domain: Rc<Sites>,
-    /// Where he was when it was first met. Moves near there are tried first.
+    /// Where the player was when it was first met. Moves near there are tried first.
     pub entry: CellId,
     pub pools: Vec<Pool>,
 }
@@ -29,7 +29,7 @@ pub struct Class {
 impl Class {
     pub fn single(model: &Model<'_>, now: Situation) -> Self {
         Self {
-            domain: Rc::new(model.floors.sites([now.at])),
+            domain: Rc::new(model.area(&now, now.at).cells.clone()),
             entry: now.at,
             now,
             pools: Vec::new(),
@@ -44,7 +44,7 @@ impl Class {
         self.pools.iter().find(|pool| pool.object == object)?.range.as_deref()
     }
 
-    /// Whether it turned on where a thing was left long ago, which is not his to choose now.
+    /// Whether it turned on where a thing was left long ago, which cannot be chosen now.
     pub fn is_left_to_fate(&self, trail: &Trail) -> bool {
         trail
             .notes
@@ -129,7 +129,7 @@ fn classify(model: &Model<'_>, now: &Situation, stuck: &[ObjectId]) -> Result<Cl
     let is_free = model.is_still(now)
         && !noise[now.at]
         && !now.is_served
-        && now.companions(WIZARD).is_empty()
+        && now.companions(PLAYER).is_empty()
         && !kept.iter().any(|&object| is_touchy(object));
     let has_free_hand = kept.len() < model.game.player.carry.into();
     let mut sorter = Sorter { model, class: Class::single(model, now.clone()), has_free_hand };
@@ -154,7 +154,7 @@ fn classify(model: &Model<'_>, now: &Situation, stuck: &[ObjectId]) -> Result<Cl
             }
         }
     }
-    sorter.settle_the_rest().map_err(Hitch::Unsettled)?;
+
     Ok(sorter.class)
 }
 
@@ -284,31 +284,6 @@ impl Sorter<'_> {
         if self.require_uniform(object, &rests)? {
             self.class.now.things[object].place = model.place_among(rests);
             self.class.pools.push(Pool { object, range });
-        }
-        Ok(())
-    }
-
-    /// A search may assume any site of a set. So he must be able to do the same to a thing at each,
-    /// or a site at which it is lost would go unnoticed.
-    fn settle_the_rest(&self) -> Result<(), Unsettled> {
-        let (model, class) = (self.model, &self.class);
-        let is_vague = |&object: &ObjectId| matches!(class.now.place(object), Place::Among(_));
-        for object in class.now.objects().filter(is_vague).filter(|&it| !class.is_pooled(it)) {
-            let ranges =
-                model.partners[object].iter().filter_map(|&other| class.range(other).cloned());
-            let rooms = self.whole_rooms(&class.domain);
-            for mut part in
-                [rooms, (*class.domain).clone(), self.darkness(object)].into_iter().chain(ranges)
-            {
-                if self.require_uniform(object, &model.floors.sites([model.floors.home])).is_err() {
-                    part.set(model.floors.home, part[model.floors.homes[object][0]]);
-                }
-                // Taking out whichever cell he is in would, in the end, make every subset.
-                if part.count_ones(..) == 1 && self.require_uniform(object, &part).is_err() {
-                    part = model.floors.sites(model.sites(class.now.place(object)).minimum());
-                }
-                self.require_uniform(object, &part)?;
-            }
         }
         Ok(())
     }

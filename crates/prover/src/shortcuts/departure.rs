@@ -7,7 +7,7 @@ use crate::model::{CellId, Choice, Cue, Model, Move, Note, Place, Situation, Tra
 
 #[derive(Clone)]
 pub struct Departure {
-    /// The pooled things that he has brought.
+    /// The pooled things that are in hand.
     pub hands: Vec<ObjectId>,
     /// Just before the move.
     pub trail: Trail,
@@ -28,6 +28,7 @@ impl Departure {
             class.range(object).filter(|range| range[at])?;
             start.now.things[object].place = Place::Hand;
         }
+        let choice = &model.renamed(&start.now, choice);
         let is_possible = |trail: &Trail| {
             choice.action == Move::Wait || model.choices(&trail.now).contains(choice)
         };
@@ -36,12 +37,14 @@ impl Departure {
         Some(Self { hands: hands.to_vec(), trail, choice: choice.clone() })
     }
 
-    /// Whether he could undo the move itself, whatever it set off.
+    /// Whether the move itself could be undone, whatever it set off.
     fn can_be_undone(&self, model: &Model<'_>, after: &Situation) -> bool {
         let before = &self.trail.now;
         let can_return = |from: CellId, to: CellId| {
-            let is_back = |way: &Way| way.to == from && way.is_sure && model.is_open(after, way);
-            model.floors.cells[to].exits.iter().any(is_back)
+            let from = model.area(before, from);
+            let is_back =
+                |way: &Way| from.cells[way.to] && way.is_sure && model.is_open(after, way);
+            model.area(before, to).exits.iter().any(is_back)
         };
         self.choice.servant.is_none_or(|spell| model.is_endless(spell))
             && (before.is_unseen, before.is_lit) == (after.is_unseen, after.is_lit)
@@ -53,7 +56,7 @@ impl Departure {
                         && !model.rule(before, object).travels
                 }),
                 Move::Take(object) => {
-                    model.can_put_back(before, object) || before.place(object) != model.home
+                    model.is_handy(before, object) || before.place(object) != model.home
                 }
                 Move::Cast(spell, _) | Move::Slay(spell, _) => model.is_endless(spell),
                 Move::Wait | Move::Use(_) | Move::Stir(_) | Move::RunOut(_) => true,
@@ -89,7 +92,7 @@ impl Departure {
         object: ObjectId,
     ) -> Option<Self> {
         let now = &self.trail.now;
-        let taken = usize::from(matches!(self.choice.action, Move::Take(_)));
+        let taken = usize::from(self.choice.action.taken().is_some());
         let can_bring = now.place(object) != Place::Hand
             && now.hands().count() + taken < model.game.player.carry.into()
             && class.range(object)?[now.at]
@@ -125,6 +128,13 @@ impl Departure {
                 || model.may_be_live(&trail.now, reader)
                 || model.rule(&trail.now, reader).state.flags.worldwide
         };
+        let could_be_put_down = |gift: ObjectId| {
+            let is_pooled =
+                after.range(gift).is_some() && model.allows(after.now.place(gift), trail.now.at);
+            let mut involved = trail.steps().map(|it| it.object);
+            let is_noticed = involved.any(|it| it == gift || model.searchers[gift].contains(&it));
+            !is_noticed && (is_pooled || after.now.place(gift) == Place::Forgotten)
+        };
         !is_within_reach(self.trail.now.at)
             || model.searchers[object].iter().any(is_asked_for)
             || trail.notes.iter().any(|note| match *note {
@@ -132,19 +142,22 @@ impl Departure {
                 Note::Stepped(step) => {
                     step.object == object || model.partners[object].contains(&step.object)
                 }
-                Note::Did(Move::Walk(cell, _) | Move::Push(_, cell)) => !is_within_reach(cell),
+                Note::Did(Move::Walk(cell, _) | Move::Push(_, cell) | Move::Drag(_, cell, _)) => {
+                    !is_within_reach(cell)
+                }
                 Note::Did(Move::Cast(spell, _) | Move::Slay(spell, _)) => {
                     is_listening && model.is_heard[spell]
                 }
                 Note::Did(Move::Shoot(..)) | Note::Emitted(_) => is_listening,
                 // How full the hands are decides where a gift goes, and what is carried goes along.
-                Note::Given(_) | Note::Moved(..) => true,
+                Note::Given(gift) => !could_be_put_down(gift),
+                Note::Moved(..) => true,
                 _ => false,
             })
     }
 }
 
-/// Whether the move needs the thing to be out of his hands.
+/// Whether the move needs the thing to be out of the hands.
 fn names(choice: &Choice, object: ObjectId) -> bool {
     choice.pin.is_some_and(|pin| pin.0 == object)
         || match choice.action {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::classes::Class;
 use super::departure::Departure;
-use crate::model::{CellId, Choice, Cue, Model, Move, Place, Sites, Situation, Trail, WIZARD};
+use crate::model::{CellId, Choice, Cue, Model, Move, PLAYER, Place, Sites, Situation, Trail};
 
 fn stays_inside(
     model: &Model<'_>,
@@ -39,7 +39,7 @@ fn stays_inside(
 fn concerns(model: &Model<'_>, class: &Class, choice: &Choice, held: ObjectId) -> bool {
     match choice.action {
         Move::Walk(cell, _) => class.domain[cell],
-        Move::Stir(who) => who == WIZARD,
+        Move::Stir(who) => who == PLAYER,
         Move::Use(object) => object == held || model.searchers[held].contains(&object),
         Move::Drop(object, _) | Move::Block(object, _) => object == held,
         Move::Take(object) => model.would_react(&class.now, object, held),
@@ -159,7 +159,14 @@ impl<'a> Departures<'a> {
             .iter()
             .filter_map(|it| Some((it.object, it.range.as_deref()?, has_use(it.object))));
         let mut cells = model.floors.spread(class.entry, false, |way| class.domain[way.to]);
-        cells.retain(is_wanted);
+        let mut seen = model.floors.sites([]);
+        cells.retain(|cell| {
+            let is_first = !seen[*cell] && is_wanted(cell);
+            if is_first {
+                seen.union_with(&model.area(now, *cell).cells);
+            }
+            is_first
+        });
         Self {
             model,
             class,
@@ -177,10 +184,11 @@ impl<'a> Departures<'a> {
 
     fn look_at(&mut self, cell: CellId) {
         let (model, class, floors) = (self.model, self.class, &self.model.floors);
+        let here = model.area(&class.now, cell);
         let has_business = |&&(object, range, has_use): &&(ObjectId, &Sites, bool)| {
             let place = class.now.place(object);
             let is_by_home = || floors.zones[object][cell] && !model.allows(place, floors.home);
-            let mut exits = floors.cells[cell].exits.iter();
+            let mut exits = here.exits.iter();
             range[cell]
                 && (has_use
                     || is_by_home()

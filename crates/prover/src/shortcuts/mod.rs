@@ -10,7 +10,7 @@ mod noise;
 mod passes;
 mod readings;
 mod relevance;
-mod slicing;
+
 mod traps;
 
 pub use aftermath::aftermath;

@@ -58,7 +58,7 @@ fn add_rooms(model: &Model<'_>, noise: &mut Sites, rooms: impl IntoIterator<Item
     rooms.into_iter().for_each(|room| noise.insert_range(model.floors.rooms[room].clone()));
 }
 
-/// It stays as it is for as long as it feels his presence.
+/// It stays as it is for as long as it feels the player's presence.
 fn is_watching(model: &Model<'_>, now: &Situation, object: ObjectId) -> bool {
     let rule = model.rule(now, object);
     let is_held = rule.exits.first().is_some_and(|exit| {
@@ -133,7 +133,7 @@ fn may_be_beside(model: &Model<'_>, now: &Situation, home: ObjectId, other: Obje
             || (sites[floors.home] && floors.homes[other].iter().any(|&cell| zone[cell])))
 }
 
-/// For a wizard with empty hands.
+/// For a player with empty hands.
 pub fn noise(model: &Model<'_>, now: &Situation) -> Sites {
     let mut noise = model.floors.sites([]);
     let is_loose = |object: &ObjectId| now.place(*object) != Place::Hand;

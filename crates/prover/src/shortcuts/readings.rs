@@ -4,11 +4,10 @@ use romancer_game::plot::{Effect, Guard, Rule, Variable};
 use romancer_game::{CounterId, ObjectId, PointId, Sum};
 use rustc_hash::FxHashSet;
 
-use super::slicing::{Slice, Stop, is_free_answer};
 use crate::future::{Deed, Future};
 use crate::model::{
-    Cue, Literal, Model, Place, Situation, Transition, increase, is_answer, literals, may,
-    next_point, nodes_started, points_from,
+    Cue, Literal, Model, Place, Situation, Slice, Stop, Transition, increase, is_answer,
+    is_free_answer, literals, may, next_point, nodes_started,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +69,7 @@ impl<'a> Readings<'a> {
             Effect::Set(Variable::Counter(counter), sum) => Some((*counter, sum)),
             _ => None,
         });
-        let slice = Slice::new(plot, |effect| is_significant(model, now, effect));
+        let slice = model.slice(|effect| is_significant(model, now, effect));
         let mut readings =
             Self { model, now, future, slice, all: Vec::new(), writes: writes.collect() };
         for step in future.steps() {
@@ -90,9 +89,10 @@ impl<'a> Readings<'a> {
     }
 
     fn points_of(&self, step: Transition) -> Vec<PointId> {
-        let plot = &self.model.game.plot;
-        let entries = nodes_started(self.model.written(step)).map(|node| plot.entries[node]);
-        points_from(plot, entries.filter(|&it| self.slice.matters[it]))
+        let entries = &self.model.game.plot.entries;
+        let nodes =
+            nodes_started(self.model.written(step)).filter(|&it| self.slice.matters[entries[it]]);
+        self.model.points_in(nodes)
     }
 
     /// Those that do anything that has not been forgotten.

@@ -4,11 +4,9 @@ use romancer_game::plot::{Effect, Rule as Written, Variable};
 use romancer_game::{CounterId, List, ObjectId, SpellId, SpellKind, Squad, StateId};
 use rustc_hash::FxHashMap;
 
-use super::slicing::Slice;
 use crate::future::Future;
 use crate::model::{
     BRIEF, Cue, Model, Place, Rule, Situation, Space, Thing, Transition, nodes_started,
-    points_from, talk_of,
 };
 
 struct Needs {
@@ -62,7 +60,7 @@ impl Needs {
     /// Those whose commands matter, and what decides how their talk goes.
     fn add_story(&mut self, model: &Model<'_>, commanding: &[Transition]) {
         let plot = &model.game.plot;
-        let slice = Slice::new(plot, |effect| self.is_significant(effect));
+        let slice = model.slice(|effect| self.is_significant(effect));
         let entries = |step| nodes_started(model.written(step)).map(|node| plot.entries[node]);
         for &step in commanding {
             let rule = model.written(step);
@@ -70,7 +68,9 @@ impl Needs {
                 || entries(step).any(|it| slice.matters[it]);
             self.add_sums(rule);
         }
-        for point in points_from(plot, commanding.iter().flat_map(|&step| entries(step))) {
+        for point in
+            model.points_in(commanding.iter().flat_map(|&it| nodes_started(model.written(it))))
+        {
             self.add(slice.deciding(point).flat_map(|it| it.1.guard.variables()));
             plot.talk[point].iter().for_each(|rule| self.add_sums(rule));
         }
@@ -120,14 +120,14 @@ fn is_needed(model: &Model<'_>, needs: &Needs, object: ObjectId, state: StateId)
         || members.any(|member| member.0 == object)
 }
 
-/// A door that he can always open himself, and get through before it shuts.
+/// A door that the player can always open, and get through before it shuts.
 fn swings(model: &Model<'_>, future: &Future<'_>, object: ObjectId) -> bool {
     let rules = &model.rules[object];
-    let is_in_his_power = |rule: &Rule<'_>| {
+    let is_obedient = |rule: &Rule<'_>| {
         let opens = |exit: &Transition| {
-            let is_his =
+            let is_by_hand =
                 exit.cue == Cue::Touch || (exit.cue == Cue::Use && rule.state.graphic.is_some());
-            is_his && !exit.is_guarded && rules[exit.next].solid.is_none()
+            is_by_hand && !exit.is_guarded && rules[exit.next].solid.is_none()
         };
         let waits = |exit: &Transition| {
             matches!(exit.cue, Cue::Use)
@@ -141,7 +141,7 @@ fn swings(model: &Model<'_>, future: &Future<'_>, object: ObjectId) -> bool {
     };
     // A landing cannot be opened from the air.
     model.game.objects[object].door.is_some_and(|door| model.game.doors[door].landing.is_none())
-        && future.states(object).all(|state| is_in_his_power(&rules[state]))
+        && future.states(object).all(|state| is_obedient(&rules[state]))
         && future.steps().any(|it| it.object == object && rules[it.next].solid.is_some())
 }
 
@@ -150,7 +150,7 @@ fn is_clutter_needed(model: &Model<'_>, future: &Future<'_>, commanding: &[Trans
     let game = model.game;
     let may_strand_a_gift = |&step: &Transition| {
         let rule = model.written(step);
-        let mut effects = talk_of(&game.plot, rule).chain([rule]).flat_map(Written::all_effects);
+        let mut effects = model.talk_of(rule).chain([rule]).flat_map(Written::all_effects);
         let is_left = game.rooms[game.objects[step.object].room].dark
             || effects.clone().any(|it| matches!(it, Effect::Go(..)));
         effects.any(|it| matches!(*it, Effect::Give(gift) if is_left || !model.rules[gift].raw[0].is_portable()))

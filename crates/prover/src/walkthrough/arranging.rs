@@ -1,4 +1,4 @@
-//! Puts things where an errand needs them, and fetches those that he is to bring.
+//! Puts things where an errand needs them, and fetches those that it needs in hand.
 
 use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 use romancer_game::{FRONT_Y, ObjectId, SpellId, SpellKind, Spot};
@@ -6,11 +6,11 @@ use romancer_game::{FRONT_Y, ObjectId, SpellId, SpellKind, Spot};
 use super::errand::{NO_WAY, Runner};
 
 use crate::model::{
-    CellId, Move, Note, Place, Site, Sites, WIZARD, Way, distance, home_spots, spot,
+    CellId, Move, Note, PLAYER, Place, Site, Sites, Way, distance, home_spots, spot,
 };
 
 impl Runner<'_, '_, '_> {
-    /// Where he can go quietly, with what he is carrying.
+    /// Where the player can go quietly, with what is in hand.
     pub(super) fn quiet_cells(&self) -> Sites {
         let class = &self.errand.class;
         let ranges = self.writer.moment.hands.iter().filter_map(|&object| class.range(object));
@@ -51,7 +51,7 @@ impl Runner<'_, '_, '_> {
         lines.into_iter().chain(["recall".into()]).try_for_each(|line| self.writer.write(line))
     }
 
-    /// `verb` is `take` or `use`. He is to do it from this cell, if that makes any difference.
+    /// `verb` is `take` or `use`. It is done from this cell, if that makes any difference.
     pub(super) fn handle(
         &mut self,
         verb: &str,
@@ -65,7 +65,7 @@ impl Runner<'_, '_, '_> {
             .into_iter()
             .any(|it| it != object && distance(place(it), place(object)) <= 2 * reach);
         if is_guarded && writer.now().place(object) == writer.model.home {
-            self.writer.stand_in(&[from], false, &[object])?;
+            self.writer.stand_in(&self.around(from), false, &[object])?;
         }
         if self.writer.moment.is_dark {
             // The light is cast from beside it, as it may not last for the walk.
@@ -218,12 +218,15 @@ impl Runner<'_, '_, '_> {
                     .all(|dy| is_free((at.0 + dx, (at.1 + dy).clamp(0, FRONT_Y))))
             })
         };
-        let stands_for =
-            |side: i32| floors.try_cell_at(room, (x - side * span, y)) == Some(self.errand.link.at);
+        let stands_for = |side: i32| {
+            floors
+                .try_cell_at(room, (x - side * span, y))
+                .is_some_and(|it| self.around(self.errand.link.at).contains(&it))
+        };
         let leads_there = |&side: &i32| {
             floors.try_cell_at(room, (x + side * span, y)).is_some_and(|it| cells.contains(&it))
         };
-        let is_away = |side: i32| (side > 0) == (spot(&self.writer.moment, WIZARD).0 < x);
+        let is_away = |side: i32| (side > 0) == (spot(&self.writer.moment, PLAYER).0 < x);
         let side = [-1, 1]
             .into_iter()
             .filter(leads_there)
@@ -265,7 +268,7 @@ impl Runner<'_, '_, '_> {
             let (sites, now) = (model.sites(wanted), self.writer.now());
             let is_astray = model.rule(&now, object).roams && now.place(object) != Place::Hand;
             let is_sought = errand.link.choice.pin.is_some_and(|pin| pin.0 == object)
-                || self.errand.link.met(WIZARD).contains(&object);
+                || self.errand.link.met(PLAYER).contains(&object);
             let is_in_room = model
                 .rooms_of(&now, object)
                 .iter()
@@ -284,7 +287,7 @@ impl Runner<'_, '_, '_> {
         for note in &errand.link.notes {
             match *note {
                 Note::Met(one, other)
-                    if one.max(other) != WIZARD
+                    if one.max(other) != PLAYER
                         && !matches!(errand.link.choice.action, Move::Stir(_)) =>
                 {
                     self.lay_together(one, other)?
@@ -314,7 +317,8 @@ impl Runner<'_, '_, '_> {
 
     /// For things of which one cannot be carried to where another is.
     fn gather(&mut self) -> Result<(), String> {
-        let (errand, place) = (self.errand, self.writer.model.floors.sites([self.errand.link.at]));
+        let (errand, place) =
+            (self.errand, self.writer.model.floors.sites(self.around(self.errand.link.at)));
         errand.hands.iter().try_for_each(|&object| self.ferry(object, &place))?;
         errand
             .hands

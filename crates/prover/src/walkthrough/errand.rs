@@ -4,7 +4,7 @@ use romancer_game::{ORDERS, ObjectId, SpellId, SpellKind, Spot};
 
 use super::writer::ScriptWriter;
 use crate::itinerary::Errand;
-use crate::model::{CellId, Cue, Move, Place, WIZARD, Way, home_spots};
+use crate::model::{CellId, Cue, Move, PLAYER, Place, Way, home_spots};
 
 pub const NO_WAY: &str = "the way that the model had found was not open";
 
@@ -20,9 +20,14 @@ impl Runner<'_, '_, '_> {
         self.writer.name(object)
     }
 
-    /// Into the errand's own cell, and beside anything that he is to be found beside.
+    /// Those of its area.
+    pub(super) fn around(&self, cell: CellId) -> Vec<CellId> {
+        self.writer.model.area(&self.errand.class.now, cell).cells.ones().collect()
+    }
+
+    /// Into the errand's own area, and beside anything that the player is to be found beside.
     fn take_position(&mut self) -> Result<(), String> {
-        let (at, beside) = (self.errand.link.at, self.errand.link.met(WIZARD));
+        let (at, beside) = (self.errand.link.at, self.errand.link.met(PLAYER));
         if let Some(&object) = beside.first() {
             return self.writer.steer(format!("go {}", self.name(object)), &beside);
         }
@@ -33,10 +38,10 @@ impl Runner<'_, '_, '_> {
                 && writer.model.may_be_live(&now, it)
         };
         let is_crowded = self.errand.link.involved(writer.model).iter().any(is_lying);
-        if now.at == at && !is_crowded {
+        if self.around(at).contains(&now.at) && !is_crowded {
             Ok(())
         } else {
-            self.writer.stand_in(&[at], is_crowded, &[])
+            self.writer.stand_in(&self.around(at), is_crowded, &[])
         }
     }
 
@@ -64,7 +69,9 @@ impl Runner<'_, '_, '_> {
             [object] if is_alone(object) && !zones[object][at] => {
                 self.writer.steer(format!("go {}", self.name(object)), &sought)
             }
-            _ => self.take_position().and_then(|()| self.writer.stand_in(&[cell], false, &sought)),
+            _ => self
+                .take_position()
+                .and_then(|()| self.writer.stand_in(&self.around(cell), false, &sought)),
         }
     }
 
@@ -89,21 +96,22 @@ impl Runner<'_, '_, '_> {
     fn let_happen(&mut self, action: &Move) -> Result<(), String> {
         let (game, before) = (self.writer.model.game, self.writer.now());
         match *action {
-            // One that follows him can be led there.
+            // One that follows the player can be led there.
             Move::Stray(object, cell) => {
                 let quiet = self.quiet_cells();
                 if quiet[cell] && self.travel(|it| it == cell)?.is_some() {
-                    let spots: Vec<_> = self.writer.model.floors.cells[cell].spots().collect();
+                    let spots = self.spots_around(cell);
                     let mean = |axis: fn(&Spot) -> i32| {
                         spots.iter().map(axis).sum::<i32>() / spots.len() as i32
                     };
                     let (x, y) = self
                         .writer
-                        .best_spot(&[cell], (mean(|at| at.0), mean(|at| at.1)), false)
+                        .best_spot(&self.around(cell), (mean(|at| at.0), mean(|at| at.1)), false)
                         .ok_or(NO_WAY)?;
                     self.writer.steer(format!("stand {x} {y}"), &[])?;
                 }
-                self.wait_for(|it| it.now().place(object) == Place::at(cell))
+                let area = self.writer.model.area(&self.errand.class.now, cell);
+                self.wait_for(|it| it.model.may_be_in(it.now().place(object), &area))
             }
             Move::Stir(object) => {
                 let met = self.errand.link.met(object);
@@ -152,11 +160,11 @@ impl Runner<'_, '_, '_> {
             Move::Slay(_, foe) => Some(foe),
             _ => link.choice.pin.map(|pin| pin.0),
         };
-        match target.into_iter().chain(self.errand.link.met(WIZARD)).find(is_roaming) {
+        match target.into_iter().chain(self.errand.link.met(PLAYER)).find(is_roaming) {
             Some(object) => self.travel_to_room_of(object)?,
             None => _ = self.travel(|cell| cell == link.at)?.ok_or(NO_WAY)?,
         }
-        if matches!(link.choice.action, Move::Take(_)) {
+        if link.choice.action.taken().is_some() {
             self.free_a_hand()?;
         }
         if link.choice.servant.is_some() {
@@ -176,17 +184,17 @@ impl Runner<'_, '_, '_> {
             (&Move::Drop(object, cell), Some(servant)) => self.drop_by_servant(
                 servant,
                 object,
-                self.writer.best_spot(&[cell], (0, 0), true).ok_or(NO_WAY)?,
+                self.writer.best_spot(&self.around(cell), (0, 0), true).ok_or(NO_WAY)?,
             ),
             (Move::Wait, _) => Ok(()),
             (&Move::Walk(to, door @ Some(_)), _) => {
                 self.pass(&Way { from: link.at, to, door, landing: None, is_sure: true })
             }
             (&Move::Walk(cell, None), _) => self.walk_into(cell),
-            (Move::Stir(WIZARD), _) if self.errand.link.met(WIZARD).is_empty() => {
-                self.writer.stand_in(&[link.at], true, &[])
+            (Move::Stir(PLAYER), _) if self.errand.link.met(PLAYER).is_empty() => {
+                self.writer.stand_in(&self.around(link.at), true, &[])
             }
-            (Move::Stir(WIZARD), _) => self.take_position(),
+            (Move::Stir(PLAYER), _) => self.take_position(),
             (&Move::Take(object), _) => self.handle("take", object, link.at),
             (&Move::Use(object), _) if self.writer.moment.hands.contains(&object) => {
                 self.take_position()?;
@@ -195,7 +203,7 @@ impl Runner<'_, '_, '_> {
             (&Move::Use(object), _) => self.handle("use", object, link.at),
             (&Move::Drop(object, site), _) if site == model.floors.home => self.put_back(object),
             (&Move::Drop(object, cell), _) => {
-                self.writer.stand_in(&[cell], true, &[])?;
+                self.writer.stand_in(&self.around(cell), true, &[])?;
                 self.put_down(object)
             }
             (&Move::Block(object, door), _) => {
@@ -209,7 +217,8 @@ impl Runner<'_, '_, '_> {
                 let middle = model.game.rooms[room].middle();
                 self.writer.steer(format!("go {} {}", middle.x, middle.y), &[])
             }
-            (&Move::Push(object, cell), _) => self.push(object, &[cell]),
+            (&Move::Drag(object, cell, door), _) => self.drag(object, cell, door),
+            (&Move::Push(object, cell), _) => self.push(object, &self.around(cell)),
             (&Move::Couple(one, other), _) => self
                 .writer
                 .steer(format!("couple {} {}", self.name(one), self.name(other)), &[one, other]),

@@ -3,7 +3,7 @@
 use romancer_game::{ObjectId, State, StateId, Trigger, USE};
 
 use super::errand::{NO_WAY, Runner};
-use crate::model::{WIZARD, Way, home_spots, spot};
+use crate::model::{PLAYER, Way, home_spots, spot};
 use crate::shortcuts::Latch;
 
 /// The ticks that it may take to get going, and to get through a doorway.
@@ -33,7 +33,7 @@ impl Runner<'_, '_, '_> {
     /// The player is in the gate's room.
     fn has_time(&self, latch: &Latch, gate: ObjectId) -> bool {
         let (model, moment) = (self.writer.model, &self.writer.moment);
-        let (x, y) = spot(moment, WIZARD);
+        let (x, y) = spot(moment, PLAYER);
         let doorways =
             home_spots(model.game, gate).into_iter().filter(|it| it.0 == moment.player.room);
         let needed =

@@ -1,6 +1,7 @@
 //! Plays a proof on the ROMs, by the controls alone, and keeps the script.
 
 mod arranging;
+mod dragging;
 mod errand;
 mod gates;
 mod talking;
@@ -212,6 +213,9 @@ impl Attempt<'_, '_, '_> {
         let is_minded = |it| before.place(it) != Place::Forgotten && !self.writer.is_on_a_clock(it);
         self.writer.minded = before.things.keys().map(is_minded).collect();
         self.writer.expect_talk(errand);
+        // If things go round, a step that has gone amiss may go better a tick later.
+        let misses = self.detours.iter().filter(|it| it.contains(&words)).count();
+        self.writer.wait_until(Some(misses), |_| false)?;
         let played = Runner { writer: &mut self.writer, errand, shut: Vec::new() }.run();
         played.map_err(|reason| format!("{reason}, at the step \"{words}\""))?;
         let is_settled = |writer: &ScriptWriter<'_, '_>| {
@@ -265,8 +269,15 @@ impl Attempt<'_, '_, '_> {
     }
 
     fn follow(&mut self, mut path: Path) -> Result<(), String> {
-        let mut idle_plans = 0;
-        while !path.is_empty() {
+        let (mut idle_plans, mut starts) = (0, Vec::new());
+        while let Some(first) = path.first() {
+            starts.push(first.from);
+            if starts.iter().filter(|&&it| it == first.from).count() > MOST_DETOURS {
+                return Err(format!(
+                    "the plan went round in circles, at the step \"{}\"",
+                    tell(self.graph.model, &errands(self.graph, &path)[0]).words
+                ));
+            }
             let ticks = self.writer.play.ticks();
             for (done, errand) in errands(self.graph, &path).into_iter().enumerate() {
                 // The limit on time is for getting nowhere, as a long game takes long to play.

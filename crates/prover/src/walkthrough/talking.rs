@@ -5,7 +5,7 @@ use romancer_game::{LineId, PointId};
 
 use super::writer::ScriptWriter;
 use crate::itinerary::Errand;
-use crate::model::{Note, Situation, Trail, WIZARD, nodes_started, points_from};
+use crate::model::{Note, PLAYER, Situation, Trail, nodes_started, points_from};
 
 /// In one conversation.
 const MOST_ANSWERS: usize = 2000;
@@ -42,7 +42,7 @@ impl ScriptWriter<'_, '_> {
     /// The more, the nearer a way for the talk to go is to the plan.
     fn merit(&self, outcome: &Trail) -> impl Ord + use<> {
         let is_minded = |note: &&Note| match **note {
-            Note::Given(it) | Note::Moved(it, _) => it == WIZARD || self.minded[it],
+            Note::Given(it) | Note::Moved(it, _) => it == PLAYER || self.minded[it],
             _ => note.is_commanded(),
         };
         let (meant, others): (Vec<_>, Vec<_>) =

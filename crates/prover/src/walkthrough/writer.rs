@@ -5,14 +5,14 @@ use romancer_game::{List, Moment, ObjectId, Playthrough, SpellId, SpellKind, Spo
 use super::out_of;
 use crate::budget::Budget;
 use crate::model::{
-    CellId, Cue, Model, Note, Place, Sites, Situation, WIZARD, Way, distance, spot,
+    CellId, Cue, Model, Note, PLAYER, Place, Sites, Situation, Way, distance, spot,
 };
 use crate::shortcuts::Latch;
 
-/// For a clock, a creature or his energy.
+/// For a clock, a creature or energy.
 const LONGEST_WAIT: usize = 3000;
 const MOST_INTERRUPTIONS: usize = 4;
-/// How far inside a cell he likes to be, and how far beyond the reach of things.
+/// How far inside a cell to stand, and how far beyond the reach of things.
 const MARGIN: i32 = 3;
 const CLEARANCE: i32 = 12;
 
@@ -101,19 +101,19 @@ impl ScriptWriter<'_, '_> {
         self.lines.extend((ticks > 0).then(|| format!("wait {ticks}")));
     }
 
-    /// What would react if he came near, with what he is carrying.
+    /// What would react if the player came near, with what is in hand.
     pub fn hazards(&self) -> Vec<ObjectId> {
         let (model, now) = (self.model, self.now());
         let is_hazard = |&object: &ObjectId| {
             self.minded[object]
                 && now.place(object) != Place::Hand
                 && model.may_be_live(&now, object)
-                && model.would_react(&now, object, WIZARD)
+                && model.would_react(&now, object, PLAYER)
         };
         now.objects().filter(is_hazard).collect()
     }
 
-    /// A step that moves him, and is meant to come near these.
+    /// A step that moves the player, and is meant to come near these.
     pub fn steer(&mut self, line: String, sought: &[ObjectId]) -> Result<(), String> {
         let (hazards, now) =
             (self.hazards().into_iter().filter(|it| !sought.contains(it)), self.now());
@@ -254,13 +254,13 @@ impl ScriptWriter<'_, '_> {
                 .map(|&it| distance(it, at))
                 .fold(i32::from(game.reach) + CLEARANCE, i32::min)
         };
-        let score = |cell: CellId, (x, y): Spot| {
+        let score = |(x, y): Spot| {
             let is_inside = |far: &i32| {
                 [(-1, -1), (1, -1), (-1, 1), (1, 1)].iter().all(|(a, b)| {
                     model
                         .floors
                         .try_cell_at(room, (x + a * far, y + b * far))
-                        .is_none_or(|it| it == cell)
+                        .is_none_or(|it| cells.contains(&it))
                 })
             };
             let margin = (1..=MARGIN).take_while(is_inside).count();
@@ -271,10 +271,7 @@ impl ScriptWriter<'_, '_> {
                 -(x - start.0).abs() - 2 * (y - start.1).abs(),
             )
         };
-        let spots = cells
-            .iter()
-            .flat_map(|&cell| model.floors.cells[cell].spots().map(move |at| (cell, at)));
-        spots.max_by_key(|&(cell, at)| score(cell, at)).map(|it| it.1)
+        cells.iter().flat_map(|&cell| model.floors.cells[cell].spots()).max_by_key(|&at| score(at))
     }
 
     pub fn stand_in(
@@ -283,7 +280,7 @@ impl ScriptWriter<'_, '_> {
         leaving: bool,
         sought: &[ObjectId],
     ) -> Result<(), String> {
-        let here = spot(&self.moment, WIZARD);
+        let here = spot(&self.moment, PLAYER);
         match self.best_spot(cells, here, leaving).filter(|&best| best != here) {
             Some((x, y)) => self.steer(format!("stand {x} {y}"), sought),
             None => Ok(()),

@@ -3,7 +3,7 @@
 use romancer_game::{ObjectId, SpellId, SpellKind};
 
 use super::{Happenings, Pulse};
-use crate::model::{Choice, Cue, Model, Move, Place, Situation, Trail, WIZARD};
+use crate::model::{Choice, Cue, Model, Move, PLAYER, Place, Situation, Trail};
 
 impl Model<'_> {
     pub(super) fn spend(&self, trail: &mut Trail, spell: SpellId, times: u8) {
@@ -14,11 +14,11 @@ impl Model<'_> {
     pub(in crate::model) fn put_down(&self, now: &mut Situation, object: ObjectId) {
         now.things[object].place = Place::at(now.at);
         for other in
-            now.companions(WIZARD).into_iter().filter(|it| self.partners[object].contains(it))
+            now.companions(PLAYER).into_iter().filter(|it| self.partners[object].contains(it))
         {
             now.pair(object, other);
         }
-        now.pair(object, WIZARD);
+        now.pair(object, PLAYER);
     }
 
     pub(super) fn act(&self, trail: &mut Trail, choice: &Choice) -> Happenings {
@@ -29,35 +29,44 @@ impl Model<'_> {
             |spell: SpellId, at| self.game.spells[spell].event.map(|event| Pulse { event, at });
         match choice.action {
             Move::Wait => {}
+            Move::Drag(object, cell, door) => {
+                self.act(trail, &Choice::new(Move::Take(object), true));
+                self.act(trail, &Choice::new(Move::Walk(cell, door), true));
+            }
             Move::Walk(cell, door) => {
-                now.part(WIZARD);
+                now.part(PLAYER);
                 (now.at, now.is_served) = (cell, false);
                 trail.is_intended |= door.is_some_and(|door| self.game.doors[door].is_dead_end);
             }
             Move::Stir(who) => now.part(who),
             Move::Take(object) => {
                 for other in now.companions(object).into_iter().filter(|_| is_by_hand) {
-                    now.pair(WIZARD, other);
+                    now.pair(PLAYER, other);
                 }
                 now.part(object);
                 now.things[object].place = Place::Hand;
             }
-            Move::Drop(object, site) if site == now.at => self.put_down(now, object),
+            Move::Drop(object, site) if self.area(now, now.at).cells[site] => {
+                self.put_down(now, object)
+            }
             Move::Drop(object, site) => now.things[object].place = Place::at(site),
             Move::Block(object, door) => {
-                now.things[object].place = Place::at(now.at);
-                now.block(object, door, now.at);
+                let here = self.area(now, now.at);
+                let cell =
+                    here.exits.iter().find(|it| it.door == Some(door)).map_or(now.at, |it| it.from);
+                now.things[object].place = Place::at(cell);
+                now.block(object, door, cell);
             }
             Move::Use(object) => {
                 if is_by_hand && ![Place::Hand, self.home].contains(&now.place(object)) {
-                    now.pair(WIZARD, object);
+                    now.pair(PLAYER, object);
                 }
                 happenings.cues.push((object, Cue::Use));
             }
             Move::Push(object, cell) => {
                 now.part(object);
                 if std::mem::replace(&mut now.things[object].place, Place::at(cell)) != self.home {
-                    now.part(WIZARD);
+                    now.part(PLAYER);
                     now.at = cell;
                 }
                 trail.is_intended |= self.rule(now, object).state.is_dead_end;

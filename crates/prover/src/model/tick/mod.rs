@@ -7,7 +7,7 @@ use romancer_game::{EventId, ObjectId, SpellId, State};
 
 use super::moves::HASTE;
 use super::{
-    Choice, Cue, Model, Move, Note, Place, Scope, Situation, Trail, Transition, WIZARD, Who,
+    Choice, Cue, Model, Move, Note, PLAYER, Place, Scope, Situation, Trail, Transition, Who,
 };
 
 /// A clock of up to this many ticks is counted exactly. A longer one may run out at any time after.
@@ -32,7 +32,7 @@ type Change = (ObjectId, u8, Option<Transition>);
 
 #[derive(Clone, Copy)]
 enum Whereabouts {
-    Wizard,
+    Player,
     Home(ObjectId),
     Lying(ObjectId, usize),
 }
@@ -44,8 +44,15 @@ fn lesson(now: &Situation, state: &State) -> Option<SpellId> {
 impl Model<'_> {
     /// Every way in which the tick can go.
     pub fn play(&self, mut trail: Trail, choice: &Choice) -> Vec<Trail> {
+        if let Move::Drag(object, cell, door @ Some(_)) = choice.action {
+            return self.drag_through(
+                trail,
+                Choice { action: Move::Take(object), ..*choice },
+                Move::Walk(cell, door),
+            );
+        }
         if let Some((object, site)) = choice.pin {
-            trail.narrow(object, Place::at(site));
+            self.pin(&mut trail, object, site);
         }
         trail.is_sure &= choice.is_sure;
         trail.now.haste = trail.now.haste.saturating_sub(1);
@@ -76,10 +83,10 @@ impl Model<'_> {
 
     /// Where a live thing is. After a split, any one of its sites will do for all.
     fn whereabouts(&self, now: &Situation, who: Who) -> Option<Whereabouts> {
-        let place = if who == WIZARD { Place::Hand } else { now.place(who) };
+        let place = if who == PLAYER { Place::Hand } else { now.place(who) };
         let site = match place {
             Place::Forgotten => return None,
-            Place::Hand => return Some(Whereabouts::Wizard),
+            Place::Hand => return Some(Whereabouts::Player),
             Place::At(site) => site as usize,
             Place::Among(_) => self.sites(place).minimum()?,
         };
@@ -93,17 +100,17 @@ impl Model<'_> {
     fn are_in_reach(&self, now: &Situation, one: Whereabouts, other: Whereabouts) -> bool {
         use Whereabouts::*;
         match (one, other) {
-            (Wizard, Wizard) => true,
+            (Player, Player) => true,
             (Home(object), rest) | (rest, Home(object)) => {
                 let cell = match rest {
-                    Wizard => Some(now.at),
+                    Player => Some(now.at),
                     Home(other) => self.floors.home_in(other, self.room(now)),
                     Lying(_, cell) => Some(cell),
                 };
                 cell.is_some_and(|cell| self.floors.zones[object][cell])
             }
-            (Lying(object, _), Wizard) | (Wizard, Lying(object, _)) => {
-                now.are_paired(object, WIZARD)
+            (Lying(object, _), Player) | (Player, Lying(object, _)) => {
+                now.are_paired(object, PLAYER)
             }
             (Lying(one, _), Lying(other, _)) => one == other || now.are_paired(one, other),
         }
@@ -125,7 +132,7 @@ impl Model<'_> {
         let is_near =
             |who| self.whereabouts(now, who).is_some_and(|it| self.are_in_reach(now, own, it));
         match cue {
-            Cue::Touch => is_near(WIZARD),
+            Cue::Touch => is_near(PLAYER),
             Cue::Presence => !now.is_unseen,
             Cue::Always => true,
             Cue::Event(event) => {
@@ -215,9 +222,9 @@ impl Model<'_> {
         {
             return;
         }
-        for other in self.partners[object].iter().copied().chain([WIZARD]) {
+        for other in self.partners[object].iter().copied().chain([PLAYER]) {
             let is_beside = match other {
-                WIZARD => zone[now.at],
+                PLAYER => zone[now.at],
                 _ => {
                     ![Place::Hand, Place::Forgotten].contains(&now.place(other))
                         && self.sites(now.place(other)).is_subset(zone)
@@ -247,11 +254,12 @@ impl Model<'_> {
             for object in
                 steps.iter().map(|step| step.object).filter(|&it| self.may_be_live(now, it))
             {
-                let who = if now.place(object) == Place::Hand { WIZARD } else { object };
+                let who = if now.place(object) == Place::Hand { PLAYER } else { object };
                 let others = self.strangers(now, who).into_iter();
                 let others = others.filter(|&it| self.would_react(now, object, it));
-                let is_beside_him = who == object && self.strangers(now, WIZARD).contains(&object);
-                let others = others.chain(is_beside_him.then_some(WIZARD));
+                let is_beside_player =
+                    who == object && self.strangers(now, PLAYER).contains(&object);
+                let others = others.chain(is_beside_player.then_some(PLAYER));
                 pairs.extend(others.map(|other| (who.min(other), who.max(other))));
             }
             pairs.sort_unstable();

@@ -3,18 +3,18 @@
 use rustc_hash::FxHashSet;
 
 use super::{BRIEF, Change, Happenings};
-use crate::model::{Model, Situation, Trail, WIZARD, Who};
+use crate::model::{Model, PLAYER, Situation, Trail, Who};
 
 /// Anything that goes on for longer is taken to go on for ever.
 const LONGEST_CYCLE: usize = 2000;
 
 impl Model<'_> {
-    /// When nothing is going on he has all the time that he needs, to part things too.
+    /// When nothing is going on the player has all the time in the world, to part things too.
     pub fn come_to_rest(&self, now: &mut Situation) {
         if !self.is_still(now) {
             return;
         }
-        let is_fixed = |who: Who| who != WIZARD && !self.rule(now, who).is_mobile();
+        let is_fixed = |who: Who| who != PLAYER && !self.rule(now, who).is_mobile();
         let matters = |&(one, other): &(Who, Who)| {
             self.would_react(now, one, other) || (is_fixed(one) && is_fixed(other))
         };

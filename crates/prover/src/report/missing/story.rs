@@ -51,6 +51,9 @@ impl Inquiry<'_> {
     }
 
     fn why_unsaid(&mut self, point: PointId, index: usize) {
+        if !self.asked_points.insert(point) {
+            return;
+        }
         let rules = &self.model.game.plot.talk[point];
         let (rule, node) = (&rules[index], node(self.model, point));
         let words = match is_answer(rule) {
@@ -64,7 +67,7 @@ impl Inquiry<'_> {
             .into_iter()
             .chain(earlier)
             .find(|&it| self.future.why_guard(it).is_none());
-        if let Some(guard) = guard.filter(|_| self.asked_points.insert(point)) {
+        if let Some(guard) = guard {
             self.why_false(guard);
         }
     }
@@ -118,6 +121,18 @@ impl Inquiry<'_> {
             }
             Some(Variable::Place(object)) => {
                 let is_portable = |state: StateId| model.rules[object][state].is_portable();
+                if self.now.place(object) != model.home
+                    && !self.future.states(object).any(is_portable)
+                    && self.future.can_be_touched(object)
+                {
+                    let state = model.rule(self.now, object).state;
+                    let words = format!(
+                        "{} has been put down, and cannot be taken while it is `{}`",
+                        name(model, object),
+                        state.name
+                    );
+                    return self.lines.push(Line { words, span: Some(state.span) });
+                }
                 self.say(format!("{} cannot be had", name(model, object)));
                 let can_be_portable = self.future.states(object).any(is_portable);
                 match can_be_portable {

@@ -23,7 +23,7 @@ pub struct Harmless<'a> {
     pub watchers: List<ObjectId, Vec<ObjectId>>,
     /// It has one way to go, and going it loses nothing. So it never spoils a win.
     pub is_benign: List<ObjectId, bool>,
-    /// Nor can the means of going it be used up. So it hides no dead end, if he can come back to it.
+    /// Nor can the means of going it be used up. So it hides no dead end, if there is a way back to it.
     pub is_steady: List<ObjectId, bool>,
 }
 

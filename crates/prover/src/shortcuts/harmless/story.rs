@@ -102,7 +102,7 @@ impl<'a> Harmless<'a> {
             }
             Effect::Give(gift) => {
                 self.future.states(gift).all(|it| self.rule(gift, it).is_portable())
-                    && self.model.can_put_back(self.now, gift)
+                    && self.model.is_handy(self.now, gift)
                     && self.is_all_open()
             }
             _ => false,

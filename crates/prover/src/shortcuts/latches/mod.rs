@@ -36,6 +36,7 @@ impl Latch {
 }
 
 /// A model of the game, in which some latches are never undone.
+#[derive(Clone)]
 pub struct Latched<'a> {
     pub model: Model<'a>,
     pub latches: Vec<Latch>,
@@ -242,6 +243,12 @@ impl<'a> Latched<'a> {
             keeps_dead_ends: true,
             is_exact: true,
         });
-        series
+        // A larger area is crossed sooner, and so can leave a doubt that smaller ones do not.
+        let refined = |rough: Self| {
+            let mut fine = rough.is_exact.then(|| rough.clone());
+            fine.iter_mut().for_each(|it| it.model.keeps_every_line = true);
+            [Self { is_exact: false, ..rough }].into_iter().chain(fine)
+        };
+        series.into_iter().flat_map(refined).collect()
     }
 }

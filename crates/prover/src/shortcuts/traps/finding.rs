@@ -8,13 +8,13 @@ use romancer_game::{ObjectId, Outcome, SpellId, SpellKind};
 
 use super::{Entrance, Trap, Traps};
 use crate::future::Future;
-use crate::model::{CellId, Cue, Scope, Sites, Transition, Way, talk_of};
+use crate::model::{CellId, Cue, Scope, Sites, Transition, Way};
 
 impl<'a> Traps<'a> {
     /// All that a step commands, and all that its talk may.
     fn effects(&self, step: Transition) -> impl Iterator<Item = &'a Effect> + use<'a> {
         let rule = self.model.written(step);
-        talk_of(&self.model.game.plot, rule).flat_map(|it| &it.effects).chain(&rule.commands)
+        self.model.talk_of(rule).flat_map(|it| &it.effects).chain(&rule.commands)
     }
 
     pub(super) fn find_armed(&self) -> Sites {
@@ -83,6 +83,15 @@ impl<'a> Traps<'a> {
         })
     }
 
+    pub(super) fn anywhere(&self, only_keeps_things: bool) -> Trap {
+        let floors = &self.model.floors;
+        Trap {
+            entrance: Entrance::Anywhere,
+            beyond: floors.sites(0..floors.home),
+            only_keeps_things,
+        }
+    }
+
     fn trap(&self, entrance: Entrance, start: CellId) -> Trap {
         let floors = &self.model.floors;
         let flood = |start| floors.flood(start, false, |it| self.future.can_pass(it));
@@ -117,18 +126,17 @@ impl<'a> Traps<'a> {
                 && !model.is_endless(spell)
         };
         let is_inside_solid = model.is_covered(now, now.at, None);
-        if is_dark(now.at)
+        // The dark keeps only what is dropped in it, unless that can shut a doorway.
+        let can_be_shut_in_the_dark = now.objects().any(can_block);
+        if (is_dark(now.at) && can_be_shut_in_the_dark)
             || is_inside_solid
             || self.harmless.readings.may_never_end()
-            || now.spells.keys().any(can_strand)
             || self.future.steps().any(|it| it.has_commands && self.may_be_shut_in(it))
         {
-            return vec![Trap {
-                entrance: Entrance::Anywhere,
-                beyond: floors.sites(0..floors.home),
-                only_keeps_things: false,
-            }];
+            return vec![self.anywhere(false)];
         }
+        let stranded =
+            (is_dark(now.at) || now.spells.keys().any(can_strand)).then(|| self.anywhere(true));
         let ways = floors
             .cells
             .iter()
@@ -143,9 +151,12 @@ impl<'a> Traps<'a> {
             |cell| self.always_leads(cell, cell, |it| self.class.domain[it] && !self.armed[it]);
         let is_cut_off =
             |way: &Way| self.armed[way.from] && !self.armed[way.to] && !leads_back(way.to);
-        let is_trap =
-            |way: &&Way| is_into_dark(way) || self.is_irreversible(way) || is_cut_off(way);
-        let ways = ways.filter(is_trap).filter(|way| self.future.can_pass(way));
+        let ways = ways.filter_map(|way| {
+            let is_final = self.is_irreversible(way) || is_cut_off(way);
+            let only_keeps_things = !is_final && !can_be_shut_in_the_dark;
+            ((is_final || is_into_dark(way)) && self.future.can_pass(way))
+                .then(|| Trap { only_keeps_things, ..self.trap(Entrance::Way(*way), way.to) })
+        });
         let arrivals = self.future.arrivals.iter().filter_map(|&cell| {
             let only_keeps_things = !is_dark(cell) && leads_back(cell);
             let is_harmless =
@@ -153,10 +164,10 @@ impl<'a> Traps<'a> {
             (!is_harmless)
                 .then(|| Trap { only_keeps_things, ..self.trap(Entrance::Arrival(cell), cell) })
         });
-        ways.map(|way| self.trap(Entrance::Way(*way), way.to)).chain(arrivals).collect()
+        ways.chain(arrivals).chain(stranded).collect()
     }
 
-    /// For each step that is sure to teach him a lasting light, what he could do before taking it.
+    /// For each step that is sure to teach a lasting light, what could be done before it.
     fn futures_without_light(&self) -> Vec<Future<'a>> {
         let model = self.model;
         let lights = |step: &Transition| {

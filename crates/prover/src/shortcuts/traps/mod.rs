@@ -13,7 +13,7 @@ use super::classes::Class;
 use super::harmless::Harmless;
 use super::passes::Passes;
 use crate::future::Future;
-use crate::model::{CellId, Model, Sites, Way};
+use crate::model::{CellId, Cue, Model, Sites, Way};
 
 #[derive(Clone, Copy)]
 enum Entrance {
@@ -65,7 +65,15 @@ impl<'a> Traps<'a> {
             passes: OnceCell::new(),
             is_safe_to_leave,
         };
-        if may_have_any {
+        let is_at_stake = |it: ObjectId| {
+            let can_be_gathered =
+                class.now.place(it) == model.home && model.rule(&class.now, it).is_portable();
+            harmless.is_steady[it] && (can_be_gathered || !harmless.steps[it].is_empty())
+        };
+        if may_have_any && !class.now.objects().any(is_at_stake) {
+            // They are costly to find, and no step waits on the answer.
+            traps.traps = vec![traps.anywhere(false)];
+        } else if may_have_any {
             (traps.armed, traps.ferries) = (traps.find_armed(), traps.find_ferries());
             traps.traps = traps.find();
         }
@@ -90,10 +98,13 @@ impl<'a> Traps<'a> {
         let (model, mut watchers) = (self.model, self.harmless.watchers[object].iter());
         if trap.only_keeps_things {
             let is_portable = |&it: &ObjectId| model.game.objects[it].is_ever_portable();
+            let needs_light = model.game.rooms[model.game.objects[object].room].dark
+                && self.harmless.steps[object].iter().any(|it| it.cue == Cue::Use);
             let mut asked_for =
                 model.movers.iter().filter(|&&it| model.searchers[it].contains(&object));
             return model.partners[object].iter().chain([&object]).any(is_portable)
-                || asked_for.next().is_some();
+                || asked_for.next().is_some()
+                || needs_light;
         }
         watchers.any(|&it| self.can_be_met(it, &trap.beyond))
             || self.harmless.steps[object].iter().any(|step| {

@@ -64,7 +64,7 @@ impl Traps<'_> {
                 && !self.always_leads(way.from, way.from, |cell| cell == way.to))
     }
 
-    /// Whether he can be sure to get from `start` to a goal, at any time after he has been at `seen`.
+    /// Whether the player can be sure to get from `start` to a goal, at any time after being at `seen`.
     pub(super) fn always_leads(
         &self,
         seen: CellId,
@@ -119,7 +119,7 @@ impl Traps<'_> {
         }
     }
 
-    /// Whether he can get a barrier out of the way with only what is in these cells.
+    /// Whether a barrier can be got out of the way with only what is in these cells.
     fn can_open(&self, object: ObjectId, cells: &Sites) -> bool {
         let rules = &self.model.rules[object];
         self.can_advance(object, cells, 4, &|state| rules[state].solid.is_none())

@@ -1,16 +1,31 @@
 //! The talk without its chatter: which of its guards decide anything that matters.
 
+use std::ops::Deref;
+use std::rc::Rc;
+
 use romancer_game::plot::{Effect, Guard, Plot, Rule};
 use romancer_game::{List, PointId};
 
-use crate::model::{is_answer, next_point};
+use super::{Model, is_answer, next_point};
 
 /// The next point at which something matters or is chosen. It is absent if the talk just ends.
 pub type Stop = Option<PointId>;
 
 pub struct Slice<'a> {
     plot: &'a Plot,
-    pub is_significant: List<PointId, bool>,
+    marks: Rc<Marks>,
+}
+
+impl Deref for Slice<'_> {
+    type Target = Marks;
+
+    fn deref(&self) -> &Marks {
+        &self.marks
+    }
+}
+
+#[derive(Clone)]
+pub struct Marks {
     /// Something significant may follow it, or it may never end.
     pub matters: List<PointId, bool>,
     /// The player can bring it to an end from there, whatever the guards say.
@@ -40,11 +55,19 @@ fn grow(
     }
 }
 
-impl<'a> Slice<'a> {
-    pub fn new(plot: &'a Plot, is_significant: impl Fn(&Effect) -> bool) -> Self {
+impl<'a> Model<'a> {
+    pub fn slice(&self, is_significant: impl Fn(&Effect) -> bool) -> Slice<'a> {
+        let plot = &self.game.plot;
         let has_effect =
             |rules: &Vec<Rule>| rules.iter().flat_map(|it| &it.effects).any(&is_significant);
-        let is_significant: List<PointId, _> = plot.talk.iter().map(has_effect).collect();
+        let slices = &mut *self.slices.borrow_mut();
+        let entry = slices.entry(plot.talk.iter().map(has_effect).collect());
+        Slice { plot, marks: Rc::clone(entry.or_insert_with_key(|it| Slice::new(plot, it).marks)) }
+    }
+}
+
+impl<'a> Slice<'a> {
+    fn new(plot: &'a Plot, is_significant: &List<PointId, bool>) -> Self {
         let mut can_end = List::from(vec![false; plot.talk.len()]);
         grow(plot, &mut can_end, |rules, next| {
             let ends = |rule| next(rule).unwrap_or(true);
@@ -52,17 +75,19 @@ impl<'a> Slice<'a> {
         });
         let mut matters = plot.talk.keys().map(|it| is_significant[it] || !can_end[it]).collect();
         grow(plot, &mut matters, |rules, next| rules.iter().any(|rule| next(rule) == Some(true)));
-        let mut slice =
-            Self { plot, is_significant, matters, can_end, stops: plot.talk.keys().collect() };
+        let mut slice = Self {
+            plot,
+            marks: Rc::new(Marks { matters, can_end, stops: plot.talk.keys().collect() }),
+        };
         // A point is passed over once all of its ways on are known to come to the same.
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for point in plot.talk.keys().rev() {
-                let is_plain = !slice.is_significant[point] && !slice.is_menu(point);
+                let is_plain = !is_significant[point] && !slice.is_menu(point);
                 if let Some(Some(stop)) =
                     slice.common_stop(point).filter(|_| is_plain && slice.stops[point] == point)
                 {
-                    slice.stops[point] = stop;
+                    Rc::make_mut(&mut slice.marks).stops[point] = stop;
                     has_changed |= stop != point;
                 }
             }

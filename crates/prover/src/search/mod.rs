@@ -1,5 +1,9 @@
 //! Looks for a win, and then for a situation from which there is none.
 
+mod luck;
+mod stranding;
+mod wandering;
+
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::rc::Rc;
@@ -8,8 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Limit;
 use crate::graph::{Graph, Keeping, Link, NodeId, Player, WON};
-use crate::model::{Note, Transition};
+use crate::model::{CellId, Move, Note};
 use crate::shortcuts::Departure;
+use stranding::Strands;
+pub use wandering::wander;
 
 pub type Path = Vec<Rc<Link>>;
 type Parents = FxHashMap<NodeId, Option<Rc<Link>>>;
@@ -18,6 +24,8 @@ type Parents = FxHashMap<NodeId, Option<Rc<Link>>>;
 const BROAD_EXPANSIONS: usize = 40;
 /// In a game with more objects than this, it is not worth beginning that way.
 const MOST_OBJECTS_FOR_BREADTH: usize = 60;
+/// After so many, a dead end is no longer likely enough to be worth a search of its own.
+const HOPEFUL_EXPANSIONS: usize = 120;
 /// After traps have kept so many harmless steps from being taken at once, they are probed.
 const HINDRANCES: usize = 4;
 const PLAYERS: [Player; 3] = [Player::Plain, Player::Calm, Player::Deft];
@@ -36,6 +44,8 @@ pub enum Finding {
 /// What is known of winning from each node.
 #[derive(Default)]
 pub struct Wins {
+    /// Those that win wherever their things turn out to be.
+    certain: FxHashSet<NodeId>,
     /// The next link, or none if it cannot be done.
     known: FxHashMap<(NodeId, Player), Option<Rc<Link>>>,
 }
@@ -120,8 +130,12 @@ impl Wins {
 
     /// From a node that is known to win.
     pub fn path(&self, start: NodeId) -> Path {
+        self.links_from(start).collect()
+    }
+
+    fn links_from(&self, start: NodeId) -> impl Iterator<Item = Rc<Link>> {
         let next = |node| PLAYERS.into_iter().find_map(|it| self.known.get(&(node, it))?.clone());
-        std::iter::successors(next(start), |link| next(link.to)).collect()
+        std::iter::successors(next(start), move |link| next(link.to))
     }
 
     pub fn is_lost(&mut self, graph: &mut Graph<'_>, node: NodeId) -> Result<bool, Limit> {
@@ -133,9 +147,20 @@ impl Wins {
 /// through all that could be left undone before them would take too long.
 fn probe(graph: &mut Graph<'_>, wins: &mut Wins, start: NodeId) -> Result<Option<Path>, Limit> {
     let (path, mut tried) = (wins.path(start), FxHashSet::default());
+    let model = graph.model;
     for (done, link) in path.iter().enumerate() {
-        let is_new =
-            |it: &Departure| tried.insert((it.trail.now.at, it.hands.clone(), it.choice.clone()));
+        let is_new = |it: &Departure| {
+            let now = &it.trail.now;
+            // Areas grow as the game goes on, so a walk is known by what it leads up to.
+            let near = |cell: CellId| {
+                Vec::from_iter(now.objects().filter(|&it| model.floors.zones[it][cell]))
+            };
+            let (action, near) = match it.choice.action.clone() {
+                Move::Walk(cell, None) => (Move::Wait, near(cell)),
+                action => (action, Vec::new()),
+            };
+            tried.insert((model.room(now), it.hands.clone(), action, near))
+        };
         for risk in graph.risks(link.from, is_new)? {
             if !risk.is_intended && wins.is_lost(graph, risk.to)? {
                 return Ok(Some([&path[..done], &[risk]].concat()));
@@ -151,10 +176,11 @@ fn explore(
     wins: &mut Wins,
     root: NodeId,
     player: Player,
+    most_expansions: usize,
 ) -> Result<[Option<Path>; 2], Limit> {
     let (mut parents, mut queue) = (Parents::from_iter([(root, None)]), VecDeque::from([root]));
     let (mut fatal, mut doubtful, mut expansions, mut hindrances) = (None, None, 0, 0);
-    let mut excused = FxHashSet::default();
+
     let is_small = graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_BREADTH;
     while let Some(node) =
         if is_small && expansions < BROAD_EXPANSIONS { queue.pop_front() } else { queue.pop_back() }
@@ -171,43 +197,55 @@ fn explore(
                 return Ok([found, doubtful]);
             }
         }
-        let mut visit = |graph: &mut Graph<'_>, link: &Rc<Link>| {
-            if link.to == WON
-                || parents.contains_key(&link.to)
-                || (link.is_intended && excused.contains(&link.to))
-            {
-                return Ok(false);
+        let mut visit = |graph: &mut Graph<'_>, wins: &mut Wins, link: &Rc<Link>| {
+            let mut pending = vec![Rc::clone(link)];
+            while let Some(link) = pending.pop() {
+                if link.to == WON || parents.contains_key(&link.to) {
+                    continue;
+                }
+                let is_known_to_win = link.is_harmless && doubtful.is_none();
+                if !is_known_to_win && let Some(loss) = wins.loss_at(graph, link.to)? {
+                    if link.is_intended {
+                        // The loss is excused, but not what may come after the rest.
+                        let cases = wins.cases(graph, link.to)?;
+                        pending.extend(cases.iter().map(|case| link.narrowed(case)));
+                        continue;
+                    }
+                    let path = Some([path_to(&parents, node), vec![link.narrowed(&loss)]].concat());
+                    if player != Player::Deft && !wins.can_win(graph, loss.1, Player::Deft)? {
+                        fatal = path;
+                        return Ok(true);
+                    }
+                    doubtful = doubtful.take().or(path);
+                    if player == Player::Deft {
+                        return Ok(true);
+                    }
+                }
+                queue.push_back(link.to);
+                parents.insert(link.to, Some(link));
             }
-            let is_known_to_win = link.is_harmless && doubtful.is_none();
-            if !is_known_to_win && !wins.can_win(graph, link.to, Player::Calm)? {
-                if link.is_intended {
-                    excused.insert(link.to);
-                    return Ok(false);
-                }
-                let path = Some([path_to(&parents, node), vec![Rc::clone(link)]].concat());
-                if player != Player::Deft && !wins.can_win(graph, link.to, Player::Deft)? {
-                    fatal = path;
-                    return Ok(true);
-                }
-                doubtful = doubtful.take().or(path);
-                if player == Player::Deft {
-                    return Ok(true);
-                }
-            }
-            parents.insert(link.to, Some(Rc::clone(link)));
-            queue.push_back(link.to);
             Ok(false)
         };
         let is_over = match shortcut {
-            Some(links) => {
-                links.iter().try_fold(false, |is_over, link| Ok(is_over || visit(graph, link)?))?
-            }
+            Some(links) => links
+                .iter()
+                .try_fold(false, |is_over, link| Ok(is_over || visit(graph, wins, link)?))?,
             None => {
                 expansions += 1;
-                graph.expand(node, player, &mut visit)?
+                let (strands, mut links) =
+                    (Strands::of(graph.model, &graph.nodes[node].class), Vec::new());
+                graph.expand(node, player, |graph, link| {
+                    links.push(Rc::clone(link));
+                    Ok(strands.stranded_by(link).is_none() && visit(graph, wins, link)?)
+                })? || {
+                    let drops = strands.pressing(graph, wins, links)?;
+                    drops
+                        .iter()
+                        .try_fold(false, |is_over, link| Ok(is_over || visit(graph, wins, link)?))?
+                }
             }
         };
-        if is_over {
+        if is_over || expansions == most_expansions {
             break;
         }
     }
@@ -229,8 +267,10 @@ fn explore_calmly(
     root: NodeId,
 ) -> Result<[Option<Path>; 2], Limit> {
     let omissions = graph.omissions;
-    match explore(graph, wins, root, Player::Plain)? {
-        [None, _] if graph.omissions > omissions => explore(graph, wins, root, Player::Calm),
+    match explore(graph, wins, root, Player::Plain, usize::MAX)? {
+        [None, _] if graph.omissions > omissions => {
+            explore(graph, wins, root, Player::Calm, usize::MAX)
+        }
         found => Ok(found),
     }
 }
@@ -242,56 +282,15 @@ pub fn decide(graph: &mut Graph<'_>, wins: &mut Wins, root: NodeId) -> Result<Fi
             false => Finding::Unwinnable,
         });
     }
+    let [fatal, mut doubtful] = explore(graph, wins, root, Player::Plain, HOPEFUL_EXPANSIONS)?;
+    if let Some(fatal) = fatal {
+        return Ok(Finding::DeadEnd(fatal));
+    } else if doubtful.is_none() {
+        [_, doubtful] = explore(graph, wins, root, Player::Deft, usize::MAX)?;
+    }
+    let Some(doubtful) = doubtful else { return Ok(Finding::Safe) };
     Ok(match explore_calmly(graph, wins, root)? {
         [Some(fatal), _] => Finding::DeadEnd(fatal),
-        [None, Some(doubtful)] => Finding::DoubtfulLoss(doubtful),
-        [None, None] => match explore(graph, wins, root, Player::Deft)? {
-            [_, Some(doubtful)] => Finding::DoubtfulLoss(doubtful),
-            _ => Finding::Safe,
-        },
+        [None, calmer] => Finding::DoubtfulLoss(calmer.unwrap_or(doubtful)),
     })
-}
-
-/// The nearest link on which some step is taken that is not among these, with the way to it.
-fn next_novelty(
-    graph: &mut Graph<'_>,
-    start: NodeId,
-    taken: &FxHashSet<Transition>,
-) -> Result<Path, Limit> {
-    let (mut parents, mut queue) = (Parents::from_iter([(start, None)]), VecDeque::from([start]));
-    for _ in 0..BROAD_EXPANSIONS {
-        let Some(node) = queue.pop_front() else { break };
-        let is_new = |link: &Link| link.steps().any(|step| !taken.contains(&step));
-        let mut found = graph
-            .shortcut(node, Keeping::Wins)?
-            .and_then(|links| links.into_iter().find(|link| is_new(link)));
-        if found.is_none() {
-            graph.expand(node, Player::Plain, |_, link| {
-                found = is_new(link).then(|| Rc::clone(link));
-                parents.entry(link.to).or_insert_with(|| {
-                    queue.push_back(link.to);
-                    Some(Rc::clone(link))
-                });
-                Ok(found.is_some())
-            })?;
-        }
-        if let Some(link) = found {
-            return Ok([path_to(&parents, node), vec![link]].concat());
-        }
-    }
-    Ok(Vec::new())
-}
-
-/// One play that goes on for as long as it finds something new to do.
-pub fn wander(graph: &mut Graph<'_>, root: NodeId) -> Path {
-    let (mut path, mut taken) = (Path::new(), FxHashSet::default());
-    loop {
-        let more = next_novelty(graph, path.last().map_or(root, |link| link.to), &taken)
-            .unwrap_or_default();
-        if more.is_empty() {
-            return path;
-        }
-        taken.extend(more.iter().flat_map(|link| link.steps()));
-        path.extend(more);
-    }
 }
