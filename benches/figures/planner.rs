@@ -5,7 +5,6 @@
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use romancer_game::plot::{Effect, Guard, Rule, Variable, When};
 use romancer_game::{Game, ObjectId, TOUCH, Trigger, USE};
@@ -137,13 +136,13 @@ fn write_problem(game: &Game, folder: &Path) {
     std::fs::write(folder.join("problem.pddl"), problem).unwrap();
 }
 
-/// The seconds that it takes, by the `fast-downward.py` that `ROMANCER_PLANNER` names.
-pub fn seconds(game: &Game, folder: &Path) -> Option<f64> {
+/// Finds a win, by the `fast-downward.py` that `ROMANCER_PLANNER` names.
+pub fn plan(game: &Game, folder: &Path) -> Option<()> {
     let mut command = Command::new("python3");
     command.arg(std::env::var_os("ROMANCER_PLANNER")?).current_dir(folder);
     std::fs::create_dir_all(folder).unwrap();
     write_problem(game, folder);
-    let began = Instant::now();
+
     let output = command
         .args([
             "--overall-time-limit",
@@ -156,5 +155,5 @@ pub fn seconds(game: &Game, folder: &Path) -> Option<f64> {
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-    Some(began.elapsed().as_secs_f64())
+    Some(())
 }

@@ -1,45 +1,84 @@
 //! The prover's time and memory.
 
+use std::path::Path;
+use std::time::Instant;
+
 use romancer_base::Sources;
 use romancer_formats::Files;
 
 use crate::kit::adventure::{Trap, adventure};
 use crate::kit::maze::Maze;
-use crate::measure::{run, saved};
+use crate::kit::wild;
+use crate::measure::{Run, run, saved};
 use crate::{fixture, planner, support};
 
 const SEEDS: u64 = 5;
+const RANDOM_GAMES: u64 = 300;
+const RANDOM_SECONDS: f64 = 2.0;
+
+fn gathered(files: [(&str, String); 4]) -> Files {
+    Files(files.into_iter().map(|(name, text)| (name.into(), text.into())).collect())
+}
 
 pub fn files(rooms: usize, trap: Trap, seed: u64) -> Files {
-    let files = adventure(rooms, trap, seed).into_iter();
-    Files(files.map(|(name, text)| (name.into(), text.into())).collect())
+    gathered(adventure(rooms, trap, seed))
+}
+
+/// The CPU seconds of the processes that `work` runs, or where the system does not say, all that passed.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let spent = || {
+        let status = std::fs::read_to_string("/proc/self/stat").ok()?;
+        let hundredths = status.rsplit(')').next()?.split_whitespace().skip(13).take(2);
+        hundredths.map(|it| it.parse::<f64>().ok()).sum::<Option<f64>>()
+    };
+    let (before, began, result) = (spent(), Instant::now(), work());
+    (result, spent().zip(before).map_or(began.elapsed().as_secs_f64(), |it| (it.0 - it.1) / 100.0))
+}
+
+fn prove(game: &Path) -> Run {
+    let (proof, seconds) = timed(|| run("prove", game));
+    Run { seconds, ..proof }
+}
+
+fn random_games() {
+    let proofs =
+        (0..RANDOM_GAMES).map(|seed| prove(&saved("random", &fixture::files(&wild::game(seed)))));
+    let proofs: Vec<_> = proofs.collect();
+    let slow = proofs.iter().filter(|it| it.seconds > RANDOM_SECONDS).count();
+    let doubtful = proofs
+        .iter()
+        .filter(|it| it.seconds <= RANDOM_SECONDS && it.last_line.starts_with("unknown"))
+        .count();
+    println!(
+        "Of {RANDOM_GAMES} games with random rows, {slow} took over {RANDOM_SECONDS} s, and {doubtful} more were `unknown`"
+    );
 }
 
 fn beside_a_planner() {
     println!("`romancer prove`, and a planner that only finds a win (set ROMANCER_PLANNER)");
     println!("game           verdict   seconds     MB  planner");
     for (maze, has_trap) in Maze::ALL.into_iter().flat_map(|it| [(it, false), (it, true)]) {
-        let files = Files(
-            maze.files(has_trap, 1)
-                .into_iter()
-                .map(|(name, text)| (name.into(), text.into()))
-                .collect(),
-        );
+        let files = gathered(maze.files(has_trap, 1));
         let name = format!("{maze:?}{}", if has_trap { "_trap" } else { "" }).to_lowercase();
         let (proof, verdict) =
-            (run("prove", &saved(&name, &files)), if has_trap { "dead_end" } else { "safe" });
+            (prove(&saved(&name, &files)), if has_trap { "dead_end" } else { "safe" });
         assert!(proof.last_line.starts_with(verdict), "{name}: {}", proof.last_line);
         let game = fixture::compile(&files, &mut Sources::default()).game;
-        let planned =
-            planner::seconds(&game, &support::root().join("target/bench/plans").join(&name));
-        let planned = planned.map_or("skipped".into(), |it| format!("{it:7.2}"));
+        let (has_run, seconds) =
+            timed(|| planner::plan(&game, &support::root().join("target/bench/plans").join(&name)));
+        let planned = has_run.map_or("skipped".into(), |()| format!("{seconds:7.2}"));
         println!(
             "{name:13}  {verdict:8}  {:7.2}  {:5.0}  {planned}",
             proof.seconds, proof.megabytes
         );
     }
-    for game in support::cases("roms", "") {
-        let (proof, name) = (run("prove", &game), support::name(&game));
+    let jam = std::fs::read_to_string(
+        support::root().join("tests/proofs/safe_a_jam_game_of_13_rooms.game"),
+    )
+    .unwrap();
+    for game in support::cases("roms", "").into_iter().chain([saved("jam", &fixture::files(&jam))])
+    {
+        let (proof, name) = (prove(&game), support::name(&game));
         assert!(proof.last_line.starts_with("safe"), "{name}: {}", proof.last_line);
         println!("{name:13}  safe      {:7.2}  {:5.0}", proof.seconds, proof.megabytes);
     }
@@ -57,10 +96,12 @@ pub fn bench() {
             (format!("{trap:?}").to_lowercase(), 0.0, f64::NAN);
         for seed in 0..SEEDS {
             let game = saved(&format!("{rooms}_{kind}_{seed}"), &files(rooms, trap, seed));
-            let proof = run("prove", &game);
+            let proof = prove(&game);
             assert!(proof.last_line.starts_with(verdict), "{game:?}: {}", proof.last_line);
             (seconds, megabytes) = (proof.seconds.max(seconds), proof.megabytes.max(megabytes));
         }
         println!("{rooms:5}  {kind:7}  {verdict:8}  {seconds:7.2}  {megabytes:5.0}");
     }
+    println!();
+    random_games();
 }
