@@ -92,8 +92,11 @@ fn an_empty_folder_can_be_started_from_each_example() {
             6
         );
         page.say(json!({ "do": "unlock", "secret": studio.secret }));
-        page.say(json!({ "do": "start", "name": examples[(at + 2) % 7]["name"] })).next("game");
-        assert_eq!(page.next("diagnostics")["list"], json!([]));
+        let name = &examples[(at + 2) % 7]["name"];
+        page.say(json!({ "do": "start", "name": name })).next("game");
+        // A blank game has no win yet.
+        let faults = page.next("diagnostics")["list"].take();
+        assert_eq!(faults.as_array().unwrap().len(), usize::from(name == "blank"), "{faults}");
     }
 }
 
