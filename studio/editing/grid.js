@@ -121,10 +121,10 @@ export function cell(table, row, column, { hint, change = (text) => setCell(tabl
  * @returns {unknown}
  */
 export function faults(table, row) {
-  return faultsOf(table, row).map(
-    ({ severity, message, help }) =>
-      html`<p class=${severity === "error" ? "bad" : "accent"}>${message} <span class="quiet">${help.map((it) => ` · ${it}`)}</span></p>`,
-  );
+  return faultsOf(table, row).map(({ severity, message, help }) => {
+    const advice = html`<span class="quiet">${help.map((it) => ` · ${it}`)}</span>`;
+    return html`<p class=${severity === "error" ? "bad" : "accent"}>${message} ${advice}</p>`;
+  });
 }
 
 /**
