@@ -1,253 +1,24 @@
-; Drawing in the buffer. The inner loops are unrolled, entered part-way, and modify their own code
-; where marked. While SP reads an image, DE is always the word below it, for the interrupt.
+; Drawing sprites in their boxes. The inner loops are unrolled, entered part-way, and modify their own
+; code where marked. While SP reads an image, DE is always the word below it, for the interrupt.
 
-; forget_boxes: empty every column's box.
-; Clobbers: HL
-        routine forget_boxes
-        ld   (saved_sp),sp
-        ld   sp,box_bottoms + COLUMNS
-        ld   hl,0
-        rept COLUMNS / 2
-        push hl
-        endr
-        dec  hl
-        rept COLUMNS / 2 - 1
-        push hl
-        endr
-        ld   sp,(saved_sp)
-        ld   (box_tops),hl
-        ld   hl,WINDOW_HEIGHT * 256 + 255
-        assert highest_box == box_bottoms + COLUMNS + 1
-        ld   (box_bottoms + COLUMNS),hl     ; the 255 ends any search of them
-        ret
-
-; box_columns: widen some columns' boxes.
-; In:       B = the first column; C = how many; E = the first line; D = the one after the last
-; Clobbers: AF, BC, HL
-        section pinned_code
-box_columns:
-        ld   hl,highest_box
-        ld   a,e
-        cp   (hl)
-        jr   nc,.noted
-        ld   (hl),a
-.noted: ld   a,b
-        add  a,lo(box_tops)
-        ld   l,a
-        ld   b,c
-        ld   a,e
-.top:   cp   (hl)
-        jr   nc,.higher
-        ld   (hl),a
-.higher:
-        inc  l
-        djnz .top
-        dec  l
-        set  5,l
-        ld   b,c
-        ld   a,d
-.bottom:
-        cp   (hl)
-        jr   c,.lower
-        ld   (hl),a
-.lower: dec  l
-        djnz .bottom
-        ret
-
-; clear_pairs: clear some pairs of bytes, in pages one after another. An interrupt may spoil the pair
-; before them.
-; In:       HL = the address after the last, in the first page; A = how many, up to a column's;
-;           B = the pages
-; Clobbers: AF, BC, H
-        section pinned_quick
-clear_pairs:
-        cpl
-        add  a,WINDOW_HEIGHT / 2 + 1
-        ld   (.entry+1),a           ; self-modifying: the pushes to skip
-        ld   (.back+1),sp
-        ld   a,b
-        ld   bc,0
-.page:  ld   sp,hl
-.entry: jr   $
-        rept WINDOW_HEIGHT / 2
-        push bc
-        endr
-        inc  h
-        dec  a
-        jp   nz,.page
-.back:  ld   sp,0
-        ret
-
-; Moves HL on through `box_bottoms`, and goes somewhere if that box too is from line E to line D.
-        macro next_if_alike somewhere
-        inc  l
-        ld   a,(hl)
-        cp   d
-        jr   nz,.unlike
-        res  5,l
-        ld   a,(hl)
-        set  5,l
-        cp   e
-        jp   z,somewhere
-.unlike:
-        endm
-
-; Moves HL on to the next box, and makes E and D its lines, or else goes somewhere.
-        macro next_box somewhere
-        xor  a
-.scan:  inc  l
-        or   (hl)
-        jp   z,.scan
-        ld   d,a
-        inc  a
-        jq   z,somewhere
-        res  5,l
-        ld   e,(hl)
-        set  5,l
-        endm
-
-; clear_boxes: leave nothing in each column's box but any scenery that is in the cache. Columns that
-; are alike share one setting up.
+; draw_sprites: carry out the sprite jobs. Unless some boxes are waiting for the buffer, an interrupt
+; may spoil those that have been done.
 ; Out:      IY, with the time added
 ; Clobbers: AF, BC, DE, HL, IX
-        section pinned_quick
-clear_boxes:
-        ld   ix,0
-        xor  a
-        ld   (box_count),a
-        ld   hl,box_bottoms - 1
-.next:  next_box .end
-        ld   a,l
-        add  a,hi(BUFFER) - lo(box_bottoms) & 255
-        ld   c,a
-        ld   b,0
-.alike: inc  b
-        next_if_alike .alike
-        dec  l
-        push hl
-        push bc
-        ld   l,lo(box_count)
-        assert hi(box_count) == hi(box_tops)
-        ld   a,(hl)
-        add  a,b
-        ld   (hl),a
-        ld   h,c
-        ld   l,d
-        ld   a,d
-        sub  e
-        rrca
-        push de
-        push bc
-        ld   e,a
-        ld   d,0
-        add  a,150 / 8
-        ld   c,a
-        ld   a,b
-        ld   b,d
-        ld   (clock_before),iy
-.count: add  ix,de
-        add  iy,bc
-        dec  a
-        jr   nz,.count
-        ld   c,360 / 8
-        add  iy,bc
-        ld   a,e
-        pop  bc
-        pop  de
-        call clear_pairs
-        pop  bc
-        if   HAS_SCENERY_CACHE
-        ld   a,(is_cached)
-        or   a
-        call nz,scenery_to_buffer
-        endif
-        pop  hl
-        jp   .next
-.end:   ld   (box_pairs),ix
-        ret
-
-; find_strip: find the window's part of a horizon, in the shift that suits the camera.
-; In:       D = the first of its four pages
-; Out:      HL
-; Clobbers: AF
-        routine find_strip
-        ld   a,(picture_camera)
-        rrca
-        and  3
-        add  a,d
-        ld   h,a
-        ld   a,(first_column)
-        add  a,STRIP + WIDEST_PIECE
-        ld   l,a
-        ret
-
-; horizons_to_buffer: draw those that a box reaches. None reaches the front one.
-; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL
-        routine horizons_to_buffer
-        ld   a,(highest_box)
-        cp   FLOOR_LINE
-        ret  nc
-        cp   CEILING_LINE + 1
-        ld   de,(hi(BUFFER) + CEILING_STRIP * 4) * 256 + CEILING_LINE
-        call c,.line
-        ld   de,(hi(BUFFER) + FLOOR_STRIP * 4) * 256 + FLOOR_LINE - 2
-        call .line
-        ld   de,(hi(BUFFER) + (FLOOR_STRIP + 1) * 4) * 256 + FLOOR_LINE - 1
-.line:  ld   bc,900 / 8
-        charge bc
-        call find_strip
-        ld   d,hi(BUFFER)
-        ld   b,COLUMNS / 8
-.eight: rept 8
-        ld   a,(hl)
-        ld   (de),a
-        inc  l
-        inc  d
-        endr
-        djnz .eight
-        ret
-
-UNROLLED = 16
-END_OF_JOBS = 255
-; With 1 for being at rest, these are a long job's flags, as F has them.
-BOTH_PASSES = $80
-
-; end_sprite_jobs: close the queue, so that `draw_sprites` starts on it.
-; Clobbers: F, DE, HL
-        routine end_sprite_jobs
-        ld   hl,(sprite_jobs_end)
-        ld   de,5
-        add  hl,de
-        ld   (hl),END_OF_JOBS
-        ld   hl,sprite_jobs
-        ld   (draw_sprites.next+1),hl
-        ret
-
-; Puts SP at the image's bytes in HL.
-        macro read_from_hl
-        dec  hl
-        ld   d,(hl)
-        dec  hl
-        ld   e,(hl)
-        inc  hl
-        inc  hl
-        ld   sp,hl
-        endm
-
-; draw_sprites: carry out the sprite jobs, until the next tick is due. Each is the bytes' address,
-; the top line, the columns, the first one's page and the height. A long job has 128 added to that,
-; and then its flags, and a shift table's page or 0. Shifting takes one pass for what stays in each
-; column, and one for what spills. A sprite at rest is drawn only if a box overlaps it, as nothing
-; else of the buffer will be shown.
-; Out:      Z if none is left; IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX, AF'
         section quick
 draw_sprites:
-        ld   (saved_sp),sp
-        ld   a,(beam_frame)
-        ld   (.due+1),a             ; self-modifying, here and below
-        jp   .next
+        ld   hl,(sprite_jobs_end)
+        ld   (hl),1 << IS_LAST_JOB | 1 << IS_AWKWARD
+        ld   (.stack+1),sp          ; self-modifying, here and below
+        ld   hl,sprite_jobs
+        ld   a,(has_overflowed)
+        or   a
+        jq   z,.go_on
+.again: bit  IS_LAST_JOB,(hl)
+        ret  nz
+        set  IS_AT_REST,(hl)
+        call draw_awkward
+        jr   .again
 
         rept TALLEST_SPRITE, line
         pop  de
@@ -259,167 +30,280 @@ draw_sprites:
         inc  l
         endif
         endr
-.turn:  inc  h
-        dec  ixl
+.turn:  ld   a,c
+        add  a,BOX_BYTES
+.end:   cp   0
         jr   z,.next
-.first: add  iy,bc
-.top:   ld   l,0
-.enter: jp   0
-.next:  ld   sp,0
-.due:   ld   a,0
-        ld   hl,frames
-        cp   (hl)
-        jr   c,.stop
-.job:   pop  hl
+        ld   c,a
         pop  de
+        macro draw_column
+        ld   h,hi(BOXES)
+        ld   l,c
+        ld   a,b
+        find_line
+        jp   (ix)
+        endm
+        draw_column
+
+.awkward:
+        push af
+        ld   hl,0
+        add  hl,sp
+.stack: ld   sp,0
+        bit  IS_LAST_JOB,(hl)
+        ret  nz
+        call draw_awkward
+.go_on: ld   (.next+1),hl
+.next:  ld   sp,0
+        pop  af
+        jr   c,.awkward
+        ld   (.end+1),a
+        pop  ix
+        pop  de
+        ld   d,0
+        add  iy,de
         pop  bc
+        pop  hl
+        ld   (.next+1),sp
+        read_from_hl
+        draw_column
+
+; draw_awkward: carry out a job that has still to be shifted, or that may not be all within the
+; boxes. So a sprite at rest is drawn only where something has changed.
+; In:       HL = the job
+; Out:      HL = the next; IY, with the time added
+; Clobbers: AF, BC, DE, IX
+        section quick
+draw_awkward:
+        charge 448
+        ld   a,(hl)
+        ld   (.flags+1),a           ; self-modifying, here and below
+        inc  hl
+        ld   a,(hl)
+        dec  a
+        ld   (.end+1),a
+        ld   c,JOB_HEIGHT - 1
+        add  hl,bc
+        ld   b,(hl)
         ld   a,b
         add  a,a
-        jr   c,.long
-.ready: ld   (.next+1),sp
-        ld   (clock_before),iy
-        ld   ixl,d
-        ld   ixh,a
-        add  a,b
-        ex   af,af'
-        ld   a,e
-        ld   (.top+1),a
-        read_from_hl
-        ex   af,af'
-        add  a,a                    ; go back 6 bytes for each line
-        cpl
+        ld   (shift_part.stride+1),a
+        inc  hl
+        ld   c,(hl)
+        dec  c
+        inc  hl
+        ld   a,(hl)
+        inc  hl
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        inc  hl
+        push hl
+        ld   hl,.flags+1
+        bit  IS_AT_REST,(hl)
+        jr   nz,.clipped
+        ld   h,(hl)
+        ld   (shift_columns.line+1),a
+        ld   a,(.end+1)
         ld   l,a
-        sbc  a,a
-        ld   h,a
+        call shift_part
+        pop  hl
+        ret
+
+.clipped:
+        ld   (.top+1),a
+        add  a,b
+        ld   (.clip+1),a
         ld   a,c
-        ld   bc,.turn + 2 - 256
+        ex   de,hl
+; A is the column's place in BOXES, and HL its bytes.
+.column:
+        push af
+        ld   e,a
+        ld   d,hi(BOXES)
+        ld   a,(de)
+.top:   ld   c,0
+        cp   c
+        push hl
+        call nc,.clip
+        ld   hl,.flags+1
+        set  IS_CUT_LEFT,(hl)       ; from now on there is a column before
+        pop  hl
+        ld   bc,(shift_part.stride+1)
         add  hl,bc
-        ld   (.enter+1),hl
-        ld   h,a
-        ld   a,ixh
-        add  a,128 / 8 / 2          ; a column takes 4 units for each line, and its share of all this
+        ld   c,160 / TIME_UNIT
+        add  iy,bc
+        pop  af
+        add  a,BOX_BYTES
+.end:   cp   0
+        jr   nz,.column
+        pop  hl
+        ret
+
+.clip:  ld   b,0
+        cp   b
+        jr   nc,.ended
+        ld   b,a
+.ended: ex   de,hl
+        inc  l
+        ld   a,(hl)
+        cp   b
+        ret  nc
+        sub  c
+        jr   c,.begun
+        ld   c,(hl)
         add  a,a
+        add  a,e
+        ld   e,a
+        jr   nc,.begun
+        inc  d
+.begun: ld   a,b
+        sub  c
+        ret  z
+        ld   b,a                    ; the lines
+.flags: ld   a,0
+        and  6
+        ld   a,c
+        jr   nz,.shifted
+        find_line
+        push bc
+        ld   a,b
+        srl  a
+        add  a,b
         ld   c,a
         ld   b,0
-        rl   b
-        jp   .first
-
-.long:  rrca
-        ld   b,a
-        cp   END_OF_JOBS & $7F
-        jr   nz,.more
-.stop:  ld   sp,(saved_sp)
-        ret
-.more:  pop  af
-        jr   nc,.needed
-        ex   af,af'
-        push hl
-        push de
-        push bc
-        ld   a,c
-        add  a,lo(box_bottoms) - hi(BUFFER) & 255
-        ld   l,a
-        ld   h,hi(box_bottoms)
-        ld   a,e
-        add  a,b
-        dec  a
-        ld   c,a                    ; its last line
-        ld   b,d
-.column:
-        ld   a,e
-        cp   (hl)
-        jr   nc,.apart
-        res  5,l
-        ld   a,c
-        cp   (hl)
-        set  5,l
-        jr   nc,.overlapped
-.apart: inc  l
-        djnz .column
-        pop  bc
-        pop  de
-        pop  hl
-        ld   bc,320 / 8
         add  iy,bc
-        jr   .job
-.overlapped:
         pop  bc
-        pop  de
-        pop  hl
-        ex   af,af'
-.needed:
-        jp   m,.both
-        or   a
-        jr   nz,.shift
-        ld   a,b
-        add  a,a
-        jp   .ready
+        ld   (.target+1),hl
+        ld   (saved_sp),sp
+        ex   de,hl
+        read_from_hl
+.target:
+        ld   hl,0
+        db   $3E                    ; `ld a,n`, to skip the next
+.line:  pop  de
+        ld   a,(hl)
+        or   e
+        xor  d
+        ld   (hl),a
+        inc  l
+        djnz .line
+        ld   sp,(saved_sp)
+        ret
 
-.both:  dec  d
-        ld   ixl,2
-        jr   .passes
-.shift: ld   ixl,1
-.passes:
-        ld   (.next+1),sp
-        ld   (.table+1),a
-        ld   (.source+1),hl
-        ld   a,d
-        ld   (.columns+2),a
+.shifted:
+        ld   (shift_columns.line+1),a
+        ld   c,l
+        dec  c
+        ld   a,(.flags+1)
+        ld   h,a
         ld   a,c
-        ld   (.page+1),a
-        ld   a,e
-        ld   (.shift_top+1),a
-        ld   a,b
-        ld   c,a
-        add  a,UNROLLED - 1
+        add  a,BOX_BYTES
         ld   l,a
-        rept 4
+        ld   a,(.end+1)
+        cp   l
+        jr   z,shift_part
+        set  IS_CUT_RIGHT,h
+
+UNROLLED = 8
+
+; shift_part: draw some columns of a sprite through its shift tables, in two passes: what spills from
+; the column before each, and what stays of its own. `shift_columns` has the first line.
+; In:       DE = the bytes; B = the lines; C = the first column's place in BOXES; L = the place after
+;           the last; H = the job's flags, as they are for this part
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX
+shift_part:
+        ld   a,b
+        srl  a
+        add  a,b
+        add  a,224 / TIME_UNIT
+        ld   (shift_columns.time+1),a   ; self-modifying, here and below
+        dec  b
+        ld   a,b
+        rept 3
         rrca
         endr
-        and  15
-        ld   (.shift_turns+2),a
-        ld   a,l
+        and  31
+        inc  a
+        ld   (shift_columns.turns+2),a
+        ld   a,b
         cpl
         and  UNROLLED - 1           ; lines to skip in the first turn
         rept 3
         add  a,a
         endr
-        ld   (.shift_entry+1),a
-        ld   a,d
-        ld   b,0
+        inc  a
+        ld   (shift_columns.entry+1),a
+        ld   b,l
+        push bc
+        push de
+        push hl
+        ld   a,h
+        bit  IS_CUT_LEFT,h
+        ex   de,hl
+        jr   nz,.stride
+        rept BOX_BYTES
         inc  c
-        ld   hl,11
-.count: add  hl,bc
-        dec  a
-        jr   nz,.count
-        add  hl,hl
-        ld   d,h
-        ld   e,l
-        add  hl,hl
-        add  hl,de
-        dec  ixl
-        jr   z,.timed
-        add  hl,hl
-        ld   de,-400 / 8
-        add  hl,de
-.timed: ex   de,hl
-        charge de
-.source:
-        ld   hl,0
-.page:  ld   b,0
-.columns:
-        ld   ixh,0
-        ex   af,af'                 ; Z on the last pass
+        endr
+        jr   .spills
+.stride:
+        ld   de,0
+        or   a
+        sbc  hl,de
+.spills:
+        scf
+        call shift_columns
+        pop  af
+        pop  hl
+        pop  bc
+        bit  IS_CUT_RIGHT,a
+        jr   nz,.stays
+        rept BOX_BYTES
+        dec  b
+        endr
+.stays: or   a
+; shift_columns: make one of those passes.
+; In:       HL = the bytes; C, B = the places in BOXES of the first column and the one after the last;
+;           A = the flags, with carry for what spills
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX
+shift_columns:
+        ld   e,a
+        ld   a,hi(shift_tables) - 2
+        adc  a,0
+        ld   d,a
+        ld   a,e
+        and  6
+        add  a,d
+        ld   (.page+1),a            ; self-modifying, as is the next
+        ld   a,b
+        ld   (.end+1),a
+        cp   c
+        ret  z
+        ld   a,c
+        ld   (saved_sp),sp
         read_from_hl
-.table: ld   h,0
-.shift_turns:
-        ld   ixl,0
-.shift_top:
-        ld   c,0
-.shift_entry:
-        jr   $
-.shift_lines:
-        rept UNROLLED
+        db   $06                    ; `ld b,n`, to skip the next
+.column:
+        pop  de
+        ld   ixh,a
+.time:  ld   bc,0
+        add  iy,bc
+        inc  a
+        ld   l,a
+        ld   h,hi(BOXES)
+.line:  ld   a,0
+        sub  (hl)
+        inc  l
+        add  a,(hl)
+        ld   c,a
+        inc  l
+        ld   b,(hl)
+.page:  ld   h,0
+.turns: ld   ixl,0
+.entry: jr   $
+.lines: rept UNROLLED
         pop  de
         ld   a,(bc)
         ld   l,e
@@ -429,18 +313,12 @@ draw_sprites:
         ld   (bc),a
         inc  c
         endr
-        assert $ - .shift_lines == 8 * UNROLLED
+        assert $ - .lines == 8 * UNROLLED
         dec  ixl
-        jp   nz,.shift_lines
-        inc  b
-        dec  ixh
-        jp   nz,.shift_turns
-        ex   af,af'
-        jp   z,.next
+        jp   nz,.lines
+        ld   a,ixh
+        add  a,BOX_BYTES
+.end:   cp   0
+        jp   nz,.column
         ld   sp,(saved_sp)
-        ld   hl,.table+1
-        inc  (hl)
-        ld   hl,.page+1
-        inc  (hl)
-        xor  a
-        jp   .source
+        ret

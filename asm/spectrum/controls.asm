@@ -166,6 +166,8 @@ learn_control:
         ld   (hl),e
         ld   hl,key_count
         inc  (hl)
+        ld   a,NEW_GAME_FRAMES
+        ld   (deadline),a
         xor  a
         ld   (frames),a
         ret

@@ -4,16 +4,6 @@
 ; `far_index` has a bank, an address and a length for each look, feature and stage in turn. A look
 ; is the number of its poses, each one's offset, and its images. One of length 0 is always at hand.
 
-PAGING      = $7FFD
-; With the ROM that BASIC left there.
-HOME        = $10
-
-        macro page_in_a
-        ld   bc,PAGING
-        or   HOME
-        out  (c),a
-        endm
-
 ; text_symbol: see machine.og. `text_pages` has each page's address, and on the 128K its bank.
 ; Out:      A
 ; Clobbers: F, BC, DE, HL
@@ -104,7 +94,7 @@ INDEX_BYTES = 5
 
         section unpaged
 bounce:         ds BOUNCE_BYTES
-        section fast | slow
+        section room_cache
 cache:          ds CACHE_BYTES
         section vars
 cache_end:      ds 2

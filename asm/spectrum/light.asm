@@ -2,10 +2,9 @@
 
 DARKNESS    = 1
 WINDOW_ROWS = WINDOW_HEIGHT / 8
-; Changing the light takes as long as showing so many pairs of bytes.
-LIGHT_PAIRS = 110
+LIGHT_TIME  = 4400 / TIME_UNIT
 
-        section fast
+        section pinned_fast
 ; What the next picture has to change, or 0: the attribute, and where the colours are.
 new_light:      ds 1
 new_phase:      ds 1
@@ -46,21 +45,14 @@ light_stage:
         ret
 
 ; put_tunnel: take away the scenery and the horizons.
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
         section cold
 put_tunnel:
-        ld   a,END_OF_PIECES
-        ld   (pieces),a
-        ld   h,hi(BUFFER)
-.strip: ld   l,STRIP
-        ld   bc,STRIP_BYTES
+        ld   hl,pieces
+        ld   (pieces_end),hl
         xor  a
-        call fill
-        inc  h
-        ld   a,h
-        cp   hi(BUFFER) + STRIP_PAGES
-        jr   nz,.strip
-        ret
+        ld   (last_column),a
+        jp   make_views
 
         section fast, align 4
 ; The attribute for each band of `tunnel_bands`, the last being the far end.

@@ -8,33 +8,43 @@ COLUMNS     = WINDOW_WIDTH / 8
         region basic, $5B00, LOAD_ADDRESS - 1, reserve
         region slow, LOAD_ADDRESS, $7FFD
 
-; The buffer has a page for each column, so H is the column and L the line. The first pages
-; also hold the horizons, in each of their four shifts. What is left of each page is a gap,
-; but for the two bytes before each column, which an interrupt may spoil. Until the first picture,
-; the buffer itself holds what only start-up needs.
+; The buffer holds what start-up needs, a saved game, or the boxes of a picture, and the table of
+; those comes after it. An interrupt may spoil the two bytes before it. A vista has a row at the
+; start of each of 32 pages instead, and what is left of those is gaps.
 BUFFER      = $8000
-STRIP       = WINDOW_HEIGHT
-STRIP_BYTES = WIDEST_STAGE / 8
-STRIP_PAGES = HORIZON_LINES * 4
-        rept COLUMNS, page
-        region gaps, BUFFER + page * 256 + STRIP + (page < STRIP_PAGES) * STRIP_BYTES, BUFFER + page * 256 + 253
-        region start_up, BUFFER + page * 256, BUFFER + page * 256 + WINDOW_HEIGHT - 1
+BOXES       = BUFFER + BUFFER_BYTES
+VISTA_ROW_BYTES = VISTA_WIDTH / 2 + 1
+        region start_up, BUFFER, BOXES + 255
+        if   HAS_VISTAS
+FIRST_QUICK = BUFFER + VISTA_HEIGHT * 256
+        rept hi(FIRST_QUICK - BOXES) - 1, page
+        region gaps, BOXES + (page + 1) * 256 + VISTA_ROW_BYTES, BOXES + (page + 1) * 256 + 255
         endr
+        else
+FIRST_QUICK = BOXES + 256
+        endif
 
-HAS_PINNING = IS_128K && (HAS_PAGING || HAS_INSTRUMENTS || IS_SPLIT || HAS_SCENERY_CACHE)
+PAGING      = $7FFD
+; With the ROM that BASIC left there.
+HOME        = $10
+
+        macro page_in_a
+        ld   bc,PAGING
+        or   HOME
+        out  (c),a
+        endm
 
 ; Whatever is on the bus picks a vector, so all 257 bytes are the same.
         if   IS_128K
 ; The interrupt and the stack must stay put while another bank is at $C000.
-VECTORS     = BUFFER + COLUMNS * 256
+VECTORS     = FIRST_QUICK
 HANDLER     = (hi(VECTORS) + 1) * 257
         region top, VECTORS + 257, HANDLER - 1, reserve
-        if   HAS_PINNING
         region near, HANDLER + 3, $BFFF
         region high, $C000, $FFFF
         group quick, high | near
-        else
-        region quick, HANDLER + 3, $FFFF
+        if   !HAS_VISTAS
+        group gaps, near
         endif
 ; The first is uncontended on the 128K and the +2. A game that is split has its rules there, and
 ; leaves the usual bank to the assembly and the images.
@@ -55,17 +65,18 @@ MINDS_BANK  = 4
         else
         group far, banks | minds
         endif
-        group unpaged, gaps
+        group unpaged, gaps | near
         group bulk, far
-        group scenery_cache, far
         else
 VECTORS     = $FE00
 HANDLER     = $FDFD
-        region quick, BUFFER + COLUMNS * 256, HANDLER - 1
+        region quick, FIRST_QUICK, HANDLER - 1
+        if   !HAS_VISTAS
+        group gaps, quick
+        endif
         region top, VECTORS + 257, $FFFF, reserve
         group unpaged, quick | gaps
         group bulk, slow | gaps | quick
-        group scenery_cache, quick | slow
         endif
 
         group fast, top | quick
@@ -76,7 +87,7 @@ HANDLER     = $FDFD
         else
         group lists, top | quick | basic | slow
         endif
-        if   HAS_PINNING
+        if   IS_128K
         group code, quick | gaps
         else
         group code, gaps | quick
@@ -94,7 +105,7 @@ HANDLER     = $FDFD
         group cold_vars, basic | slow | gaps | quick
         group shifted, quick | gaps | slow
 ; What is pinned has to be below $C000 on a 128K.
-        if   HAS_PINNING
+        if   IS_128K
         group paged, minds
         group pinned_fast, top | near
         group pinned_vars, near | basic | slow
@@ -112,6 +123,14 @@ HANDLER     = $FDFD
         group pinned_code, code
         group pinned_cold, cold
         group pinned_tables, tables
+        endif
+; While a view of the scenery is paged in, it is drawn from the art and the room's cache.
+        if   HAS_FAR_VIEWS
+        group views, far
+        group room_cache, near | slow
+        else
+        group views, quick | slow
+        group room_cache, fast | slow
         endif
 
         section top

@@ -1,64 +1,40 @@
 ; Making a picture, in whatever time the rules leave. asm/README.md explains the method.
 ;
 ; A tick begins in one frame, and its picture is shown behind the beam of the next, the *beam
-; frame*. A picture that is not ready by then is carried on with in the next tick, which begins
-; none of its own.
+; frame*. A picture has a stack of its own. If it is not ready by then, the interrupt puts it aside.
+; It is carried on with in the next tick, which begins none of its own.
 
-JOB_BYTES       = 8
 ; After so many ticks a picture is shown even if the beam's place is in doubt.
 MOST_WAIT       = 4
-; A piece is looked at from this many columns left of the window, to 2 right of it. So a sprite
-; is seen to have gone before it is ignored.
-WIDEST_PIECE    = 7
+NEVER           = 255
+CONTEXT_BYTES   = 16
 
         section pinned_fast
 picture_camera: ds 2
-; For each column, the lines that have to be made again: the first, and the one after the last.
-; Both are even.
-        section pinned_fast, align 2 * COLUMNS
-box_tops:       ds COLUMNS
-box_bottoms:    ds COLUMNS + 1
-; The first line of any box.
-highest_box:    ds 1
-; How many columns have a box, and how many pairs of bytes are in them.
-box_count:      ds 1
-box_pairs:      ds 2
-saved_sp:       ds 2
-; The stage's scenery is in the cache. Otherwise its pieces are sprites.
-is_cached:      ds 1
-
-        section fast
-last_camera_x:  ds 2
-minus_camera:   ds 2
-first_column:   ds 1
 ; All the scenery has to be shown: the camera has moved, or the stage is new.
 is_scrolling:   ds 1
-is_panning:     ds 1
-; 1 while queueing a sprite that is on the screen already, and otherwise 0.
-is_at_rest:     ds 1
-image_top:      ds 1
-image_height:   ds 1
-sprite_jobs_end: ds 2
+saved_sp:       ds 2
+rules_sp:       ds 2
+; The interrupt that ends this frame puts the picture aside.
+last_frame:     ds 1
 ; Where the picture in hand goes on from. The second byte is 0 if there is none.
 next_step:      ds 2
+        section pinned_fast
+                ds 2
+context:        ds CONTEXT_BYTES
+picture_stack:  ds 52
+picture_stack_top:
+
+        section fast
+minus_camera:   ds 2
+; The low byte of the camera, in the last tick.
+previous_camera: ds 1
+is_panning:     ds 1
 ; This tick's sprites are being ignored, as an earlier picture is in hand.
 is_skipping:    ds 1
-has_lost_sprite: ds 1
 ; How many ticks ago the picture in hand was begun, and the one on the screen.
 picture_wait:   ds 1
 picture_age:    ds 1
-
-; No sprite has this for its top, or for the high byte of its image.
-NOT_AT_REST     = 255
-LOST            = 1
-        section vars, align SLOT_BYTES
-; For each slot, its last sprite's box: left and right columns, top and bottom lines. Then that
-; sprite's top, x (the low byte) and image.
-slots:          ds SLOTS * SLOT_BYTES
-; A sprite that is shifted as it is drawn takes two jobs at the window's edge.
-        section lists
-                ds 2
-sprite_jobs:    ds 2 * MOST_QUEUED * JOB_BYTES + 6
 
 ; allow_for_objects: put a new stage's deadline off, by the time that its objects may have taken.
 ; Clobbers: AF, HL
@@ -110,6 +86,26 @@ allow_for_objects:
         sbc  a,a
         ld   (is_clock_lost),a
         ld   a,(next_step+1)
+        if   HAS_TWO_VIEWS
+        ; Two views have no camera that is only passing between them.
+        ld   b,a
+        ld   hl,previous_camera
+        ld   a,(begin_picture_camera)
+        ld   e,(hl)
+        ld   (hl),a
+        ld   hl,(view_bits)
+        ld   d,a
+        ld   a,l
+        rrca
+        and  d
+        ld   d,a
+        ld   a,l
+        or   e
+        cpl
+        and  d
+        and  FOUR_VIEWS - TWO_VIEWS
+        or   b
+        endif
         ld   (is_skipping),a
         or   a
         ret  nz
@@ -127,50 +123,33 @@ allow_for_objects:
         ld   hl,(picture_camera)
         ld   (last_camera_x),hl
         ld   de,(begin_picture_camera)
+        ld   (picture_camera),de
         sbc  hl,de
         ld   a,h
         or   l
         ld   (is_panning),a
         or   c
         ld   (is_scrolling),a
-        call aim_camera
-        ld   a,(has_lost_sprite)
-        or   a
-        call nz,queue_lost_sprites
-        if   HAS_SCENERY_CACHE
-        ld   a,(is_cached)
-        or   a
-        ret  nz
-        endif
-        ld   hl,pieces
-.piece: call next_piece
-        ret  z
-        push hl
-        call queue_sprite
-        pop  hl
-        jr   .piece
-
-; aim_camera: start an empty queue of sprites, to be seen from somewhere.
-; In:       DE = the camera
-; Clobbers: AF, DE, HL
-        routine aim_camera
-        ld   (picture_camera),de
-        xor  a
-        ld   (is_at_rest),a
-        ld   h,a
-        ld   l,a
+        sbc  hl,hl
         sbc  hl,de
         ld   (minus_camera),hl
-        call column_of
-        sub  WIDEST_PIECE
-        ld   (first_column),a
         ld   hl,sprite_jobs
         ld   (sprite_jobs_end),hl
+        ld   a,USUAL_PIECE
+        ld   (longest_piece),a
+        ld   a,(has_lost_sprite)
+        or   a
+        jp   nz,queue_lost_sprites
         ret
 
 ; draw_stage: go on with the picture in hand, until it has been shown or the next tick is due.
-; Clobbers: AF, BC, DE, HL, IY, AF', BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
         routine draw_stage
+        if   HAS_TWO_VIEWS
+        ld   a,(next_step+1)
+        or   a
+        jr   z,.skipped
+        endif
         push ix
         call start_clock
         call .go_on
@@ -181,6 +160,7 @@ allow_for_objects:
         ld   a,(hl)
         jr   z,.shown
         inc  (hl)
+.skipped:
         ld   a,(beam_frame)
         inc  a
         call idle_until_frame
@@ -188,140 +168,142 @@ allow_for_objects:
         inc  a
 .shown: ld   (picture_age),a
         ret
-.go_on: ld   hl,(next_step)
+; Each step sets SP and lets interrupts in again. None may put it aside before that.
+.go_on: ld   (rules_sp),sp
+        ld   de,(next_step)
+        ld   a,(beam_frame)
+        ld   hl,frames
+        cp   (hl)
+        ret  c
+        ex   de,hl
+        jr   nz,.armed
+        di
+.armed: ld   (last_frame),a
         jp   (hl)
 
-; keep_place: note that the picture goes on from this call.
-; Out:      carry if the next tick is due; Z in the beam frame
-; Clobbers: A, F, HL
-        routine keep_place
-        pop  hl
+; The interrupt ends here instead, with all as it found it.
+        section unpaged
+put_aside:
+        ld   (take_up.stack+1),sp   ; self-modifying, here and below
+        ld   sp,context + CONTEXT_BYTES
+        push af
+        push bc
+        push de
         push hl
-        rept 3
-        dec  hl
-        endr
+        push ix
+        exx
+        push bc
+        push de
+        push hl
+        ld   hl,(interrupt.back+1)
+        ld   (take_up.back+1),hl
+        ld   hl,take_up
+        ld   (next_step),hl
+        if   HAS_FAR_VIEWS
+        xor  a
+        page_in_a
+        endif
+leave_picture:
+        ld   a,NEVER
+        ld   (last_frame),a
+        ld   sp,(rules_sp)
+        ei
+        ret
+
+take_up:
+        if   HAS_FAR_VIEWS
+        ld   a,(picture_bank)
+        page_in_a
+        endif
+        ld   sp,context
+        pop  hl
+        pop  de
+        pop  bc
+        exx
+        pop  ix
+        pop  hl
+        pop  de
+        pop  bc
+        pop  af
+.stack: ld   sp,0
+        ei
+.back:  jp   0
+
+        section code
+make_picture:
+        ld   sp,picture_stack_top
+        ei
+        ld   hl,0
+        ld   (wipe_bytes),hl
+        ld   (wipe_bytes + 2),hl
+        if   MOST_VIEWS > 2
+        xor  a
+        ld   (camera_lead),a
+        endif
+        ld   h,hi(BUFFER)
+        ld   (passes),hl
+        ld   a,(is_panning)
+        or   a
+        call nz,pan_scenery
+        ld   de,(picture_camera)
+        call aim_horizons
+        with_view lay_out_boxes
+        call draw_sprites
+        with_view plan_showing
+when_ready:
+        ld   sp,picture_stack_top
+        ld   a,NEVER
+        ld   (last_frame),a
+        ei
+        ld   hl,when_ready
         ld   (next_step),hl
         ld   a,(beam_frame)
         ld   hl,frames
         cp   (hl)
-        ret
-
-        macro break_if_due
-        call keep_place
-        ret  c
-        endm
-
-; The steps of a picture, which `draw_stage` enters and leaves at any break.
-        section code
-make_picture:
-        break_if_due
-        if   HAS_SCENERY_CACHE
-        ld   a,(is_cached)
-        ld   hl,is_scrolling
-        and  (hl)
-        jr   z,.clear
-        ld   hl,0
-        ld   (wipe_pairs),hl
-        ld   hl,wipes
-        ld   (wipes_end),hl
-        call measure_pan
-        jr   z,.here
-        jr   c,.near
-        ld   a,(last_camera_x)      ; too far for both views to be in the cache at once
-        ld   e,a
-        ld   d,0
-        with_scenery box_trails
-        jr   .here
-.near:  break_if_due
-        call measure_pan
-        with_scenery slide_towards
-        jr   nz,.near
-.here:  break_if_due
-        ld   de,(picture_camera)
-        with_scenery slide_towards
-        jr   nz,.here
-        call measure_pan
-        jr   nc,.clear
-        ld   d,255
-        with_scenery box_trails
-        endif
-.clear: with_scenery clear_boxes
-        call horizons_to_buffer
-        call end_sprite_jobs
-.sprites:
-        break_if_due
-        call draw_sprites
-        jr   nz,.sprites
-        call plan_showing
-
-.ready: break_if_due
-        push af                     ; Z in the beam frame
-        call measure_slack
-        if   HAS_SCENERY_CACHE
+        jr   z,.begun
+        jq   c,leave_picture
+        if   MOST_VIEWS > 2
         call work_ahead
-        jr   z,.rest
-        pop  af
-        jr   .ready
-        endif
-.rest:  pop  af
+        jr   c,when_ready
         ld   a,(beam_frame)
-        jr   z,.measured
-        call await_beam_frame
-        jr   .ready
-.measured:
-        push hl
-        ld   hl,frames              ; the next interrupt would have spoilt what was measured
+        ld   hl,frames
         cp   (hl)
-        pop  hl
-        ret  c
-        bit  7,h
-        jp   z,show_picture
-        ; It may not fit. Wait for a better start, if there is any to be had.
+        jr   z,.begun
+        endif
+        call idle_until_frame
+        ld   de,0
+        jq   show_picture
+.begun: call read_clock
+        if   MOST_VIEWS > 2
+        call has_spare_time
+        call c,work_ahead
+        jq   c,when_ready
+        call read_clock
+        endif
         ld   hl,(earliest_start)
         or   a
         sbc  hl,de
-        ret  c
-        ld   a,(picture_wait)
+        jr   nc,.early
+        sbc  hl,hl
+        inc  hl
+        jr   .start
+.early: ld   a,(picture_wait)
         cp   MOST_WAIT
-        jp   nc,show_in_halves
-        ld   hl,-2 * LEAST_DOUBT
+        jr   nc,.fits
+.start: add  hl,de
         add  hl,bc
-        ret  c
-        jp   show_in_halves
-
-; measure_pan: say whether the scenery has moved too far to wipe its own trail.
-; Out:      Z if it has not; or carry if a view that covers the last is near enough to be in the
-;           cache with this one, and DE = that view's camera
-; Clobbers: A, F, BC, HL
-        routine measure_pan
-        ld   hl,(picture_camera)
-        ld   de,(last_camera_x)
-        ld   bc,SCENERY_MARGIN
+        ld   bc,(latest_start)
         or   a
-        sbc  hl,de
-        jr   nc,.measured
-        ld   hl,(picture_camera)
-        ex   de,hl
-        or   a
-        sbc  hl,de
-        ld   de,(last_camera_x)
-        ld   bc,-SCENERY_MARGIN
-.measured:
-        ex   de,hl
-        add  hl,bc
-        ex   de,hl
-        ld   a,h
-        or   a
-        ret  nz
-        ld   a,l
-        and  ~SCENERY_MARGIN & 255
-        ret  z
-        ld   a,l
-        cp   8 + 1
-        ret
+        sbc  hl,bc
+        jp   p,leave_picture
+.fits:  ld   a,(beam_frame)         ; the next interrupt would have spoilt what was measured
+        ld   hl,frames
+        cp   (hl)
+        jq   c,leave_picture
+        jq   show_picture
 
 ; finish_picture: show any picture that is in hand, as the buffer is wanted or no tick will follow.
-; Clobbers: AF, BC, DE, HL, IY, AF', BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
         section cold
 finish_picture:
         ld   a,(next_step+1)

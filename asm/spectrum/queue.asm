@@ -1,143 +1,32 @@
-; Clips each sprite and piece of scenery, and lists the work of drawing it.
+; Clips each sprite, boxes it, and lists the work of drawing it.
+;
+; A job is its flags, the place in BOXES after its last column, the way into `draw_sprites` for its
+; height, its time, its height, its first column's place in BOXES, its top line, and its bytes.
+; Both places are those of a first line.
+JOB_BYTES   = 10
+JOB_HEIGHT  = 5
+; Bits of the flags. The next two are any shift that it still needs.
+IS_AWKWARD  = 0
+IS_LAST_JOB = 3
+IS_AT_REST  = 4
+IS_CUT_RIGHT = 6
+IS_CUT_LEFT = 7
 
-; column_of: find the stage's column that an x is in.
-; In:       DE = x
-; Out:      A, which may be negative
-; Clobbers: F, DE
-        routine column_of
-        ld   a,e
-        rept 3
-        srl  d
-        rra
-        endr
-        ret
+SLOT_BYTES  = 8
+; No sprite has this for its top, or for the high byte of its image.
+NOT_AT_REST = 255
+LOST        = 1
 
-; next_piece: find the next entry in a list of scenery that is in or near the window.
-; In:       HL = where to look from
-; Out:      Z at the end; or A = slot, DE = image, BC = x, HL = the next entry
-; Writes:   image_top
-; Clobbers: F
-        routine next_piece
-        ld   a,(first_column)
-        ld   c,a
-        ld   de,PIECE_BYTES
-        db   $FE                    ; `cp n`, to skip the next
-.far:   add  hl,de
-        ld   a,(hl)
-        sub  c
-        cp   WIDEST_PIECE + COLUMNS + 2
-        jr   c,.near
-        ld   a,(hl)
-        cp   END_OF_PIECES
-        jp   nz,.far
-        ret
-.near:  inc  hl
-        ld   e,(hl)
-        inc  hl
-        ld   d,(hl)
-        inc  hl
-        ld   c,(hl)
-        inc  hl
-        ld   b,(hl)
-        inc  hl
-        ld   a,(hl)
-        ld   (image_top),a
-        inc  hl
-        ld   a,(hl)
-        inc  hl
-        ret
-        assert END_OF_PIECES >= WIDEST_STAGE / 8 + 2
-
-; place_image: find which columns an image covers, and the copy that is shifted to suit.
-; In:       DE = image; BC = x
-; Out:      B = first column, perhaps negative; C = columns; HL = bytes; A = the shift that those
-;           still need, with Z if it is 0
-; Writes:   image_height
-; Clobbers: F, DE
-        routine place_image
-        ld   hl,(minus_camera)
-        add  hl,bc
-        ld   a,l
-        xor  h
-        and  $F8
-        xor  h
-        rept 3
-        rrca
-        endr
-        ld   b,a
-        ld   a,l
-        and  6
-        ex   de,hl
-        ld   e,a
-        ld   d,(hl)
-        add  a,d
-        add  a,7
-        rept 3
-        rrca
-        endr
-        and  15
-        ld   c,a
-        inc  hl
-        ld   a,(hl)
-        ld   (image_height),a
-        inc  hl
-        ld   a,e
-        or   a
-        ret  z
-        assert HAS_COPIES == 7
-        rl   d
-        jr   nc,.lacking
-        cpl                         ; back past the header, to the copy's address
-        dec  a
-        ld   e,a
-        ld   d,-1
-        add  hl,de
-        ld   a,(hl)
-        inc  hl
-        ld   h,(hl)
-        ld   l,a
-        xor  a
-.lacking:
-        or   a
-        ret
-
-; Sets the carry unless all of C columns from B are in the window.
-        macro test_edges
-        ld   a,COLUMNS
-        sub  c
-        cp   b
-        endm
-
-; clip_sprite: drop the columns that are outside the window.
-; In:       B = first column; C = columns; HL = bytes; image_height
-; Out:      B, C, HL; Z if none is left
-; Clobbers: AF, D
-        routine clip_sprite
-        ld   a,(image_height)
-        add  a,a
-        ld   d,a
-.left:  bit  7,b
-        jr   z,.right
-        ld   a,l
-        add  a,d
-        ld   l,a
-        adc  a,h
-        sub  l
-        ld   h,a
-        inc  b
-        dec  c
-        jr   nz,.left
-        ret
-.right: ld   a,COLUMNS
-        sub  b
-        jr   nc,.starts
-        xor  a
-.starts:
-        cp   c
-        jr   nc,.whole
-        ld   c,a
-.whole: or   a
-        ret
+        section fast
+sprite_jobs_end: ds 2
+has_lost_sprite: ds 1
+        section vars, align SLOT_BYTES
+; For each slot, its last sprite's box: left and right columns, top and bottom lines. Then that
+; sprite's top, x (the low byte) and image.
+slots:          ds ACTORS * SLOT_BYTES
+        section lists
+                ds 2
+sprite_jobs:    ds ACTORS * JOB_BYTES + 2
 
 ; Puts the address of slot A in HL.
         macro find_slot
@@ -161,108 +50,45 @@
         ld   (hl),NOT_AT_REST
         ret
 
-        macro put register
-        ld   (hl),register
-        inc  hl
-        endm
-
-; put_sprite: see machine.og.
+; put_sprite: see machine.og. Unless the sprite is at rest, this boxes its old and new places.
 ; Clobbers: AF, BC, DE, HL
         section quick
 put_sprite:
-        ld   hl,queueing
-        inc  (hl)
+        ld   a,(put_sprite_slot)
+        find_slot
+        ex   de,hl
         ld   hl,(put_sprite_pose)
         ld   a,(is_skipping)
         or   a
-        jp   nz,note_lost_sprite
-        ld   a,(put_sprite_top)
-        ld   (image_top),a
+        jq   nz,note_lost_sprite
+        push de
         add  hl,hl
-        ld   de,poses
-        add  hl,de
-        ld   e,(hl)
+        ld   bc,poses
+        add  hl,bc
+        ld   a,(hl)
         inc  hl
-        ld   d,(hl)
-        ld   bc,(put_sprite_left)
-        ld   a,(put_sprite_slot)
-; queue_sprite: note how to draw a sprite. Unless it is at rest, box its old and new places.
-; In:       DE = image, or 0; BC = x; A = slot; image_top
-; Clobbers: AF, BC, DE, HL
-queue_sprite:
-        ld   hl,queueing
-        inc  (hl)
-        find_slot
-        push hl
+        ld   h,(hl)
+        ld   l,a
+        ex   de,hl
         set  2,l
+        ld   bc,(put_sprite_left)
         ld   a,(is_panning)
         or   a
         jr   z,.still
         ld   (hl),NOT_AT_REST
-.moved: inc  d
-        dec  d
-        jr   z,.gone
-        call place_image
-        jr   nz,.unshifted
-        test_edges
-        jr   c,.at_edge
-.whole: ex   de,hl
-        ld   hl,(sprite_jobs_end)
-        put  e
-        put  d
-        ld   de,(image_top)
-        assert image_height == image_top + 1
-        put  e
-        put  c
-        ld   a,b
-        add  a,hi(BUFFER)
-        put  a
-        put  d
-        ld   (sprite_jobs_end),hl
-.placed:
-        ld   a,b
-        add  a,c
-        ld   c,a
+.moved: xor  a
+        cp   d
+        call nz,queue_image
+        jr   z,box_slot
         ld   a,e
         add  a,d
         inc  a
         and  -2 & 255
         ld   d,a
         res  0,e
-.boxed: pop  hl
-        macro widen edge, keep_if
-        ld   a,(hl)
-        ld   (hl),edge
-        inc  l
-        cp   edge
-        jr   keep_if,.kept
-        ld   edge,a
-.kept:
-        endm
-        widen b, nc
-        widen c, c
-        widen e, nc
-        widen d, c
-        ld   a,c
-        sub  b
-        ld   c,a
-        jp   nc,box_columns
-        ret
+        jp   box_slot.placed
 
-.at_edge:
-        call clip_sprite
-        jr   nz,.whole
-.gone:  ld   bc,$FF00
-        ld   d,c
-        ld   e,b
-        jr   .boxed
-.unshifted:
-        call queue_slowly
-        jr   z,.gone
-        ld   de,(image_top)
-        jr   .placed
-
-.still: ld   a,(image_top)
+.still: ld   a,(put_sprite_top)
         push bc
         ld   b,a
         xor  (hl)
@@ -279,96 +105,219 @@ queue_sprite:
         compare_and_keep e
         compare_and_keep d
         pop  bc
-        jp   nz,.moved
+        jr   nz,.moved
         pop  hl
         or   d
         ret  z
-        ld   hl,is_at_rest
+        ld   a,1 << IS_AT_REST | 1 << IS_AWKWARD
+        jq   queue_image
+
+; The slot is on the stack, and its sprite has gone.
+box_slot:
+        ld   bc,$FF00
+        ld   d,c
+        ld   e,b
+.placed:
+        pop  hl
+        macro widen edge, keep_if
+        ld   a,(hl)
+        ld   (hl),edge
+        inc  l
+        cp   edge
+        jr   keep_if,.kept
+        ld   edge,a
+.kept:
+        endm
+        widen b, nc
+        widen c, c
+        widen e, nc
+        widen d, c
+        ld   a,c
+        sub  b
+        ret  c
+        ld   l,b
+        rrca
+        rrca
+        ld   b,a
+        jp   box_columns
+
+; queue_image: add the job that draws what is in the window of an image, using the copy that is
+; shifted to suit if there is one.
+; In:       DE = image; BC = x; A = the job's flags
+; Out:      Z if nothing is; or B, C = the places in BOXES of its first column and the one after,
+;           E = its top line and D = its height
+; Clobbers: A, F, HL
+        section quick
+queue_image:
+        ld   (.flags+1),a           ; self-modifying
+        ld   hl,(minus_camera)
+        add  hl,bc
+        ld   a,l
+        xor  h
+        and  $F8
+        xor  h
+        rept 3
+        rrca
+        endr
+        ld   b,a                    ; the first column, perhaps negative
+        ld   a,l
+        and  6
+        ex   de,hl
+        ld   e,a
+        ld   d,(hl)
+        add  a,d
+        add  a,7
+        rept 3
+        rrca
+        endr
+        and  15
+        ld   c,a                    ; how many
+        assert HAS_COPIES == 7 && IS_AWKWARD == 0
+        inc  hl
+        ld   a,e
+        rl   d
+        ld   d,(hl)
+        inc  hl
+        inc  e
+        dec  e
+        jr   z,.placed
+        inc  e
+        jr   nc,.placed
+        cpl                         ; back past the header, to the copy's address
+        dec  a
+        add  a,l
+        ld   l,a
+        jr   c,.copied
+        dec  h
+.copied:
+        ld   a,(hl)
+        inc  hl
+        ld   h,(hl)
+        ld   l,a
+        ld   e,0
+.placed:
+        ld   a,COLUMNS
+        sub  c
+        cp   b
+        jr   c,.left
+.whole: push hl
+        ld   hl,queueing
         inc  (hl)
-        call place_image
-        call queue_slowly
-        ld   hl,is_at_rest
-        dec  (hl)
+        ld   a,d
+        rept 3
+        rrca
+        endr
+        and  15
+        add  a,d
+        add  a,2
+        ld   l,a                    ; a column's time
+        ld   h,c
+        xor  a
+.time:  add  a,l
+        jr   c,.long
+        dec  h
+        jr   nz,.time
+        ld   hl,longest_piece
+        cp   (hl)
+        jr   c,.timed
+        ld   (hl),a
+.timed: push af
+        ld   hl,(sprite_jobs_end)
+        ld   a,e
+.flags: or   0
+        put  a
+        ld   a,b
+        add  a,a
+        add  a,a
+        ld   b,a
+        ld   a,c
+        add  a,a
+        add  a,a
+        add  a,b
+        ld   c,a
+        inc  a
+        put  a
+        ld   a,d                    ; go back 6 bytes for each line
+        add  a,a
+        add  a,d
+        assert TALLEST_SPRITE <= 255 / 3
+        add  a,a
+        ld   e,a
+        if   TALLEST_SPRITE > 255 / 6
+        sbc  a,a
+        add  a,hi(draw_sprites.turn + 2)
+        ld   (.page+1),a
+        endif
+        ld   a,lo(draw_sprites.turn + 2)
+        sub  e
+        put  a
+.page:  ld   a,hi(draw_sprites.turn + 2)
+        sbc  a,0
+        put  a
+        pop  af
+        put  a
+        put  d
+        inc  b
+        put  b
+        dec  b
+        ld   a,(put_sprite_top)
+        put  a
+        ld   a,d
+        pop  de
+        put  e
+        put  d
+        ld   (sprite_jobs_end),hl
+        ld   de,(put_sprite_top)
+        ld   d,a
+        or   a
         ret
 
-; queue_slowly: queue a sprite that is at rest, or has to be shifted as it is drawn.
-; In:       as place_image leaves them; is_at_rest
-; Out:      B, C, as clip_sprite leaves them, and its Z
-; Clobbers: AF, DE, HL
-        routine queue_slowly
-        ld   e,a
-        or   a
-        jq   z,queue_pass
-        add  a,hi(shift_tables) - 2
-        ld   e,a
-        test_edges
-        jr   c,.at_edge
-        ld   a,(is_at_rest)
-        add  a,BOTH_PASSES
-        jq   queue_long
-.at_edge:
-        push bc
-        dec  c
-        push bc
-        push de
-        push hl
-        call queue_pass
-        pop  hl
-        pop  de
-        pop  bc
-        inc  b
-        inc  e
-        call queue_pass
-        pop  bc
-        jq   clip_sprite
+; It would leave the clock in too much doubt, so it is drawn a column at a time.
+.long:  bit  IS_AWKWARD,e
+        jr   nz,.timed
+        set  IS_AWKWARD,e
+        set  IS_AT_REST,e
+        jr   .timed
 
-; queue_pass: clip some columns of a sprite, and queue what is left as a long job.
-; In:       as for clip_sprite; E = the page of a shift table, or 0
-; Out:      B, C, and clip_sprite's Z
-; Clobbers: AF, DE, HL
-        routine queue_pass
-        call clip_sprite
+.left:  bit  7,b
+        jr   z,.right
+        set  IS_CUT_LEFT,e
+        ld   a,d
+        add  a,a
+        add  a,l
+        ld   l,a
+        adc  a,h
+        sub  l
+        ld   h,a
+        inc  b
+        dec  c
+        jr   nz,.left
+        ret
+.right: ld   a,COLUMNS
+        sub  b
         ret  z
-        ld   a,(is_at_rest)
-; queue_long: queue a long job.
-; In:       as for queue_pass, but all in the window; A = its flags
-; Out:      NZ
-; Clobbers: A, F, DE, HL
-queue_long:
-        push de
-        ex   de,hl
-        ld   hl,(sprite_jobs_end)
-        put  e
-        put  d
-        ld   de,(image_top)
-        put  e
-        put  c
-        ld   (hl),b
-        assert BUFFER == $8000
-        set  7,(hl)
-        inc  hl
-        set  7,d
-        put  d
-        put  a
-        pop  de
-        put  e
-        or   h
-        ld   (sprite_jobs_end),hl
+        jr   c,.beyond
+        cp   c
+        jq   nc,.whole
+        ld   c,a
+        set  IS_CUT_RIGHT,e
+        jq   .whole
+.beyond:
+        xor  a
         ret
 
 ; note_lost_sprite: while sprites are being ignored, remember any that has been taken away.
-; In:       HL = its pose
-; Clobbers: AF, HL
+; In:       HL = its pose; DE = its slot
+; Clobbers: AF, DE, HL
         routine note_lost_sprite
         ld   a,h
         or   l
         ret  nz
-        ld   a,(put_sprite_slot)
-        find_slot
-        ld   a,l
-        or   SLOT_BYTES - 1
-        ld   l,a
-        ld   (hl),LOST
+        ld   hl,SLOT_BYTES - 1
+        add  hl,de
+        inc  a
+        assert LOST == 1
+        ld   (hl),a
         ld   (has_lost_sprite),a
         ret
 
@@ -377,21 +326,23 @@ queue_long:
         routine queue_lost_sprites
         xor  a
         ld   (has_lost_sprite),a
-        ld   hl,slots + ACTORS * SLOT_BYTES - 1
+        ld   hl,slots
         ld   b,ACTORS
-.slot:  ld   a,(hl)
-        cp   LOST
-        jr   nz,.next
+.slot:  ld   d,h
+        ld   e,l
+        ld   a,l
+        or   SLOT_BYTES - 1
+        ld   l,a
         push bc
         push hl
-        ld   a,b
-        dec  a
-        ld   de,0
-        call queue_sprite
+        dec  (hl)
+        call z,.box
         pop  hl
         pop  bc
-        ld   (hl),0
-.next:  ld   de,-SLOT_BYTES
-        add  hl,de
+        inc  (hl)
+        inc  hl
         djnz .slot
         ret
+.box:   dec  (hl)
+        push de
+        jp   box_slot

@@ -1,435 +1,333 @@
-; The cache of scenery, and reading it.
+; The runs of a view, and the rings that they are kept in.
 ;
-; The window has two *bands*, above and below BAND_LINE. A *run* is what is lit of one band of any
-; 8 pixels across the stage, and as many more lines as are lit within SCENERY_MARGIN of those. So it
-; wipes its own trail. The horizons' lines are left to their strips.
-;
-; A run is its first line and the one after its last, the low bytes of its first pair's code and of
-; its last pair's end, its address on the screen, and then its bytes. An address under 256 stands
-; for no run.
+; The window has two *bands*, above and below BAND_LINE. A *run* is the strip that has one band's
+; scenery, for any 8 pixels across the stage. A *view* is a page with the two runs of each of 32
+; columns, at the low byte of the column's x. Then comes the camera that it is for, and these for
+; each band, whose runs are a stream (see show.asm) in a ring, in order of x.
+RING_HEAD   = 0
+RING_TAIL   = 2
+RING_START  = 4
+RING_BYTES  = 6
+; A link can begin here at the latest.
+RING_END    = 8
+RING_FIELDS = 10
+        assert VIEW_HEADER == 2 + 2 * RING_FIELDS
 
-NO_LINES    = 255
+        section pinned_fast
+; The chosen view's entry in `views`.
+view_page:      ds 1
+view_bank:      ds 1
+view_ends:      ds 4
+is_leftward:    ds 1
 
-; Calls a routine that reads the cache. DE is passed in, and the flags and DE back.
-        macro with_scenery routine
-        if   IS_128K && HAS_SCENERY_CACHE
-        ld   hl,routine
-        call call_with_scenery
-        else
-        call routine
-        endif
+        macro get_field high, low, field
+        ld   low,(ix+field)
+        ld   high,(ix+field+1)
+        endm
+        macro set_field field, high, low
+        ld   (ix+field),low
+        ld   (ix+field+1),high
         endm
 
-        if   HAS_SCENERY_CACHE
-        section pinned_vars
-wipes_end:      ds 2
-wipe_pairs:     ds 2
-lower_pairs:    ds 2
-
-        section scenery_cache, align 256
-; The runs that are about the window. Each one's index is the low byte of its x, plus its band. The
-; low bytes of their addresses are in this page, and the high bytes in the next.
-scenery:
-view_runs:      ds 2 * 256
-; The address of each band of each of the stage's columns, and of one column more.
-stage_runs:     ds 4 * (STRIP_BYTES + 1)
-; The time to show the view's runs, by the low three bits of their index.
-view_pairs:     ds 2 * 8
-; After a skipped picture, the headers of what the upper runs do not wipe, each with its column for its
-; second byte.
-wipes:          ds COLUMNS * RUN_HEADER
-blank_run:      ds BAND_LINE
-; The stage's runs, and then a ring of those that are not on a column's edge.
-run_space:      ds SCENERY_BYTES
-run_space_end:  ds 1
-
-        if   IS_128K
-; call_with_scenery: call a routine with the cache's bank in place.
-; In:       HL = the routine
-; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
-        section unpaged
-call_with_scenery:
-        ld   bc,PAGING
-        ld   a,HOME | bank(scenery)
-        out  (c),a
-        call .routine
-        ld   bc,PAGING
-        ld   a,HOME
-        out  (c),a
-        ret
-.routine:
-        jp   (hl)
-        endif
-
-; read_run: find a run's lines.
-; In:       HL = the run, or none
-; Out:      C = its first line; B = the one after its last; HL = its bytes
+; find_ring: find the fields of the chosen view's upper band.
+; Out:      IX
 ; Clobbers: AF
         section pinned_code
-read_run:
-        ld   bc,NO_LINES
-        ld   a,h
+find_ring:
+        ld   a,(view_page)
+        inc  a
+        ld   ixh,a
+        ld   ixl,2
+        ret
+
+        if   MOST_VIEWS > 1
+; slide_view: bring the chosen view a column nearer to a camera, if it is near.
+; In:       DE = the camera
+; Out:      Z if it is there; or carry if it is not near; IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section pinned_code
+slide_view:
+        charge 320
+        call find_ring
+        get_field b, c, -2
+        ld   a,d
+        add  a,a
+        ret  c
+        ld   h,d
+        ld   l,e
+        sbc  hl,bc
+        ret  z
+        sbc  a,a
+        ld   (is_leftward),a
+        ld   a,l
+        and  7
+        scf
+        ret  nz
+        ld   a,(is_leftward)
+        cp   h
+        scf
+        ret  nz
+        ld   hl,-8
+        or   a
+        jr   nz,.moved
+        ld   hl,8
+.moved: add  hl,bc
+        set_field -2, h, l
+        or   a
+        jr   nz,.new
+        ld   c,(COLUMNS - 1) * 8
+        ld   b,a
+        add  hl,bc
+.new:   push hl
+        ld   a,l
+        and  -8 & 255
+        ld   hl,(view_page - 1)
+        ld   l,a
+        call drop_run
+        ld   ixl,2 + RING_FIELDS
+        set  2,l
+        call drop_run
+        charge 1500
+        pop  de
+        ld   a,1
+        call make_runs
+        or   1
+        ret
+        endif
+
+; follow_camera: bring the chosen view to a camera.
+; In:       DE = the camera
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section pinned_code
+follow_camera:
+        if   MOST_VIEWS > 1
+        push de
+        call slide_view
+        pop  de
+        ret  z
+        jr   nc,follow_camera
+        endif
+
+; remake_view: make all of the chosen view.
+; In:       DE = the camera
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+remake_view:
+        push de
+        call empty_view
+        pop  de
+        xor  a
+        ld   (is_leftward),a
+        ld   b,COLUMNS / SPAN
+.span:  push bc
+        push de
+        ld   a,SPAN
+        call make_runs
+        pop  de
+        pop  bc
+        ld   hl,8 * SPAN
+        add  hl,de
+        ex   de,hl
+        djnz .span
+        ret
+
+; owe_view: leave the chosen view to be made as it slides to a camera, from just out of its sight.
+; In:       DE = the camera
+; Clobbers: AF, BC, DE, HL
+        section pinned_code
+owe_view:
+        inc  d
+; empty_view: take all the runs out of the chosen view.
+; In:       DE = its camera
+; Clobbers: AF, BC, DE, HL
+empty_view:
+        ld   hl,(view_page - 1)
+        inc  h
+        ld   l,0
+        push hl
+        ld   (hl),e
+        inc  l
+        ld   (hl),d
+        ld   d,h
+        ld   e,VIEW_HEADER
+        ld   bc,(view_ends)
+        call .ring
+        ld   bc,(view_ends + 2)
+        call .ring
+        pop  hl
+        ld   b,256 / 16
+        jp   empty_strips
+
+.ring:  call .word
+        call .word
+        call .word
+        ld   de,0
+        call .word
+        ld   d,b
+        ld   e,c
+        call .word
+        ex   de,hl
+        ld   bc,LINK_BYTES
+        add  hl,bc
+        ex   de,hl
+        ret
+.word:  inc  l
+        ld   (hl),e
+        inc  l
+        ld   (hl),d
+        ret
+
+; drop_run: take a run off the end of its ring that the view is leaving.
+; In:       HL = the run; IX = the ring
+; Clobbers: AF, BC, DE
+        section pinned_code
+drop_run:
+        ld   a,(hl)
         or   a
         ret  z
-        ld   c,(hl)
-        inc  hl
-        ld   b,(hl)
-        ld   a,l
-        add  a,RUN_HEADER - 1
-        ld   l,a
-        ret  nc
-        inc  h
-        ret
-
-; overlap_run: find what of a run is between two lines.
-; In:       HL = the run, or none; E = the first line; D = the one after the last
-; Out:      carry if nothing is; or HL = the bytes, C = their first line, A = how many
-; Clobbers: F, B
-        section pinned_code
-overlap_run:
-        call read_run
-        ld   a,d
-        cp   b
-        jr   nc,.bottom
-        ld   b,a
-.bottom:
-        ld   a,e
-        sub  c
-        jr   c,.top
-        ld   c,e
-        add  a,l
-        ld   l,a
-        jr   nc,.top
-        inc  h
-.top:   ld   a,b
-        scf
-        sbc  a,c
-        inc  a
-        ret
-
-; scenery_to_buffer: copy the scenery that is in some columns' boxes, which are alike.
-; In:       C = the first one's page; B = how many; E = their first line; D = the one after the last
-; Out:      IY, with the time added
-; Clobbers: AF, BC, HL
-        section pinned_code
-scenery_to_buffer:
-        ld   a,c
-        rept 3
-        add  a,a
-        endr
-        ld   hl,picture_camera
-        add  a,(hl)
-        ld   l,a
-        ld   h,hi(view_runs) + 1
-        ld   a,d
-        cp   BAND_LINE + 1
-        jr   c,.column
-        push bc
         push hl
+        ld   (hl),lo(NO_LINES)
         inc  l
-        call .column
-        pop  hl
+        sub  (hl)
+        ld   (hl),hi(NO_LINES)
+        ld   c,a
+        ld   b,0
+        inc  l
+        ld   e,(hl)
+        inc  l
+        ld   d,(hl)
+        get_field h, l, RING_BYTES
+        sbc  hl,bc
+        push bc
+        ld   c,RECORD_HEADER
+        sbc  hl,bc
+        set_field RING_BYTES, h, l
+        ex   de,hl
+        ld   a,(is_leftward)
+        or   a
+        jr   nz,.left
         pop  bc
-        ld   a,e
-        cp   BAND_LINE
-        ret  nc
+        add  hl,bc
+        set_field RING_HEAD, h, l
+        pop  hl
+        ret
+.left:  sbc  hl,bc
+        set_field RING_TAIL, h, l
+        pop  bc
+        pop  hl
+        ret
+
+; make_runs: make some columns' runs, which are empty.
+; In:       DE = the first one's x; A = how many columns, which is 1 if `is_leftward`
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section pinned_code
+make_runs:
+        call list_slices
+        call find_ring
+        xor  a
+        call .band
+        ld   ixl,2 + RING_FIELDS
+        ld   a,4
+        call .band
+        jp   draw_slices
+
+.band:  ld   bc,(runs_x)
+        assert runs_columns == runs_x + 1
+        add  a,c
+        ld   hl,(view_page - 1)
+        ld   l,a
+        ld   a,(first_column)
+        ld   c,a
 .column:
         ld   a,(hl)
         or   a
-        jr   z,.next
-        push hl
-        dec  h
-        ld   l,(hl)
-        ld   h,a
-        inc  hl
-        ld   a,e
-        cp   (hl)
-        jr   nc,.apart              ; most boxes are below the scenery
-        push bc
-        push de
-        ld   a,(hl)
-        cp   d
-        jr   nc,.bottom
-        ld   d,a
-.bottom:
-        dec  hl
-        ld   a,e
-        sub  (hl)
-        jr   nc,.top
-        ld   e,(hl)
-        xor  a
-.top:   ld   b,c
-        add  a,RUN_HEADER
-        add  a,l
-        ld   l,a
-        jr   nc,.found
-        inc  h
-.found: ld   a,d
-        scf
-        sbc  a,e
-        jr   c,.copied
-        ld   d,b
-        ld   b,0
-        add  a,1 + 120 / 8
-        ld   c,a
-        add  iy,bc
-        add  iy,bc
-        sub  120 / 8
-        ld   c,a
-        ldir
-.copied:
-        pop  de
-        pop  bc
-.apart: pop  hl
-.next:  ld   a,l
+        call nz,place_run
+        ld   a,l
         add  a,8
         ld   l,a
         inc  c
         djnz .column
-        ret
+        get_field h, l, RING_TAIL
+        ld   d,b
+        jp   write_link
 
-; find_view_pairs: find the time to show one band at one shift.
-; In:       E = the index of any of its runs
-; Out:      HL = its address
-; Clobbers: AF
-        section pinned_code
-find_view_pairs:
-        ld   a,e
-        and  7
-        add  a,a
-        add  a,lo(view_pairs)
-        ld   l,a
-        ld   h,hi(view_pairs)
-        assert lo(view_pairs) <= 256 - 2 * 8
-        ret
-
-; count_scenery: find the time to show each band of the picture's scenery.
-; In:       BC = HL = 0
-; Out:      BC = for the upper band; HL = for the lower
-; Clobbers: AF, DE, IX, IY, BC', DE', HL'
-        routine count_scenery
-        ld   a,(is_cached)
-        or   a
-        ret  z
-        with_scenery count_bands
-        ex   de,hl
-        ld   bc,(wipe_pairs)
-        add  hl,bc
-        ld   b,h
-        ld   c,l
-        ld   hl,(lower_pairs)
-        ret
-
-; count_bands: as count_band, for the picture's two.
-; Out:      DE = for the upper
-; Writes:   lower_pairs
-; Clobbers: AF, HL
-        section pinned_code
-count_bands:
-        ld   de,(picture_camera)
-        inc  e
-        call count_band
-        ld   (lower_pairs),de
-        ld   de,(picture_camera)
-; count_band: read the time to show one band at one shift.
-; In:       E = the index of any of its runs
-; Out:      DE; Z if it has none
-; Clobbers: AF, HL
-count_band:
-        call find_view_pairs
-        ld   e,(hl)
-        inc  l
-        ld   d,(hl)
-        ld   a,d
-        or   e
-        ret
-
-; show_band: show one band of the scenery. Interrupts are off meanwhile.
-; In:       E = the band
-; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
-        section pinned_quick
-show_band:
-        ld   a,e
-        add  a,hi(pair_pages)
-        ld   ixh,a
-        ld   (saved_sp),sp
-        exx
-        ld   bc,CELL_STEP
-        exx
-        ld   a,(picture_camera)
-        add  a,e
-        ld   c,a
-        di
-        ld   iy,.wiped
-        ld   hl,(wipes_end)
-.wipe:  ld   a,l
-        cp   lo(wipes)
-        assert COLUMNS * RUN_HEADER < 256
-        jr   z,.runs
-        ld   de,-RUN_HEADER
-        add  hl,de
-        ld   (wipes_end),hl
-        ld   sp,hl
-        macro start_run
-        pop  de
-        ld   ixl,e
-        ld   e,d
-        ld   d,ixh
-        inc  de
-        ex   de,hl
-        ld   (hl),lo(PAIR_STOP)
-        inc  l
-        ld   (hl),hi(PAIR_STOP)
-        exx
-        pop  hl
-        or   l
-        ld   l,a
-        endm
-        macro end_run
-        exx
-        ld   (hl),hi(PAIR_START)
-        dec  l
-        ld   (hl),lo(PAIR_START)
-        endm
-        pop  af
-        start_run
-        ld   sp,blank_run
-        jp   (ix)
-.wiped: end_run
-        ld   hl,(wipes_end)
-        jr   .wipe
-
-.runs:  ld   sp,(saved_sp)
-        ld   e,c
-        call count_band
-        jr   z,.done
-        ld   iy,.turn
-        ld   b,0                    ; the column
-.column:
-        ld   l,c
-        ld   h,hi(view_runs) + 1
-        ld   a,(hl)
-        or   a
-        jr   z,.next
-        dec  h
-        ld   l,(hl)
-        ld   h,a
-        ld   sp,hl
-        pop  de
-        ld   a,b
-        start_run
-        jp   (ix)
-.turn:  end_run
-.next:  ld   a,c
-        add  a,8
-        ld   c,a
-        inc  b
-        bit  5,b
-        jp   z,.column
-        ld   sp,(saved_sp)
-.done:  ei
-        ret
-
-; box_trails: have what an earlier view has on the screen wiped, where the picture's own does not
-; cover it. In the lower band, that is done with boxes.
-; In:       E = the low byte of its camera; D = 255, or 0 if the picture's runs are not there yet
+; place_run: put a run that has its lines at one end of its ring, with only the horizons in it. The
+; build has made sure of the space.
+; In:       HL = the run; A = its bottom line; IX = the ring; C = the stage's column
 ; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX
+; Clobbers: AF, DE
         section pinned_code
-box_trails:
-        ld   bc,4000 / 8
-        charge bc
-        ld   ixh,d
-        ld   a,(picture_camera)
-        sub  e
-        ld   ixl,a
-        ld   l,e
-        ld   b,0                    ; twice the column, plus the band
-.run:   ld   h,hi(view_runs) + 1
-        ld   a,(hl)
-        or   a
-        call nz,.compare
-        inc  l
-        inc  b
-        bit  0,b
-        jr   nz,.run
-        ld   a,l
-        add  a,8 - 2
-        ld   l,a
-        bit  6,b
-        jr   z,.run
-        ret
-
-.compare:
+place_run:
+        push bc
         push hl
+        inc  l
+        sub  (hl)
+        push af
         push bc
-        ld   c,l
-        dec  h
-        ld   l,(hl)
-        ld   h,a
-        ld   e,(hl)
-        inc  hl
-        ld   d,(hl)
-        ld   a,c
-        add  a,ixl
-        ld   l,a
-        ld   h,hi(view_runs) + 1
-        ld   a,(hl)
-        and  ixh
-        jr   z,.box
-        dec  h
-        ld   l,(hl)
-        ld   h,a
-        ld   c,(hl)
-        inc  hl
-        ld   a,(hl)
-        cp   d
-        jr   nc,.above
-        ld   h,a
-        ld   a,e
-        cp   c
-        jr   c,.box                 ; at both ends
-        cp   h
-        jr   nc,.box
-        ld   e,h
-        jr   .box
-.above: ld   a,e
-        cp   c
-        jr   nc,.covered
-        ld   a,c
-        cp   d
-        jr   nc,.box
-        ld   d,c
-.box:   srl  b
-        jr   c,.lower
-        ld   hl,(wipes_end)
-        push bc
-        ld   bc,RUN_HEADER
+        push hl
+        charge 1200
+        add  a,RECORD_HEADER
+        ld   c,a
+        get_field h, l, RING_BYTES
         add  hl,bc
-        ld   (wipes_end),hl
-        ld   (new_bytes),hl
-        call head_run
-        inc  hl
+        set_field RING_BYTES, h, l
+        if   MOST_VIEWS > 1
+        ld   a,(is_leftward)
+        or   a
+        jr   z,.right
+        get_field h, l, RING_HEAD
+        get_field d, e, RING_START
+        sbc  hl,de
+        sbc  hl,bc
+        get_field h, l, RING_HEAD
+        jr   nc,.before
+        ex   de,hl
+        get_field h, l, RING_END
+        push hl
+        call write_link
+        pop  hl
+.before:
+        or   a
+        sbc  hl,bc
+        set_field RING_HEAD, h, l
+        ex   de,hl
+        jr   .placed
+.right: get_field d, e, RING_TAIL
+        get_field h, l, RING_END
+        sbc  hl,de
+        sbc  hl,bc
+        jr   nc,.after
+        ex   de,hl
+        get_field d, e, RING_START
+        call write_link
+        else
+        get_field d, e, RING_TAIL
+        endif
+.after: ld   h,d
+        ld   l,e
+        add  hl,bc
+        set_field RING_TAIL, h, l
+.placed:
+        pop  hl
+        pop  bc
+        push bc
+        ld   a,c
+        call head_strip
+        address_strip
+        pop  bc
         pop  af
-        ld   (hl),a
-        ld   a,d
-        sub  e
-        rrca
-        add  a,RUN_PAIRS + 1
+        push bc
+        push hl
+        ex   de,hl
         ld   c,a
         ld   b,0
-        ld   hl,(wipe_pairs)
-        add  hl,bc
-        ld   (wipe_pairs),hl
-        jr   .noted
-.lower: ld   c,1
-        call box_columns
-.noted: ld   c,240 / 8
-        add  iy,bc
-.covered:
-        ld   bc,240 / 8
-        charge bc
-        pop  bc
+        call clear_bytes
         pop  hl
+        pop  bc
+        ld   a,c
+        call horizons_to_strip
+        pop  hl
+        pop  bc
         ret
-        endif

@@ -8,8 +8,8 @@ deadline:       ds 1
 ; $1F if there is a Kempston interface, and otherwise 0.
 kempston_mask:  ds 1
         section top
-; Interrupts since the controls were last read. The second byte means nothing.
-frames:         ds 2
+; Interrupts since the controls were last read.
+frames:         ds 1
 
         macro signal value
         ld   a,value
@@ -32,10 +32,13 @@ start:  di
         ld   (HANDLER),a
         ld   hl,interrupt
         ld   (HANDLER+1),hl
+        ld   a,NEVER
+        ld   (last_frame),a
         ld   a,hi(VECTORS)
         ld   i,a
         im   2
         call shift_images
+        call list_lines
         ei
         halt
         ; With no interface the port floats, and in the top border it floats high.
@@ -63,20 +66,36 @@ start:  di
         section unpaged
 interrupt:
         ex   (sp),hl
-        ld   (.back+1),hl           ; self-modifying
-        ld   hl,(frames)
-        inc  hl
-        ld   (frames),hl
-        ld   (noted_clock),iy
-        ld   hl,(clock_before)
-        ld   (noted_before),hl
-        ld   hl,(queueing)
-        ld   (noted_queueing),hl
+        ld   (.back+1),hl           ; self-modifying, as is .kept
         pop  hl
+        push af
+        ld   (.kept+1),hl
+        ld   (noted_clock),iy
+        ld   a,(queueing)
+        ld   (noted_queueing),a
+        ld   hl,frames
+        inc  (hl)
+        ld   a,(last_frame)
+        cp   (hl)
+.kept:  ld   hl,0
+        jr   c,.due
+        pop  af
         push de
         pop  de
         ei
 .back:  jp   0
+.due:   pop  af
+        push de
+        pop  de
+        jp   put_aside
+
+; Points SP at HL and reads a word, with no interrupt between. That takes less time than one lasts.
+        macro read_from_hl
+        di
+        ld   sp,hl
+        ei
+        pop  de
+        endm
 
 ; fill: set a block of two bytes or more.
 ; In:       HL = start; BC = length; A = value

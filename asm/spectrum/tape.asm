@@ -1,6 +1,6 @@
 ; Saves, as ordinary tape blocks. The times in T-states are those of the Spectrum's own ROM.
 ;
-; A save is kept in the buffer, 128 bytes to a page, as no picture needs what was there before.
+; A save is kept in the buffer, as no picture needs what was there before.
 
 PILOT_PULSE = 2168
 HEADER_PULSES = 8063
@@ -17,11 +17,11 @@ DATA_COLOUR = 1
 
 ; The save's own count of its bytes, less the two of its checksum.
 SAVED_LENGTH = BUFFER + 2
-MOST_STORED = COLUMNS * 128
+MOST_STORED = BUFFER_BYTES
 
 HEADER_BYTES = 17
-; The header is put together beyond the longest save.
-HEADER      = BUFFER + (COLUMNS - 1) * 256 + 64
+; The header is put together where only a picture that is in hand keeps anything.
+HEADER      = WIPES
 
 ; open_storage: let the last picture have its two frames.
 ; Clobbers: AF, BC, DE, HL, IY, AF', BC', DE', HL'
@@ -31,6 +31,7 @@ open_storage:
         ld   b,2
         call wait_for_frames
         call finish_picture
+        call soil_buffer
 ; choose_slot: there is only the one.
 choose_slot:
         ret
@@ -40,9 +41,8 @@ choose_slot:
 ; Out:      HL; no carry
 ; Clobbers: F
         routine find_stored
-        add  hl,hl
-        srl  l
         set  7,h
+        or   a
         assert BUFFER == $8000
         ret
 
@@ -122,11 +122,8 @@ write_tape:
         call write_byte
 .byte:  ld   a,(hl)
         call write_byte
-        inc  l
-        jp   p,.count
-        ld   l,0
-        inc  h
-.count: dec  de
+        inc  hl
+        dec  de
         ld   a,d
         or   e
         jr   nz,.byte
@@ -265,9 +262,9 @@ read_tape:
         sbc  hl,de
         jr   c,.done
         inc  de
-        bit  4,d
-        jr   z,.byte
-        assert MOST_STORED == $1000
+        ld   a,d
+        cp   hi(MOST_STORED)
+        jr   nz,.byte
 .done:  xor  a
         out  ($FE),a
         ei

@@ -5,6 +5,7 @@
 VISTA_PAIRS = VISTA_WIDTH / 2
 ; The row under the last.
 VISTA_FOOT  = hi(BUFFER) + VISTA_HEIGHT
+        assert VISTA_ROW_BYTES > VISTA_PAIRS
         assert VISTA_HEIGHT == COLUMNS
 ; The beam has passed the picture's first row by then, on the 128K too.
 FIRST_ROW_PASSED = 14364 + (VISTA_TOP + 4) * 228
@@ -14,6 +15,7 @@ FIRST_ROW_PASSED = 14364 + (VISTA_TOP + 4) * 228
 pair_routine:   ds 2
 next_pair:      ds 1
 end_pair:       ds 1
+image_height:   ds 1
 vista_frame:    ds 1
 is_last_part:   ds 1
 ; Until the last picture has been shown: the least time since the interrupt, in 1,024s of T-states.

@@ -141,7 +141,7 @@ fn a_game_can_ask_for_either_spectrum() {
 }
 
 #[test]
-fn a_game_that_nearly_fits_a_cartridge_gives_up_its_cache_of_scenery() {
+fn a_game_that_nearly_fits_a_cartridge_does_without_what_is_spare() {
     let (rng, mut table) = (&mut Rng::with_seed(1), String::new());
     for state in 0..36 {
         let words = (0..20).map(|_| String::from_iter((0..9).map(|_| rng.alphabetic())));

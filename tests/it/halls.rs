@@ -27,8 +27,8 @@ fn models(built: &Built) -> &'static [Model] {
     &[Model::K48, Model::K128, Model::Plus3][usize::from(spectrum::is_128k(&built.roms[0]))..]
 }
 
-/// As many hunters as the +3 can show with no picture skipped.
-const HUNTERS: usize = 2;
+/// As many hunters as every model can show with no picture skipped.
+const HUNTERS: usize = 3;
 
 /// 200 such rooms are more than the NES's art ROM holds.
 fn build_for_spectrum(files: &Files) -> Built {
@@ -50,6 +50,7 @@ fn scrolls_at_full_speed(hall: Hall) {
 #[test]
 #[ignore = "slow"]
 fn a_hall_scrolls_at_full_speed() {
+    scrolls_at_full_speed(Hall::new(1, HUNTERS));
     scrolls_at_full_speed(Hall { has_magic: true, ..Hall::new(1, HUNTERS) });
 }
 
@@ -62,14 +63,16 @@ fn a_hall_scrolls_at_full_speed_among_200_others() {
 #[test]
 #[ignore = "slow"]
 fn ten_halls_with_four_hunters_keep_time() {
+    let mut figures = Vec::new();
     for seed in 0..10 {
-        let built = build(&Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, 4) }.files());
+        let built = build_for_spectrum(&Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, 4) }.files());
         for &model in models(&built) {
             let (timing, ticks) = play_on(&built, model);
-            println!("seed {seed}, {model:?}: {} of {ticks} skipped", timing.skipped_pictures);
+            figures.push(format!("seed {seed}, {model:?}: {} of {ticks}", timing.skipped_pictures));
             assert_eq!(timing.late_ticks, 0, "seed {seed}, {model:?}");
         }
     }
+    insta::assert_snapshot!(figures.join("\n"));
 }
 
 #[test]
@@ -87,26 +90,32 @@ fn eight_hunters_skip_pictures_and_the_game_keeps_time() {
 
 #[test]
 #[ignore = "slow"]
-fn with_no_cache_eight_hunters_make_at_most_one_tick_late() {
-    let built = build(&Hall::new(2, 8).files());
-    for &model in models(&built) {
-        assert!(play_on(&built, model).0.late_ticks <= 1, "{model:?}");
-    }
+fn with_memory_for_only_two_views_a_hall_keeps_time() {
+    let files = Hall::new(2, 4).files();
+    let memory = &build_for_spectrum(&files).roms[0].memory[0];
+    let fills = (memory.size - memory.used() - 3000) / 50;
+    let filled = format!(" rept {fills}\n section cold_vars, keep\n ds 50\n endr\n routine end_picture");
+    let engine = fixture::faulty("asm/spectrum/picture.asm", "routine end_picture", &filled);
+    let built = fixture::try_build(&files, &engine).0.unwrap();
+    assert_eq!(built.address(Target::Spectrum, "MOST_VIEWS"), 2);
+    let (timing, ticks) = play_on(&built, Model::K48);
+    assert!(timing.late_ticks == 0 && timing.skipped_pictures <= ticks / 2, "{timing:?}");
 }
 
 #[test]
 #[ignore = "slow"]
-fn a_busy_recording_replays_on_the_128k_and_the_plus_3() {
-    let built = build(&Hall { has_magic: true, ..Hall::new(2, 8) }.files());
+fn a_busy_recording_replays_on_every_model() {
+    let built = build(&Hall::new(2, 8).files());
     let recordings = models(&built).iter().map(|&model| {
         let machine = Box::new(load_spectrum(&built.roms[0], model));
         let mut rig = built.rig_on(Target::Spectrum, machine);
         play(&mut rig, &built.steps).unwrap();
-        assert!(rig.sessions[0].timing.skipped_pictures > 0);
+        let timing = rig.sessions[0].timing;
+        assert!(timing.skipped_pictures > 0 && timing.late_ticks == 0, "{model:?}: {timing:?}");
         rig.sessions[0].recording()
     });
     let recordings: Vec<_> = recordings.collect();
-    assert!(recordings.len() > 1);
+    assert_eq!(recordings.len(), 3);
     recordings.iter().for_each(|it| assert_eq!(*it, recordings[0]));
 }
 

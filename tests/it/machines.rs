@@ -66,7 +66,7 @@ fn mouse_is_never_late_on_any_model() {
 #[test]
 #[ignore = "slow"]
 fn spells_is_never_late_on_any_model() {
-    plays_without_a_late_tick(&build(&fixture::spells()), 200);
+    plays_without_a_late_tick(&build(&fixture::spells()), 0);
 }
 
 #[test]
@@ -160,14 +160,14 @@ fn the_renderer_never_overestimates_the_time() {
         let address = |name| built.roms[0].program.address(name).unwrap();
         let (mut machine, wait_until, elapsed) =
             (power_on(&built.roms[0]), address("wait_until"), address("elapsed"));
-        let showing = ["show_picture", "show_in_halves"].map(address);
+        let showing = address("show_picture");
         let (frame, mut began, mut checks) = (machine.cycles_per_two_frames() / 2, 0, 0);
         for buttons in frames_of(&built.record(Target::Spectrum)).into_iter().take(2800) {
             machine.set_buttons(buttons);
             loop {
                 match machine.step() {
                     Some(Stop::FrameEnd) => break,
-                    None if showing.contains(&machine.program_counter()) => {
+                    None if machine.program_counter() == showing => {
                         began = machine.cycles() / frame * frame
                     }
                     // Once the next interrupt has been seen, the sum is not used.
@@ -175,7 +175,8 @@ fn the_renderer_never_overestimates_the_time() {
                         && machine.peek(address("frames")) == 255 =>
                     {
                         let sum = [machine.peek(elapsed), machine.peek(elapsed + 1)];
-                        let believed = 8 * u64::from(u16::from_le_bytes(sum));
+                        let believed =
+                            u64::from(address("TIME_UNIT")) * u64::from(u16::from_le_bytes(sum));
                         let real = machine.cycles() - began;
                         assert!(
                             believed <= real,

@@ -50,11 +50,10 @@ fn the_crowded_scenes_cost_no_more_than_they_did() {
 }
 
 #[test]
-fn a_masked_sprite_is_drawn_in_50_t_states_a_byte_and_a_sliver_of_one_in_60() {
+fn a_masked_sprite_is_drawn_in_50_t_states_a_byte() {
     let costs = sprite_costs();
     for cost in &costs {
-        let most = if cost.place == "half out of view" { 60.0 } else { 50.0 };
-        assert!((36.0..=most).contains(&cost.drawn), "{}: {}", cost.place, cost.drawn);
+        assert!((36.0..=50.0).contains(&cost.drawn), "{}: {}", cost.place, cost.drawn);
     }
     let figures = costs
         .iter()

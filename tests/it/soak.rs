@@ -12,14 +12,19 @@ use romancer_rom::Rom;
 
 use crate::fixture::{self, Built, build};
 
-const SELF_MODIFYING: [&str; 8] = [
+const SELF_MODIFYING: [&str; 13] = [
     "interrupt",
-    "clear_pairs",
+    "put_aside",
+    "queue_image",
     "draw_sprites",
-    "pair_pages",
-    "show_boxes",
-    "box_in_band",
-    "merge_run",
+    "draw_awkward",
+    "clear_bytes",
+    "lay_out_boxes",
+    "list_slices",
+    "list_passes",
+    "draw_slices",
+    "show_stream",
+    "show_pairs",
     "put_icon",
 ];
 /// The end of the stack, which must never be reached.
@@ -45,13 +50,8 @@ fn writable(rom: &Rom) -> Vec<bool> {
     is_writable[at("stack")..][..STACK_MARGIN].fill(false);
     let hardware = match rom.target {
         Target::Spectrum => {
-            let buffer = (0..32).map(|page| {
-                (
-                    at("BUFFER") + 256 * page - 2,
-                    2 + at("STRIP") + if page < at("STRIP_PAGES") { at("STRIP_BYTES") } else { 0 },
-                )
-            });
-            buffer.chain([(0x4000, 6912)]).collect()
+            is_writable[at("picture_stack")..][..STACK_MARGIN].fill(false);
+            vec![(at("BUFFER") - 2, 2 + at("BUFFER_BYTES") + 256), (0x4000, 6912)]
         }
         Target::Nes => {
             let mapper = [0x8000, 0xC000, 0xE000].map(|register| (register, 2));
@@ -162,6 +162,7 @@ fn a_stray_write_or_a_full_stack_would_be_caught() {
             "routine end_picture",
             "routine end_picture\n ld (glyphs),a",
         ),
+        (Target::Spectrum, "asm/spectrum/picture.asm", "stack:  ds 52", "stack:  ds 20"),
         (Target::Nes, "asm/nes/memory.asm", "STACK_BYTES = 72", "STACK_BYTES = 12"),
         (Target::Nes, "asm/nes/vblank.asm", "jsr  paint_doors", "sta $7000\n jsr paint_doors"),
     ] {

@@ -37,12 +37,11 @@ pub fn timing(built: &Built, target: Target) -> Timing {
     rig.sessions[0].timing
 }
 
-/// The bytes of the Z80's instructions, but for those of the cache of scenery, which are only there
-/// if the game has memory to spare.
+/// The bytes of the Z80's instructions, but for those that make the runs of scenery.
 pub fn code_bytes(built: &Built) -> usize {
-    let (rom, spare) = (&built.roms[0], ["spectrum/runs.asm", "spectrum/scenery.asm"]);
+    let (rom, apart) = (&built.roms[0], ["spectrum/runs.asm", "spectrum/scenery.asm"]);
     let lines = rom.program.lines.iter().enumerate().filter(|(_, line)| {
-        line.is_code && !spare.iter().any(|it| built.sources.name(line.span.file).ends_with(it))
+        line.is_code && !apart.iter().any(|it| built.sources.name(line.span.file).ends_with(it))
     });
     lines.map(|(index, _)| rom.program.line_bytes(index).2.len()).sum()
 }
@@ -118,7 +117,7 @@ pub fn sprite_costs() -> Vec<SpriteCost> {
             (sum(&with) - sum(&without)) / f64::from(16 * columns)
         };
         let drawn = per_byte(&["draw_sprites"]);
-        let queued = per_byte(&["put_sprite", "queue_sprite", "place_image", "clip_sprite"]);
+        let queued = per_byte(&["put_sprite", "queue_image", "box_slot"]);
         SpriteCost { place, drawn, queued_and_drawn: drawn + queued }
     };
     places.map(cost).into()

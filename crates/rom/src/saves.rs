@@ -96,7 +96,7 @@ pub(super) fn write(game: &Game, module: &mut Module) {
 }
 
 /// The most bytes that a save of this game can take. See docs/saves.md.
-pub(super) fn longest(game: &Game) -> usize {
+pub(crate) fn longest(game: &Game) -> usize {
     let objects = game.named_objects().iter_enumerated().map(|(id, object)| {
         let states = || object.states.iter();
         let has_place = !matches!(mobility(game, id), Mobility::Fixed);

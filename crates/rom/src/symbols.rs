@@ -13,7 +13,7 @@ pub enum Symbol {
     /// These four are the Spectrum's.
     Start,
     Is128k,
-    /// The size of the cache of scenery.
+    /// The bytes that go on further views of scenery.
     SceneryBytes,
     /// The byte that says how many ticks the window is behind the game.
     PictureAge,

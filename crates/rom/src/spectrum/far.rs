@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use romancer_game::GraphicId;
-use romancer_stage::Bitmap;
 
 use super::images::{self, Use};
 use crate::Compiled;
@@ -21,7 +20,7 @@ pub struct Far {
 
 fn look_bytes(look: &Look) -> Vec<u8> {
     let frames: Vec<_> =
-        look.frames.iter().map(|frame| images::bytes(frame, Use::Sprite(look.role))).collect();
+        look.frames.iter().map(|frame| images::bytes(frame, Use::Sprite(0))).collect();
     let offset = |frame: usize| {
         1 + 2 * look.poses.len() + frames[..frame].iter().map(Vec::len).sum::<usize>()
     };
@@ -30,18 +29,18 @@ fn look_bytes(look: &Look) -> Vec<u8> {
 }
 
 impl Far {
-    /// Creatures and then things stay at hand for as long as the allowance covers their shifted copies.
-    pub fn new(compiled: &Compiled, mut allowance: usize) -> Self {
+    /// Creatures and things stay at hand, by their claims, for as long as the allowance covers their shifted copies.
+    pub fn new(compiled: &Compiled, claims: &[usize], mut allowance: usize) -> Self {
         let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
         let (everywhere, mut staying) = (sprite_set.everywhere(game), BTreeSet::new());
-        for urgency in [Role::Creature, Role::Thing] {
-            let looks = sprite_set.looks.iter().enumerate();
-            for (number, look) in looks.filter(|(_, look)| look.urgency == urgency) {
-                let cost: usize = look.frames.iter().map(images::copies_size).sum();
-                if cost <= allowance {
-                    allowance -= cost;
-                    staying.insert(number);
-                }
+        let mut queue = Vec::from_iter(sprite_set.looks.iter().enumerate());
+        queue.retain(|(_, look)| matches!(look.urgency, Role::Creature | Role::Thing));
+        queue.sort_by_key(|&(number, _)| claims[number]);
+        for (number, look) in queue {
+            let cost: usize = look.frames.iter().map(images::copies_size).sum();
+            if cost <= allowance {
+                allowance -= cost;
+                staying.insert(number);
             }
         }
         let looks = sprite_set.looks.iter().enumerate().map(|(number, look)| {
@@ -61,9 +60,8 @@ impl Far {
     }
 
     /// Gives its number.
-    pub fn add_feature(&mut self, graphic: GraphicId, bitmap: &Bitmap) -> usize {
-        self.pictures[self.first_feature + graphic.0] =
-            images::bytes(bitmap, Use::Sprite(Role::Thing));
+    pub fn add_feature(&mut self, graphic: GraphicId, art: Vec<u8>) -> usize {
+        self.pictures[self.first_feature + graphic.0] = art;
         self.first_feature + graphic.0
     }
 

@@ -5,10 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::assembly::Listing;
 use crate::memory::Purpose;
-use crate::sprite_set::{Role, SpriteSet};
-
-/// The name of all the stock scenery.
-pub const WALLS: &str = "walls and doorways";
+use crate::sprite_set::SpriteSet;
 
 /// Bits of an image's width.
 const HAS_COPIES: i32 = 7;
@@ -16,9 +13,8 @@ const IS_ONLY_ICON: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {
-    Sprite(Role),
-    /// Scenery that is only ever drawn into the cache, and so needs no copies.
-    Cached,
+    /// With its place in the queue for shifted copies.
+    Sprite(usize),
     Icon,
 }
 
@@ -92,6 +88,7 @@ impl Images {
     pub fn write_poses(
         &mut self,
         sprite_set: &SpriteSet,
+        claims: &[usize],
         is_far: impl Fn(usize) -> bool,
         listing: &mut Listing,
     ) {
@@ -99,26 +96,26 @@ impl Images {
         for (number, look) in sprite_set.looks.iter().enumerate() {
             labels.extend(look.poses.iter().map(|&frame| match is_far(number) {
                 true => "0".into(),
-                false => self.add(&look.name, &look.frames[frame], Use::Sprite(look.urgency)),
+                false => self.add(&look.name, &look.frames[frame], Use::Sprite(claims[number])),
             }));
         }
         listing.topics.begin(Purpose::Sprites, "lists of frames");
         listing.section("tables", "poses");
         listing.words(labels);
+        let frames = sprite_set.looks.iter().flat_map(|look| &look.frames);
+        listing.constant("TALLEST_SPRITE", frames.map(|it| it.height).fold(1, i32::max));
     }
 
     /// Shifts as many sprites as the allowance covers. Gives what they took.
-    /// Time is short only while the camera moves, so the player, who needs no shifting then, comes last.
     pub fn write(&self, allowance: usize, listing: &mut Listing) -> usize {
         let mut order: Vec<_> = self.images.iter().enumerate().collect();
-        order.sort_by_key(|(_, it)| (it.1 == Use::Sprite(Role::Wizard), it.1));
+        order.sort_by_key(|(_, it)| it.1);
         let (mut spent, mut shifted) = (0, Vec::new());
         for (number, image) in order {
             let sizes = copy_sizes(&image.0);
             let total: usize = sizes.iter().sum();
             let has_copies = matches!(image.1, Use::Sprite(_)) && spent + total <= allowance;
             let name = &self.names[number];
-            let purpose = if name == WALLS { Purpose::Rooms } else { Purpose::Sprites };
             if has_copies {
                 spent += total;
                 listing.topics.begin(Purpose::Spare, name);
@@ -129,7 +126,7 @@ impl Images {
             }
             // With memory to spare, it keeps out of what is contended too.
             listing.line(if has_copies { " section shifted" } else { " section tables" });
-            listing.topics.begin(purpose, name);
+            listing.topics.begin(Purpose::Sprites, name);
             listing.topics.add(format!("image_{number}"));
             if has_copies {
                 listing.words(

@@ -1,5 +1,7 @@
 //! The Spectrum: a 48K if the game fits one, and otherwise a 128K.
 
+mod buffer;
+mod claims;
 mod containers;
 mod far;
 mod images;
@@ -9,6 +11,7 @@ mod pace;
 mod panel;
 mod pictures;
 mod runs;
+mod slices;
 mod sound;
 mod stages;
 
@@ -16,7 +19,7 @@ pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 pub use loader::{MainBlock, main_block};
 pub use pace::{Cure, SlowRoom, slow_rooms};
 
-use romancer_assembler::{Failure, Program};
+use romancer_assembler::{Failure, Placed, Program};
 use romancer_base::{Sources, Stock};
 use romancer_game::Game;
 use romancer_hardware::{Cpu, Target};
@@ -28,17 +31,20 @@ use far::Far;
 use images::Images;
 use runs::{Needs, Plan};
 
-const FILES: [&str; 18] = [
-    "memory", "start", "sound", "controls", "shift", "clock", "runs", "stage", "picture", "queue",
-    "blit", "show", "scenery", "panel", "light", "far", "unpack", "tape",
+const FILES: [&str; 23] = [
+    "memory", "start", "sound", "controls", "shift", "clock", "strips", "views", "runs", "stage",
+    "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery", "panel", "light",
+    "far", "unpack", "tape",
 ];
 const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
 /// All but the screen and its attributes.
 const RAM: usize = 0x10000 - 0x5B00;
 /// About what the smallest game leaves free.
 const MOST_SPARE: usize = 15_000;
-/// The most that the cache's code and tables add to a cartridge.
-const CACHE_CODE: usize = 2500;
+/// The most that the code and tables for four views add to a cartridge.
+const VIEWS_CODE: usize = 1000;
+/// What setting up any stage takes, in T-states.
+const STAGE_TIME: usize = 160_000;
 /// The least that is given up between two tries at fitting.
 const STEP: usize = 256;
 
@@ -69,7 +75,8 @@ pub fn load_address(rom: &Rom) -> u16 {
 /// The frames that are allowed for setting up an empty room, from the T-states that each part of that
 /// was measured to take. The frame in which the ROM then waits for the beam is to spare.
 fn stage_frames(game: &Game, fetched_bytes: usize) -> usize {
-    (215_000 + 300 * (game.doors.len() + game.objects.len()) + 50 * fetched_bytes).div_ceil(69_888)
+    (STAGE_TIME + 300 * (game.doors.len() + game.objects.len()) + 50 * fetched_bytes)
+        .div_ceil(69_888)
 }
 
 struct Linker<'a> {
@@ -79,7 +86,9 @@ struct Linker<'a> {
     /// The data that is the same in every attempt.
     data: Listing,
     scenery: Needs,
-    most_cache: usize,
+    /// Each look's place in the queue for shifted copies.
+    claims: Vec<usize>,
+    most_spare: usize,
     stock: &'a Stock,
 }
 
@@ -88,10 +97,11 @@ pub(super) fn link(
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    link_with_cache(compiled, MOST_SPARE, stock, sources)
+    link_sparing(compiled, usize::MAX, stock, sources)
 }
 
-/// As [`cartridge`], but a game that is only a little too large gives up its cache of scenery.
+/// As [`cartridge`], but a game that is only a little too large makes do with one view of
+/// scenery, and no shifted copies.
 pub fn fit_cartridge(
     compiled: &Compiled,
     rom: &Rom,
@@ -99,16 +109,16 @@ pub fn fit_cartridge(
     sources: &mut Sources,
 ) -> Result<(Vec<u8>, usize), usize> {
     cartridge(rom, stock).or_else(|needed| {
-        if is_128k(rom) || needed > 0x4000 + CACHE_CODE {
+        if is_128k(rom) || needed > 0x4000 + VIEWS_CODE {
             return Err(needed);
         }
-        cartridge(&link_with_cache(compiled, 0, stock, sources).map_err(|_| needed)?, stock)
+        cartridge(&link_sparing(compiled, 0, stock, sources).map_err(|_| needed)?, stock)
     })
 }
 
-fn link_with_cache(
+fn link_sparing(
     compiled: &Compiled,
-    most_cache: usize,
+    most_spare: usize,
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
@@ -128,8 +138,17 @@ fn link_with_cache(
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));
     let rules = |is_split| assembly::rules(compiled, Cpu::Z80, is_split);
     let scenery = Needs::of(compiled);
-    let mut linker =
-        Linker { compiled, is_split: false, rules: rules(false), data, scenery, most_cache, stock };
+    let claims = claims::places(compiled, &scenery);
+    let mut linker = Linker {
+        compiled,
+        is_split: false,
+        rules: rules(false),
+        data,
+        scenery,
+        claims,
+        most_spare,
+        stock,
+    };
     let (mut linked, mut topics) = (Err(Failure::default()), Topics::default());
     let is_short = |linked: &Result<_, Failure>| {
         linked.as_ref().is_err_and(|failure| failure.unplaced_bytes() > 0)
@@ -180,9 +199,19 @@ enum Resort {
     Last,
 }
 
+/// What a try at fitting spends memory on.
+struct Outlay<'a> {
+    is_128k: bool,
+    /// On shifted copies of sprites.
+    allowance: usize,
+    plan: Plan<'a>,
+    has_far_views: bool,
+    buffer: usize,
+}
+
 impl Linker<'_> {
-    /// Spare memory holds the cache of scenery, and then shifted copies of sprites, which draw in
-    /// half the time. Some of it is in pieces too small to use, so the only sure way to find how
+    /// Spare memory holds further views of scenery, and then shifted copies of sprites, which draw
+    /// in half the time. Some of it is in pieces too small to use, so the only sure way to find how
     /// much is to try.
     fn fit(
         &self,
@@ -190,50 +219,55 @@ impl Linker<'_> {
         resort: Resort,
         sources: &mut Sources,
     ) -> (Result<Program, Failure>, Topics) {
-        let (mut allowance, mut plan) = (MOST_SPARE, self.scenery.plan(self.most_cache));
+        let [roomy, usual, least] = buffer::sizes(self.compiled, self.scenery.listed_bytes);
+        let (allowance, plan) =
+            (MOST_SPARE.min(self.most_spare), self.scenery.plan(self.most_spare));
+        let mut outlay = Outlay { is_128k, allowance, plan, has_far_views: is_128k, buffer: roomy };
         let whose = (self.compiled, Target::Spectrum);
         loop {
-            let (mut listing, spent) = self.listing(is_128k, allowance, &plan);
-            listing.is_last_try = resort == Resort::Last && spent == 0 && plan.bytes == 0;
+            let (mut listing, spent) = self.listing(&outlay);
+            let (rings, is_far) = (outlay.plan.spare_bytes(), outlay.has_far_views);
+            let can_cut_views = rings > 0 && !is_far;
+            listing.is_last_try =
+                resort == Resort::Last && spent == 0 && !can_cut_views && outlay.buffer == least;
             let linked = listing.link(whose, &FILES, &self.rules, self.stock, sources);
-            let unplaced = linked.as_ref().err().map_or(&[][..], |failure| &failure.unplaced);
-            let (cache, others): (Vec<_>, Vec<_>) =
-                unplaced.iter().partition(|section| section.name == runs::SECTION);
-            let short = others.iter().map(|section| section.size).sum::<usize>().max(STEP);
-            let is_cache_at_fault = !cache.is_empty() && (is_128k || others.is_empty());
+            let Err(Failure { unplaced, placed, .. }) = &linked else {
+                return (linked, listing.topics);
+            };
+            let short = unplaced.iter().map(|section| section.size).sum::<usize>().max(STEP);
+            let is_banked = |it: &Placed| !REGIONS.contains(&&*placed.regions[it.region].name);
             if unplaced.is_empty() {
                 return (linked, listing.topics);
-            } else if spent > 0 && !(is_128k && is_cache_at_fault) {
-                allowance = if cache.is_empty() { spent.saturating_sub(short) } else { spent / 2 };
-            } else if plan.bytes > 0 && resort != Resort::Cached {
-                // A 128K's cache is in a bank, so only doing without its code makes other room.
-                let cut = match (is_cache_at_fault, is_128k) {
-                    (true, _) => plan.bytes / 8 + 1,
-                    (false, true) => plan.bytes,
-                    (false, false) => short,
-                };
-                let before = plan.bytes;
-                plan = self.scenery.plan(before.saturating_sub(cut));
-                if !is_128k {
-                    allowance = (before - plan.bytes).saturating_sub(cut);
-                }
+            } else if is_far && resort != Resort::Cached && unplaced.iter().any(is_banked) {
+                outlay.has_far_views = false;
+            } else if spent > 0 {
+                outlay.allowance = spent.saturating_sub(short);
+            } else if outlay.buffer > usual {
+                (outlay.allowance, outlay.buffer) = (outlay.buffer - usual, usual);
+            } else if can_cut_views && resort != Resort::Cached {
+                outlay.plan = self.scenery.plan(rings.saturating_sub(short.min(STEP)));
+                outlay.allowance = rings - outlay.plan.spare_bytes();
+            } else if outlay.buffer > least && resort != Resort::Cached {
+                outlay.buffer = least;
             } else {
                 return (linked, listing.topics);
             }
         }
     }
 
-    fn listing(&self, is_128k: bool, allowance: usize, plan: &Plan) -> (Listing, usize) {
+    fn listing(&self, outlay: &Outlay<'_>) -> (Listing, usize) {
+        let Outlay { is_128k, allowance, ref plan, has_far_views, buffer } = *outlay;
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
-        let mut far = is_128k.then(|| Far::new(compiled, allowance));
+        let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance));
         images.write_poses(
             &compiled.sprite_set,
+            &self.claims,
             |look| far.as_ref().is_some_and(|far| far.has_look(look)),
             &mut data,
         );
         plan.write(&mut data);
-        stages::write(compiled, plan, &mut images, far.as_mut(), &mut data);
+        stages::write(compiled, &self.scenery.slices, far.as_mut(), &mut data);
         panel::write(compiled, &mut images, is_128k, &mut data);
         let spent = images.write(allowance, &mut data);
         let pages = data.text_pages(compiled, "bulk");
@@ -244,11 +278,14 @@ impl Linker<'_> {
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
         let fetched = far.map_or(0, |far| far.write(compiled, &mut data));
-        let mut listing = Listing::new(compiled, stage_frames(game, fetched));
+        let mut listing =
+            Listing::new(compiled, stage_frames(game, fetched) + plan.shared_frames());
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),
             ("IS_128K", is_128k.into()),
             ("IS_SPLIT", self.is_split.into()),
+            ("HAS_FAR_VIEWS", has_far_views.into()),
+            ("BUFFER_BYTES", buffer as u16),
             ("IS_TIGHT", (spent == 0).into()),
             ("OBJECTS_A_FRAME", if is_128k || game.mind_parts.brains { 4 } else { 6 }),
         ]);

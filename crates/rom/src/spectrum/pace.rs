@@ -41,7 +41,7 @@ fn sprite_time(game: &Game, rom: &Rom, object: ObjectId) -> usize {
         let mut items = rom.memory[0].items.iter();
         let has_copies = items.any(|it| it.purpose == Purpose::Spare && it.name == graphic.name);
         let (columns, height) = (graphic.width / 8, graphic.height);
-        let drawing = if has_copies { 33 * (columns + 1) } else { 102 * columns } * height;
+        let drawing = if has_copies { 33 * (columns + 1) } else { 120 * columns } * height;
         2200 + drawing + (columns + 1) * (700 + 24 * height)
     });
     times.max().unwrap_or(0)
@@ -54,11 +54,7 @@ fn judge(
     need: &Need,
     objects: &[ObjectId],
 ) -> Option<SlowRoom> {
-    let last_column = need.columns.len() - WINDOW_WIDTH as usize / 8;
-    let is_cached = need.bytes <= rom.value(Symbol::SceneryBytes).into();
-    if need.can_scroll && !is_cached {
-        return Some(SlowRoom { room, around: None, cure: Cure::Memory(need.bytes) });
-    }
+    let last_column = (need.columns[1].len() - WINDOW_WIDTH as usize / 2) / 4;
     let timed = objects.iter().map(|&id| {
         let moves = game.objects[id].states.iter().any(|state| state.mind.is_some());
         let thought = usize::from(moves) * if game.mind_parts.brains { 3000 } else { 1000 };
@@ -71,7 +67,9 @@ fn judge(
         let busy =
             timed.iter().filter(|&&(id, moves, _)| moves || (need.can_scroll && is_seen(id)));
         let busy: Vec<_> = busy.map(|&(id, _, time)| (Reverse(time), id)).collect();
-        let bytes: usize = need.columns[first..][..WINDOW_WIDTH as usize / 8].iter().sum();
+        let columns =
+            need.columns[1][4 * first..].iter().step_by(4).take(WINDOW_WIDTH as usize / 8);
+        let bytes: usize = columns.map(|it| it.bytes[0] + it.bytes[1]).sum();
         let scenery = if need.can_scroll { PANNING + 19 * bytes } else { 0 };
         let sprites: usize = busy.iter().map(|(Reverse(time), _)| time).sum();
         (LEAST + 1000 * objects.len() + scenery + sprites, left + WINDOW_WIDTH / 2, busy)
@@ -95,7 +93,14 @@ pub fn slow_rooms(compiled: &Compiled, rom: &Rom) -> Vec<SlowRoom> {
     for (id, object) in game.objects.iter_enumerated().filter(|(_, it)| it.door.is_none()) {
         residents[object.room.0].push(id);
     }
-    let needs = Needs::of(compiled).0;
-    let rooms = game.rooms.keys().zip(&needs).zip(&residents);
-    rooms.filter_map(|((room, need), objects)| judge(game, rom, room, need, objects)).collect()
+    let needs = Needs::of(compiled);
+    let plan = needs.plan(rom.value(Symbol::SceneryBytes).into());
+    let rooms = game.rooms.keys().zip(&needs.stages).zip(&residents);
+    let verdicts = rooms.filter_map(|((room, need), objects)| {
+        if need.can_scroll && plan.views(need) < 4 {
+            return Some(SlowRoom { room, around: None, cure: Cure::Memory(plan.lacks(need)) });
+        }
+        judge(game, rom, room, need, objects)
+    });
+    verdicts.collect()
 }

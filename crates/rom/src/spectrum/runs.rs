@@ -1,167 +1,273 @@
-//! The memory and the time that the cache of scenery needs. `asm/spectrum/runs.asm` describes it.
+//! The memory and the time that the views of scenery need. `asm/spectrum/views.asm` describes them.
 
-use romancer_game::Game;
-use romancer_stage::{Art, Piece, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, horizons, shell};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
+use romancer_stage::{Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
+
+use super::buffer;
+use super::slices::{self, Slices};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-pub const SECTION: &str = "scenery";
-
-const BAND_LINE: i32 = 96;
-const MARGIN: i32 = 2;
-const HEADER: usize = 6;
-/// Added to a stage's frames if its camera can leave a column's edge.
-const CAN_SCROLL: usize = 128;
+const BAND_LINE: i32 = 64;
+const BANDS: [Range<i32>; 2] = [0..BAND_LINE, BAND_LINE..WINDOW_HEIGHT];
+const COLUMNS: usize = WINDOW_WIDTH as usize / 8;
+const TABLE: usize = 256;
+const VIEW_HEADER: usize = 22;
+const RECORD_HEADER: usize = 6;
+const LINK: usize = 8;
+const PASS: usize = 6;
 const FRAME: usize = 69_888;
+/// The most frames that `view_plans` can hold.
+const MOST_FRAMES: usize = 15;
+/// What a change of room can spend on views and objects together, and on views.
+const SET_UP_FRAMES: usize = 13;
+const VIEW_FRAMES: usize = 11;
 
-/// A bit for each pair of lines, from the top of the window.
-type Pairs = u128;
-const UPPER: Pairs = (1 << (BAND_LINE / 2)) - 1;
-
-/// A bit for each line, in the even lines' word and the odd lines'.
+/// What the runs at one x have in them.
 #[derive(Clone, Copy, Default)]
-struct Lines([Pairs; 2]);
-
-impl Lines {
-    fn lowered(self, by: i32) -> Self {
-        let [even, odd] = self.0.map(|pairs| pairs << (by / 2));
-        Self(if by % 2 == 0 { [even, odd] } else { [odd << 1, even] })
-    }
+pub struct Column {
+    /// Of each band's record.
+    pub bytes: [usize; 2],
+    passes: usize,
+    /// The lines of those.
+    drawn: usize,
 }
 
 /// What one stage needs.
-#[derive(Clone)]
 pub struct Need {
-    /// The bytes of each column's runs.
-    pub columns: Vec<usize>,
-    pub bytes: usize,
-    frames: usize,
     pub can_scroll: bool,
+    /// For each even x, with fewer than four views and with four.
+    pub columns: [Vec<Column>; 2],
+    /// The size of each band's ring, with one view, two and four.
+    rings: [[usize; 2]; 3],
+    /// The most T-states that a view takes to make.
+    making: usize,
+    /// Those that it starts with.
+    objects: usize,
 }
 
-/// Each room's.
-pub struct Needs(pub Vec<Need>);
-
-/// Which stages are cached.
-pub struct Plan {
-    /// It is 0 if none is.
-    pub bytes: usize,
-    rooms: Vec<Option<Need>>,
+pub struct Needs {
+    /// The banner's is the last.
+    pub stages: Vec<Need>,
+    pub slices: Slices,
+    /// How many columns of a view are made at a time.
+    span: usize,
+    /// What the passes for that many take up in the buffer, and for one.
+    pub listed_bytes: usize,
+    column_bytes: usize,
 }
 
-/// For each pixel across some art, what is opaque and what is lit.
-fn shape(game: &Game, art: Art) -> Vec<[Lines; 2]> {
-    let bitmap = art.bitmap(game);
-    let mut columns = vec![[Lines::default(); 2]; bitmap.width as usize];
-    for (x, y, pixel) in bitmap.opaque() {
-        for (lines, is_set) in columns[x as usize].iter_mut().zip([true, Pixel::is_lit(pixel)]) {
-            lines.0[y as usize % 2] |= Pairs::from(is_set) << (y / 2);
+/// How many views each stage has.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    needs: &'a Needs,
+    /// A stage that scrolls has two, or four, if each takes no more than so many bytes.
+    most_for_two: usize,
+    most_for_four: usize,
+}
+
+/// A run takes in any slice that is within `reach` pixels of its x.
+fn columns(width: i32, pieces: &[Piece], slices: &Slices, reach: i32) -> Vec<Column> {
+    let mut columns = vec![(Column::default(), [(WINDOW_HEIGHT, 0); 2]); width as usize / 2];
+    for (piece, slice) in
+        pieces.iter().flat_map(|it| slices.get(it.art).iter().map(move |s| (it, s)))
+    {
+        let (left, lines) = (piece.x + 8 * slice.column, &slice.lines);
+        for (number, band) in BANDS.into_iter().enumerate() {
+            let top = band.start.max(piece.line + lines.start);
+            let bottom = band.end.min(piece.line + lines.end);
+            let near = ((left - reach).max(0)..=(left + reach).min(width - 2)).step_by(2);
+            for x in near.filter(|_| top < bottom) {
+                let (column, runs) = &mut columns[x as usize / 2];
+                let run = &mut runs[number];
+                *run = (run.0.min(top & !1), run.1.max((bottom + 1) & !1));
+                column.bytes[number] = RECORD_HEADER + (run.1 - run.0) as usize;
+                column.passes += 1;
+                column.drawn += (bottom - top) as usize;
+            }
         }
     }
-    columns
+    columns.into_iter().map(|it| it.0).collect()
 }
 
-/// The lines of each band's run, or 0.
-fn run_lines(pixels: &[Pairs], x: i32, margin: i32) -> [usize; 2] {
-    let near = pixels.iter().take((x + 8 + margin) as usize).skip((x - margin).max(0) as usize);
-    let lit = near.fold(0, |all, pairs| all | pairs);
-    [lit & UPPER, lit & !UPPER].map(|pairs| match pairs {
-        0 => 0,
-        _ => 2 * (pairs.ilog2() + 1 - pairs.trailing_zeros()) as usize,
-    })
-}
-
-/// What drawing a piece into the buffer takes, and looking over what it drew.
-fn piece_time(piece: &Piece) -> usize {
-    let (columns, height) = ((piece.width as usize).div_ceil(8), piece.height as usize);
-    let drawing =
-        if piece.x & 6 == 0 { 1300 + 35 * columns * height } else { 2600 + 105 * columns * height };
-    drawing + 12 * (columns + 2) * height
+/// The most that so many columns side by side add up to, at every `step`th x.
+fn fullest(columns: &[Column], step: usize, span: usize, size: impl Fn(&Column) -> usize) -> usize {
+    let sizes = Vec::from_iter(columns.iter().map(size));
+    let windows = sizes.windows(4 * span - 3).step_by(step);
+    windows.map(|it| it.iter().step_by(4).sum()).max().unwrap_or(0)
 }
 
 impl Need {
-    fn of(scenery: &Scenery, flips: bool, pieces: &[Piece], pixels: &[Pairs]) -> Self {
+    fn of(scenery: &Scenery, flips: bool, pieces: &[Piece], slices: &Slices) -> Self {
         let (width, can_scroll) = (scenery.width(), scenery.width() > WINDOW_WIDTH && !flips);
-        let margin = if can_scroll { MARGIN } else { 0 };
-        let sizes = |x| run_lines(pixels, x, margin).map(|it| if it > 0 { it + HEADER } else { 0 });
-        let edges: Vec<_> = (0..width).step_by(8).flat_map(sizes).filter(|&it| it > 0).collect();
-        let kept: usize = edges.iter().sum();
-        let shifted = (0..width).step_by(2).filter(|_| can_scroll);
-        let shifted: Vec<_> =
-            shifted.flat_map(|x| if x % 8 == 0 { [0; 2] } else { sizes(x) }).collect();
-        // One run is added before the next is dropped, and another's length can be lost at the seam.
-        let in_view = shifted.windows(WINDOW_WIDTH as usize + 2).map(|it| it.iter().sum::<usize>());
-        let ring = in_view.max().unwrap_or(0) + shifted.iter().max().unwrap_or(&0);
-        // The buffer holds 32 columns, and each filling but the first has two of the last's.
-        let lefts = (0..width - 16).step_by(WINDOW_WIDTH as usize - 16);
-        let fillings = lefts.map(|left| {
-            let seen =
-                pieces.iter().filter(|it| it.x < left + WINDOW_WIDTH && it.x + it.width > left);
-            52_000 + seen.map(piece_time).sum::<usize>()
+        let columns = [6, 8].map(|reach| columns(width, pieces, slices, reach));
+        let step = if can_scroll { 1 } else { 4 };
+        let rings = [(0, false), (0, true), (1, true)].map(|(reach, slides)| {
+            [0, 1].map(|band| {
+                let most = |span| fullest(&columns[reach], step, span, |it| it.bytes[band]);
+                // A link and a record's length can be lost at the seam.
+                most(COLUMNS) + LINK + if slides { most(1) + LINK } else { 0 }
+            })
         });
-        let columns = width as usize / 8 * if can_scroll { 2100 } else { 1100 };
-        let time = fillings.sum::<usize>() + columns + 1100 * edges.len() + 24 * kept;
-        let columns = (0..width).step_by(8).map(|x| sizes(x).iter().sum()).collect();
-        Self { columns, bytes: kept + ring, frames: (time + FRAME / 2) / FRAME, can_scroll }
+        let making = fullest(&columns[0], step, COLUMNS, |it| {
+            let runs = it.bytes.iter().filter(|&&bytes| bytes > 0).map(|bytes| 1500 + 7 * bytes);
+            runs.sum::<usize>() + 820 * it.passes + 48 * it.drawn
+        });
+        let making = making + 10_000 + 200 * pieces.len();
+        Self { can_scroll, columns, rings, making, objects: 0 }
+    }
+
+    fn rings(&self, views: usize) -> [usize; 2] {
+        self.rings[views / 2]
+    }
+
+    fn bytes(&self, views: usize) -> usize {
+        self.rings(views).iter().sum()
     }
 }
 
 impl Needs {
     pub fn of(compiled: &Compiled) -> Self {
-        let (game, mut shapes) = (&compiled.game, FxHashMap::default());
-        let mut unlined = Lines([(1 << (WINDOW_HEIGHT / 2)) - 1; 2]);
-        for horizon in horizons(game) {
-            for line in horizon.line..horizon.line + horizon.pattern.height {
-                unlined.0[line as usize % 2] &= !(1 << (line / 2));
-            }
-        }
-        let needs = compiled.scenery.iter().zip(&game.rooms).map(|(scenery, room)| {
-            let pieces = [&shell(game, scenery.sections)[..], &scenery.pieces].concat();
-            let mut stage = vec![Lines::default(); (scenery.width() + MARGIN) as usize];
-            for piece in &pieces {
-                let shape = shapes.entry(piece.art).or_insert_with(|| shape(game, piece.art));
-                for (x, column) in (piece.x & !1..).zip(&*shape).filter(|(x, _)| *x >= 0) {
-                    let Some(under) = stage.get_mut(x as usize) else { break };
-                    let [opaque, lit] = column.map(|lines| lines.lowered(piece.line).0);
-                    under.0 = [0, 1].map(|it| under.0[it] & !opaque[it] | lit[it]);
-                }
-            }
-            let pairs = |Lines([even, odd]): &Lines| even & unlined.0[0] | odd & unlined.0[1];
-            Need::of(scenery, room.flips, &pieces, &Vec::from_iter(stage.iter().map(pairs)))
+        let (game, banner) = (&compiled.game, banner::scenery());
+        let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
+        let slices = Slices::of(game, &stages);
+        let flips = game.rooms.iter().map(|room| room.flips).chain([true]);
+        let stages = stages.into_iter().zip(flips).map(|(scenery, flips)| {
+            Need::of(scenery, flips, &slices::pieces(game, scenery), &slices)
         });
-        Self(needs.collect())
+        let mut needs = Self {
+            stages: stages.collect(),
+            slices,
+            span: 2 * COLUMNS,
+            listed_bytes: usize::MAX,
+            column_bytes: 0,
+        };
+        needs.column_bytes = needs.pass_bytes(1);
+        game.objects.iter().for_each(|it| needs.stages[it.room.0].objects += 1);
+        while needs.span > 1 && needs.listed_bytes > buffer::LEAST {
+            needs.span /= 2;
+            needs.listed_bytes = needs.pass_bytes(needs.span);
+        }
+        needs
     }
 
-    /// Caches every room that needs no more than so many bytes.
-    pub fn plan(&self, most: usize) -> Plan {
-        let rooms: Vec<_> =
-            self.0.iter().map(|it| (it.bytes <= most).then(|| it.clone())).collect();
-        Plan { bytes: rooms.iter().flatten().map(|it| it.bytes).max().unwrap_or(0), rooms }
+    /// What the passes for so many columns take up in the buffer.
+    fn pass_bytes(&self, span: usize) -> usize {
+        let passes = |need: &Need| fullest(&need.columns[0], 1, span, |it| it.passes);
+        PASS * (1 + self.stages.iter().map(passes).max().unwrap_or(0))
+    }
+
+    /// The best that takes no more than so many spare bytes. Every room gets two views before any
+    /// gets four, and the plainest come first.
+    pub fn plan(&self, spare: usize) -> Plan<'_> {
+        let sizes = |views| {
+            let sizes =
+                self.stages.iter().filter(|it| it.can_scroll).map(move |it| it.bytes(views));
+            BTreeSet::from_iter(sizes)
+        };
+        let plan = |most_for_two, most_for_four| Plan { needs: self, most_for_two, most_for_four };
+        let fours = sizes(4).into_iter().rev().map(|most| plan(usize::MAX, most));
+        let twos = sizes(2).into_iter().rev().map(|most| plan(most, 0));
+        fours.chain(twos).find(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0))
     }
 }
 
-impl Plan {
-    /// The banner's stage never is, as it is drawn only once.
-    pub fn has(&self, stage: usize) -> bool {
-        self.rooms.get(stage).is_some_and(Option::is_some)
+impl Plan<'_> {
+    pub fn views(&self, need: &Need) -> usize {
+        let choices = [(4, self.most_for_four), (2, self.most_for_two)].into_iter();
+        let mut choices =
+            choices.filter(|&(views, most)| need.can_scroll && need.bytes(views) <= most);
+        choices.next().map_or(1, |it| it.0)
+    }
+
+    /// Those of the view for each shift, if any stage has it.
+    fn rings(&self) -> [Option<[usize; 2]>; 4] {
+        let mut rings = [None; 4];
+        for need in &self.needs.stages {
+            let views = self.views(need);
+            for ring in rings.iter_mut().step_by(4 / views) {
+                let (most, own) = (ring.unwrap_or([0; 2]), need.rings(views));
+                *ring = Some([0, 1].map(|band| most[band].max(own[band])));
+            }
+        }
+        rings
+    }
+
+    fn bytes(&self) -> usize {
+        self.rings().into_iter().flatten().map(|it| TABLE + VIEW_HEADER + it[0] + it[1]).sum()
+    }
+
+    /// What it takes beyond one view for every stage.
+    pub fn spare_bytes(&self) -> usize {
+        self.bytes() - Self { most_for_two: 0, most_for_four: 0, ..*self }.bytes()
+    }
+
+    /// How many more bytes would give a stage four views.
+    pub fn lacks(&self, need: &Need) -> usize {
+        Self { most_for_two: usize::MAX, most_for_four: need.bytes(4), ..*self }.bytes()
+            - self.bytes()
+    }
+
+    fn most_views(&self) -> usize {
+        self.rings().iter().flatten().count()
+    }
+
+    /// How many of a stage's views are made as it opens. Of four, the rest are made in spare time.
+    fn first_views(&self, need: &Need) -> usize {
+        let frames = VIEW_FRAMES.min(SET_UP_FRAMES.saturating_sub(need.objects.div_ceil(4)));
+        (frames * FRAME / need.making).clamp(1, self.views(need))
+    }
+
+    fn frames(&self, need: &Need) -> usize {
+        (self.first_views(need) * need.making).div_ceil(FRAME).min(MOST_FRAMES)
+    }
+
+    /// What to allow in every change of stage, if the stages are not told apart.
+    pub fn shared_frames(&self) -> usize {
+        let frames = self.needs.stages.iter().map(|it| self.frames(it)).max();
+        frames.filter(|_| self.most_views() == 1).unwrap_or(0)
     }
 
     pub fn write(&self, listing: &mut Listing) {
+        let stages = &self.needs.stages;
         listing.constants([
             ("BAND_LINE", BAND_LINE as usize),
-            ("SCENERY_MARGIN", MARGIN as usize),
-            ("RUN_HEADER", HEADER),
-            ("CAN_SCROLL", CAN_SCROLL),
-            ("HAS_SCENERY_CACHE", (self.bytes > 0).into()),
-            ("SCENERY_BYTES", self.bytes),
+            ("VIEW_HEADER", VIEW_HEADER),
+            ("RECORD_HEADER", RECORD_HEADER),
+            ("LINK_BYTES", LINK),
+            ("LIGHTS", slices::LIGHTS as usize),
+            ("COLUMN_PASS_BYTES", self.needs.column_bytes),
+            ("SPAN", self.needs.span),
+            ("MOST_VIEWS", self.most_views()),
+            ("HAS_TWO_VIEWS", stages.iter().any(|it| self.views(it) == 2).into()),
+            ("SCENERY_BYTES", self.spare_bytes()),
         ]);
+        let mut entries = Vec::new();
+        for (view, rings) in self.rings().into_iter().enumerate() {
+            let Some([upper, lower]) = rings else {
+                entries.push(" ds 6,0".to_owned());
+                continue;
+            };
+            let (name, middle) = (format!("view_of_scenery_{view}"), TABLE + VIEW_HEADER + upper);
+            let purpose = if view == 0 { Purpose::Rooms } else { Purpose::Spare };
+            listing.topics.begin(purpose, "the scenery in view, in the fullest room");
+            listing.section("views, align 256", &name);
+            listing.line(format_args!(" ds {}", middle + lower));
+            let [upper, lower] = [middle - LINK, middle + lower - LINK];
+            entries.push(format!(" db hi({name}),bank({name})\n dw {name}+{upper},{name}+{lower}"));
+        }
+        entries.truncate(if self.most_views() == 1 { 1 } else { 4 });
+        listing.topics.begin(Purpose::Rooms, "places of scenery");
+        listing.section("tables", "views");
+        listing.line(entries.join("\n"));
         listing.topics.begin(Purpose::Spare, "scenery");
-        listing.topics.add(SECTION.into());
-        listing.section("tables", "caching_frames");
-        let frames = |it: &Need| it.frames.max(1) + usize::from(it.can_scroll) * CAN_SCROLL;
-        listing.bytes(self.rooms.iter().map(|it| it.as_ref().map_or(0, frames)).chain([0]));
+        listing.section("tables", "view_plans");
+        listing.bytes(stages.iter().map(|need| {
+            let step = 4 / self.views(need);
+            16 * self.frames(need) + 4 * step * (self.first_views(need) - 1) + 4 - step
+        }));
     }
 }

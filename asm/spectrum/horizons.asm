@@ -1,0 +1,216 @@
+; The horizons. They repeat every four columns, so nothing is kept of them but their patterns.
+;
+; `horizons` has each of their four lines, from the top down: its number, its end on the screen,
+; the columns that it leaves blank at either end of the stage, and for each shift 7 bytes of its
+; pattern.
+
+HORIZON_BYTES = 4 + 4 * 7
+
+        section pinned_fast
+; The stage's last column, or 0 if it has no horizons.
+last_column:    ds 1
+; Of the x that they are aimed at: its column, where its patterns are, and the bits of each byte that
+; come from a column and not from the next.
+first_column:   ds 1
+pattern_offset: ds 1
+column_bits:    ds 1
+
+; column_of: find the stage's column that an x is in.
+; In:       DE = x
+; Out:      A, which may be negative
+; Clobbers: F, DE
+        section pinned_code
+column_of:
+        ld   a,e
+        rept 3
+        srl  d
+        rra
+        endr
+        ret
+
+; aim_horizons: choose the x that columns are counted from.
+; In:       DE = the x
+; Clobbers: AF, B, DE
+        section pinned_code
+aim_horizons:
+        call column_of
+        ld   (first_column),a
+        ld   a,e
+        and  6
+        ld   b,a
+        rrca
+        cpl
+        add  a,b
+        add  a,b
+        add  a,b
+        add  a,b
+        add  a,2
+        ld   (pattern_offset),a
+        ld   a,255
+        inc  b
+        db   $FE                    ; `cp n`, to skip the next
+.shift: add  a,a
+        djnz .shift
+        ld   (column_bits),a
+        ret
+
+; horizons_to_strip: draw those that cross a strip.
+; In:       HL = the strip, at its first line; A = the stage's column
+; Out:      IY, with the time added
+; Clobbers: AF, BC
+        section pinned_quick
+horizons_to_strip:
+        ld   c,a
+        macro try_horizon line, number
+        ld   a,line
+        cp   (hl)
+        ld   b,lo(horizons) + number * HORIZON_BYTES + 3
+        call nc,.pair
+        endm
+        try_horizon CEILING_LINE, 0
+        try_horizon FLOOR_LINE - 2, 1
+        ld   a,FRONT_LINE
+        ld   b,lo(horizons) + 3 * HORIZON_BYTES + 3
+.pair:  dec  l
+        cp   (hl)
+        inc  l
+        ret  nc
+        push de
+        push hl
+        ld   de,352 / TIME_UNIT
+        add  iy,de
+        find_line
+        jr   nc,.found
+        inc  h
+.found: ex   de,hl
+        ld   h,hi(horizons)
+        ld   l,b
+        ld   b,255
+        ld   a,c
+        cp   (hl)
+        jr   c,.left
+        ld   a,(last_column)
+        sub  c
+        jr   c,.done
+        sub  (hl)
+        jr   c,.done
+        jr   z,.right
+.masked:
+        ld   a,l
+        cp   lo(horizons) + HORIZON_BYTES + 3
+        push af
+        ld   a,c
+        and  3
+        add  a,l
+        ld   l,a
+        ld   a,(pattern_offset)
+        add  a,l
+        ld   l,a
+        ld   a,(hl)
+        and  b
+        ld   (de),a
+        pop  af
+        jr   nz,.done
+        ld   a,l                    ; the floor's has two lines
+        add  a,HORIZON_BYTES
+        ld   l,a
+        inc  de
+        ld   a,(hl)
+        and  b
+        ld   (de),a
+.done:  pop  hl
+        pop  de
+        ret
+.left:  inc  a
+        cp   (hl)
+        jr   nz,.done
+        ld   a,(column_bits)
+        cpl
+        jr   .end
+.right: ld   a,(column_bits)
+.end:   ld   b,a
+        jr   .masked
+
+; show_horizons: put some of their lines on the screen.
+; In:       HL = the first; IXL = the last line that they can be on
+; Out:      HL = the next
+; Clobbers: AF, BC, DE
+        section pinned_quick
+show_horizons:
+        ld   a,(last_column)
+        or   a
+        ret  z
+.line:  ld   a,ixl
+        cp   (hl)
+        ret  c
+        inc  l
+        ld   e,(hl)
+        inc  l
+        ld   d,(hl)
+        inc  l
+        push hl
+        ld   bc,(first_column)
+        assert pattern_offset == first_column + 1
+        ld   a,c
+        and  3
+        add  a,b
+        add  a,l
+        ld   l,a
+        ld   (saved_sp),sp
+        di
+        ld   sp,hl
+        ex   de,hl
+        pop  bc
+        pop  de
+        ld   sp,hl
+        ei
+        rept COLUMNS / 4 - 1
+        push de
+        push bc
+        endr
+        di
+        push de
+        push bc
+        ld   sp,(saved_sp)
+        ei
+        pop  de
+        ld   bc,(last_column)
+        assert first_column == last_column + 1
+        ld   a,(de)
+        add  a,b
+        add  a,COLUMNS - 1
+        sub  c
+        jr   nc,.right
+.left:  ld   a,(de)
+        sub  b
+        jr   c,.next
+        jr   z,.next
+        ld   bc,-COLUMNS
+        add  hl,bc
+        ld   b,a
+        jr   .inset
+.before:
+        ld   (hl),0
+        inc  l
+.inset: djnz .before
+        ld   a,(column_bits)
+        cpl
+        and  (hl)
+        ld   (hl),a
+.next:  ld   hl,HORIZON_BYTES - 3
+        add  hl,de
+        jr   .line
+
+.right: push hl
+        inc  a
+        jr   .edge
+.beyond:
+        ld   (hl),0
+.edge:  dec  hl
+        dec  a
+        jr   nz,.beyond
+        ld   a,(column_bits)
+        and  (hl)
+        ld   (hl),a
+        pop  hl
+        jr   .left

@@ -1,0 +1,361 @@
+; Choosing among a stage's views of its scenery, and wiping what has moved away.
+;
+; The camera moves by 2 pixels, so a stage that scrolls has a view for each of four shifts, if there
+; is the memory. Each move then makes one new column in one of them. With two views, every other
+; picture is left out while it scrolls. With one, each move makes all 32 columns.
+;
+; `views` has each one's page, its bank, and where its two rings end.
+
+FOUR_VIEWS  = 6
+TWO_VIEWS   = 4
+
+; Calls a routine that uses the chosen view.
+        macro with_view routine
+        if   HAS_FAR_VIEWS
+        ld   hl,routine
+        call call_with_view
+        else
+        call routine
+        endif
+        endm
+
+        section pinned_fast
+; The bits of the camera that choose a view.
+view_bits:      ds 1
+picture_bank:   ds 1
+; The time to show each band's WIPES, in bytes.
+wipe_bytes:     ds 4
+last_camera_x:  ds 2
+; With four views: 2 in the way that the camera has moved, and how far ahead of it they have been slid.
+camera_step:    ds 1
+camera_lead:    ds 1
+
+        if   HAS_FAR_VIEWS
+; call_with_view: call a routine with the view's bank in place.
+; In:       HL = the routine; DE, which is passed on
+; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
+        section unpaged
+call_with_view:
+        ld   a,(view_bank)
+        call .page
+        call .routine
+        xor  a
+.page:  ld   (picture_bank),a
+        page_in_a
+        ret
+.routine:
+        jp   (hl)
+        endif
+
+        if   MOST_VIEWS > 1
+; plan_views: `view_plans` has a byte for each stage. Its top four bits are the frames for making its
+; views. The next two are half of how far past the camera the last is that there is time for, and the
+; lowest two are half its `view_bits`.
+; Clobbers: AF, DE, HL
+        section cold
+plan_views:
+        ld   hl,(open_stage_stage)
+        ld   h,0
+        ld   de,view_plans
+        add  hl,de
+        ld   a,(hl)
+        add  a,a
+        and  FOUR_VIEWS
+        ld   (view_bits),a
+        ld   a,(hl)
+        rrca
+        and  FOUR_VIEWS
+        ld   (camera_lead),a
+        ld   a,(hl)
+        rept 4
+        rrca
+        endr
+        and  15
+        ld   hl,deadline
+        add  a,(hl)
+        ld   (hl),a
+        ld   a,2
+        ld   (camera_step),a
+        ret
+        endif
+
+; make_views: begin each of them afresh, from the pieces that have been listed.
+; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
+        section cold
+make_views:
+        ld   hl,(pieces_end)
+        inc  hl
+        inc  hl
+        ld   (hl),0
+        ld   hl,BUFFER
+        ld   (passes),hl
+        push ix
+        call .make
+        pop  ix
+        ret
+.make:  ld   (rules_sp),sp
+        ld   sp,picture_stack_top
+        if   MOST_VIEWS > 1
+        ld   a,(view_bits)
+.view:  push af
+        ld   hl,camera_lead
+        cp   (hl)
+        ld   hl,remake_view
+        jr   c,.chosen
+        jr   z,.chosen
+        ld   hl,owe_view
+.chosen:
+        call in_view
+        pop  af
+        ld   hl,view_bits
+        sub  1
+        jp   c,leave_picture
+        and  (hl)
+        jr   .view
+        else
+        ld   hl,remake_view
+        call in_view
+        jp   leave_picture
+        endif
+
+; in_view: choose the view for a camera, and call a routine.
+; In:       HL = the routine, which is given the camera in DE; A = how far that is from the picture's
+; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
+        routine in_view
+        push hl
+        if   MOST_VIEWS > 1
+        ld   c,a
+        add  a,a
+        sbc  a,a
+        ld   b,a
+        ld   hl,(picture_camera)
+        add  hl,bc
+        ld   b,0
+        push hl
+        ld   a,(view_bits)
+        and  l
+        ld   c,a
+        ld   hl,views
+        rept 3
+        add  hl,bc
+        endr
+        ld   c,6
+        ld   de,view_page
+        ldir
+        pop  de
+        else
+        ld   hl,views
+        ld   bc,6
+        ld   de,view_page
+        ldir
+        ld   de,(picture_camera)
+        endif
+        pop  hl
+        if   HAS_FAR_VIEWS
+        jp   call_with_view
+        else
+        jp   (hl)
+        endif
+
+; pan_scenery: bring the scenery to the picture's camera, and see that its trail is wiped. With four
+; views, each run is tall enough to do that itself after a move of 2 pixels.
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        routine pan_scenery
+        if   MOST_VIEWS > 2
+        ld   a,(view_bits)
+        cp   FOUR_VIEWS
+        jr   nz,.far
+        ld   de,(last_camera_x)
+        ld   hl,(picture_camera)
+        sbc  hl,de
+        sbc  a,a
+        add  a,a
+        inc  a
+        add  a,a
+        ld   (camera_step),a
+        inc  hl
+        inc  hl
+        res  2,l
+        ld   a,h
+        or   l
+        jr   z,.follow
+        endif
+.far:   with_view note_trails
+        call .follow
+        with_view trim_trails
+        ret
+.follow:
+        xor  a
+        ld   hl,follow_camera
+        jq   in_view
+
+        if   MOST_VIEWS > 2
+; Making a column takes about the first of these, and seldom more than the second.
+USUAL_SLIDE     = 8192 / TIME_UNIT
+LONGEST_SLIDE   = 24000 / TIME_UNIT
+
+; has_spare_time: say whether a column can be made while the picture waits for the beam.
+; In:       DE, BC, as read_clock leaves them
+; Out:      carry if so
+; Clobbers: A, F, DE, HL
+        routine has_spare_time
+        ld   hl,(earliest_start)
+        or   a
+        sbc  hl,de
+        ld   a,h
+        dec  a
+        assert USUAL_SLIDE == 256
+        cp   $80
+        ret  nc
+        ex   de,hl
+        add  hl,bc
+        ex   de,hl
+        ld   hl,LONGEST_SLIDE - INTERRUPT_PASSED
+        add  hl,de
+        ccf
+        ret  nc
+        ld   hl,LONGEST_SLIDE
+        add  hl,de
+        ld   de,(latest_start)
+        sbc  hl,de
+        ld   a,h
+        rla
+        ret
+
+; work_ahead: while a picture waits, slide another view towards where the camera is going.
+; Out:      no carry if there is none to slide; IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        routine work_ahead
+        ld   a,(view_bits)
+        sub  FOUR_VIEWS
+        jr   nz,.none
+        ld   hl,(passes)
+        ld   de,COLUMN_PASS_BYTES - BOXES
+        add  hl,de
+        jr   c,.none
+        ld   hl,(camera_step)
+        assert camera_lead == camera_step + 1
+        ld   a,h
+        add  a,l
+        and  FOUR_VIEWS
+        ret  z
+        charge 1200
+        ld   a,h
+        add  a,l
+        ld   hl,lead_view
+        call in_view
+        xor  a
+        ld   hl,aim_horizons
+        call in_view
+        scf
+        ret
+.none:  xor  a
+        ret
+
+; lead_view: slide the chosen view, or else go on to the next.
+; In:       DE = the camera
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section pinned_code
+lead_view:
+        call slide_view
+        jr   c,.next
+        ret  nz
+.next:  ld   hl,camera_step
+        ld   a,(hl)
+        inc  hl
+        add  a,(hl)
+        ld   (hl),a
+        ret
+        endif
+
+; note_trails: keep in WIPES the lines of both of each column's runs, as they are on the screen.
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL
+        section pinned_code
+note_trails:
+        charge 100 * COLUMNS
+        ld   hl,(view_page - 1)
+        ld   a,(last_camera_x)
+        and  -8 & 255
+        ld   de,WIPES
+        ld   bc,2 * COLUMNS * 256 + 255
+.run:   ld   l,a
+        ldi
+        ldi
+        add  a,4
+        djnz .run
+        ret
+
+; trim_trails: leave of those only what the new runs do not cover.
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX
+        section pinned_code
+trim_trails:
+        ld   hl,WIPES
+        call .band
+        ld   (wipe_bytes),ix
+        ld   l,lo(WIPES) + 2
+        call .band
+        ld   (wipe_bytes + 2),ix
+        ret
+
+.band:  charge 50 * COLUMNS
+        ld   ix,3 * COLUMNS         ; to look through them
+.trail: ld   a,(hl)
+        or   a
+        call nz,.trim
+        ld   a,l
+        add  a,BOX_BYTES
+        ld   l,a
+        jr   nc,.trail
+        ret
+
+.trim:  charge 160
+        ld   d,a
+        inc  l
+        ld   e,(hl)
+        dec  l
+        ld   a,(picture_camera)
+        and  -8 & 255
+        add  a,l
+        add  a,l
+        ld   bc,(view_page - 1)
+        ld   c,a
+        inc  c
+        ld   a,(bc)
+        cp   d
+        jr   nc,.left               ; the new run is all below it, or there is none
+        dec  c
+        cp   e
+        jr   z,.below
+        jr   c,.below
+        push af
+        ld   a,(bc)
+        cp   d
+        pop  bc
+        jr   c,.left                ; it sticks out at both ends
+        ld   d,b
+.left:  ld   (hl),d
+        inc  l
+        ld   (hl),e
+        dec  l
+        ld   a,d
+        sub  e
+        ld   e,a
+        rra
+        add  a,e
+        add  a,WIPE_HEADER
+        ld   e,a
+        ld   d,0
+        add  ix,de
+        ret
+.below: ld   a,(bc)
+        cp   e
+        jr   c,.left
+        ld   e,a
+        cp   d
+        jr   c,.left
+        ld   (hl),0
+        ret

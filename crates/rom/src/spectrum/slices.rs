@@ -1,0 +1,122 @@
+//! The art of scenery, in the form that `asm/spectrum/scenery.asm` describes.
+
+use std::ops::Range;
+
+use romancer_game::Game;
+use romancer_stage::{
+    Art, Bitmap, Piece, Pixel, Scenery, WIDEST_STAGE, WINDOW_HEIGHT, horizons, shell,
+};
+use rustc_hash::FxHashMap;
+
+/// A bit of a slice's line.
+pub const LIGHTS: i32 = 7;
+/// So many blank lines take longer to draw than another slice does.
+const LEAST_GAP: i32 = 10;
+const OVERHANG: usize = 64;
+const LINES: usize = WINDOW_HEIGHT as usize;
+
+/// Some lines of one column of a piece.
+pub struct Slice {
+    pub column: i32,
+    pub lines: Range<i32>,
+    pub is_black: bool,
+    bytes: Vec<u8>,
+}
+
+/// Each art's slices. They have only the black pixels that hide something, in some room.
+pub struct Slices(FxHashMap<Art, Vec<Slice>>);
+
+/// The shell and then the rest, at the even pixels that the Spectrum draws at.
+pub fn pieces(game: &Game, scenery: &Scenery) -> Vec<Piece> {
+    let all = shell(game, scenery.sections).into_iter().chain(scenery.pieces.iter().copied());
+    all.map(|piece| Piece { x: piece.x & !1, ..piece }).collect()
+}
+
+/// A doorway is black over the horizon that it breaks, which is just under it.
+fn drawing(game: &Game, art: Art) -> Bitmap {
+    let bitmap = art.bitmap(game);
+    let broken = horizons(game).into_iter().find(|it| it.wall.map(Art::Doorway) == Some(art));
+    let height = bitmap.height + broken.map_or(0, |it| it.pattern.height);
+    Bitmap::new(bitmap.width, height, |x, y| match y < bitmap.height {
+        true => bitmap.get(x, y),
+        false => Pixel::Black,
+    })
+}
+
+/// The lines of one column that have a pixel that passes a test.
+fn spans(bitmap: &Bitmap, column: i32, test: fn(Pixel) -> bool) -> Vec<Range<i32>> {
+    let mut spans: Vec<Range<i32>> = Vec::new();
+    for y in (0..bitmap.height).filter(|&y| bitmap.byte(8 * column, y, test) != 0) {
+        match spans.last_mut() {
+            Some(span) if y - span.end < LEAST_GAP => span.end = y + 1,
+            _ => spans.push(y..y + 1),
+        }
+    }
+    spans
+}
+
+fn cut(bitmap: &Bitmap) -> Vec<Slice> {
+    let layers: [fn(Pixel) -> bool; 2] = [|it| it != Pixel::Clear, |it| it == Pixel::Black];
+    let mut slices = Vec::new();
+    for column in 0..(bitmap.width + 7) / 8 {
+        for (test, is_black) in layers.into_iter().zip([false, true]) {
+            slices.extend(spans(bitmap, column, test).into_iter().map(|mut lines| {
+                // An even number is lit sooner.
+                lines.end += i32::from(!is_black && lines.len() % 2 == 1);
+                let bytes = lines.clone().map(|y| bitmap.byte(8 * column, y, test)).collect();
+                Slice { column, lines, is_black, bytes }
+            }));
+        }
+    }
+    slices
+}
+
+/// Some art's opaque pixels, each with whether it lights or hides anything.
+type Pixels = Vec<(i32, i32, Pixel, bool)>;
+
+impl Slices {
+    pub fn of(game: &Game, stages: &[&Scenery]) -> Self {
+        let mut arts: FxHashMap<Art, (Bitmap, Pixels)> = FxHashMap::default();
+        for scenery in stages {
+            // With room for a piece to hang off either end.
+            let mut is_lit = vec![[false; WIDEST_STAGE as usize + 2 * OVERHANG]; LINES];
+            for horizon in horizons(game) {
+                is_lit[horizon.line as usize..][..horizon.pattern.height as usize].fill([true; _]);
+            }
+            for piece in pieces(game, scenery) {
+                let (_, pixels) = arts.entry(piece.art).or_insert_with(|| {
+                    let bitmap = drawing(game, piece.art);
+                    let pixels = bitmap.opaque().map(|(x, y, it)| (x, y, it, it.is_lit()));
+                    (Bitmap::blank(bitmap.width, bitmap.height), pixels.collect())
+                });
+                for (x, y, pixel, matters) in pixels {
+                    let line = &mut is_lit[(piece.line + *y) as usize];
+                    let under = &mut line[(OVERHANG as i32 + piece.x + *x) as usize];
+                    *matters |= std::mem::replace(under, pixel.is_lit());
+                }
+            }
+        }
+        let slices = arts.into_iter().map(|(art, (blank, pixels))| {
+            let kept = pixels.into_iter().filter(|it| it.3).map(|(x, y, pixel, _)| ((x, y), pixel));
+            let kept: FxHashMap<_, _> = kept.collect();
+            let pixel = |x, y| kept.get(&(x, y)).copied().unwrap_or(Pixel::Clear);
+            (art, cut(&Bitmap::new(blank.width, blank.height, pixel)))
+        });
+        Self(slices.collect())
+    }
+
+    pub fn get(&self, art: Art) -> &[Slice] {
+        &self.0[&art]
+    }
+
+    pub fn bytes(&self, art: Art) -> Vec<u8> {
+        let mut bytes = vec![self.get(art).last().map_or(0, |it| it.column + 1) as u8];
+        for slice in self.get(art) {
+            let line = slice.lines.start | i32::from(!slice.is_black) << LIGHTS;
+            bytes.extend([slice.column as u8 + 1, slice.bytes.len() as u8 + 2, line as u8]);
+            bytes.extend(&slice.bytes);
+        }
+        bytes.push(0);
+        bytes
+    }
+}
