@@ -65,7 +65,8 @@ fn a_hall_scrolls_at_full_speed_among_200_others() {
 fn ten_halls_with_four_hunters_keep_time() {
     let mut figures = Vec::new();
     for seed in 0..10 {
-        let built = build_for_spectrum(&Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, 4) }.files());
+        let built =
+            build_for_spectrum(&Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, 4) }.files());
         for &model in models(&built) {
             let (timing, ticks) = play_on(&built, model);
             figures.push(format!("seed {seed}, {model:?}: {} of {ticks}", timing.skipped_pictures));
@@ -94,7 +95,8 @@ fn with_memory_for_only_two_views_a_hall_keeps_time() {
     let files = Hall::new(2, 4).files();
     let memory = &build_for_spectrum(&files).roms[0].memory[0];
     let fills = (memory.size - memory.used() - 3000) / 50;
-    let filled = format!(" rept {fills}\n section cold_vars, keep\n ds 50\n endr\n routine end_picture");
+    let filled =
+        format!(" rept {fills}\n section cold_vars, keep\n ds 50\n endr\n routine end_picture");
     let engine = fixture::faulty("asm/spectrum/picture.asm", "routine end_picture", &filled);
     let built = fixture::try_build(&files, &engine).0.unwrap();
     assert_eq!(built.address(Target::Spectrum, "MOST_VIEWS"), 2);
@@ -165,4 +167,31 @@ fn a_door_in_the_front_wall_does_not_hide_the_player() {
     };
     let unhidden = lit_above_the_door("");
     assert!(unhidden == lit_above_the_door("gate_oak"));
+}
+
+#[test]
+fn creatures_that_have_caught_the_player_stand_round() {
+    for movement in ["chase", "hunter"] {
+        let rows = (0..4).map(|it| format!("foe{it},angry,box,{movement},1\n"));
+        let places =
+            (0..4).map(|it| format!("{{ name = 'foe{it}', at = [{}, 24] }},", 90 + 8 * it));
+        let built = build(&fixture::files(&format!(
+            "== game.toml\nformat = 1\ntitle = 'Ring'
+player = {{ sprite = 'wizard', room = 'hall', at = [40, 24], energy = 255 }}
+== objects.csv\nobject,state,graphic,movement,harm\n{}
+== creatures.csv\nkind,mind,temperament,sight\nhunter,fighter,fierce,255
+== rooms.toml\n[hall]\nsections = 4\nobjects = [{}]\n== play\nwait 150",
+            String::from_iter(rows),
+            String::from_iter(places)
+        )));
+        let rig = built.lockstep();
+        let places = Vec::from_iter(rig.world.motion.objects.iter().map(|it| it.at));
+        for (number, one) in places.iter().enumerate() {
+            let is_clear = |other: &romancer_game::Position| {
+                (one.x - other.x).abs() >= 8 || (one.y - other.y).abs() >= 8
+            };
+            assert!(places[..number].iter().all(is_clear), "{movement}: {places:?}");
+            assert!(movement != "chase" || (one.x - 40).abs() <= 16, "{places:?}");
+        }
+    }
 }
