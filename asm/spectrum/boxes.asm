@@ -10,6 +10,7 @@ highest_box:    ds 1
 box_bytes:      ds 2
 ; The buffer is blank from here on.
 buffer_used:    ds 2
+        section pinned_vars
 ; Some boxes have to wait for the rest to be shown. Each keeps its bottom line for an address.
 has_overflowed: ds 1
 
@@ -181,7 +182,9 @@ lay_out_boxes:
         ld   d,0
         call write_link
         ld   (buffer_used),hl
+        if   MOST_VIEWS > 2
         ld   (passes),hl
+        endif
         ret
 
 ; run_to_box: copy whatever of a run is in a box.

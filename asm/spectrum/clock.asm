@@ -33,6 +33,7 @@ is_clock_lost:  ds 1
 longest_piece:  ds 1
 ; For what came between the interrupt and the start of the sum.
 first_doubt:    ds 2
+        section vars
 ; As a picture is to be shown, the least time since the interrupt.
 elapsed:        ds 2
 

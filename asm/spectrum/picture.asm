@@ -19,16 +19,13 @@ rules_sp:       ds 2
 last_frame:     ds 1
 ; Where the picture in hand goes on from. The second byte is 0 if there is none.
 next_step:      ds 2
-        section pinned_fast
-                ds 2
-context:        ds CONTEXT_BYTES
-picture_stack:  ds 52
-picture_stack_top:
 
         section fast
 minus_camera:   ds 2
+        if   HAS_TWO_VIEWS
 ; The low byte of the camera, in the last tick.
 previous_camera: ds 1
+        endif
 is_panning:     ds 1
 ; This tick's sprites are being ignored, as an earlier picture is in hand.
 is_skipping:    ds 1
@@ -239,9 +236,9 @@ make_picture:
         if   MOST_VIEWS > 2
         xor  a
         ld   (camera_lead),a
-        endif
         ld   h,hi(BUFFER)
         ld   (passes),hl
+        endif
         ld   a,(is_panning)
         or   a
         call nz,pan_scenery

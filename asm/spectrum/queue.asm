@@ -19,6 +19,7 @@ LOST        = 1
 
         section fast
 sprite_jobs_end: ds 2
+        section vars
 has_lost_sprite: ds 1
         section vars, align SLOT_BYTES
 ; For each slot, its last sprite's box: left and right columns, top and bottom lines. Then that

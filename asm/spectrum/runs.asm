@@ -18,6 +18,7 @@ RING_FIELDS = 10
 view_page:      ds 1
 view_bank:      ds 1
 view_ends:      ds 4
+        section pinned_vars
 is_leftward:    ds 1
 
         macro get_field high, low, field
@@ -117,8 +118,10 @@ remake_view:
         push de
         call empty_view
         pop  de
+        if   MOST_VIEWS > 1
         xor  a
         ld   (is_leftward),a
+        endif
         ld   b,COLUMNS / SPAN
 .span:  push bc
         push de

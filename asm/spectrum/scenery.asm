@@ -19,10 +19,21 @@ NO_PASS     = 255
 pieces:         ds MOST_PIECES * PIECE_BYTES + 3
         section pinned_fast
 pieces_end:     ds 2
+        if   MOST_VIEWS > 2
+; They come after any boxes that are waiting to be shown.
 passes:         ds 2
+        endif
 ; The runs that are being made: the first one's place in the view, and how many columns.
 runs_x:         ds 1
 runs_columns:   ds 1
+
+        macro find_passes pair
+        if   MOST_VIEWS > 2
+        ld   pair,(passes)
+        else
+        ld   pair,BUFFER
+        endif
+        endm
 
 ; list_slices: list the passes for some empty runs, and give those their lines.
 ; In:       DE = the first one's x; A = how many columns
@@ -53,7 +64,7 @@ list_slices:
         add  a,WIDEST_PIECE + 1
         ld   b,a
         exx
-        ld   hl,(passes)
+        find_passes hl
         exx
         ld   hl,pieces - PIECE_BYTES
 .next:  ld   e,PIECE_BYTES
@@ -256,7 +267,7 @@ list_passes:
         section pinned_quick
 draw_slices:
         ld   (saved_sp),sp
-        ld   sp,(passes)
+        find_passes sp
 .next:  pop  bc
         pop  de
         ld   a,d

@@ -106,7 +106,12 @@ show_stream:
 ; its code's, after the `pop de`.
 PAIRS = WINDOW_HEIGHT / 2 + 1
         section pinned_quick, align 256
-line_addresses: ds 256
+line_addresses: ds 2 * PAIRS
+; What is left of the page is the picture's own, with a word for the interrupt to spoil.
+                ds 2
+context:        ds CONTEXT_BYTES
+picture_stack:  ds 256 - 2 * PAIRS - 2 - CONTEXT_BYTES
+picture_stack_top:
 line_codes:     ds 2 * PAIRS
 
 ; list_lines: fill those in.

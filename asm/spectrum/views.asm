@@ -22,7 +22,9 @@ TWO_VIEWS   = 4
         section pinned_fast
 ; The bits of the camera that choose a view.
 view_bits:      ds 1
+        if   HAS_FAR_VIEWS
 picture_bank:   ds 1
+        endif
 ; The time to show each band's WIPES, in bytes.
 wipe_bytes:     ds 4
 last_camera_x:  ds 2
@@ -87,8 +89,10 @@ make_views:
         inc  hl
         inc  hl
         ld   (hl),0
+        if   MOST_VIEWS > 2
         ld   hl,BUFFER
         ld   (passes),hl
+        endif
         push ix
         call .make
         pop  ix
@@ -193,7 +197,7 @@ make_views:
         if   MOST_VIEWS > 2
 ; Making a column takes about the first of these, and seldom more than the second.
 USUAL_SLIDE     = 8192 / TIME_UNIT
-LONGEST_SLIDE   = 24000 / TIME_UNIT
+LONGEST_SLIDE   = 34000 / TIME_UNIT
 
 ; has_spare_time: say whether a column can be made while the picture waits for the beam.
 ; In:       DE, BC, as read_clock leaves them
