@@ -4,7 +4,7 @@
 ; draw_sprites: carry out the sprite jobs. Unless some boxes are waiting for the buffer, an interrupt
 ; may spoil those that have been done.
 ; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
         section quick
 draw_sprites:
         ld   hl,(sprite_jobs_end)
