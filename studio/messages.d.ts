@@ -177,7 +177,7 @@ export type Patch = [number, number, number, number];
  */
 export type Place = [number, number, number];
 
-export type Playback = "loop" | "once" | "moving";
+export type Playback = "loop" | "once" | "moving" | "walking";
 
 export type Plot = {
 /**
@@ -205,7 +205,7 @@ talk: Array<[string, string]>,
 /**
  * The stock ones, and the game's own.
  */
-minds: Array<string>,
+minds: Array<string>, themes: Array<string>,
 /**
  * What would be undone, and redone.
  */

@@ -32,7 +32,7 @@ choose_slot:
 ; Out:      Y
 ; Writes:   target
 ; Clobbers: A
-        section cold
+        section pinned_cold
 find_stored:
         eor  #$FF
         asl
@@ -48,7 +48,7 @@ find_stored:
 ; stored: see machine.og.
 ; Out:      A
 ; Clobbers: X, Y
-        section cold
+        section pinned_cold
 stored: lda  stored_at
         ldx  stored_at+1
         jsr  find_stored
@@ -57,7 +57,7 @@ stored: lda  stored_at
 
 ; store: see machine.og.
 ; Clobbers: A, X, Y
-        section cold
+        section pinned_cold
 store:  lda  store_at
         ldx  store_at+1
         jsr  find_stored

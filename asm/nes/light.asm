@@ -1,4 +1,7 @@
-; Darkness and tunnels, which change the stage's three colours, and pictures.
+; Darkness and tunnels, which change the stage's colours, and pictures.
+
+; The bytes of `palette` that are the stage's own, after the first.
+STAGE_COLOURS = 11
 
         section zero_page
 is_palette_stale: ds 1
@@ -11,15 +14,35 @@ borrowed_tiles: ds 1
 ; The most of the background's patterns that the window and the panel can differ in, in K.
 SWITCHED_PATTERNS = (HAS_PICTURES || HAS_VISTAS) * 3 + (HAS_PICTURES || HAS_VISTAS || BORROWS_TILES)
 
-; light_stage: see machine.og. `stage_colours` has three for each ink.
+        section vars
+lit_colours:    ds STAGE_COLOURS * HAS_DARKNESS
+
+; light_stage: see machine.og. `stage_colours` starts with the three for darkness.
 ; Clobbers: A, X, Y
         section cold
 light_stage:
-        lda  light_stage_ink
-; light_in_a: the same.
-; In:       A = the ink
+        ldx  #STAGE_COLOURS
+.colour:
+        txa
+        and  #3
+        beq  .next
+        tay
+        lda  stage_colours-1,y
+        ldy  light_stage_ink
+        beq  .chosen
+        lda  lit_colours-1,x
+.chosen:
+        sta  palette,x
+.next:  dex
+        bne  .colour
+        inc  is_palette_stale
+        rts
+
+; colour_vista: see machine.og. `stage_colours` has three for each ink.
 ; Clobbers: A, X, Y
-light_in_a:
+        section cold
+colour_vista:
+        lda  colour_vista_ink
         sta  count
         asl
         adc  count
@@ -70,7 +93,7 @@ put_tunnel:
         endm
 
 ; put_picture: see machine.og. A picture is 256 tiles, the window's map, 48 bytes of attributes
-; and its colours for the first and the last palettes.
+; and its colours for the first three palettes.
 ; Clobbers: A, X, Y
         section cold
 put_picture:
@@ -95,9 +118,9 @@ put_picture:
         inx
         cpx  #48
         bne  .attribute
-        rept 6, colour
+        rept 9, colour
         lda  (source),y
-        sta  palette + 1 + colour / 3 * 12 + colour % 3
+        sta  palette + 1 + colour / 3 * 4 + colour % 3
         iny
         endr
         jsr  page_home

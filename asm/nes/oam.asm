@@ -1,4 +1,5 @@
-; Breaks the listed sprites into hardware sprites, for each of a picture's two frames.
+; Breaks the listed sprites into hardware sprites, for each of a picture's two frames. It changes
+; no bank and no interrupt uses it, so it can lie with the tables, where there is more space.
 
 OAM_SPRITES = 64
 LINE_LIMIT  = 8
@@ -25,15 +26,19 @@ piece_x:        ds MOST_PIECES
 ; The piece for each place in OAM, and the places of those that are on a crowded line.
 order:          ds MOST_PIECES
 crowd:          ds MOST_PIECES
-; How many more pieces are on each line than on the one above. It is all 0 between frames.
-line_changes:   ds 256
+; How many more pieces are on each line than on the one above, from the window's top to two pieces
+; below its foot. It is all 0 between frames.
+CHANGING_LINES = WINDOW_HEIGHT + 2 * PIECE_HEIGHT + 1
+first_change:   ds CHANGING_LINES
+line_changes = first_change - (WINDOW_TOP - 1)
 ; The first line of each crowded span, and the line after its last. Any more spans join the last.
 MOST_EDGES  = 32
 span_edges:     ds MOST_EDGES
 
 ; draw_stage: fill the two pages of OAM that are not on show.
 ; Clobbers: A, X, Y
-        routine draw_stage
+        section tables
+draw_stage:
         lda  making_page
         eor  #2
         and  #2
@@ -50,7 +55,8 @@ span_edges:     ds MOST_EDGES
 
 ; list_pieces: break the sprites into the pieces that are in view.
 ; Clobbers: A, X, Y
-        routine list_pieces
+        section tables
+list_pieces:
         lda  #0
         sta  piece_count
         lda  sprite_count
@@ -135,7 +141,8 @@ span_edges:     ds MOST_EDGES
 
 ; find_crowded_spans: find the lines with too many pieces, and clear `line_changes`.
 ; Clobbers: A, X, Y
-        routine find_crowded_spans
+        section tables
+find_crowded_spans:
 LAST_LINE = WINDOW_TOP + WINDOW_HEIGHT + PIECE_HEIGHT
         lda  #0
         sta  span_count
@@ -172,7 +179,8 @@ LAST_LINE = WINDOW_TOP + WINDOW_HEIGHT + PIECE_HEIGHT
 ; order_pieces: keep the pieces in order of depth, except that those on a crowded line take turns
 ; at each other's places. If there are too many for OAM, all do.
 ; Clobbers: A, X, Y
-        routine order_pieces
+        section tables
+order_pieces:
         lda  turn
         clc
         adc  #TURN_STEP
@@ -235,7 +243,8 @@ LAST_LINE = WINDOW_TOP + WINDOW_HEIGHT + PIECE_HEIGHT
 
 ; write_oam: fill one page.
 ; Clobbers: A, X, Y
-        routine write_oam
+        section tables
+write_oam:
         lda  half
         cmp  #1
         lda  making_page

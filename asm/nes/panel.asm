@@ -157,16 +157,24 @@ clear_panel:
         point source, panel_map
         ldx  #PANEL_ROWS * 2        ; as many bytes as that many tiles
         jsr  upload_tiles
-        aim_ppu NAMETABLE + $3C0
-        point source, attributes
-        ldx  #4
-        jsr  upload_tiles
+        aim_ppu ATTRIBUTES + ATTRIBUTE_BYTES
+        ldx  #64 - ATTRIBUTE_BYTES
+        lda  #$FF
+.attribute:
+        sta  PPU_DATA
+        dex
+        bne  .attribute
         aim_ppu FIRST_ICON_TILE * 16
         ldx  #(FIRST_STAGE_TILE - FIRST_ICON_TILE) * 2
-        lda  #0
-.blank: rept 8
+.plane: txa
+        lsr
+        lda  #PAPER_LOW_PLANE
+        bcc  .chosen
+        lda  #PAPER_HIGH_PLANE
+.chosen:
+        rept 8
         sta  PPU_DATA
         endr
         dex
-        bne  .blank
+        bne  .plane
         rts

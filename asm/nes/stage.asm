@@ -1,21 +1,21 @@
 ; The background. A stage can be wider than the two nametables, so it is kept in RAM, and the
 ; columns just out of view on each side are written again on every tick.
 ;
-; A stage is its three colours, any choice of sprite palettes (see `load_palettes`), a count of tiles
-; and the address of each, the same for those that it borrows room for if any stage does, and then its
-; map, row by row: a byte under 128 is that many tiles as they
-; are, one over is so many less 128 that repeat the tile four places back, and 0 is the end.
+; A stage is the colours of its three palettes, those of the sprites (see `load_palettes`), a count of
+; tiles and the address of each, the same for those that it borrows room for if any stage does, its
+; attributes and its map. The last two are packed, as `unpack_map` says.
 
 MAP_ROWS    = WINDOW_HEIGHT / 8
 ; How many columns beyond the window are kept ready.
 AHEAD       = 4
+HAS_WIDE_STAGES = MAP_COLUMNS > 64
 
         section cold_vars
-map_lead:   ds 4
 map:        ds MAP_COLUMNS * MAP_ROWS
         section zero_page
 stage_at:   ds 2
 count:      ds 1
+period:     ds 1
 
 ; open_stage: see machine.og.
 ; Clobbers: A, X, Y
@@ -78,16 +78,27 @@ load_stage:
         dex
         bpl  .fixed
         ldy  #0
+        ldx  #1
+.own:   txa
+        and  #3
+        beq  .black
         jsr  next_stage_byte
-        sta  palette+1
-        jsr  next_stage_byte
-        sta  palette+2
-        sta  palette+16+STAGE_SPRITE_PALETTE*4+2
-        jsr  next_stage_byte
-        sta  palette+3
-        sta  palette+16+STAGE_SPRITE_PALETTE*4+3
+        sta  palette,x
+.black:
+        if   HAS_DARKNESS
+        lda  palette,x
+        sta  lit_colours-1,x
+        endif
+        inx
+        cpx  #STAGE_COLOURS + 1
+        bne  .own
         if   SCHEMES
         jsr  load_palettes
+        else
+        rept 2, colour
+        jsr  next_stage_byte
+        sta  palette + 16 + STAGE_SPRITE_PALETTE * 4 + 2 + colour
+        endr
         endif
 
         aim_ppu FIRST_STAGE_TILE * 16
@@ -103,34 +114,56 @@ load_stage:
         jsr  load_tiles
         endif
 
-        point target, map_lead
+        jsr  unpack_map
+        jsr  load_attributes
+        jsr  unpack_map
+        jsr  forget_doors
+        jsr  page_home
+
+        lda  next_camera
+        sta  shown_camera
+        lda  next_camera+1
+        sta  shown_camera+1
+        jmp  fill_columns
+
+; unpack_map: read a period, and then runs. A byte under 128 is that many bytes as they are, one over
+; is so many less 128 that repeat those a period back, and 0 is the end.
+; Out:      Y = 0
+; Writes:   stage_at, map
+; Clobbers: A, X
+        section cold
+unpack_map:
+        ldy  #0
+        jsr  next_stage_byte
+        sta  period
+        point target, map
 .run:   jsr  next_stage_byte
         tax
-        beq  .unpacked
-        bmi  .repeat
-.plain: jsr  next_stage_byte
-        ldy  #4
-        sta  (target),y
-        ldy  #0
-        inc  target
-        bne  .counted
-        inc  target+1
-.counted:
-        dex
-        bne  .plain
-        beq  .run
-.repeat:
+        beq  .done
         and  #$7F
         sta  count
+        cpx  #$80
         lda  target
-        clc
-        adc  #4
+        ldx  target+1
+        bcs  .repeat
+        lda  stage_at
         sta  source
-        lda  target+1
-        adc  #0
-        sta  source+1
-.copy:  lda  (target),y
-        sta  (source),y
+        ldx  stage_at+1
+        stx  source+1
+        adc  count
+        sta  stage_at
+        bcc  .copy
+        inc  stage_at+1
+        bcs  .copy
+.repeat:
+        sbc  period
+        sta  source
+        bcs  .same_page
+        dex
+.same_page:
+        stx  source+1
+.copy:  lda  (source),y
+        sta  (target),y
         iny
         cpy  count
         bne  .copy
@@ -142,15 +175,7 @@ load_stage:
         bcc  .run
         inc  target+1
         bcs  .run
-.unpacked:
-        jsr  forget_doors
-        jsr  page_home
-
-        lda  next_camera
-        sta  shown_camera
-        lda  next_camera+1
-        sta  shown_camera+1
-        jmp  fill_columns
+.done:  rts
 
 ; fill_columns: write every column that is kept ready, while the PPU is not drawing.
 ; Clobbers: A, X, Y
@@ -162,6 +187,9 @@ load_stage:
         inx
         dey
         bne  .column
+        if   HAS_WIDE_STAGES
+        jsr  write_shared_attributes
+        endif
         lda  #CONTROL
         sta  PPU_CONTROL
         rts
@@ -227,9 +255,12 @@ load_palettes:
         rts
 
 ; stream_columns: write the column at each end of those that are kept ready.
-; Clobbers: A, X
+; Clobbers: A, X, Y
         routine stream_columns
         jsr  leftmost_column
+        if   HAS_WIDE_STAGES
+        jsr  stream_attributes
+        endif
         jsr  write_column
         txa
         clc

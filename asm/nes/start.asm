@@ -65,7 +65,10 @@ start:  ldx  #lo(stack + STACK_BYTES - 1)
         lda  #0
         tax
 .clear: sta  0,x
-        sta  line_changes,x
+        cpx  #CHANGING_LINES
+        bcs  .cleared
+        sta  first_change,x
+.cleared:
         inx
         bne  .clear
         sta  queue_length

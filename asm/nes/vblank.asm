@@ -61,7 +61,7 @@ nmi:    pha
         lda  is_palette_stale
         beq  .lit
         aim_ppu $3F01
-        rept 3, colour
+        rept 3 + (STAGE_COLOURS - 3) * HAS_DARKNESS, colour
         lda  palette + 1 + colour
         sta  PPU_DATA
         endr

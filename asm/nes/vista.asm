@@ -52,7 +52,10 @@ open_vista:
         stx  vista_mask
         stx  has_picture
         rts
-.clear: sta  PPU_ADDRESS
+.clear: pha
+        jsr  clear_attributes
+        pla
+        sta  PPU_ADDRESS
         lda  #WINDOW_TOP / 8 * 32
         sta  PPU_ADDRESS
         lda  #0
@@ -63,13 +66,6 @@ open_vista:
         dex
         bne  .four
         rts
-
-; colour_vista: see machine.og.
-; Clobbers: A, X, Y
-        section cold
-colour_vista:
-        lda  colour_vista_ink
-        jmp  light_in_a
 
 ; begin_vista: choose this part's pairs, and in part 0 exchange the nametables.
 ; Clobbers: A, X

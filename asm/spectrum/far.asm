@@ -1,8 +1,10 @@
 ; Whatever is too bulky to be at hand. On the 128K it is in the other banks, and a room's share is
 ; copied into `cache` as the room is entered.
 ;
-; `far_index` has a bank, an address and a length for each look, feature and stage in turn. A look
+; `far_index` has a bank, an address and a length for each look, piece of scenery and list of them. A look
 ; is the number of its poses, each one's offset, and its images. One of length 0 is always at hand.
+; A game that is split packs them. Each entry then also says how far after its place to put it,
+; where it is unpacked over itself, or has 0 if it is not packed.
 
 ; text_symbol: see machine.og. `text_pages` has each page's address, and on the 128K its bank.
 ; Out:      A
@@ -90,7 +92,7 @@ enter_rules:
 
         if   IS_128K
 BOUNCE_BYTES = 96
-INDEX_BYTES = 5
+INDEX_BYTES = 5 + 2 * IS_SPLIT
 
         section unpaged
 bounce:         ds BOUNCE_BYTES
@@ -101,7 +103,7 @@ cache_end:      ds 2
 index_entry:    ds INDEX_BYTES
         section vars
 ; Where each look and feature is in the cache, or 0.
-cached:         ds 2 * FIRST_FAR_STAGE
+cached:         ds 2 * shells
 
 ; copy_far: copy from another bank to anywhere.
 ; In:       A = the bank; HL = from; DE = to; BC = the length, which is not 0
@@ -149,7 +151,7 @@ empty_cache:
         ld   hl,cache
         ld   (cache_end),hl
         ld   hl,cached
-        ld   bc,2 * FIRST_FAR_STAGE
+        ld   bc,2 * shells
         xor  a
         jp   fill
 
@@ -161,6 +163,9 @@ empty_cache:
 fetch:  ld   d,h
         ld   e,l
         add  hl,hl
+        if   IS_SPLIT
+        add  hl,de
+        endif
         add  hl,hl
         add  hl,de
         ld   de,far_index
@@ -173,14 +178,44 @@ fetch:  ld   d,h
         ld   a,b
         or   c
         ret  z
-        ld   a,(index_entry)
-        ld   hl,(index_entry + 1)
         ld   de,(cache_end)
         push de
+        if   IS_SPLIT
+        ld   hl,(index_entry + 5)
+        ld   a,h
+        or   l
+        push af
+        add  hl,de
+        push hl
+        ex   de,hl
+        endif
+        ld   a,(index_entry)
+        ld   hl,(index_entry + 1)
         call copy_far
+        if   IS_SPLIT
+        pop  hl
+        pop  af
+        ld   bc,(cache_end)
+        call nz,unpack_fetched
+        endif
         ld   (cache_end),de
         pop  hl
         or   h
+        ret
+
+; unpack_fetched: as `unpack`, but to BC.
+; Clobbers: AF, BC, DE, HL
+        section cold
+unpack_fetched:
+        ld   d,b
+        ld   e,c
+        push ix
+        ex   af,af'
+        push af
+        call unpack
+        pop  af
+        ex   af,af'
+        pop  ix
         ret
 
 ; fetch_once: the same, unless it is there already.

@@ -15,6 +15,34 @@ first_column:   ds 1
 pattern_offset: ds 1
 column_bits:    ds 1
 
+; choose_horizons: give them a theme's patterns. `theme_horizons` has the number of each theme's
+; four in `horizon_patterns`.
+; In:       A = the theme
+; Clobbers: AF, BC, DE, HL
+        section cold
+choose_horizons:
+.PATTERN = HORIZON_BYTES - 4
+        ld   e,a
+        ld   d,0
+        ld   hl,theme_horizons
+        add  hl,de
+        ld   b,(hl)
+        inc  b
+        ld   de,4 * .PATTERN
+        ld   hl,horizon_patterns - 4 * .PATTERN
+.skip:  add  hl,de
+        djnz .skip
+        ld   de,horizons
+        ld   a,4
+.line:  rept 4
+        inc  e
+        endr
+        ld   c,.PATTERN
+        ldir
+        dec  a
+        jr   nz,.line
+        ret
+
 ; column_of: find the stage's column that an x is in.
 ; In:       DE = x
 ; Out:      A, which may be negative

@@ -106,7 +106,7 @@ HANDLER     = $FDFD
         group shifted, quick | gaps | slow
 ; What is pinned has to be below $C000 on a 128K.
         if   IS_128K
-        group paged, minds
+        group paged, minds | slow | near
         group pinned_fast, top | near
         group pinned_vars, near | basic | slow
         group pinned_cold_vars, basic | slow | near

@@ -4,6 +4,7 @@
 PANEL_PAGE  = hi(SCREEN) + $10
 PANEL_START = (WINDOW_HEIGHT - 128) / 8 * COLUMNS
 BRIGHT      = $40
+PAPER       = $38
 
 ; panel_cell: find a cell's top line.
 ; In:       A = row; E = column
@@ -256,7 +257,9 @@ banner_line:
         and  3
         or   hi(ATTRIBUTES)
         ld   d,a
-        ld   a,BRIGHT | 6
+        ld   a,(de)
+        and  PAPER
+        or   BRIGHT | 6
         ld   (de),a
         ld   d,b
         inc  e

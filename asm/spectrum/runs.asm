@@ -140,6 +140,10 @@ remake_view:
 ; Clobbers: AF, BC, DE, HL
         section pinned_code
 owe_view:
+        if   MOST_VIEWS > 1
+        ld   a,1
+        ld   (is_owing),a
+        endif
         inc  d
 ; empty_view: take all the runs out of the chosen view.
 ; In:       DE = its camera

@@ -1,8 +1,9 @@
 ; Opening a stage: its colour and its list of scenery.
 ;
-; A stage in `stages` is its length and then the numbers of its placements. A placement is an
-; image, an x with flags in its high byte, and a line. On the 128K a stage is far, and is its
-; count and the placements themselves; there an image under $4000 is the number of a far one.
+; `stages` has a list for each stage, and `shells` one for each theme. A list is its length and then
+; the numbers of its placements. A placement is an image, an x with flags in its high byte, and a
+; line. On the 128K a list is far, and is its count and the placements themselves; there an image
+; under $4000 is the number of a far one, as `stages` and `shells` are.
 
 PLACEMENT_BYTES = 5
 
@@ -18,36 +19,15 @@ open_stage:
         ld   (is_stage_new),a
         if   IS_128K
         call empty_cache
-        ld   hl,(open_stage_stage)
-        ld   h,0
-        ld   de,FIRST_FAR_STAGE
-        add  hl,de
-        call fetch
-        ld   e,(hl)
-        ld   d,0
-        inc  hl
-        else
-        ld   hl,stages
-        ld   a,(open_stage_stage)
-        ld   b,a
-        inc  b
-        ld   d,0
-        ld   e,d
-.skip:  add  hl,de
-        ld   e,(hl)
-        inc  hl
-        djnz .skip
         endif
         ld   a,(open_stage_style)
         push af
-        push hl
-        push de
         and  $0F
         inc  a
         add  a,a
         add  a,a
         ld   l,a
-        ld   h,d
+        ld   h,0
         add  a,2 * ROOM_LEFT / 8 - 1
         ld   (last_column),a
         rept 3
@@ -56,18 +36,23 @@ open_stage:
         ld   (wall_width),hl
         ld   hl,pieces
         ld   (pieces_end),hl
-        ld   hl,shell
-        ld   c,SHELL_BYTES
-        call add_pieces
-        pop  bc
-        pop  hl
-        inc  c
-        dec  c
-        if   IS_128K
-        call nz,add_far_pieces
+        if   THEMES > 1
+        ld   hl,(open_stage_stage)
+        ld   h,0
+        ld   de,stage_themes
+        add  hl,de
+        ld   a,(hl)
+        push af
+        call choose_horizons
+        pop  af
         else
-        call nz,add_pieces
+        xor  a
         endif
+        ld   hl,shells
+        call add_list
+        ld   a,(open_stage_stage)
+        ld   hl,stages
+        call add_list
         ld   hl,(open_stage_camera)
         ld   (picture_camera),hl
         xor  a
@@ -104,6 +89,10 @@ open_stage:
         endr
         and  7
         or   BRIGHT
+        if   HAS_TINTS
+        call colour_window
+        jp   paint_tints
+        endif
 ; colour_window: set the window's attributes.
 ; In:       A = the attribute
 ; Clobbers: F, BC, DE, HL
@@ -148,11 +137,25 @@ colour_window:
         jr   nz,.page
         ret
 
-; add_pieces: put placements on the list. A number from LONG_NUMBER up has a second byte.
-; In:       HL = their numbers; C = how many bytes those take
+; add_list: put a list's placements among the stage's pieces.
+; In:       HL = the first list; A = which
 ; Clobbers: AF, BC, DE, HL
         section cold
-add_pieces:
+        if   !IS_128K
+add_list:
+        ld   b,a
+        inc  b
+        ld   de,0
+.skip:  add  hl,de
+        ld   e,(hl)
+        inc  hl
+        djnz .skip
+        ld   c,e
+        inc  e
+        dec  e
+        ret  z
+; A number from LONG_NUMBER up has a second byte.
+.piece:
         ld   d,0
         ld   a,(hl)
         inc  hl
@@ -177,14 +180,20 @@ add_pieces:
         pop  bc
         pop  hl
         dec  c
-        jr   nz,add_pieces
+        jr   nz,.piece
         ret
-
-        if   IS_128K
-; add_far_pieces: put a far stage's placements on the list, and fetch their images.
-; In:       HL = the first, in the cache; C = how many
-; Clobbers: AF, BC, DE, HL
-add_far_pieces:
+        else
+add_list:
+        ld   e,a
+        ld   d,0
+        add  hl,de
+        call fetch
+        ld   a,(hl)
+        inc  hl
+        or   a
+        ret  z
+        ld   c,a
+.piece:
         push bc
         push hl
         ld   a,(hl)
@@ -207,7 +216,7 @@ add_far_pieces:
         add  hl,bc
         pop  bc
         dec  c
-        jr   nz,add_far_pieces
+        jr   nz,.piece
         ret
         endif
 

@@ -40,7 +40,8 @@ choose_slot:
 ; In:       HL = its offset
 ; Out:      HL; no carry
 ; Clobbers: F
-        routine find_stored
+        section pinned_cold
+find_stored:
         set  7,h
         or   a
         assert BUFFER == $8000
@@ -49,7 +50,7 @@ choose_slot:
 ; stored: see machine.og.
 ; Out:      A
 ; Clobbers: F, HL
-        section cold
+        section pinned_cold
 stored: ld   hl,(stored_at)
         call find_stored
         ld   a,(hl)
@@ -57,7 +58,7 @@ stored: ld   hl,(stored_at)
 
 ; store: see machine.og.
 ; Clobbers: AF, HL
-        section cold
+        section pinned_cold
 store:  ld   hl,(store_at)
         call find_stored
         ld   a,(store_byte)

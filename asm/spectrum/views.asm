@@ -31,6 +31,9 @@ last_camera_x:  ds 2
 ; With four views: 2 in the way that the camera has moved, and how far ahead of it they have been slid.
 camera_step:    ds 1
 camera_lead:    ds 1
+        section pinned_vars
+; 1 from when a view is left to be made later, until the camera first jumps.
+is_owing:       ds 1
 
         if   HAS_FAR_VIEWS
 ; call_with_view: call a routine with the view's bank in place.
@@ -186,6 +189,11 @@ make_views:
         jr   z,.follow
         endif
 .far:   with_view note_trails
+        if   MOST_VIEWS > 1
+        ld   hl,is_owing
+        srl  (hl)
+        call c,give_up_owed_views
+        endif
         call .follow
         with_view trim_trails
         ret
@@ -193,6 +201,38 @@ make_views:
         xor  a
         ld   hl,follow_camera
         jq   in_view
+
+; give_up_owed_views: have any that is unfinished made afresh. A camera that jumps can pass the place
+; that it was sliding to, and it would then lack its last columns.
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section pinned_code
+give_up_owed_views:
+        charge 2000
+        ld   a,FOUR_VIEWS
+.view:  push af
+        ld   hl,.give_up
+        call in_view
+        pop  af
+        sub  2
+        jr   nc,.view
+        ret
+.give_up:
+        ld   hl,(last_camera_x)
+        ld   de,FOUR_VIEWS
+        add  hl,de
+        ex   de,hl
+        ld   hl,(view_page - 1)
+        inc  h
+        ld   l,0
+        ld   a,e
+        sub  (hl)
+        inc  l
+        ld   a,d
+        sbc  a,(hl)
+        ret  nc
+        ld   (hl),hi(SCREEN)        ; a camera that is near to none
+        ret
 
         if   MOST_VIEWS > 2
 ; Making a column takes about the first of these, and seldom more than the second.

@@ -220,8 +220,8 @@ export function join(from, to, wall) {
  */
 export function addRoom(name, like) {
   if (rooms().has(name)) throw new Refusal(`There is a room named ${name} already.`);
-  const { colour, texture, tune } = rooms().get(like) ?? {};
-  return set(ROOMS, [name], { sections: 8, colour, texture, tune });
+  const { theme, colour, texture, tune } = rooms().get(like) ?? {};
+  return set(ROOMS, [name], { sections: 8, theme, colour, texture, tune });
 }
 
 /**

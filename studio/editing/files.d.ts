@@ -37,6 +37,7 @@ export interface DoorTable {
 
 export interface RoomTable {
   sections?: number;
+  theme?: string;
   colour?: string;
   texture?: string;
   camera?: string;
@@ -51,12 +52,13 @@ export interface RoomTable {
 
 export interface GameTable {
   title?: string;
+  theme?: string;
   reach?: number;
   pause?: boolean;
   save?: boolean;
   choose_controls?: boolean;
   spectrum?: number;
-  player?: { sprite?: string; room?: string; at?: At; carry?: number; energy?: number };
+  player?: { sprite?: string; room?: string; at?: At; carry?: number; energy?: number; walks?: boolean };
   counters?: Record<string, { max?: number; start?: number; show?: string }>;
   endings?: Record<string, { text?: string; win?: boolean }>;
 }

@@ -39,7 +39,7 @@ function deleteButton(table, name) {
 
 /** @returns {unknown} */
 function view() {
-  const { title, reach, pause, save, choose_controls, spectrum, player = {}, counters = {}, endings = {} } = settings();
+  const { title, theme, reach, pause, save, choose_controls, spectrum, player = {}, counters = {}, endings = {} } = settings();
   const at = (/** @type {string} */ key, /** @type {unknown} */ usual = undefined) => setter(GAME, key.split("."), usual);
   const models = /** @type {[string, string][]} */ ([
     ["", "48K if it fits"],
@@ -53,6 +53,7 @@ function view() {
         "Spectrum",
         choice(String(spectrum ?? ""), models, (it) => at("spectrum", 0)(Number(it))),
       )}
+      ${field("Theme", choice(theme ?? "plain", store.project.themes, at("theme", "plain")), "For rooms that choose none")}
       ${field("Reach", numberBox(reach ?? 16, [1, 255], at("reach")), "How far an event is heard, in pixels")}
     </div>
     <div class="bar">
@@ -62,6 +63,7 @@ function view() {
     <h2>The player <span class="quiet">starts in ${player.room}. Drag the start in the Room panel.</span></h2>
     <div class="bar">
       ${spriteButton("Sprite", player.sprite, at("player.sprite"))}
+      ${tickBox("Walks", player.walks, at("player.walks", false), "Otherwise the player floats")}
       ${field("Can carry", numberBox(player.carry ?? 2, [1, 8], at("player.carry")))}
       ${field("Energy", numberBox(player.energy ?? 100, [1, 255], at("player.energy")), "It matters once something does harm")}
     </div>

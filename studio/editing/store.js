@@ -14,7 +14,7 @@ const SECRET = "secret";
 
 export const store = {
   /** @type {Project} */
-  project: { examples: [], versions: {}, trees: {}, tables: [], talk: [], minds: [], history: [null, null] },
+  project: { examples: [], versions: {}, trees: {}, tables: [], talk: [], minds: [], themes: [], history: [null, null] },
   /** @type {Catalogue} */
   catalogue: { sprites: [], flags: [], events: [], nesPalette: [], inks: [], roomLeft: 0, floorLine: 0 },
   /** The game's own. @type {Artwork[]} */

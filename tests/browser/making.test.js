@@ -133,6 +133,8 @@ test("edits in every editor are undone and redone, text stays text, and no other
   await studio.drag(page.getByRole("button", { name: "stop 1 of moth", exact: true }), 0, 10);
   await studio.saves("rooms.toml", /path = \[\[240, 30\]\] },\r\n/);
   await studio.press("Back to the room's own fields");
+  await page.getByRole("combobox", { name: "Theme" }).selectOption("cave");
+  await studio.saves("rooms.toml", /\r\ntheme = "cave"\r\n/);
   await type(page.getByLabel("Width"), "5");
   await studio.saves("rooms.toml", /sections = 5 +# its width[^]*at = \[180, 20, 24\]/);
   await studio.press("Rename hall");
@@ -167,8 +169,8 @@ test("edits in every editor are undone and redone, text stays text, and no other
 
   const edited = contents(studio);
   for (const [button, count, expected] of [
-    ["#undo", 10, before],
-    ["#redo", 10, edited],
+    ["#undo", 11, before],
+    ["#redo", 11, edited],
   ]) {
     for (let step = 0; step < count; step++) await page.keyboard.press(button === "#undo" ? "Control+z" : "Control+Shift+z");
     await page.locator(`${button}:disabled`).waitFor();

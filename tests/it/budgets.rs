@@ -47,7 +47,7 @@ fn each_part_of_the_engine_is_within_its_budget() {
     let page = std::fs::read_to_string(root().join("docs/performance.md")).unwrap();
     let budgets = budgets(&page);
     let mut most = vec![[0; 2]; budgets.len()];
-    for game in ["roms/tor", "roms/wonders", "roms/ferry"] {
+    for game in ["tests/released/tor", "roms/wonders", "roms/ferry"] {
         let built = build(&romancer_formats::Files::read(&root().join(game)).unwrap());
         for (target, rom) in built.roms.iter().enumerate() {
             let mut sums = vec![0; budgets.len()];

@@ -38,7 +38,7 @@ pub fn contents(folder: &Path) -> Vec<(String, Vec<u8>)> {
         .collect()
 }
 
-fn passes_its_tests(game: &Path) {
+pub fn passes_its_tests(game: &Path) {
     let (status, out, errors) = romancer(game, "test .");
     assert_eq!((status, &*errors), (0, ""), "{}: {out}", game.display());
 }
@@ -48,12 +48,6 @@ fn passes_its_tests(game: &Path) {
 fn every_short_game_passes_its_scripts_and_golden_frames() {
     let games = cases("roms", "").into_iter().chain(cases("tests/scenes", ""));
     games.filter(|game| !game.ends_with("tor")).for_each(|game| passes_its_tests(&game));
-}
-
-#[test]
-#[ignore = "slow"]
-fn tor_passes_its_script_and_golden_frames() {
-    passes_its_tests(&root().join("roms/tor"));
 }
 
 #[test]

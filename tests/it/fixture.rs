@@ -84,6 +84,11 @@ pub fn tor() -> Files {
     folder("roms/tor", "walkthrough.play")
 }
 
+/// As the first release had it.
+pub fn first_tor() -> Files {
+    folder("tests/released/tor", "walkthrough.play")
+}
+
 pub fn save(files: &Files, folder: &Path) {
     for (name, bytes) in &files.0 {
         let path = folder.join(if name == "play" { "tests/script.play" } else { name });

@@ -53,7 +53,7 @@ fn even_a_wall_full_of_doors_gets_some_texture() {
         built.compiled.scenery[RoomId(0)]
             .pieces
             .iter()
-            .any(|piece| matches!(piece.art, Art::Bricks(_)))
+            .any(|piece| matches!(piece.art, Art::Patch(..)))
     );
 }
 

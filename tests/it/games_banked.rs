@@ -29,7 +29,7 @@ fn gallery() -> Files {
     let mut sheet = String::new();
     let mut table = "object,state,graphic,text,trigger,flags\n".to_owned();
     for room in 0..ROOMS {
-        for (name, width, height) in [("mural", 32, 40), ("left", 32, 40), ("right", 32, 40)] {
+        for (name, width, height) in [("mural", 48, 54), ("left", 32, 40), ("right", 32, 40)] {
             let mut plane = || {
                 (0..width / 8 * height).map(|_| format!("${:02X} ", rng.u8(..))).collect::<String>()
             };

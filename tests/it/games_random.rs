@@ -208,7 +208,7 @@ fn faults_put_into_the_engine_are_caught() {
             "lda  next_camera,x",
             "the NES's picture differs",
         ),
-        ("lib/view.og", "me.slot > front_slot", "false", "picture differs"),
+        ("lib/view.og", "me.slot > other.slot", "false", "picture differs"),
         ("lib/plot.og", "{ clock >= trigger }", "{ clock > trigger }", "the reference"),
         ("lib/plot.og", " && other != me", "", "the reference"),
         ("asm/nes/controls.asm", "db   FIRE, SELECT", "db   SELECT, FIRE", "on the NES"),

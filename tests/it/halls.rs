@@ -56,6 +56,21 @@ fn a_hall_scrolls_at_full_speed() {
 
 #[test]
 #[ignore = "slow"]
+fn a_hall_in_any_theme_skips_under_one_picture_in_a_hundred() {
+    for theme in crate::themes::STOCK {
+        let mut files = Hall::new(1, HUNTERS).files();
+        fixture::edit(&mut files, "game.toml", |text| format!("theme = '{theme}'\n{text}"));
+        let built = build_for_spectrum(&files);
+        for &model in models(&built) {
+            let (timing, ticks) = play_on(&built, model);
+            let is_smooth = timing.late_ticks == 0 && 100 * timing.skipped_pictures < ticks;
+            assert!(is_smooth, "{theme}, {model:?}: {timing:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_hall_scrolls_at_full_speed_among_200_others() {
     scrolls_at_full_speed(Hall { has_magic: true, rooms: 200, ..Hall::new(1, HUNTERS) });
 }

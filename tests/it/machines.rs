@@ -104,7 +104,7 @@ fn count_standstills(built: &Built, creatures: usize, doors: usize) -> usize {
         let arches = built.compiled.scenery[RoomId(0)]
             .pieces
             .iter()
-            .filter(|it| matches!(it.art, Art::Doorway(_)));
+            .filter(|it| matches!(it.art, Art::Doorway(..)));
         let in_view = arches.filter(|it| (0..=256 - it.width).contains(&(it.x - now.camera)));
         assert!(in_view.count() >= doors, "at tick {}", rig.ticks());
         for (creature, earlier) in now.objects.iter().zip(&before.objects).take(creatures) {

@@ -3,7 +3,8 @@
 //! A case in `tests/manual` is a game in the form of `fixture`, with these additions:
 //!
 //! - a line `<< PAGE WORDS` stands for the one example on that page that has those words;
-//! - a case named `GROUP_...` has the files of `tests/manual/GROUP/` in its `gfx/`;
+//! - a case named `GROUP_...` has the files of `tests/manual/GROUP/` in its `gfx/`, or where its
+//!   text names them, in `pictures/`;
 //! - each has the `music/` of `roms/minds`;
 //! - `== flat.asm` is assembled alone;
 //! - `== mistake` comes last. Its lines of `RIGHT => WRONG` must make a dead end.
@@ -130,9 +131,10 @@ fn save(group: &str, text: &str) -> TempDir {
     let (folder, mut files) = (tempfile::tempdir().unwrap(), fixture::files(text));
     let art = root().join("tests/manual").join(group);
     if art.is_dir() {
-        files
-            .0
-            .extend(contents(&art).into_iter().map(|(file, bytes)| (format!("gfx/{file}"), bytes)));
+        files.0.extend(contents(&art).into_iter().map(|(file, bytes)| {
+            let picture = format!("pictures/{file}");
+            (if text.contains(&picture) { picture } else { format!("gfx/{file}") }, bytes)
+        }));
     }
     files.0.extend(fixture::minds().0.into_iter().filter(|file| file.0.starts_with("music/")));
     fixture::save(&files, folder.path());

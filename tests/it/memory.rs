@@ -8,7 +8,7 @@ use romancer_rom::Rom;
 use romancer_rom::memory::{Purpose, Refusal};
 
 use crate::fixture::{self, build, edit, messages};
-use crate::kit::realm::Realm;
+use crate::realm::Realm;
 use crate::support::seeds;
 
 #[test]

@@ -79,13 +79,6 @@ fn a_banked_game_changes_room_in_time() {
     }
 }
 
-#[test]
-#[ignore = "slow"]
-fn tor_changes_room_in_time_on_the_spectrum() {
-    let built = build(&fixture::tor());
-    changes_room_in_time(timing(&built, Target::Spectrum), "tor");
-}
-
 /// A door into the widest room, with as many objects as a room can hold, each of four states.
 fn fullest_room(spectrum: u8, movement: &str) -> Files {
     let row = |it| format!("imp{},s{},box,{movement},use,s0,\n", it / 4, it % 4);

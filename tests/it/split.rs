@@ -36,7 +36,7 @@ fn every_part_works_with_the_rules_in_their_own_bank() {
 #[test]
 #[ignore = "slow"]
 fn tor_is_split_and_its_saves_load() {
-    let built = fixture::build(&fixture::tor());
+    let built = fixture::build(&fixture::first_tor());
     assert_eq!(Target::ALL.map(|target| built.address(target, "IS_SPLIT")), [1, 1]);
     let mut rig = Rig::start(&built.compiled, &built.roms).and_then(Rig::in_lockstep).unwrap();
     let steps = "enter root_hall\nsave\nenter hermitage\nload\nexpect room root_hall";

@@ -9,16 +9,19 @@ use romancer_rom::spectrum;
 use crate::fixture::{self, build, edit};
 use crate::support::{frames_of, root};
 
-/// `cargo xtask bless` sets `ROMANCER_BLESS`.
 pub fn check_golden(picture: &Picture, name: &str) {
-    let (path, actual) = (root().join("tests/golden").join(name), golden::image_of(picture));
+    check_image(&golden::image_of(picture), &root().join("tests/golden").join(name));
+}
+
+/// `cargo xtask bless` sets `ROMANCER_BLESS`.
+pub fn check_image(actual: &RgbImage, path: &std::path::Path) {
     if std::env::var_os("ROMANCER_BLESS").is_some() {
-        std::fs::write(&path, golden::encode(&actual)).unwrap();
+        std::fs::write(path, golden::encode(actual)).unwrap();
     }
-    let expected = golden::decode(&std::fs::read(&path).unwrap()).unwrap();
-    if expected != actual {
+    let expected = golden::decode(&std::fs::read(path).unwrap()).unwrap();
+    if expected != *actual {
         let evidence = path.with_extension("mismatch.png");
-        golden::side_by_side(&expected, &actual).save(&evidence).unwrap();
+        golden::side_by_side(&expected, actual).save(&evidence).unwrap();
         panic!("see {}", evidence.display());
     }
 }

@@ -6,5 +6,4 @@ pub mod compilers;
 pub mod costs;
 pub mod hall;
 pub mod maze;
-pub mod realm;
 pub mod wild;

@@ -27,7 +27,8 @@ pub fn dist(profile: &str) -> Result<ExitCode> {
         Ok(zip.write_all(bytes)?)
     };
     add(&format!("romancer{EXE_SUFFIX}"), &program, 0o755)?;
-    add("NOTICES.txt", notices.as_bytes(), 0o644)?;
+    let lit_html = std::fs::read_to_string(root().join("studio/vendor/lit-html.LICENSE"))?;
+    add("NOTICES.txt", format!("{notices}\n== lit-html\n\n{lit_html}").as_bytes(), 0o644)?;
     for name in ["README.md", "LICENSE"] {
         add(name, &std::fs::read(root().join(name))?, 0o644)?;
     }

@@ -126,4 +126,5 @@ pub enum Playback {
     Loop,
     Once,
     Moving,
+    Walking,
 }

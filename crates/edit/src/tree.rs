@@ -7,7 +7,7 @@ use crate::edits::Key;
 use crate::refusal::Refusal;
 use crate::text::{compare, rewrite};
 
-const FILES: [&str; 4] = ["game.toml", "rooms.toml", "sounds.toml", "land.toml"];
+const FILES: [&str; 5] = ["game.toml", "rooms.toml", "sounds.toml", "land.toml", "themes.toml"];
 const INDENT: &str = "\n  ";
 
 /// `change` gives nothing if the file has not the shape that it needs.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use romancer_base::{Diagnostic, FileId, Severity, Sources, Span, Stock, intern, nearest};
-use romancer_game::{Font, Graphic, GraphicId, limits};
+use romancer_game::{Font, Graphic, GraphicId, Part, limits};
 
 use crate::drawings::{self, Drawings};
 use crate::files::{Files, has_ending};
@@ -34,7 +34,11 @@ impl Art {
     ) -> Self {
         let mut art = Self::own(files, sources, report);
         art.stage = stage_art(stock);
-        for path in stock.paths_in("gfx") {
+        for path in stock
+            .paths_in("gfx")
+            .chain(stock.paths_in("gfx/themes"))
+            .filter(|it| it.ends_with(".hex"))
+        {
             let (file, text) = (stock.open(path, sources), stock.text(path));
             let names = text.lines().filter_map(|it| it.strip_prefix("sprite ")?.split(' ').next());
             let names =
@@ -167,7 +171,8 @@ impl Art {
             self.stock.get(&*name).filter(|_| !self.known.contains_key(&name))
         {
             let sheet = sheet::read(text, file, &Drawings::default(), &mut self.warnings);
-            let sheet = sheet.into_iter().map(|sprite| sprite.graphic);
+            let sheet =
+                sheet.into_iter().map(|sprite| Graphic { is_stock: true, ..sprite.graphic });
             let kept = sheet.filter(|graphic| self.stock.contains_key(&*graphic.name));
             self.known.extend(kept.map(|graphic| (graphic.name.clone(), graphic)));
         }
@@ -201,6 +206,53 @@ impl Art {
         }
         Err(word
             .error(format!("{what} is {width}x{height}, not {}x{}", graphic.width, graphic.height)))
+    }
+
+    /// One that only a theme shows, and so is not among the game's graphics.
+    pub fn for_theme(&mut self, word: &Word) -> Result<Graphic, Diagnostic> {
+        match self.stage.iter().find(|graphic| graphic.name == word.lower() && !graphic.is_font()) {
+            Some(graphic) => Ok(graphic.clone()),
+            None => self.named(word).cloned(),
+        }
+    }
+
+    fn is_own(&self, name: &str) -> bool {
+        self.untraced.contains_key(name)
+            || self.known.contains_key(name) && !self.stock.contains_key(name)
+    }
+
+    /// Puts the game's own sprites in place of the engine's of the same names. One that a table or
+    /// a room names is only a sprite like any other.
+    pub fn replace_stage_art(&mut self, span: Span, report: &mut Vec<Diagnostic>) {
+        for index in 0..self.stage.len() {
+            let Graphic { ref name, width, height, .. } = self.stage[index];
+            let word = Word { text: name.clone(), span };
+            if name == "font" || !self.is_own(name) || self.used.iter().any(|it| it.0 == *name) {
+                continue;
+            }
+            let own = match self.named(&word) {
+                Ok(own) => own.clone(),
+                Err(error) => {
+                    report.push(Diagnostic { severity: Severity::Warning, ..error });
+                    continue;
+                }
+            };
+            let rule = match Part::NAMED.iter().find(|part| part.0 == word.text) {
+                Some(&(_, part)) => misfit(part, &own).map(String::from),
+                None if ["shadow", "bricks", "old_bricks"].contains(&&*word.text) => None,
+                None => ((own.width, own.height) != (width, height))
+                    .then(|| format!("{width}x{height}")),
+            };
+            let Some(rule) = rule else {
+                self.stage[index] = own;
+                continue;
+            };
+            let (name, size) = (&own.name, format!("{}x{}", own.width, own.height));
+            let message = format!(
+                "`{name}` is {size}, so it does not replace the stock one, which is {rule}"
+            );
+            report.push(Diagnostic::warning(message).at(own.span, ""));
+        }
     }
 
     /// At a quarter, a half and its full size.
@@ -286,4 +338,17 @@ pub(crate) fn stage_art(stock: &Stock) -> Vec<Graphic> {
     let graphics = sheets.map(|sprite| sprite.graphic).collect();
     assert_eq!(faults, [], "the stage's sheets are well formed");
     graphics
+}
+
+/// Why a sprite cannot be one of a theme's parts, if it cannot.
+pub(crate) fn misfit(part: Part, graphic: &Graphic) -> Option<&'static str> {
+    let (width, height) = (graphic.width, graphic.height);
+    let (fits, rule) = match part {
+        Part::CeilingLine | Part::FrontLine => ((width, height) == (32, 1), "32x1"),
+        Part::FloorLine => ((width, height) == (32, 2), "32x2"),
+        Part::Arch | Part::Steps => (width == 32, "32 wide"),
+        Part::CeilingEdge => (height <= romancer_stage::CEILING_LINE as usize, "up to 24 high"),
+        Part::Corner | Part::FloorEdge | Part::SideArch => return None,
+    };
+    (!fits).then_some(rule)
 }

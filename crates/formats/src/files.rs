@@ -11,7 +11,7 @@ use romancer_game::limits::{FILE_BYTES, GAME_BYTES};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
-pub(super) const TOP_FILES: [&str; 9] = [
+pub(super) const TOP_FILES: [&str; 10] = [
     "game.toml",
     "objects.csv",
     "rooms.toml",
@@ -20,6 +20,7 @@ pub(super) const TOP_FILES: [&str; 9] = [
     "spells.csv",
     "sounds.toml",
     "land.toml",
+    "themes.toml",
     "translations.csv",
 ];
 /// Each table's name, and the column that it must have.
@@ -91,7 +92,7 @@ impl Files {
         files.read_kind(game, SCRIPTS).map(|()| files)
     }
 
-    /// The drawings inside the game's folder that `game.toml` and `land.toml` name.
+    /// The drawings inside the game's folder that `game.toml`, `land.toml` and `rooms.toml` name.
     pub(super) fn picture_paths(&self) -> Vec<String> {
         let [pictures, endings, heights] =
             [("game.toml", "pictures"), ("game.toml", "endings"), ("land.toml", "heights")]
@@ -99,7 +100,9 @@ impl Files {
         let endings =
             endings.iter().filter_map(toml::Value::as_table).flat_map(toml::Table::values);
         let pictures = pictures.iter().chain(endings).filter_map(toml::Value::as_table);
-        let paths = pictures.flat_map(toml::Table::values).chain(&heights);
+        let rooms = self.parsed("rooms.toml").unwrap_or_default();
+        let backdrops = rooms.values().filter_map(|room| value_of(room.as_table()?, "backdrop"));
+        let paths = pictures.flat_map(toml::Table::values).chain(&heights).chain(backdrops);
         paths_inside(paths).filter(|path| is_drawing(path)).collect()
     }
 
@@ -112,8 +115,11 @@ impl Files {
     }
 
     fn top_value(&self, file: &str, key: &str) -> Option<toml::Value> {
-        let mut entries = decode(self.0.get(file)?).parse::<toml::Table>().ok()?.into_iter();
-        entries.find(|entry| entry.0.eq_ignore_ascii_case(key)).map(|entry| entry.1)
+        value_of(&self.parsed(file)?, key).cloned()
+    }
+
+    fn parsed(&self, file: &str) -> Option<toml::Table> {
+        decode(self.0.get(file)?).parse().ok()
     }
 
     fn read_kind(
@@ -181,6 +187,10 @@ impl Files {
         let names = self.0.keys().filter(|name| has_ending(name, ending));
         names.filter_map(|name| self.open(name, sources)).collect()
     }
+}
+
+fn value_of<'a>(table: &'a toml::Table, key: &str) -> Option<&'a toml::Value> {
+    table.iter().find(|entry| entry.0.eq_ignore_ascii_case(key)).map(|entry| entry.1)
 }
 
 /// Those of the values that are paths inside a game's folder.

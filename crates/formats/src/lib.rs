@@ -31,10 +31,13 @@ mod table;
 mod tables;
 mod temperaments;
 mod texts;
+mod themes;
 mod toml_tree;
 mod translations;
+mod walking;
 mod wiring;
 mod workbook;
 
 pub use files::{Files, has_ending, is_drawing, read_file};
 pub use load::load;
+pub use themes::theme_names;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use romancer_base::{Diagnostic, FileId, Sources, Span, Stock};
 use romancer_game::plot::Plot;
-use romancer_game::{Draft, Game, Land, List, MindParts, Parts, Sounds};
+use romancer_game::{Draft, Game, Land, List, MindParts, Parts, Sounds, Theme, ThemeId};
 
 use crate::art::Art;
 use crate::files::{Files, TOP_FILES, check_characters};
@@ -17,7 +17,8 @@ use crate::temperaments::Temperaments;
 use crate::toml_tree::{self, Value};
 use crate::workbook::Workbooks;
 use crate::{
-    copies, creatures, land, objects, placing, rigging, sounds, spells, texts, translations, wiring,
+    copies, creatures, land, objects, placing, rigging, sounds, spells, texts, themes,
+    translations, walking, wiring,
 };
 
 /// Adds every warning and error to the report.
@@ -66,7 +67,7 @@ pub fn load(
     };
     let faults = report.len();
     let mut map = read_toml(map, sources, report, |root, report| {
-        rooms::read(root, sounds.as_ref(), &mut art, report)
+        rooms::read(root, (files, sounds.as_ref()), &mut art, report)
     });
     let map_is_whole = report.len() == faults;
     let settings = read_toml(settings, sources, report, |root, report| {
@@ -111,12 +112,25 @@ pub fn load(
             wiring::check_routes(map, settings.player.room, &sent_to, report);
         }
     }
+    let mut themes = List::new();
+    if let (Some(settings), Some(map)) = (&settings, &mut map) {
+        art.replace_stage_art(settings.title.span, report);
+        let (wanted, chosen);
+        wanted = (map.themes.as_slice(), settings.theme.as_ref());
+        (themes, chosen) =
+            themes::read(open("themes.toml"), wanted, (stock, &mut art), sources, report);
+        for (room, theme) in map.rooms.iter_mut().zip(chosen) {
+            let ink = themes[theme].bands[Theme::WALL].spectrum.filter(|_| !room.is_tinted);
+            (room.theme, room.colour) = (theme, ink.map_or(room.colour, |it| it.0));
+        }
+    }
     let movements = tables.iter().flat_map(|tables| &tables.movements);
     let minds = movements.map(|movement| movement.mind.clone()).collect();
     let room_names = map.iter().flat_map(|map| &map.rooms).map(|room| room.name.clone()).collect();
     let game = match (settings, tables, map, sounds) {
         (Some(settings), Some(tables), Some(map), Some(sounds)) => {
-            let mut game = join(settings, tables, (map, land), (sounds, &yarn), art, report);
+            let mut game =
+                join(settings, tables, (map, land, themes), (sounds, &yarn), art, report);
             translations.check(&mut game, report);
             language.inspect(|language| translations.apply(language, &mut game, report));
             let font = game.font.clone();
@@ -199,13 +213,24 @@ fn empty_game(stock: &Stock, sources: &mut Sources) -> Draft {
 fn join(
     settings: Settings,
     tables: Tables,
-    (map, land): (Map, Option<Land>),
+    (map, land, themes): (Map, Option<Land>, List<ThemeId, Theme>),
     (sounds, yarn): (Sounds, &Yarn),
     mut art: Art,
     report: &mut Vec<Diagnostic>,
 ) -> Game {
-    let Settings { title, reach, links, player, font, options, ranks, pictures, phrases, story } =
-        settings;
+    let Settings {
+        title,
+        reach,
+        links,
+        player,
+        font,
+        options,
+        ranks,
+        pictures,
+        phrases,
+        story,
+        ..
+    } = settings;
     let mut game = Game {
         original_title: title.words.clone(),
         title,
@@ -218,6 +243,7 @@ fn join(
         chains: map.chains.into_iter().map(|chain| chain.0).collect(),
         links,
         graphics: List::new(),
+        themes,
         stage_art: std::mem::take(&mut art.stage),
         events: tables.events.into_iter().map(|event| event.0).collect(),
         texts: tables.texts,
@@ -249,6 +275,7 @@ fn join(
     let [link, hook] = ["chain_link", "chain_hook"].map(|name| stock(name, parts.chains() > 0));
     game.chain_art = link.zip(hook).map(Into::into);
     game.graphics = art.into_used(report).into();
+    walking::settle(&mut game, report);
     game.parts = Parts::of(&game);
     game.plot = game.lower();
     game

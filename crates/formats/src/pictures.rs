@@ -1,8 +1,9 @@
-//! The drawings that `[pictures]` names.
+//! The drawings that `[pictures]` names, and rooms' backdrops.
 
-use image::{Rgb, RgbImage};
+use image::{Rgb, RgbImage, RgbaImage};
 use romancer_base::Diagnostic;
-use romancer_game::Pictures;
+use romancer_game::{Backdrop, Pictures};
+use romancer_stage::{FLOOR_LINE, ROOM_LEFT, backdrop};
 
 use crate::drawings::Drawing;
 use crate::files::Files;
@@ -12,19 +13,19 @@ use crate::toml_tree::Value;
 const WIDTH: u32 = 256;
 const BANNER_HEIGHT: u32 = 144;
 /// With the height of each.
-const PICTURES: [(&str, u32); 3] =
-    [("title", BANNER_HEIGHT), ("ending", BANNER_HEIGHT), ("loading", 192)];
+const PICTURES: [(&str, u32); 4] =
+    [("title", BANNER_HEIGHT), ("ending", BANNER_HEIGHT), ("loading", 192), ("panel", 48)];
 
 pub fn read(value: Option<Value<'_>>, files: &Files, report: &mut Vec<Diagnostic>) -> Pictures {
     let table = value.and_then(|value| value.table(&PICTURES.map(|picture| picture.0), report));
-    let [title, ending, loading] = PICTURES.map(|(key, height)| {
+    let [title, ending, loading, panel] = PICTURES.map(|(key, height)| {
         let path = table.as_ref()?.get(key)?.word().or_report(report)?;
         let drawing = open(&path, files).or_report(report)?;
         Some((picture(&path, height, &drawing, report).or_report(report)?, drawing.screen))
     });
     let (loading, screen) = loading.unzip();
     let banners = [title, ending].map(|banner| Some(banner?.0)).into();
-    Pictures { banners, loading, loading_screen: screen.flatten() }
+    Pictures { banners, panel: panel.map(|it| it.0), loading, loading_screen: screen.flatten() }
 }
 
 /// One for an ending of the game's own.
@@ -44,6 +45,38 @@ pub(super) fn open(path: &Word, files: &Files) -> Result<Drawing, Diagnostic> {
     Drawing::decode(name, bytes).map_err(|why| path.error(format!("cannot read `{name}`: {why}")))
 }
 
+fn is_animated(path: &Word, drawing: &Drawing) -> Option<Diagnostic> {
+    let message = format!("`{}` is animated, and only its first frame is shown", path.text);
+    (drawing.frames.len() > 1).then(|| Diagnostic::warning(message).at(path.span, ""))
+}
+
+/// It is as wide as the back wall or the whole stage. It stands on the floor's line, unless it is
+/// too tall for that, and then it starts at the top.
+pub fn backdrop(
+    path: &Word,
+    wall: i32,
+    files: &Files,
+    report: &mut Vec<Diagnostic>,
+) -> Option<Backdrop> {
+    let drawing = open(path, files).or_report(report)?;
+    report.extend(is_animated(path, &drawing));
+    let (picture, stage) = (&drawing.frames[0], (wall + 2 * ROOM_LEFT) as u32);
+    let (across, down) = picture.dimensions();
+    if ![wall as u32, stage].contains(&across) || down > BANNER_HEIGHT {
+        let error =
+            path.error(format!("`{}` is {across}x{down}, which does not fit this room", path.text));
+        let help = format!(
+            "make it {wall} wide for the back wall, or {stage} for the whole stage, and up to {BANNER_HEIGHT} high"
+        );
+        report.push(error.help(help));
+        return None;
+    }
+    let mut image = RgbaImage::new(stage, BANNER_HEIGHT);
+    let (left, top) = ((stage - across) / 2, (FLOOR_LINE as u32).saturating_sub(down));
+    picture.enumerate_pixels().for_each(|(x, y, pixel)| image.put_pixel(left + x, top + y, *pixel));
+    Some(Backdrop { span: path.span, rows: backdrop::rows(&image), image })
+}
+
 fn picture(
     path: &Word,
     height: u32,
@@ -53,10 +86,7 @@ fn picture(
     let (name, image) = (&path.text, &drawing.frames[0]);
     let (across, mut down) = image.dimensions();
     let help = "the scroll takes the 48 lines under a title or an ending";
-    if drawing.frames.len() > 1 {
-        let message = format!("`{name}` is animated, and only its first frame is shown");
-        report.push(Diagnostic::warning(message).at(path.span, ""));
-    }
+    report.extend(is_animated(path, drawing));
     if drawing.screen.is_some() {
         let mut hidden = image.rows().skip(height as usize).flatten();
         if hidden.any(|pixel| pixel != image.get_pixel(0, down - 1)) {

@@ -5,12 +5,12 @@ use romancer_game::{Font, Options, Phrases, Pictures, Player, Rank, Sounds, Stor
 
 use crate::art::Art;
 use crate::files::Files;
-use crate::names::OrReport;
+use crate::names::{OrReport, Word};
 use crate::rooms::{self, Map};
 use crate::toml_tree::{Table, Value};
 use crate::{phrases, pictures, story, texts};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "format",
     "title",
     "reach",
@@ -18,6 +18,7 @@ const KEYS: [&str; 16] = [
     "crowd",
     "player",
     "font",
+    "theme",
     "pause",
     "save",
     "choose_controls",
@@ -35,6 +36,7 @@ pub struct Settings {
     pub links: u8,
     pub player: Player,
     pub font: Font,
+    pub theme: Option<Word>,
     pub options: Options,
     pub ranks: Vec<Rank>,
     pub pictures: Pictures,
@@ -73,6 +75,7 @@ pub fn read(
         links,
         player,
         font: font?,
+        theme: table.word("theme", report),
         options,
         ranks,
         pictures,
@@ -89,7 +92,7 @@ fn player(
 ) -> Option<Player> {
     let table = value.table_under(
         &KEYS,
-        &["sprite", "room", "at", "carry", "energy", "recovery"],
+        &["sprite", "room", "at", "carry", "energy", "recovery", "walks"],
         report,
     )?;
     let graphic =
@@ -99,7 +102,8 @@ fn player(
     let carry = table.number_or("carry", 1..=8, 2, report) as u8;
     let energy = table.number_or("energy", 1..=255, 100, report) as u8;
     let recovery = table.number_or("recovery", 0..=255, 25, report) as u8;
-    Some(Player { graphic: graphic?, room: room?, at, carry, energy, recovery })
+    let walks = table.flag("walks", report);
+    Some(Player { graphic: graphic?, room: room?, at, carry, energy, recovery, walks })
 }
 
 fn options(table: &Table<'_>, report: &mut Vec<Diagnostic>) -> Options {

@@ -23,6 +23,10 @@ figures! {
     SERVANT_SPEED = 2;
     /// Across, in a scene.
     WALKING_SPEED = 2;
+    /// How long a walking sprite shows that it acts or is hurt.
+    GESTURE_TICKS = 6;
+    /// It stands once it has not moved for so long. A slow one moves only on some ticks.
+    STANDING_TICKS = 3;
     /// Above whoever threw it. The servant floats there too.
     MISSILE_HEIGHT = 8;
     MISSILE_HALF_WIDTH = 4;

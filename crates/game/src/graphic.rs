@@ -29,6 +29,8 @@ pub struct Graphic {
     pub animation: Option<Animation>,
     /// Its ink, its shade and its dark colour on the NES, in that machine's numbers.
     pub colours: Option<[u8; 3]>,
+    /// It comes with the program, so the author did not choose its colours.
+    pub is_stock: bool,
 }
 
 /// What a `frame` line says.
@@ -53,6 +55,36 @@ pub enum Play {
     Once,
     /// It goes on only while the thing moves.
     Moving,
+    /// The same, but it has frames for other times too. See [`Gait`].
+    Walking,
+}
+
+/// What a walking sprite is doing when it is not walking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Stand,
+    Act,
+    Hurt,
+}
+
+/// The frames of a walking sprite that faces one way.
+pub struct Gait {
+    pub steps: Vec<usize>,
+    /// By [`Gesture`].
+    pub gestures: [usize; 3],
+}
+
+impl Gesture {
+    /// That which a frame is named for, as `stand`, `hurt2` and `west_act` are.
+    fn of(frame: &Title) -> Option<Self> {
+        let name = frame.name.to_lowercase();
+        name.split(|letter: char| !letter.is_alphabetic()).find_map(|word| match word {
+            "stand" | "idle" => Some(Self::Stand),
+            "act" | "attack" => Some(Self::Act),
+            "hurt" => Some(Self::Hurt),
+            _ => None,
+        })
+    }
 }
 
 /// One bit a pixel, in rows from the top, each from the left.
@@ -123,6 +155,7 @@ impl Graphic {
             frame_titles: vec![Title::default()],
             animation: None,
             colours: None,
+            is_stock: false,
         }
     }
 
@@ -160,6 +193,23 @@ impl Graphic {
         let frames = vec![self.frames[0].map(shrink)];
         let (name, frame_titles) = (format!("{}/{scale}", self.name), vec![Title::default()]);
         Self { name, width, height, frames, frame_titles, ..*self }
+    }
+
+    pub fn walks(&self) -> bool {
+        self.animation.is_some_and(|animation| animation.play == Play::Walking)
+    }
+
+    /// For one of its [runs](Self::runs). It stands in its first frame unless one is named for
+    /// that, and any other gesture that it lacks is standing.
+    pub fn gait(&self, run: Range<usize>) -> Gait {
+        let named =
+            |gesture| run.clone().filter(move |&it| Gesture::of(&self.frame_titles[it]) == gesture);
+        let stand = named(Some(Gesture::Stand)).next().unwrap_or(run.start);
+        let mut steps = Vec::from_iter(named(None));
+        steps.extend(steps.is_empty().then_some(stand));
+        let [act, hurt] =
+            [Gesture::Act, Gesture::Hurt].map(|it| named(Some(it)).next().unwrap_or(stand));
+        Gait { steps, gestures: [stand, act, hurt] }
     }
 
     /// The frames that play in order: one run, or one for each of the eight facings. A frame with

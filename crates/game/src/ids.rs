@@ -42,6 +42,7 @@ ids! {
     TextId,
     SpellId,
     TuneId,
+    ThemeId,
     /// Among `Game::movements`.
     MindId,
     CounterId,

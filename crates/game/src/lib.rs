@@ -24,6 +24,7 @@ mod sounds;
 mod spells;
 mod story;
 mod sum;
+mod theme;
 mod words;
 
 pub use creatures::{
@@ -35,16 +36,17 @@ pub use events::{COUPLED, OWN_EVENTS, PRESENCE, SLAIN, STRUCK, TOUCH, USE, VISIT
 pub use font::{Font, Glyph};
 pub use game::{Game, MindParts, Options, Parts, Player, Rank};
 pub use graphic::{
-    Animation, COMPASS, Frame, Graphic, NES_BLACK, Plane, Play, TICKS_PER_FRAME, Title,
+    Animation, COMPASS, Frame, Gait, Gesture, Graphic, NES_BLACK, Plane, Play, TICKS_PER_FRAME,
+    Title,
 };
 pub use ids::{
     CounterId, DoorId, EndingId, EventId, GraphicId, LineId, List, MindId, NodeId, ObjectId,
-    PointId, RoomId, Slice, SpellId, StateId, TextId, TuneId,
+    PointId, RoomId, Slice, SpellId, StateId, TextId, ThemeId, TuneId,
 };
 pub use land::{Flier, Grid, LAND_SIZE, Land, TILE_SIZE, way_between};
 pub use map::{
-    Chain, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, Doorway, FRONT_Y, Feature, LINK_LENGTH,
-    MAX_HEIGHT, Position, Room, SECTION_WIDTH, TEXTURE_SIZE, Tunnel, Wall, doorways,
+    Backdrop, Chain, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, Doorway, FRONT_Y, Feature,
+    LINK_LENGTH, MAX_HEIGHT, Position, Room, SECTION_WIDTH, TEXTURE_SIZE, Tunnel, Wall, doorways,
 };
 pub use moment::{Moment, Playthrough, Spot, Whereabouts};
 pub use names::is_name;
@@ -61,4 +63,5 @@ pub use story::{
     Speech, Statement, Story,
 };
 pub use sum::Sum;
+pub use theme::{Band, Part, Patches, Theme};
 pub use words::{Form, Phrase, Phrases, SPARE_DIGIT, Text, marked_counter, number_mark};

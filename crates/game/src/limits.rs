@@ -21,6 +21,8 @@ pub const TEXTS: Limit = Limit { most: 1000, what: "texts" };
 /// Far more than can be packed, so that the packing need not be tried.
 pub const CHARACTERS: Limit = Limit { most: 500_000, what: "characters in all the texts" };
 pub const MINDS: Limit = Limit { most: 100, what: "minds and kinds of creature" };
+pub const STEPS: Limit = Limit { most: 28, what: "frames in a walk" };
+pub const THEMES: Limit = Limit { most: 32, what: "themes" };
 pub const THINKERS: Limit = Limit { most: 250, what: "creatures that think" };
 pub const STOPS: Limit = Limit { most: 100, what: "stops on a path" };
 pub const MEMBERS: Limit = Limit { most: 8, what: "members of a squad" };

@@ -1,8 +1,9 @@
 //! Rooms, what stands in them, and the doors between them.
 
+use image::RgbaImage;
 use romancer_base::Span;
 
-use crate::ids::{DoorId, GraphicId, List, ObjectId, RoomId, Slice, TuneId};
+use crate::ids::{DoorId, GraphicId, List, ObjectId, RoomId, Slice, ThemeId, TuneId};
 use crate::words::Text;
 
 /// The width of one section of a room, in pixels.
@@ -32,8 +33,12 @@ pub struct Room {
     pub name: String,
     pub span: Span,
     pub sections: u8,
+    pub theme: ThemeId,
+    /// Of its wall. It is the theme's, unless it `is_tinted` with a `colour` of its own.
     pub colour: Colour,
-    /// What the back wall is patched with, in place of bricks.
+    pub is_tinted: bool,
+    pub backdrop: Option<Backdrop>,
+    /// What the back wall is patched with, in place of the theme's first patches.
     pub texture: Option<GraphicId>,
     pub features: Vec<Feature>,
     pub dark: bool,
@@ -191,4 +196,14 @@ pub fn doorways(rooms: usize, doors: &Slice<DoorId, Door>) -> List<RoomId, Vec<D
     let mut sides = List::from(vec![Vec::new(); rooms]);
     doors.iter().flat_map(Door::doorways).for_each(|(room, side)| sides[room].push(side));
     sides
+}
+
+/// A painting behind a room.
+#[derive(Clone, Debug)]
+pub struct Backdrop {
+    pub span: Span,
+    /// As large as the whole stage, and clear where the author's picture is not.
+    pub image: RgbaImage,
+    /// The Spectrum's paper and ink for each row of cells that it has anything in.
+    pub rows: Vec<Option<[u8; 2]>>,
 }

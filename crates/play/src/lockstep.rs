@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use romancer_hardware::{Buttons, Picture, Target};
 use romancer_reference::{Adventure, Backdrops, NesPainter, View, Viewer, paint_spectrum};
 use romancer_rom::Compiled;
+use romancer_stage::painting::Painting;
 use romancer_stage::{Bitmap, Piece, Scenery};
 
 use crate::interpreted::InterpretedEngine;
@@ -26,8 +27,14 @@ pub struct Lockstep<'a> {
     view: View,
     /// Those before it on this stage, from the latest. The Spectrum may still be showing one.
     earlier: VecDeque<View>,
-    /// The room's scenery for each of [`Target::ALL`].
-    stages: Vec<Bitmap>,
+    /// The room's scenery on each machine.
+    stages: (Bitmap, Painting),
+}
+
+fn stages(compiled: &Compiled, room: RoomId) -> (Bitmap, Painting) {
+    let scenery = &compiled.scenery[room];
+    let pieces = scenery.pieces.iter().map(|piece| Piece { x: piece.x & !1, ..*piece }).collect();
+    (Scenery { pieces, ..scenery.clone() }.bitmap(&compiled.game), compiled.painting(room))
 }
 
 impl<'a> Lockstep<'a> {
@@ -38,25 +45,16 @@ impl<'a> Lockstep<'a> {
         let mut viewer = Viewer::new(&adventure);
         let view = viewer.view(&mut adventure, &world.motion);
         let interpreter = InterpretedEngine::start(compiled)?;
-        let mut lockstep = Self {
+        Ok(Self {
             compiled,
             interpreter,
             adventure,
             viewer,
-            nes: NesPainter::new(&compiled.game, stage_tiles),
+            nes: NesPainter::new(&compiled.game, &compiled.panel, stage_tiles),
+            stages: stages(compiled, view.room),
             view,
             earlier: VecDeque::new(),
-            stages: Vec::new(),
-        };
-        lockstep.set_stages();
-        Ok(lockstep)
-    }
-
-    fn set_stages(&mut self) {
-        let (game, scenery) = (&self.compiled.game, &self.compiled.scenery[self.view.room]);
-        let pieces =
-            scenery.pieces.iter().map(|piece| Piece { x: piece.x & !1, ..*piece }).collect();
-        self.stages = vec![Scenery { pieces, ..*scenery }.bitmap(game), scenery.bitmap(game)];
+        })
     }
 
     /// A game's own assembly may have done anything to the picture.
@@ -72,7 +70,8 @@ impl<'a> Lockstep<'a> {
         showing: &Showing,
         age: usize,
     ) -> Option<[Picture; 2]> {
-        let (view, stage) = (&self.view, &self.stages[target as usize]);
+        let (view, Compiled { game, panel, tints, .. }) = (&self.view, self.compiled);
+        let stage = (&self.stages.0, &*tints[view.room]);
         let expected = match target {
             Target::Spectrum if age > 0 => {
                 // A stage is blank until its first picture.
@@ -81,13 +80,13 @@ impl<'a> Lockstep<'a> {
                 }
                 let shown = self.earlier.get(age - 1).unwrap_or(view).clone();
                 let shown = View { lettering: view.lettering.clone(), ..shown };
-                vec![paint_spectrum(&shown, stage, &self.compiled.game)]
+                vec![paint_spectrum(&shown, stage, panel, game)]
             }
             // If the first frame differs from the second, the tick has been counted as late.
             Target::Spectrum => {
-                vec![paint_spectrum(view, stage, &self.compiled.game)]
+                vec![paint_spectrum(view, stage, panel, game)]
             }
-            Target::Nes => self.nes.paint(view, stage, &self.compiled.scenery[view.room]).into(),
+            Target::Nes => self.nes.paint(view, &self.stages.1).into(),
         };
         let mut pairs = expected.into_iter().rev().zip(showing.iter().rev());
         let (expected, actual) = pairs.find(|(expected, actual)| expected != *actual)?;
@@ -108,7 +107,7 @@ impl<'a> Lockstep<'a> {
         self.earlier.push_front(std::mem::replace(&mut self.view, view));
         if self.view.is_first_in_room {
             self.earlier.clear();
-            self.set_stages();
+            self.stages = stages(self.compiled, self.view.room);
         }
         Ok(())
     }

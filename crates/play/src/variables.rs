@@ -141,8 +141,9 @@ impl Layout {
     pub fn of(engine: &Program) -> Result<Self, String> {
         let mut layout = Self { kept: Vec::new(), declared: Vec::new(), places: Vec::new() };
         for (id, var) in engine.vars.iter().enumerate() {
-            // `me` is not in memory on the Z80.
-            if id != ME && !matches!(var.shape, Shape::Local | Shape::Table(_)) {
+            // `me` is not in memory on the Z80, and tunes keep time by the clock and not by the tick.
+            let is_shared = id != ME && !var.name.starts_with("channel_");
+            if is_shared && !matches!(var.shape, Shape::Local | Shape::Table(_)) {
                 layout.declared.push((var.name.clone(), var.is_used.then_some(layout.kept.len())));
                 layout.kept.extend(var.is_used.then_some(id));
             }

@@ -125,6 +125,7 @@ impl World {
             seen: game
                 .rooms
                 .keys()
+                .filter(|&it| game.rooms[it].text.is_some())
                 .filter(|&it| compiled.values.seen(it).is_some_and(|at| value(at) != 0))
                 .collect(),
             talk,

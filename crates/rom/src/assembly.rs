@@ -126,7 +126,7 @@ pub struct Rules {
 
 /// The rules, for the usual layout or for one in which they have a bank of their own.
 pub fn rules(compiled: &Compiled, cpu: Cpu, is_split: bool) -> Rules {
-    let pinned = ["page_minds_in", "page_minds_out"];
+    let pinned = ["page_minds_in", "page_minds_out", "store", "stored"];
     let (object, far_calls) = match is_split {
         true => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),
         false => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),

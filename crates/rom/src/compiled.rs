@@ -2,9 +2,11 @@
 
 use romancer_base::FileId;
 use romancer_game::{Game, List, NodeId, RoomId};
-use romancer_stage::Scenery;
 use romancer_stage::land::Relief;
+use romancer_stage::painting::Painting;
+use romancer_stage::tints::Tint;
 use romancer_stage::warp::Portrait;
+use romancer_stage::{PanelArt, Scenery};
 
 use crate::music::Music;
 use crate::sprite_set::SpriteSet;
@@ -17,6 +19,11 @@ pub struct Compiled {
     pub game: Game,
     pub engine: romancer_ogham::Program,
     pub scenery: List<RoomId, Scenery>,
+    /// The Spectrum's colours for each room.
+    pub tints: List<RoomId, Vec<Tint>>,
+    pub panel: PanelArt,
+    /// How many tiles the NES has for each room's scenery.
+    pub(super) room_tiles: List<RoomId, usize>,
     pub relief: Option<Relief>,
     /// Both sides of each warp.
     pub portraits: Vec<Portrait>,
@@ -36,6 +43,12 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    /// A room as the NES shows it.
+    pub fn painting(&self, room: RoomId) -> Painting {
+        let scenery = (&self.scenery[room], None);
+        Painting::new(&self.game, scenery, self.panel.colours, self.room_tiles[room])
+    }
+
     /// What the ROM's `text_symbol` reads.
     pub fn packed_text(&self) -> &[u8] {
         &self.words.symbols

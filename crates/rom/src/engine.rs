@@ -1,12 +1,12 @@
 //! Compiles the engine's rules for a game.
 
 use romancer_base::{Diagnostic, FileId, Sources, Stock};
-use romancer_game::{Draft, Game, LineId, Phrase, is_name, limits};
+use romancer_game::{Draft, Game, LineId, List, Phrase, is_name, limits};
 use romancer_hardware::Target;
 use romancer_ogham::{Layer, Options};
 use romancer_stage::land::Relief;
 use romancer_stage::warp;
-use romancer_stage::{Scenery, banner, panel};
+use romancer_stage::{PanelArt, Scenery, banner, panel, tints};
 
 use crate::compiled::Compiled;
 use crate::linked::Rom;
@@ -15,13 +15,14 @@ use crate::music::Music;
 use crate::sprite_set::SpriteSet;
 use crate::story::{self, Scripts, Values};
 use crate::words::{MOST_SYMBOLS, TextNumbers, Words};
-use crate::{Symbol, creatures, nes, rows, saves, slots, spectrum, tables};
+use crate::{Symbol, creatures, losses, nes, rows, saves, slots, spectrum, tables};
 
-const MODULES: [&str; 34] = [
+const MODULES: [&str; 35] = [
     "machine",
     "rooms",
     "actors",
     "animation",
+    "walking",
     "plot",
     "rewards",
     "motion",
@@ -154,7 +155,10 @@ pub fn compile(
         let files = assembly_files.iter().copied();
         files.filter(|&file| sources.name(file).starts_with(&folder)).collect()
     });
-    let compiled = Compiled {
+    let mut compiled = Compiled {
+        tints: tints::of_rooms(&game, &scenery),
+        panel: PanelArt::of(&game),
+        room_tiles: List::new(),
         scenery,
         relief,
         portraits,
@@ -170,6 +174,12 @@ pub fn compile(
         topics,
         own_assembly,
     };
+    if let Some(error) = losses::check_panel(&compiled) {
+        report.push(error);
+        return None;
+    }
+    compiled.room_tiles = nes::room_tiles(&compiled);
+    losses::check(&compiled, report);
     nes::crowding::check(&compiled, report);
     Some(compiled)
 }

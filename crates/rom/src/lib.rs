@@ -11,6 +11,7 @@ mod effects;
 mod engine;
 mod linked;
 mod listing;
+mod losses;
 mod magic;
 pub mod memory;
 mod module;

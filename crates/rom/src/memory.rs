@@ -16,6 +16,8 @@ use crate::{Compiled, slots};
 pub use crate::topics::{Purpose, Topics};
 
 const LARGEST_SHOWN: usize = 6;
+/// Packing is greedy, so a game that is smaller by just the excess can leave a few more gaps.
+const PACKING_SLACK: usize = 16;
 /// What the engine keeps outside any region.
 const KEPT: &str = "screen buffer";
 
@@ -41,7 +43,7 @@ const OWNERS: [(&str, &[&str]); 8] = [
     ("creatures finding their way", &["reached_", "arrows", "ripple"]),
     ("counters and flags", &["values", "doer"]),
     ("saved games", &["battery"]),
-    ("the widest room's map", &["map_lead"]),
+    ("the widest room's map", &["map"]),
 ];
 
 fn owner_of(section: &str) -> Option<&'static str> {
@@ -191,7 +193,9 @@ impl Accountant<'_> {
         let kind = self.kinds.iter().find(|kind| kind.1.contains(&region));
         let full = memory.iter().position(|it| Some(it.name) == kind.map(|kind| kind.0));
         let full = &mut memory[full.unwrap_or(0)];
-        if let bytes @ 1.. = (full.size + failure.excess.max(1)).saturating_sub(full.used()) {
+        if let bytes @ 1.. =
+            (full.size + failure.excess + PACKING_SLACK).saturating_sub(full.used())
+        {
             full.items.push(Item {
                 purpose: Purpose::Engine,
                 name: "gaps that nothing fits".into(),

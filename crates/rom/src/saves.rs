@@ -95,8 +95,18 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     ]);
 }
 
-/// The most bytes that a save of this game can take. See docs/saves.md.
+/// The most bytes that a save of this game can take. See docs/saves.md. An earlier release's could
+/// have every value in it.
 pub(crate) fn longest(game: &Game) -> usize {
+    with_values(game, Values::of(game).count)
+}
+
+/// The same, of those that this build writes.
+pub(super) fn longest_written(game: &Game) -> usize {
+    with_values(game, Values::of(game).most_saved(game))
+}
+
+fn with_values(game: &Game, values: usize) -> usize {
     let objects = game.named_objects().iter_enumerated().map(|(id, object)| {
         let states = || object.states.iter();
         let has_place = !matches!(mobility(game, id), Mobility::Fixed);
@@ -109,5 +119,5 @@ pub(crate) fn longest(game: &Game) -> usize {
     let awards = game.states().filter(|state| state.traits.score > 0).count();
     let (header, wizard, hands) = (8, 6, 1 + usize::from(game.player.carry));
     let progress = 2 * (awards + 1) + 4 * game.spells.len() + 2 + 2 * SpellKind::LASTING + 2;
-    header + wizard + objects.sum::<usize>() + hands + progress + 3 * Values::of(game).count + 2
+    header + wizard + objects.sum::<usize>() + hands + progress + 3 * values + 2
 }

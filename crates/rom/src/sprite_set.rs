@@ -1,7 +1,8 @@
 //! Everything that is drawn as a sprite or an icon.
 //!
 //! A *look* is a graphic as an actor wears it, and a *pose* is one entry in a look's list of
-//! frames: eight to each step if it faces eight ways, and otherwise one.
+//! frames: eight to each step if it faces eight ways, and otherwise one. One that walks has three
+//! more steps at the end, for standing, acting and being hurt.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -39,6 +40,7 @@ pub struct Look {
     pub drop: i32,
     animation: Option<Animation>,
     pub colours: Option<[u8; 3]>,
+    pub is_stock: bool,
 }
 
 /// What must be loaded for a room, in some measure of a look's size.
@@ -73,18 +75,27 @@ impl Look {
             drop: 0,
             animation: None,
             colours: None,
+            is_stock: true,
         }
     }
 
     fn of(graphic: &Graphic, role: Role) -> Self {
         let runs = Graphic::runs(graphic);
         let turns = runs.len() > 1;
-        let steps = runs.iter().map(|run| run.len()).max().unwrap_or(1);
-        let poses =
-            (0..steps).flat_map(|step| runs.iter().map(move |run| run.start + step % run.len()));
+        let (cycles, gestures): (Vec<Vec<usize>>, Vec<_>) = (runs.into_iter())
+            .map(|run| match graphic.walks().then(|| graphic.gait(run.clone())) {
+                Some(gait) => (gait.steps, gait.gestures.to_vec()),
+                None => (run.collect(), Vec::new()),
+            })
+            .unzip();
+        // The engine animates only what has more than one step.
+        let steps = cycles.iter().map(Vec::len).fold(1 + usize::from(graphic.walks()), usize::max);
+        let poses = (0..steps).flat_map(|step| cycles.iter().map(move |it| it[step % it.len()]));
+        let poses = poses
+            .chain((0..gestures[0].len()).flat_map(|it| gestures.iter().map(move |run| run[it])));
         let [frames, nes_frames] = [Bitmap::of, Bitmap::nes_sprite]
             .map(|draw| (0..graphic.frames.len()).map(|frame| draw(graphic, frame)).collect());
-        let Graphic { animation, colours, .. } = *graphic;
+        let Graphic { animation, colours, is_stock, .. } = *graphic;
         Self {
             name: graphic.name.clone(),
             role,
@@ -96,6 +107,7 @@ impl Look {
             drop: 0,
             animation,
             colours,
+            is_stock,
         }
     }
 
@@ -225,12 +237,16 @@ impl SpriteSet {
         looks
     }
 
+    /// Those of spells, chains and deaths.
+    pub fn of_magic(&self, game: &Game) -> Vec<usize> {
+        magic(game).map(|(graphic, _)| own_look(graphic)).collect()
+    }
+
     /// Those that could be seen in any room, with the player's first and the shadow's last.
     pub fn roaming(&self, game: &Game) -> Vec<usize> {
-        let graphics =
-            [game.player.graphic].into_iter().chain(magic(game).map(|(graphic, _)| graphic));
+        let own = [own_look(game.player.graphic)].into_iter().chain(self.of_magic(game));
         let travellers = game.travellers().flat_map(|id| self.looks_of(game, id, None));
-        graphics.map(own_look).chain(travellers).chain([self.shadow()]).collect()
+        own.chain(travellers).chain([self.shadow()]).collect()
     }
 
     /// What the tunnel behind a door needs, if it has one.
@@ -320,7 +336,10 @@ impl SpriteSet {
         module.table(
             "LOOK_LAST_FRAME",
             "u8",
-            looks().map(|look| look.poses.len().saturating_sub(stride(look))),
+            looks().map(|look| {
+                let walks = look.animation.is_some_and(|it| it.play == Play::Walking);
+                look.poses.len().saturating_sub(stride(look) * if walks { 4 } else { 1 })
+            }),
         );
         module.table("SLANT_GRAPHIC", "u8", self.slants.iter().map(|slant| own_look(slant.0)));
         module.table("SLANT_WALL", "u8", self.slants.iter().map(|slant| slant.1 as u8));
@@ -334,8 +353,9 @@ impl SpriteSet {
             ("FIRST_SLANTED_LOOK", self.first_slanted()),
             ("PLAYS_ONCE", Play::Once as usize),
             ("PLAYS_MOVING", Play::Moving as usize),
+            ("PLAYS_WALKING", Play::Walking as usize),
             ("PLAYER_LOOK", own_look(game.player.graphic)),
-            ("SHADOW_LOOK", self.shadow()),
+            ("SHADOW_LOOK", if game.player.walks { 0 } else { self.shadow() }),
             ("BLANK_ICON", 0),
             ("EMPTY_HAND_ICON", 1),
             ("UNSEEN_ICON", FIRST_GRAPHIC_ICON - 1),

@@ -123,6 +123,8 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_TALK", parts.talk),
         ("HAS_MENU", parts.menu),
         ("HAS_ANIMATIONS", parts.animations),
+        ("HAS_WALKERS", game.graphics.iter().any(romancer_game::Graphic::walks)),
+        ("PLAYER_WALKS", game.player.walks),
         ("HAS_SOUND", parts.sound),
         ("HAS_INSTRUMENTS", game.sounds.has_instruments),
         ("HAS_SAVES", game.options.save),
@@ -143,7 +145,7 @@ fn camera_slack(game: &Game) -> i32 {
 }
 
 fn write_settings(game: &Game, module: &mut Module) {
-    let player = &game.player;
+    let (player, banner) = (&game.player, banner::scenery(game));
     module.constants([
         ("REACH", game.reach.into()),
         ("CARRY", player.carry.into()),
@@ -158,8 +160,8 @@ fn write_settings(game: &Game, module: &mut Module) {
         ("FULL_ENERGY", player.energy.into()),
         ("RECOVERY", player.recovery.into()),
         ("TICKS_PER_FRAME", romancer_game::TICKS_PER_FRAME.into()),
-        ("BANNER_STYLE", style(banner::scenery().colour, banner::scenery().sections)),
-        ("BANNER_X", banner::scenery().width() / 2),
+        ("BANNER_STYLE", style(banner.colour, banner.sections)),
+        ("BANNER_X", banner::WIDTH / 2),
         ("BANNER_Y", romancer_game::FRONT_Y - 3),
         ("SCROLL_ROW", panel::SCROLL_ROW),
         ("SCROLL_ROWS", panel::SCROLL_ROWS),
@@ -173,7 +175,7 @@ fn write_settings(game: &Game, module: &mut Module) {
     module.constant("GAUGE_ROW", row);
     module.table("GAUGE", "u8", steps);
     module.table("IS_PICTURED", "bool", game.pictures.banners[..2].iter().map(Option::is_some));
-    module.table("HOVER", "u8", romancer_stage::HOVER);
+    module.table("HOVER", "u8", romancer_stage::hover(game));
 }
 
 fn write_objects(game: &Game, module: &mut Module) {

@@ -20,6 +20,7 @@ const PAIR_DEPTH: u8 = 8;
 /// The symbols are kept in pages, so that they can be spread over banks and odd corners.
 pub const TEXT_PAGE: usize = 1024;
 pub const MOST_SYMBOLS: usize = 0xFFFF;
+const LONGEST_NEAR_INDEX: usize = 500;
 
 const DIGITS: &str = "0123456789";
 /// The menu's own labels, which come after the spells'. The ranks' follow them.
@@ -31,6 +32,11 @@ const LABELS: [(&str, Phrase); 5] = [
     ("SCORE_LABEL", Phrase::Score),
 ];
 
+/// Text 0 is none.
+fn starts(texts: &[u8]) -> impl Iterator<Item = usize> {
+    [0, 0].into_iter().chain((1..texts.len()).filter(|&at| texts[at - 1] == END_OF_TEXT))
+}
+
 pub struct Words {
     /// Characters that look the same share one.
     pub glyphs: Vec<Glyph>,
@@ -38,6 +44,8 @@ pub struct Words {
     /// The texts, and from `first_node` the code of the Yarn, which is kept with them.
     pub symbols: Vec<u8>,
     pub first_node: usize,
+    /// Where a long list of the texts' starts follows that, as there is more space for symbols.
+    far_index: Option<usize>,
     /// Those that talk shows.
     pub counters: Vec<CounterId>,
     count_glyphs: Vec<usize>,
@@ -173,7 +181,13 @@ impl Words {
         let pairs = replace_pairs(&mut symbols, first_glyph + glyphs.len());
         let first_node = symbols.len();
         symbols.extend(yarn);
-        Self { glyphs, numbers, symbols, first_node, counters, count_glyphs, pairs }
+        let index =
+            Vec::from_iter(starts(&symbols[..first_node]).flat_map(|it| (it as u16).to_le_bytes()));
+        let is_far =
+            index.len() > LONGEST_NEAR_INDEX && symbols.len() + index.len() <= MOST_SYMBOLS;
+        let far_index = is_far.then_some(symbols.len());
+        symbols.extend(index.into_iter().filter(|_| is_far));
+        Self { glyphs, numbers, symbols, first_node, far_index, counters, count_glyphs, pairs }
     }
 
     /// The glyph of a character, which is never drawn if the game has none for it.
@@ -182,9 +196,9 @@ impl Words {
     }
 
     pub(super) fn write(&self, game: &Game, module: &mut Module) {
-        let ends = (1..self.first_node).filter(|&at| self.symbols[at - 1] == END_OF_TEXT);
-        // Text 0 is none.
-        module.table("TEXT_START", "u16", [0, 0].into_iter().chain(ends));
+        module.table("TEXT_START", "u16", starts(&self.symbols[..self.first_node]));
+        module.constant("HAS_FAR_INDEX", self.far_index.is_some());
+        module.constant("FAR_INDEX", self.far_index.unwrap_or(0));
         module.table("PAIR_FIRST", "u8", self.pairs.iter().map(|pair| pair[0]));
         module.table("PAIR_SECOND", "u8", self.pairs.iter().map(|pair| pair[1]));
         let mut count = game.texts.len();

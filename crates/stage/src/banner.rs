@@ -1,9 +1,9 @@
 //! The title and the ending: large letters on the back wall of a stage of their own.
 
-use romancer_game::{Colour, Ending, Game, Phrase};
+use romancer_game::{Colour, Ending, Game, Phrase, SECTION_WIDTH, Theme};
 
 use crate::panel::{SCROLL_COLUMNS, SCROLL_ROWS, wrap};
-use crate::{Scenery, WINDOW_WIDTH};
+use crate::{ROOM_LEFT, Scenery, WINDOW_WIDTH};
 
 const SECTIONS: u8 = 7;
 /// The cells of the window that the wall leaves free.
@@ -19,13 +19,22 @@ pub struct Banner {
     pub letters: Vec<(char, i32, i32)>,
 }
 
-pub fn scenery() -> Scenery {
-    Scenery { sections: SECTIONS, colour: Colour::Cyan, pieces: Vec::new() }
-}
-
+pub const WIDTH: i32 = SECTIONS as i32 * SECTION_WIDTH + 2 * ROOM_LEFT;
 /// The camera's place on its stage.
-pub fn camera() -> i32 {
-    (scenery().width() - WINDOW_WIDTH) / 2
+pub const CAMERA: i32 = (WIDTH - WINDOW_WIDTH) / 2;
+
+/// It has the theme of the first room, so that a game pays for no other.
+pub fn scenery(game: &Game) -> Scenery {
+    let theme = game.rooms[game.player.room].theme;
+    let colour = game.themes[theme].bands[Theme::WALL].spectrum.map_or(Colour::Cyan, |it| it.0);
+    Scenery {
+        sections: SECTIONS,
+        theme,
+        colour,
+        room: None,
+        pieces: Vec::new(),
+        only_on_nes: Vec::new(),
+    }
 }
 
 /// One that a picture replaces has no letters.

@@ -97,6 +97,14 @@ impl Bitmap {
         }
     }
 
+    /// Clears whatever is lit in a rectangle.
+    pub(crate) fn put_out(&mut self, left: i32, top: i32, width: i32, height: i32) {
+        for y in top.max(0)..(top + height).min(self.height) {
+            let line = &mut self.pixels[(y * self.width + left) as usize..][..width as usize];
+            line.iter_mut().filter(|it| it.is_lit()).for_each(|it| *it = Pixel::Clear);
+        }
+    }
+
     /// Eight pixels along a line.
     pub fn eight(&self, left: i32, y: i32) -> [Pixel; 8] {
         let is_inside = left >= 0 && left + 8 <= self.width && (0..self.height).contains(&y);

@@ -1,20 +1,27 @@
-//! What a game looks like, apart from any machine: where the scenery goes, and how words are
-//! broken into lines. The targets pack it, and the reference draws it.
+//! What a game looks like, apart from how a machine stores it: where the scenery goes, what colours
+//! it takes, and how words are broken into lines. The targets pack it, and the reference draws it.
 
 pub mod angles;
 pub mod banner;
 mod bitmap;
+pub mod fitting;
 pub mod land;
+mod merging;
+pub mod painting;
 pub mod panel;
+mod panel_art;
 mod scenery;
+pub mod tints;
 pub mod tunnel;
 pub mod vista;
 pub mod warp;
 
 pub use bitmap::{Bitmap, Pixel};
-pub use scenery::{Art, Horizon, Piece, Scenery, horizons, shell};
+pub use merging::merge_cells;
+pub use panel_art::PanelArt;
+pub use scenery::{Art, BAND_LINE, Horizon, Piece, Scenery, backdrop, horizons, shell};
 
-use romancer_game::SECTION_WIDTH;
+use romancer_game::{Game, SECTION_WIDTH};
 
 pub const WINDOW_WIDTH: i32 = 256;
 pub const WINDOW_HEIGHT: i32 = 144;
@@ -29,5 +36,7 @@ pub const FRONT_LINE: i32 = 142;
 /// How much of a door in the front wall is shown. Any more would hide the player.
 pub const FRONT_WALL_HEIGHT: i32 = 16;
 
-/// How far above his shadow the wizard floats, as time goes by.
-pub const HOVER: [u8; 8] = [5, 5, 6, 7, 7, 7, 6, 5];
+/// How far above the floor the player floats, as time goes by.
+pub fn hover(game: &Game) -> [u8; 8] {
+    if game.player.walks { [0; 8] } else { [5, 5, 6, 7, 7, 7, 6, 5] }
+}

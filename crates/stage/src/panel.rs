@@ -10,7 +10,6 @@ pub const SCROLL_COLUMN: i32 = 2;
 pub const SCROLL_COLUMNS: i32 = 19;
 pub const SCROLL_ROW: i32 = 1;
 pub const SCROLL_ROWS: i32 = 4;
-/// Everything from here to the right is white on black.
 pub const FIRST_ICON_COLUMN: i32 = 23;
 pub const VERB_ROW: i32 = 5;
 pub const CURSOR: char = '►';
@@ -61,7 +60,7 @@ pub fn gauge(game: &Game) -> Option<(i32, Vec<u8>)> {
     game.parts.energy.then(|| (row, (0..steps).map(least).collect()))
 }
 
-pub fn is_gauge(game: &Game, column: i32, row: i32) -> bool {
+fn is_gauge(game: &Game, column: i32, row: i32) -> bool {
     gauge(game).is_some_and(|(its_row, steps)| {
         row == its_row && (0..=steps.len() as i32 / 4).contains(&(column - FIRST_ICON_COLUMN))
     })
@@ -105,22 +104,35 @@ pub fn counts(game: &Game) -> Result<Vec<Count>, CounterId> {
     Ok(counts)
 }
 
-pub fn is_paper(column: i32, row: i32) -> bool {
-    (SCROLL_COLUMN..SCROLL_COLUMN + SCROLL_COLUMNS).contains(&column)
-        && (SCROLL_ROW..SCROLL_ROW + SCROLL_ROWS).contains(&row)
+/// What the engine draws in a cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Field {
+    Scroll,
+    Hand,
+    Action,
+    Gauge,
+    Count,
 }
 
-/// The scroll's rollers and edges, round the paper.
-pub fn frame(game: &Game) -> Bitmap {
-    let (roller, edge) = (Bitmap::named(game, "roller"), Bitmap::named(game, "paper_edge"));
-    let mut frame = Bitmap::blank(crate::WINDOW_WIDTH, 8 * ROWS);
-    frame.draw(&roller, 8 * (SCROLL_COLUMN - 1), 0);
-    frame.draw(&roller.mirrored(), 8 * (SCROLL_COLUMN + SCROLL_COLUMNS), 0);
-    for column in SCROLL_COLUMN..SCROLL_COLUMN + SCROLL_COLUMNS {
-        frame.draw(&edge, 8 * column, 0);
-        frame.draw(&edge.upside_down(), 8 * column, 8 * (ROWS - 1));
-    }
-    frame
+/// For each cell, along the rows.
+pub(crate) fn fields(game: &Game) -> Vec<Option<Field>> {
+    let (icons, counts) = (icon_cells(game), counts(game).unwrap_or_default());
+    let verb = FIRST_ICON_COLUMN..FIRST_ICON_COLUMN + verbs(game)[0].len() as i32;
+    let field = |column: i32, row: i32| {
+        let is_in = |left: i32, top: i32, across: i32, down: i32| {
+            (left..left + across).contains(&column) && (top..top + down).contains(&row)
+        };
+        Some(match icons.iter().position(|&(left, top)| is_in(left, top, 2, 2)) {
+            Some(icon) if icon + 1 < icons.len() => Field::Hand,
+            Some(_) => Field::Action,
+            _ if row == VERB_ROW && verb.contains(&column) => Field::Action,
+            _ if is_in(SCROLL_COLUMN, SCROLL_ROW, SCROLL_COLUMNS, SCROLL_ROWS) => Field::Scroll,
+            _ if is_gauge(game, column, row) => Field::Gauge,
+            _ if counts.iter().any(|it| is_in(it.column, it.row, it.digits + 1, 1)) => Field::Count,
+            _ => return None,
+        })
+    };
+    (0..32 * ROWS).map(|cell| field(cell % 32, cell / 32)).collect()
 }
 
 /// Breaks a text into lines between its words, or inside a word that is too long for any line.

@@ -3,7 +3,7 @@
 use romancer_game::{Colour, Game, Position, RoomId, Slice, StateId};
 
 use crate::vista::{self, Frame, GRAIN, HEIGHT, TOP, WIDTH};
-use crate::{Bitmap, FLOOR_LINE, HOVER, ROOM_LEFT, Scenery, WINDOW_WIDTH};
+use crate::{Bitmap, FLOOR_LINE, ROOM_LEFT, Scenery, WINDOW_WIDTH};
 
 /// Each picture on the way in has a power to which distances are raised. The last is black.
 const POWERS: [f64; 6] = [1.0, 0.86, 0.7, 0.54, 0.38, 0.22];
@@ -55,7 +55,8 @@ fn portrait(game: &Game, scenery: &Scenery, room: RoomId, portal: Position) -> P
             figures.extend((is_steady || at == portal).then_some(figure));
         }
     }
-    let (wizard, height) = (Bitmap::of(&game.graphics[game.player.graphic], 0), HOVER[0].into());
+    let (wizard, height) =
+        (Bitmap::of(&game.graphics[game.player.graphic], 0), crate::hover(game)[0].into());
     let middle = [ROOM_LEFT + portal.x, FLOOR_LINE + portal.y - height - wizard.height / 2];
     figures.push((wizard, Position { height, ..portal }));
     figures.sort_by_key(|figure| figure.1.y);

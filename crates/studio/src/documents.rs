@@ -72,6 +72,7 @@ pub fn project(files: &Files, settings: &Settings, history: [Option<String>; 2])
             .map(|(file, bytes)| (file.clone(), decode(bytes)))
             .collect(),
         minds: minds(files, settings.stock),
+        themes: romancer_formats::theme_names(files, settings.stock),
         history,
     }
 }

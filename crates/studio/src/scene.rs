@@ -130,7 +130,7 @@ pub fn room(compiled: &Compiled, id: RoomId) -> messages::Room {
 pub fn backdrop(compiled: &Compiled, id: RoomId) -> messages::Room {
     let mut pieces = compiled.scenery[id].pieces.clone();
     pieces.retain(|piece| !matches!(piece.art, Art::Feature(_)));
-    furnished(&compiled.game, id, &Scenery { pieces, ..compiled.scenery[id] })
+    furnished(&compiled.game, id, &Scenery { pieces, ..compiled.scenery[id].clone() })
 }
 
 fn furnished(game: &Game, id: RoomId, scenery: &Scenery) -> messages::Room {

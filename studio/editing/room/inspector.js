@@ -39,11 +39,12 @@ const TEXTURE_SIZE = [32, 12];
  * @returns {unknown}
  */
 function roomFields(room) {
-  const { colour, texture, camera, dark, tune, name, text } = rooms().get(room) ?? {};
+  const { theme, colour, texture, camera, dark, tune, name, text } = rooms().get(room) ?? {};
   const at = (/** @type {string} */ key, /** @type {unknown} */ usual = "") => setter(ROOMS, [room, key], usual);
   const widen = (/** @type {number} */ it) => edit(`Resize ${room}`, () => resize(room, it, it * SECTION_WIDTH));
   const fits = (/** @type {Artwork} */ { drawing }) => String([drawing.width, drawing.height]) === String(TEXTURE_SIZE);
   const tunes = Object.keys(/** @type {{ tunes?: object }} */ (store.project.trees["sounds.toml"])?.tunes ?? {});
+  const isPlain = (lower(theme) || lower(settings().theme) || "plain") === "plain";
   const swatches = store.catalogue.inks.map(
     ([ink, rgb]) =>
       html`<button
@@ -52,14 +53,16 @@ function roomFields(room) {
         aria-label=${ink}
         title=${ink}
         style="background:rgb(${rgb})"
-        aria-pressed=${ink === (lower(colour) || "cyan")}
+        aria-pressed=${ink === (lower(colour) || (isPlain ? "cyan" : ""))}
         @click=${() => at("colour")(ink)}
       ></button>`,
   );
   const start = () => edit("Move the start", () => startAt(room, written(freeSpot(room, widthOf(room) / 2))));
   return html`<h2>${room}</h2>
     <div class="bar" role="group" aria-label="Look">
+      ${field("Theme", choice(lower(theme), [["", "the game's"], ...store.project.themes], at("theme")))}
       <span class="field"><span>Colour</span>${swatches}</span>
+      ${colour && !isPlain ? action("Use the theme's colour", () => at("colour")("")) : nothing}
       ${spriteButton("Texture", texture, at("texture"), { fits, none: "the usual" })}
       ${tickBox("Dark", dark, at("dark", false), "It needs a light")}
     </div>

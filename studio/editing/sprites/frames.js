@@ -154,7 +154,7 @@ export function stylesView({ name, drawing, hasRows }) {
       )}
       ${field(
         "Plays",
-        choice(playback, ["loop", "once", ["moving", "while moving"]], (it) => animate(ticks, it)),
+        choice(playback, ["loop", "once", ["moving", "while moving"], ["walking", "as a walk"]], (it) => animate(ticks, it)),
       )}
     </fieldset>`;
 }

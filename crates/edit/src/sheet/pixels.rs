@@ -27,6 +27,7 @@ pub fn drawing(graphic: &Graphic) -> Drawing {
         Play::Loop => Playback::Loop,
         Play::Once => Playback::Once,
         Play::Moving => Playback::Moving,
+        Play::Walking => Playback::Walking,
     };
     Drawing {
         width: graphic.width,
@@ -71,6 +72,7 @@ pub fn graphic(mut blank: Graphic, drawing: &Drawing) -> Result<Graphic, Refusal
         Playback::Loop => Play::Loop,
         Playback::Once => Play::Once,
         Playback::Moving => Play::Moving,
+        Playback::Walking => Play::Walking,
     };
     let animation = animation.map(|(ticks, playback)| Animation { ticks, play: play(playback) });
     Ok(Graphic { animation, colours, ..blank })

@@ -9,14 +9,16 @@ use std::ops::RangeInclusive;
 use romancer_base::Diagnostic;
 use romancer_game::{
     Chain, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, DoorId, FRONT_Y, Feature, List, MAX_HEIGHT,
-    Position, Room, RoomId, Sounds, Stop, TEXTURE_SIZE, Tunnel, Wall, limits,
+    Position, Room, RoomId, SECTION_WIDTH, Sounds, Stop, TEXTURE_SIZE, ThemeId, Tunnel, Wall,
+    limits,
 };
 
 use crate::art::Art;
 use crate::colours::{COLOURS, colour};
-use crate::land;
+use crate::files::Files;
 use crate::names::{OrReport, Word, defined_twice};
 use crate::toml_tree::{Table, Value};
+use crate::{land, pictures};
 use duties::Roster;
 
 pub use chains::fix_chains;
@@ -33,6 +35,8 @@ pub struct Map {
     /// Their objects are still to be filled in, from `placings`.
     pub doors: List<DoorId, Door>,
     pub placings: Vec<Placing>,
+    /// The one that each room names, which is still to be looked up.
+    pub themes: List<RoomId, Option<Word>>,
     pub solid_features: Vec<(RoomId, Feature)>,
     pub rosters: Vec<Roster>,
     /// Each with the name of what it holds.
@@ -52,7 +56,7 @@ pub struct Placing {
 /// `sounds` is absent if it could not be read.
 pub fn read(
     root: Value<'_>,
-    sounds: Option<&Sounds>,
+    (files, sounds): (&Files, Option<&Sounds>),
     art: &mut Art,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Map> {
@@ -71,7 +75,7 @@ pub fn read(
         let Some(table) = value.table(
             &[
                 "sections", "colour", "features", "objects", "doors", "dark", "tune", "squads",
-                "chain", "texture", "name", "text", "camera",
+                "chain", "texture", "name", "text", "camera", "theme", "backdrop",
             ],
             report,
         ) else {
@@ -90,7 +94,12 @@ pub fn read(
             name,
             span: word.span,
             sections,
+            theme: ThemeId::default(),
             colour: colour(&table, &COLOURS, report).unwrap_or(Colour::Cyan),
+            is_tinted: table.get("colour").is_some(),
+            backdrop: table.word("backdrop", report).and_then(|path| {
+                pictures::backdrop(&path, SECTION_WIDTH * i32::from(sections), files, report)
+            }),
             texture: table.word("texture", report).and_then(|word| {
                 art.find_sized(&word, "a texture", TEXTURE_SIZE).or_report(report)
             }),
@@ -119,6 +128,7 @@ pub fn read(
         report
             .extend(limits::ROOM_FEATURES.check(room.features.iter().map(|feature| feature.span)));
         map.rooms.push(room);
+        map.themes.push(table.word("theme", report));
         tables.push(table);
     }
     for (room, table) in tables.iter_enumerated() {

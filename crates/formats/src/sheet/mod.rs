@@ -6,6 +6,8 @@ mod rows;
 mod styles;
 mod timing;
 
+pub use styles::nes_colour;
+
 use romancer_base::{Diagnostic, FileId, Span, nearest};
 use romancer_game::limits::{self, SPRITE_HEIGHT, SPRITE_WIDTH};
 use romancer_game::{Frame, Graphic};

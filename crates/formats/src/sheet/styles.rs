@@ -7,8 +7,12 @@ use super::listing::Radix;
 use crate::names::{Word, whole};
 
 pub const KEYWORDS: [&str; 4] = ["ticks", "play", "colours", "numbers"];
-const PLAYS: [(&str, Play); 3] =
-    [("loop", Play::Loop), ("once", Play::Once), ("moving", Play::Moving)];
+const PLAYS: [(&str, Play); 4] = [
+    ("loop", Play::Loop),
+    ("once", Play::Once),
+    ("moving", Play::Moving),
+    ("walking", Play::Walking),
+];
 /// Each as the NES's number for an ink, and for a shade that goes with it.
 const COLOURS: [(&str, [u8; 2]); 12] = [
     ("white", [0x30, 0x10]),
@@ -49,19 +53,19 @@ pub fn apply(line: &[Word], graphic: &mut Graphic, wishes: &mut Wishes) -> Resul
         }
         ("colours", [word]) if word.lower() == "drawn" => wishes.drawn_colours = Some(word.span),
         ("colours", [both]) => {
-            let [ink, shade] = colour(both)?;
+            let [ink, shade] = nes_colour(both)?;
             graphic.colours = Some([ink, shade, NES_BLACK]);
         }
         ("colours", [ink, shade, dark @ ..]) if dark.len() <= 1 => {
-            let dark = dark.first().map_or(Ok([NES_BLACK; 2]), colour)?;
-            graphic.colours = Some([colour(ink)?[0], colour(shade)?[0], dark[0]]);
+            let dark = dark.first().map_or(Ok([NES_BLACK; 2]), nes_colour)?;
+            graphic.colours = Some([nes_colour(ink)?[0], nes_colour(shade)?[0], dark[0]]);
         }
         ("numbers", [radix]) => {
             let choices = [("hex", Radix::Hex), ("decimal", Radix::Decimal)];
             wishes.radix = Some(radix.choose("kind of number", &choices)?);
         }
         _ => {
-            let message = "expected `ticks N`, `play loop`, `once` or `moving`, `colours INK [SHADE [DARK]]`, or `numbers hex` or `decimal`";
+            let message = "expected `ticks N`, `play loop`, `once`, `moving` or `walking`, `colours INK [SHADE [DARK]]`, or `numbers hex` or `decimal`";
             return Err(Diagnostic::error(message).at(whole(line), ""));
         }
     }
@@ -93,7 +97,7 @@ pub fn style_lines(graphic: &Graphic) -> Vec<String> {
 }
 
 /// A name, or one of the NES's numbers in hex.
-fn colour(word: &Word) -> Result<[u8; 2], Diagnostic> {
+pub fn nes_colour(word: &Word) -> Result<[u8; 2], Diagnostic> {
     match u8::from_str_radix(word.text.trim_start_matches('$'), 16) {
         Ok(0x0D) => Err(word
             .error("`0D` is darker than black, and upsets some televisions")

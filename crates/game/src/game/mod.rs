@@ -11,7 +11,7 @@ use crate::duties::Squad;
 use crate::font::Font;
 use crate::graphic::Graphic;
 use crate::ids::{
-    DoorId, EventId, GraphicId, List, MindId, ObjectId, RoomId, Slice, SpellId, TextId,
+    DoorId, EventId, GraphicId, List, MindId, ObjectId, RoomId, Slice, SpellId, TextId, ThemeId,
 };
 use crate::land::Land;
 use crate::map::{Chain, Door, Doorway, Position, Room, doorways};
@@ -21,6 +21,7 @@ use crate::plot::Plot;
 use crate::sounds::Sounds;
 use crate::spells::Spell;
 use crate::story::Story;
+use crate::theme::Theme;
 use crate::words::{Phrases, Text};
 
 #[derive(Clone, Debug)]
@@ -38,7 +39,9 @@ pub struct Game {
     pub doors: List<DoorId, Door>,
     /// Only the graphics that the tables name, whether the game's own or stock.
     pub graphics: List<GraphicId, Graphic>,
-    /// The engine's own art, which games can neither name nor replace.
+    /// Only those that some room has.
+    pub themes: List<ThemeId, Theme>,
+    /// The engine's own art, or what the game has in its place.
     pub stage_art: Vec<Graphic>,
     pub events: List<EventId, String>,
     /// Each distinct text once.
@@ -179,4 +182,6 @@ pub struct Player {
     pub energy: u8,
     /// The ticks that it takes to regain one unit of energy, or 0 if he never does.
     pub recovery: u8,
+    /// On the floor, with no shadow and no sliding.
+    pub walks: bool,
 }

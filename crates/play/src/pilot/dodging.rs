@@ -15,7 +15,7 @@ pub fn dodge(game: &Game, world: &World) -> Buttons {
     let (wide, tall) = sizes
         .fold((0, 0), |(wide, tall), graphic| (graphic.width.max(wide), graphic.height.max(tall)));
     let wizard = world.motion.wizard.at;
-    let (x, up) = (ROOM_LEFT + wizard.x - banner::scenery().width() / 2, wizard.height - MIDDLE);
+    let (x, up) = (ROOM_LEFT + wizard.x - banner::WIDTH / 2, wizard.height - MIDDLE);
     let hits = |&((across, down), ticks): &((i32, i32), usize)| {
         let coming = world.tunnel.iter().flatten().filter(|(_, age)| *age < NEARNESS.len());
         let hitting = coming.filter(|(heading, age)| {

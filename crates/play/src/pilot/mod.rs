@@ -233,6 +233,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
             avoided: Vec::new(),
             doorways: doorways.collect(),
             goal,
+            grips: game.player.walks,
         };
         for object in self.loose_objects() {
             let (state, middle) = (self.state(object), self.spot(object));

@@ -50,6 +50,8 @@ pub struct Floor {
     /// Where pressing against a wall would lead into a doorway.
     pub doorways: Vec<(Wall, Patch)>,
     pub goal: Patch,
+    /// The player walks, and so does not slide on it.
+    pub grips: bool,
 }
 
 pub struct Route {
@@ -163,19 +165,24 @@ impl Route {
         (mut across, mut in_depth): (i32, i32),
         mut way: (i32, i32),
     ) -> u32 {
+        let accelerated =
+            |speed: i32, way: i32, top: i32| match self.floor.grips && speed * way <= 0 {
+                true => way,
+                false => speed + (way * top - speed).signum(),
+            };
         let mut paid = 0;
         let mut go = |at: &mut Spot, to: Spot| {
             let toll = cell(to).map(|cell| self.tolls[cell]).filter(|&toll| toll != BLOCKED);
             toll.inspect(|toll| (*at, paid) = (to, paid + toll)).is_some()
         };
         loop {
-            in_depth += (way.1 * TOP_SPEED_IN_DEPTH - in_depth).signum();
+            in_depth = accelerated(in_depth, way.1, TOP_SPEED_IN_DEPTH);
             let y = at.1 + in_depth.signum();
             let slid = (at.0.clamp(-y, self.floor.width + y), y);
             if in_depth != 0 && !go(&mut at, slid) {
                 in_depth = 0;
             }
-            across += (way.0 * TOP_SPEED_ACROSS - across).signum();
+            across = accelerated(across, way.0, TOP_SPEED_ACROSS);
             for _ in 0..(across.abs() + 1) / 2 {
                 let next = (at.0 + across.signum(), at.1);
                 if across != 0 && !go(&mut at, next) {

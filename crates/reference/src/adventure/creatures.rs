@@ -1,7 +1,7 @@
 //! Checks that what creatures chose to do was possible, and then does it.
 
 use romancer_game::feel::{FOOTPRINT_DEPTH, WORK_RANGE};
-use romancer_game::{Faculty, ObjectId, Position, RoomId, SpellKind};
+use romancer_game::{Faculty, Gesture, ObjectId, Position, RoomId, SpellKind};
 
 use super::Adventure;
 use crate::motion::{CreatureActs, Motion, distance};
@@ -91,6 +91,7 @@ impl Adventure<'_> {
                 let [name, victim] = [object, victim].map(|id| &self.game.objects[id].name);
                 return Err(format!("`{name}` struck `{victim}`, which is not alive"));
             }
+            self.gestures.push((Some(object), Gesture::Act));
             self.wound(victim, self.state(object).traits.harm);
         }
         let wounds = &mut self.things[object].wounds;

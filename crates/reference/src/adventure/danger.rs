@@ -1,7 +1,7 @@
 //! Energy, harm and missiles.
 
 use romancer_game::feel::*;
-use romancer_game::{FRONT_Y, ObjectId, Phrase, Position, STRUCK, SpellId, SpellKind};
+use romancer_game::{FRONT_Y, Gesture, ObjectId, Phrase, Position, STRUCK, SpellId, SpellKind};
 
 use super::{Adventure, Emission};
 use crate::motion::{Body, COMPASS, CreatureActs};
@@ -43,6 +43,7 @@ impl Adventure<'_> {
             return;
         }
         self.recall();
+        self.gestures.push((None, Gesture::Hurt));
         self.progress.energy = self.progress.energy.saturating_sub(amount);
         if self.progress.energy > 0 {
             self.immunity = IMMUNITY_TICKS;
@@ -63,6 +64,7 @@ impl Adventure<'_> {
 
     pub(crate) fn wound(&mut self, object: ObjectId, amount: u8) {
         if self.state(object).traits.strength > 0 {
+            self.gestures.push((Some(object), Gesture::Hurt));
             let amount = self.absorb(object, amount);
             self.things[object].wounds = self.things[object].wounds.saturating_add(amount);
         }
@@ -111,6 +113,7 @@ impl Adventure<'_> {
         let at = self.position(object);
         let (across, in_depth) = (target.x - at.x, target.y - at.y);
         self.things[object].reload = 0;
+        self.gestures.push((Some(object), Gesture::Act));
         let way = |gap: i32| if gap < 0 { -1 } else { 1 };
         let is_friendly = self.game.is_friend(self.state(object));
         let mut shot = Missile { is_friendly, ..launched(spell, at, Some(object)) };

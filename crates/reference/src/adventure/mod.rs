@@ -73,6 +73,8 @@ pub struct Adventure<'a> {
     pub room: RoomId,
     pub wizard: Position,
     pub things: List<ObjectId, Thing>,
+    /// What the player, or else an object, has done or suffered on this tick, in order.
+    pub(crate) gestures: Vec<(Option<ObjectId>, romancer_game::Gesture)>,
     pub hands: Vec<ObjectId>,
     won: bool,
     ending: Option<EndingId>,
@@ -153,6 +155,7 @@ impl<'a> Adventure<'a> {
                     track: Vec::new(),
                 })
                 .collect(),
+            gestures: Vec::new(),
             hands: Vec::new(),
             won: false,
             ending: None,
@@ -244,6 +247,7 @@ impl<'a> Adventure<'a> {
     ) -> Result<(), String> {
         let pressed = Buttons(buttons.0 & !self.held.0);
         (self.held, self.is_restored, self.has_been_sent) = (buttons, false, false);
+        self.gestures.clear();
         let opens_menu = pressed.holds(Buttons::START) && self.spoken.is_empty();
         if let Some(talk) = self.talk.take() {
             self.run_talk(talk, pressed);
@@ -270,6 +274,7 @@ impl<'a> Adventure<'a> {
         let spoken = self.spoken.drain(..).map(|event| Emission { event, by: None, at: None });
         (self.magic, self.struck) = (spoken.collect(), None);
         let offer = self.offer.filter(|_| pressed.holds(Buttons::FIRE));
+        self.gestures.extend(offer.map(|_| (None, romancer_game::Gesture::Act)));
         let deed = offer.filter(|&deed| self.perform(deed));
         self.follow(motion)?;
         for object in self.live() {

@@ -148,7 +148,7 @@ impl Adventure<'_> {
         (self.camera, self.facing, self.restart) =
             (motion.camera, motion.wizard.facing, motion.restart);
         if !self.is_in_room() {
-            return (self.camera == banner::camera())
+            return (self.camera == banner::CAMERA)
                 .then_some(())
                 .ok_or("the camera has left the tunnel".into());
         }

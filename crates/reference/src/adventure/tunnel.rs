@@ -29,7 +29,7 @@ pub(crate) struct Hazard {
 }
 
 pub(crate) fn middle() -> Position {
-    Position { x: banner::scenery().width() / 2 - ROOM_LEFT, y: FRONT_Y, height: MIDDLE }
+    Position { x: banner::WIDTH / 2 - ROOM_LEFT, y: FRONT_Y, height: MIDDLE }
 }
 
 impl Adventure<'_> {

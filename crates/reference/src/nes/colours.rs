@@ -6,10 +6,6 @@ use romancer_game::{Colour, Game, GraphicId, List, ObjectId, RoomId, SpellKind};
 use romancer_hardware::Palette;
 
 pub const BLACK: u8 = 0x0F;
-/// Its letters, its shade and its paper.
-pub const SCROLL: [u8; 3] = [0x07, 0x27, 0x38];
-/// Their ink and their shade.
-pub const ICONS: [u8; 2] = [0x30, 0x00];
 /// As [`stage`], in the dark.
 pub const DARKNESS: [u8; 3] = [BLACK, 0x02, 0x02];
 
@@ -99,7 +95,10 @@ impl<'a> Palettes<'a> {
         self.colour = room.map_or(Colour::Cyan, |room| game.rooms[room].colour);
         let upright = |graphic| (Some(graphic), false);
         let mut residents = self.residents(room);
-        residents.sort_by_key(|&look| (self.own_scheme(look).is_none(), self.role(look)));
+        residents.sort_by_key(|&look| {
+            let is_stock = look.0.is_some_and(|graphic| game.graphics[graphic].is_stock);
+            (self.own_scheme(look).is_none() || is_stock, self.role(look))
+        });
 
         let mut wanted = vec![upright(game.player.graphic)];
         wanted.extend(residents);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use romancer_game::{Doorway, Game, ObjectId, RoomId, Wall};
-use romancer_stage::{Bitmap, CEILING_LINE, FLOOR_LINE, Pixel, ROOM_LEFT, Scenery, WINDOW_HEIGHT};
+use romancer_stage::{Bitmap, FLOOR_LINE, Pixel, ROOM_LEFT, WINDOW_HEIGHT};
 
 const MOST_DOORS: usize = 8;
 const MOST_COLUMNS: usize = 5;
@@ -12,25 +12,12 @@ const MOST_COLUMNS: usize = 5;
 const MOST_BYTES: usize = 2000;
 const HEADER_BYTES: usize = 10;
 
-/// Where nothing is drawn, the back wall has a colour of its own.
-pub fn is_back_wall(scenery: &Scenery, x: i32, line: i32) -> bool {
-    (ROOM_LEFT..scenery.width() - ROOM_LEFT).contains(&x)
-        && (CEILING_LINE..FLOOR_LINE).contains(&line)
-}
-
 /// The cells of 8x8 in a part of a stage. One that is all black needs no tile.
-fn tiles(
-    stage: &Bitmap,
-    scenery: &Scenery,
-    [columns, rows]: &[Range<i32>; 2],
-) -> BTreeSet<Vec<Pixel>> {
+fn tiles(stage: &Bitmap, [columns, rows]: &[Range<i32>; 2]) -> BTreeSet<Vec<Pixel>> {
     let cells =
         columns.clone().flat_map(|column| rows.clone().map(move |row| (8 * column, 8 * row)));
-    let tiles = cells.map(|(left, top)| {
-        let bare = if is_back_wall(scenery, left, top) { Pixel::Clear } else { Pixel::Black };
-        let pixels = (top..top + 8).flat_map(|y| stage.eight(left, y));
-        Vec::from_iter(pixels.map(|pixel| if pixel == Pixel::Clear { bare } else { pixel }))
-    });
+    let tiles =
+        cells.map(|(left, top)| Vec::from_iter((top..top + 8).flat_map(|y| stage.eight(left, y))));
     tiles.filter(|tile| tile.iter().any(|&pixel| pixel != Pixel::Black)).collect()
 }
 
@@ -67,13 +54,8 @@ fn cells(stretches: impl Iterator<Item = Range<i32>>) -> Option<Range<i32>> {
 }
 
 /// Each is painted in turn, if there is still room for it.
-pub fn painted(
-    game: &Game,
-    room: RoomId,
-    (stage, scenery): (&Bitmap, &Scenery),
-    most_tiles: usize,
-) -> Vec<ObjectId> {
-    let mut used = tiles(stage, scenery, &[0..stage.width / 8, 0..WINDOW_HEIGHT / 8]);
+pub fn painted(game: &Game, room: RoomId, stage: &Bitmap, most_tiles: usize) -> Vec<ObjectId> {
+    let mut used = tiles(stage, &[0..stage.width / 8, 0..WINDOW_HEIGHT / 8]);
     let (mut painted, mut bytes) = (Vec::<(ObjectId, Range<i32>)>::new(), 0);
     for side in game.doorways_of(room) {
         let Some(object) = side.door.object else { continue };
@@ -86,7 +68,7 @@ pub fn painted(
         for (bitmap, left, top) in &looks {
             let mut dressed = stage.clone();
             dressed.draw(bitmap, *left, *top);
-            needed.extend(tiles(&dressed, scenery, &[columns.clone(), rows.clone()]));
+            needed.extend(tiles(&dressed, &[columns.clone(), rows.clone()]));
         }
         let vanishes = game.objects[object].states.iter().any(|state| state.graphic.is_none());
         let cost =

@@ -5,11 +5,11 @@ mod doors;
 
 use romancer_game::Game;
 use romancer_hardware::{Palette, Picture};
-use romancer_stage::{Bitmap, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, panel, tunnel, vista};
+use romancer_stage::painting::Painting;
+use romancer_stage::{Bitmap, PanelArt, Pixel, WINDOW_HEIGHT, WINDOW_WIDTH, tunnel, vista};
 
 use crate::view::{Sprite, View, Who};
 use colours::Palettes;
-use doors::is_back_wall;
 
 /// The lines of the screen at which the window and the panel start.
 const WINDOW_TOP: i32 = 24;
@@ -42,6 +42,7 @@ impl Piece {
 
 pub struct NesPainter<'a> {
     game: &'a Game,
+    panel: &'a PanelArt,
     stage_tiles: usize,
     last: Option<View>,
     turn: u8,
@@ -52,13 +53,13 @@ pub struct NesPainter<'a> {
 
 impl<'a> NesPainter<'a> {
     /// `stage_tiles` is how many of the background's tiles the ROM's panel and font leave free.
-    pub fn new(game: &'a Game, stage_tiles: usize) -> Self {
+    pub fn new(game: &'a Game, panel: &'a PanelArt, stage_tiles: usize) -> Self {
         let palettes = Palettes::new(game);
-        Self { game, stage_tiles, last: None, turn: 0, doors: Vec::new(), palettes }
+        Self { game, panel, stage_tiles, last: None, turn: 0, doors: Vec::new(), palettes }
     }
 
     /// Everything half-way from where it was, and then where it is.
-    pub fn paint(&mut self, view: &View, stage: &Bitmap, scenery: &Scenery) -> [Picture; 2] {
+    pub fn paint(&mut self, view: &View, stage: &Painting) -> [Picture; 2] {
         let last = self.last.replace(view.clone()).filter(|_| !view.is_first_in_room);
         let has_flipped = last.as_ref().is_some_and(|it| (it.camera - view.camera).abs() > 2);
         let mut half_way = view.clone();
@@ -66,8 +67,7 @@ impl<'a> NesPainter<'a> {
             None => {
                 self.turn = 0;
                 self.palettes.share_out(view.tunnel.is_none().then_some(view.room));
-                let doors =
-                    doors::painted(self.game, view.room, (stage, scenery), self.stage_tiles);
+                let doors = doors::painted(self.game, view.room, &stage.bitmap, self.stage_tiles);
                 let doors = doors.into_iter().map(Who::Object);
                 self.doors = doors.map(|who| (who, on_stage(view, who))).collect();
             }
@@ -87,7 +87,7 @@ impl<'a> NesPainter<'a> {
                 }
             }
         }
-        let mut first = self.frame(&half_way, stage, scenery);
+        let mut first = self.frame(&half_way, stage);
         if has_flipped {
             first.pixels.fill(colours::BLACK);
         }
@@ -100,21 +100,21 @@ impl<'a> NesPainter<'a> {
         {
             *shown = on_stage(view, *who);
         }
-        [first, self.frame(view, stage, scenery)]
+        [first, self.frame(view, stage)]
     }
 
-    fn frame(&mut self, view: &View, stage: &Bitmap, scenery: &Scenery) -> Picture {
+    fn frame(&mut self, view: &View, stage: &Painting) -> Picture {
         let mut lines = vec![[colours::BLACK; WINDOW_WIDTH as usize]; LINES as usize];
         let (mut window, mut view) = (Bitmap::blank(WINDOW_WIDTH, WINDOW_HEIGHT), view.clone());
-        window.draw(stage, -view.camera, 0);
+        window.draw(&stage.bitmap, -view.camera, 0);
         for (who, shown) in &self.doors {
             view.sprites.retain(|sprite| sprite.who != *who);
             shown.iter().for_each(|it| window.draw(&it.bitmap, it.left - view.camera, it.top));
         }
         for (y, line) in (0..WINDOW_HEIGHT).zip(&mut lines[WINDOW_TOP as usize..]) {
-            paint_background(&view, window.line(y), scenery, y, line);
+            paint_background(&view, window.line(y), stage, y, line);
         }
-        paint_panel(&view, self.game, &mut lines[PANEL_TOP as usize..]);
+        paint_panel(&view, self.panel, &mut lines[PANEL_TOP as usize..]);
         let pieces = self.take_turns(pieces(&view, &self.palettes));
         for (y, line) in (0..).zip(&mut lines) {
             let shown = Vec::from_iter(pieces.iter().filter(|it| it.is_on(y)).take(LINE_LIMIT));
@@ -182,7 +182,7 @@ fn pieces(view: &View, palettes: &Palettes<'_>) -> Vec<Piece> {
 }
 
 /// `drawn` is that line of the stage, as far as it is in view.
-fn paint_background(view: &View, drawn: &[Pixel], scenery: &Scenery, y: i32, line: &mut Line) {
+fn paint_background(view: &View, drawn: &[Pixel], stage: &Painting, y: i32, line: &mut Line) {
     if let Some((colour, frame)) = &view.vista {
         let [dark, shade, ink] = colours::stage(*colour);
         let shades = [colours::BLACK, dark, shade, ink];
@@ -192,32 +192,24 @@ fn paint_background(view: &View, drawn: &[Pixel], scenery: &Scenery, y: i32, lin
         let band = |x: usize| tunnel::band(x as i32, y, TUNNEL_GRAIN);
         *line = std::array::from_fn(|x| band(x).map_or(colours::BLACK, ink));
     } else {
-        let [wall, shade, ink] =
-            if view.is_dark { colours::DARKNESS } else { colours::stage(scenery.colour) };
-        let [on_wall, elsewhere] =
-            [wall, colours::BLACK].map(|it| [it, colours::BLACK, shade, ink]);
-        for (x, (colour, &pixel)) in line.iter_mut().zip(drawn).enumerate() {
-            let is_wall = is_back_wall(scenery, view.camera.wrapping_add(x as i32), y);
-            *colour = if is_wall { &on_wall } else { &elsewhere }[pixel as usize];
+        let [ground, shade, ink] = colours::DARKNESS;
+        let mut palette = [ground, colours::BLACK, shade, ink];
+        for (x, (colour, &pixel)) in (view.camera..).zip(line.iter_mut().zip(drawn)) {
+            if !view.is_dark && (x == view.camera || x & 15 == 0) {
+                palette = stage.colours_at(x, y);
+            }
+            *colour = palette[pixel as usize];
         }
     }
 }
 
-fn paint_panel(view: &View, game: &Game, lines: &mut [Line]) {
-    let ([letters, shade, paper], [white, grey]) = (colours::SCROLL, colours::ICONS);
-    let frame = panel::frame(game);
-    for (y, line) in (0..frame.height).zip(lines) {
-        for (column, cell) in (0..).zip(line.as_chunks_mut::<8>().0) {
-            let is_paper = panel::is_paper(column, y / 8);
-            let [written, framed] = [&view.lettering, &frame].map(|it| it.eight(8 * column, y));
-            *cell = std::array::from_fn(|x| match (is_paper, written[x], framed[x]) {
-                (true, Pixel::Ink, _) => letters,
-                (true, ..) | (.., Pixel::Ink) => paper,
-                (.., Pixel::Shade) => shade,
-                (_, Pixel::Ink, _) => white,
-                (_, Pixel::Shade, _) => grey,
-                _ => colours::BLACK,
-            });
+fn paint_panel(view: &View, panel: &PanelArt, lines: &mut [Line]) {
+    let [first, second, third] = panel.colours;
+    for (y, line) in (0..panel.bitmap.height).zip(lines) {
+        let pixels = view.lettering.line(y).iter().zip(panel.bitmap.line(y));
+        for (colour, (&written, &empty)) in line.iter_mut().zip(pixels) {
+            let pixel = if written.is_lit() { panel.pen(written) } else { empty };
+            *colour = [first, colours::BLACK, second, third][pixel as usize];
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use romancer_game::{Colour, GraphicId, ObjectId, RoomId, SpellKind, TICKS_PER_FRAME, Wall};
 use romancer_stage::vista::Frame;
-use romancer_stage::{Bitmap, FLOOR_LINE, HOVER, ROOM_LEFT};
+use romancer_stage::{Bitmap, FLOOR_LINE, ROOM_LEFT, hover};
 
 use crate::adventure::Adventure;
 use crate::motion::{Body, Motion};
@@ -159,7 +159,10 @@ impl Viewer {
             let mut playhead = kept.copied().unwrap_or(Playhead::new(figure.key));
             let graphic = &adventure.game.graphics[figure.graphic];
             if !figure.is_frozen && !adventure.menu.is_open {
-                playhead.advance(graphic, figure.body, self.pictures);
+                // One that has just taken on its look has done nothing in it.
+                let mut own = adventure.gestures.iter().filter(|_| kept.is_some());
+                let gesture = own.rfind(|it| it.0.map_or(Who::Wizard, Who::Object) == figure.who);
+                playhead.advance(graphic, (figure.body, gesture.map(|it| it.1)), self.pictures);
             }
             self.playheads.insert(figure.who, playhead);
             if figure.is_shown && adventure.vista.is_none() {
@@ -173,7 +176,7 @@ impl Viewer {
                 ));
             }
         }
-        if adventure.is_in_room() {
+        if adventure.is_in_room() && !adventure.game.player.walks {
             let mut under = motion.wizard;
             under.at.height = 0;
             sprites.push(self.sprite(
@@ -210,11 +213,11 @@ impl Viewer {
         let game = adventure.game;
         let is_slanted = matches!(who, Who::Object(object) if game.objects[object].door.is_some_and(|door| game.doors[door].wall.is_side()));
         let (rise, [bitmap, on_nes]) = match who {
-            Who::Wizard => (
-                at.height
-                    + i32::from(HOVER[self.pictures / usize::from(TICKS_PER_FRAME) % HOVER.len()]),
-                bitmaps,
-            ),
+            Who::Wizard => {
+                let heights = hover(game);
+                let step = self.pictures / usize::from(TICKS_PER_FRAME) % heights.len();
+                (at.height + i32::from(heights[step]), bitmaps)
+            }
             _ if is_slanted => {
                 let wall = if at.x < 0 { Wall::Left } else { Wall::Right };
                 (-bitmaps[0].width / 4, bitmaps.map(|bitmap| bitmap.slanted(wall)))

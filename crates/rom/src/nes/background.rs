@@ -1,58 +1,55 @@
 //! Each stage as tiles, in the form that `asm/nes/stage.asm` describes.
 
-use romancer_base::{Diagnostic, Span};
+use romancer_base::Diagnostic;
 use romancer_game::{Doorway, ObjectId, RoomId};
-use romancer_stage::banner::{self, Banner};
-use romancer_stage::{
-    Bitmap, CEILING_LINE, FLOOR_LINE, Piece, Pixel, ROOM_LEFT, Scenery, WINDOW_HEIGHT,
-    WINDOW_WIDTH, tunnel,
-};
+use romancer_stage::banner;
+use romancer_stage::painting::{PANEL_PALETTE, Painting};
+use romancer_stage::{Bitmap, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, tunnel};
 use rustc_hash::FxHashMap;
 
+use super::attributes::{self, NAMETABLE_COLUMNS};
 use super::doors::{self, Patches};
+use super::packing::pack;
 use super::palettes::{self, Palettes, Scene};
-use super::{BANK, Tile, colours, panel, tile};
+use super::{BANK, Tile, colours, painted_tile, panel, tile};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
+use crate::sprite_set::Role;
 
-const PERIOD: usize = 4;
-const LONGEST_RUN: usize = 127;
 /// A stage that has more tiles than the panel leaves it borrows room from the sprites. Those tiles
 /// take the numbers of the panel's first 1K while the window is drawn. The first must stay blank.
 const MOST_BORROWED: usize = 64;
+/// With fewer, a title could not be read.
+const LEAST_TILES: usize = 32;
 
 struct Stage {
-    /// Its own three, and any choice of sprite palettes.
+    /// Those of its three palettes, and of the sprites'.
     colours: Vec<u8>,
     tiles: Vec<Tile>,
     /// There is an even number.
     borrowed: Vec<Tile>,
+    /// Its attributes, and then its tiles.
     packed_map: Vec<u8>,
     patches: Patches,
 }
 
-/// What a stage has on it besides its scenery.
-#[derive(Clone, Copy)]
-enum Dressing<'a> {
-    Room(RoomId, &'a [Doorway<'a>]),
-    Banner(&'a Banner),
-    Tunnel,
-}
-
 /// Numbers a stage's distinct tiles.
 #[derive(Clone)]
-pub(super) struct Tiler<'a> {
-    scenery: &'a Scenery,
+pub(super) struct Tiler {
     first: usize,
     numbers: FxHashMap<Tile, usize>,
     tiles: Vec<Tile>,
 }
 
-impl Tiler<'_> {
+impl Tiler {
+    /// Beyond the stage, all is black.
     pub fn number(&mut self, bitmap: &Bitmap, column: i32, row: i32) -> u8 {
-        let is_wall = u8::from(is_back_wall(self.scenery, 8 * column, 8 * row));
-        self.add(tile(bitmap, 8 * column, 8 * row, |pixel| [is_wall, 0, 2, 3][pixel as usize]))
+        if 8 * column < bitmap.width {
+            self.add(painted_tile(bitmap, 8 * column, 8 * row))
+        } else {
+            0
+        }
     }
 
     fn add(&mut self, cell: Tile) -> u8 {
@@ -75,9 +72,15 @@ pub(super) fn painted_doors(compiled: &Compiled, room: RoomId) -> Vec<ObjectId> 
         return Vec::new();
     }
     let (first_tile, _) = panel::write(compiled, &mut Listing::default());
-    cut_up(compiled, &compiled.scenery[room], Dressing::Room(room, &sides), first_tile)
+    cut_up(compiled, &compiled.painting(room), (Scene::Room(room), &sides), first_tile)
         .patches
         .objects
+}
+
+/// What a stage can have besides a black tile, if its sprites leave so many spare.
+pub(super) fn most_tiles(first_tile: usize, spare: usize) -> usize {
+    let borrowed = if first_tile >= MOST_BORROWED { spare.min(MOST_BORROWED) } else { 0 };
+    256_usize.saturating_sub(first_tile) + borrowed.saturating_sub(1)
 }
 
 /// Stages that go in one bank, and share its tiles.
@@ -88,56 +91,52 @@ struct StageBank {
     text: Listing,
 }
 
-/// `spare` is the tiles that each room's sprites leave. Gives the bytes of art.
+/// Gives the bytes of art.
 pub(super) fn write(
     compiled: &Compiled,
     first_tile: usize,
-    spare: &[usize],
     listing: &mut Listing,
     errors: &mut Vec<Diagnostic>,
 ) -> usize {
-    let game = &compiled.game;
-    let plain = banner::scenery();
-    let (sides, banners) = (game.doorways(), banner::title_and_ending(game));
-    let rooms = game.rooms.iter_enumerated().map(|(id, room)| {
-        (
-            &compiled.scenery[id],
-            Dressing::Room(id, &sides[id]),
-            format!("`{}`", room.name),
-            room.span,
-        )
-    });
-    let banners = banners
-        .iter()
-        .map(|banner| (&plain, Dressing::Banner(banner), "the title".to_owned(), game.title.span));
-    let tunnel = game
-        .parts
-        .tunnels
-        .then(|| (&plain, Dressing::Tunnel, "a tunnel".to_owned(), game.title.span));
-    let mut numbers: FxHashMap<(u8, Vec<u8>, &[Piece]), usize> = FxHashMap::default();
-    let (mut stages, mut labels) = (Vec::new(), Vec::new());
-    for (scenery, dressing, name, span) in rooms.chain(banners).chain(tunnel) {
-        let number = match dressing {
-            Dressing::Room(_, sides) if sides.iter().all(|side| side.door.object.is_none()) => {
-                *numbers
-                    .entry((
-                        scenery.sections,
-                        stage_colours(compiled, scenery, dressing),
-                        &scenery.pieces,
-                    ))
-                    .or_insert(stages.len())
-            }
-            _ => stages.len(),
-        };
+    let (game, sides) = (&compiled.game, compiled.game.doorways());
+    let (mut stages, mut labels, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
+    for (id, room) in game.rooms.iter_enumerated() {
+        let is_unique =
+            room.backdrop.is_some() || sides[id].iter().any(|it| it.door.object.is_some());
+        let colours = (
+            room.colour as u8,
+            room.is_tinted,
+            room.dark,
+            sprite_colours(compiled, Scene::Room(id)),
+        );
+        let shape =
+            (room.theme, room.sections, &compiled.scenery[id].pieces, compiled.room_tiles[id]);
+        let number =
+            *numbers.entry((is_unique.then_some(id), colours, shape)).or_insert(stages.len());
         if number == stages.len() {
-            stages.push(cut_up(compiled, scenery, dressing, first_tile));
+            stages.push(cut_up(
+                compiled,
+                &compiled.painting(id),
+                (Scene::Room(id), &sides[id]),
+                first_tile,
+            ));
         }
-        let spare = match dressing {
-            Dressing::Room(room, _) if first_tile >= MOST_BORROWED => spare[room.0],
-            _ => 0,
-        };
-        errors.extend(check_tiles(&stages[number], spare.min(MOST_BORROWED), &name, span));
         labels.push(format!("stage_{number}"));
+    }
+    let (plain, most) = (banner::scenery(game), most_tiles(first_tile, 0));
+    let banners = banner::title_and_ending(game);
+    let scenes = banners.iter().map(|banner| (Some(banner), Scene::Banner));
+    for (banner, scene) in scenes.chain(game.parts.tunnels.then_some((None, Scene::Tunnel))) {
+        let painting = Painting::new(game, (&plain, banner), compiled.panel.colours, most);
+        labels.push(format!("stage_{}", stages.len()));
+        stages.push(cut_up(compiled, &painting, (scene, &[]), first_tile));
+    }
+    if most < LEAST_TILES || stages.last().is_some_and(|last| !last.borrowed.is_empty()) {
+        let message =
+            format!("on the NES, the font and the panel leave only {most} background tiles");
+        errors.push(
+            Diagnostic::error(message).at(game.title.span, "").help("use fewer different letters"),
+        );
     }
     listing.topics.begin(Purpose::Rooms, "tiles and maps");
     listing.directory("tables", "stages", &labels);
@@ -149,43 +148,28 @@ pub(super) fn write(
     shelve(&stages, listing)
 }
 
-fn check_tiles(stage: &Stage, spare: usize, name: &str, span: Span) -> Option<Diagnostic> {
-    let (needed, most) = (stage.tiles.len() + stage.borrowed.len(), stage.tiles.len() + spare);
-    (needed > most).then(|| {
-        let error = Diagnostic::error(format!(
-            "on the NES, {name} needs {needed} background tiles, and the limit is {most}"
-        ));
-        error
-            .at(span, "")
-            .help("use fewer different features, or put features and doors at multiples of 8")
-            .help("scenery can have up to 64 of the tiles that the room's sprites do not need")
-    })
-}
-
-fn stage_colours(compiled: &Compiled, scenery: &Scenery, dressing: Dressing<'_>) -> Vec<u8> {
-    let mut colours = colours::stage(scenery.colour).to_vec();
-    let scene = match dressing {
-        Dressing::Room(room, _) => Scene::Room(room),
-        Dressing::Tunnel => Scene::Tunnel,
-        Dressing::Banner(_) => {
-            colours[2] = colours::BANNER_INK;
-            Scene::Banner
-        }
-    };
-    if palettes::scheme_count(&compiled.sprite_set) > 0 {
-        let palettes = Palettes::new(&compiled.game, &compiled.sprite_set, scene);
-        let left_out = 3 - palettes::colours_stored(&compiled.sprite_set);
-        colours.extend(palettes.colours.iter().flat_map(|scheme| &scheme[left_out..]));
-        colours.extend(palettes.stand_ins);
+/// Those of stonework, and any choice of all four palettes.
+fn sprite_colours(compiled: &Compiled, scene: Scene) -> Vec<u8> {
+    let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
+    if palettes::scheme_count(sprite_set) == 0 {
+        return colours::sprite(Role::Stonework, scene.colour(game))[1..].to_vec();
     }
-    colours
+    let (palettes, left_out) =
+        (Palettes::new(game, sprite_set, scene), 3 - palettes::colours_stored(sprite_set));
+    palettes
+        .colours
+        .iter()
+        .flat_map(|scheme| &scheme[left_out..])
+        .chain(&palettes.stand_ins)
+        .copied()
+        .collect()
 }
 
 /// The walls of a tunnel are made of squares of this many pixels.
 const TUNNEL_GRAIN: i32 = 4;
 
 fn tunnel_tile(column: i32, row: i32) -> Tile {
-    let (left, kinds) = (8 * column - banner::camera(), [Pixel::Black, Pixel::Shade, Pixel::Ink]);
+    let (left, kinds) = (8 * column - banner::CAMERA, [Pixel::Black, Pixel::Shade, Pixel::Ink]);
     let cell = Bitmap::new(8, 8, |x, y| {
         let band = tunnel::band((left + x).clamp(0, WINDOW_WIDTH - 1), 8 * row + y, TUNNEL_GRAIN);
         band.map_or(Pixel::Clear, |band| kinds[band])
@@ -195,85 +179,41 @@ fn tunnel_tile(column: i32, row: i32) -> Tile {
 
 fn cut_up(
     compiled: &Compiled,
-    scenery: &Scenery,
-    dressing: Dressing<'_>,
+    painting: &Painting,
+    (scene, sides): (Scene, &[Doorway<'_>]),
     first_tile: usize,
 ) -> Stage {
-    let mut bitmap = scenery.bitmap(&compiled.game);
-    if let Dressing::Banner(banner) = dressing {
-        for &(letter, column, row) in &banner.letters {
-            let rows = compiled.game.font.glyph(letter).unwrap_or_default();
-            bitmap.draw(
-                &Bitmap::glyph(rows, banner.across, banner.down),
-                banner::camera() + 8 * column,
-                8 * row,
-            );
-        }
-    }
-    let mut tiler = Tiler {
-        scenery,
-        first: first_tile,
-        numbers: FxHashMap::from_iter([([0; 16], 0)]),
-        tiles: Vec::new(),
-    };
-    let columns = map_columns(compiled);
-    let map: Vec<_> = (0..columns * WINDOW_HEIGHT / 8)
-        .map(|at| match dressing {
-            Dressing::Tunnel => tiler.add(tunnel_tile(at % columns, at / columns)),
-            _ => tiler.number(&bitmap, at % columns, at / columns),
-        })
-        .collect();
-    let (room, sides) = match dressing {
-        Dressing::Room(room, sides) => (room, sides),
-        _ => (RoomId::default(), &[][..]),
-    };
-    let patches = doors::paint(compiled, room, sides, &bitmap, &mut tiler);
-    let mut borrowed = tiler.tiles.split_off(tiler.tiles.len().min(256 - first_tile));
+    let numbers = FxHashMap::from_iter([([0; 16], 0)]);
+    let (mut tiler, columns) =
+        (Tiler { first: first_tile, numbers, tiles: Vec::new() }, map_columns(compiled));
+    let map = (0..columns * WINDOW_HEIGHT / 8).map(|at| match scene {
+        Scene::Tunnel => tiler.add(tunnel_tile(at % columns, at / columns)),
+        _ => tiler.number(&painting.bitmap, at % columns, at / columns),
+    });
+    let map = Vec::from_iter(map);
+    let palette = |x, y| if scene == Scene::Tunnel { 0 } else { painting.palette_at(x, y) };
+    let attributes = attributes::of_stage(columns > NAMETABLE_COLUMNS, palette);
+    let room = if let Scene::Room(room) = scene { room } else { RoomId::default() };
+    let patches = doors::paint(compiled, room, sides, &painting.bitmap, &mut tiler);
+    let mut borrowed =
+        tiler.tiles.split_off(tiler.tiles.len().min(256_usize.saturating_sub(first_tile)));
     if !borrowed.is_empty() {
         borrowed.insert(0, Tile::default());
         borrowed.resize(borrowed.len().next_multiple_of(2), Tile::default());
     }
     Stage {
-        colours: stage_colours(compiled, scenery, dressing),
+        colours: [painting.palettes[..PANEL_PALETTE].concat(), sprite_colours(compiled, scene)]
+            .concat(),
         tiles: tiler.tiles,
         borrowed,
-        packed_map: pack(&map),
+        packed_map: [pack(&attributes), pack(&map)].concat(),
         patches,
     }
 }
 
 /// Every stage's map is as wide as the widest.
 pub(super) fn map_columns(compiled: &Compiled) -> i32 {
-    compiled.scenery.iter().map(Scenery::width).fold(banner::scenery().width(), i32::max) / 8
-}
-
-/// Where nothing is drawn, the back wall has a colour of its own. Its edges are those of tiles.
-fn is_back_wall(scenery: &Scenery, x: i32, line: i32) -> bool {
-    (ROOM_LEFT..scenery.width() - ROOM_LEFT).contains(&x)
-        && (CEILING_LINE..FLOOR_LINE).contains(&line)
-}
-
-fn pack(map: &[u8]) -> Vec<u8> {
-    let repeats = |from: usize| {
-        (from..map.len())
-            .take(LONGEST_RUN)
-            .take_while(|&at| at >= PERIOD && map[at] == map[at - PERIOD])
-            .count()
-    };
-    let (mut packed, mut at) = (Vec::new(), 0);
-    while at < map.len() {
-        let literals = (at..map.len()).take(LONGEST_RUN).take_while(|&at| repeats(at) < 3).count();
-        if literals == 0 {
-            packed.push(128 + repeats(at) as u8);
-            at += repeats(at);
-        } else {
-            packed.push(literals as u8);
-            packed.extend(&map[at..at + literals]);
-            at += literals;
-        }
-    }
-    packed.push(0);
-    packed
+    compiled.scenery.iter().map(Scenery::width).fold(banner::WIDTH, i32::max) / 8
 }
 
 fn shelve(stages: &[Stage], listing: &mut Listing) -> usize {

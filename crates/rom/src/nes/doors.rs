@@ -31,7 +31,7 @@ pub(super) fn paint(
     room: RoomId,
     sides: &[Doorway<'_>],
     stage: &Bitmap,
-    tiler: &mut Tiler<'_>,
+    tiler: &mut Tiler,
 ) -> Patches {
     let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
     let (mut patches, mut taken) = (Patches::default(), Vec::<Range<i32>>::new());

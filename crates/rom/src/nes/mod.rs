@@ -1,9 +1,11 @@
 //! The NES, on an MMC3 board with CHR-RAM.
 
+mod attributes;
 mod background;
 mod colours;
 pub mod crowding;
 mod doors;
+mod packing;
 pub(crate) mod palettes;
 mod panel;
 mod pictures;
@@ -11,6 +13,7 @@ mod sound;
 mod sprites;
 
 use romancer_base::{Sources, Stock};
+use romancer_game::{List, RoomId};
 use romancer_hardware::{Cpu, Target};
 use romancer_stage::{Bitmap, Pixel};
 
@@ -22,9 +25,20 @@ use crate::{Compiled, Rom, Symbol, saves, vista};
 pub const WINDOW_TOP: i32 = 24;
 const PANEL_TOP: i32 = 176;
 
-const FILES: [&str; 12] = [
-    "memory", "start", "controls", "light", "vblank", "stage", "doors", "panel", "sprites", "oam",
-    "sound", "battery",
+const FILES: [&str; 13] = [
+    "memory",
+    "start",
+    "controls",
+    "light",
+    "vblank",
+    "stage",
+    "attributes",
+    "doors",
+    "panel",
+    "sprites",
+    "oam",
+    "sound",
+    "battery",
 ];
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
@@ -46,6 +60,20 @@ fn tile(bitmap: &Bitmap, left: i32, top: i32, colour: impl Fn(Pixel) -> u8) -> T
             if pixels == [Pixel::Clear; 8] { empty } else { planes(pixels) };
     }
     tile
+}
+
+/// The same, for a bitmap whose pixels stand for a background palette's colours.
+fn painted_tile(bitmap: &Bitmap, left: i32, top: i32) -> Tile {
+    tile(bitmap, left, top, |pixel| [1, 0, 2, 3][pixel as usize])
+}
+
+/// How many tiles each room can have for its scenery: those that the panel leaves, and any that it
+/// can borrow from its sprites.
+pub(super) fn room_tiles(compiled: &Compiled) -> List<RoomId, usize> {
+    let scratch = &mut Listing::default();
+    let (first_tile, _) = panel::write(compiled, scratch);
+    let (_, spare) = sprites::write(compiled, scratch, &mut Vec::new());
+    spare.into_iter().map(|spare| background::most_tiles(first_tile, spare)).collect()
 }
 
 /// Gives the bytes of art.
@@ -77,12 +105,18 @@ pub(super) fn link(
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
     let game = &compiled.game;
-    let frames = 10 + game.doors.len() / 500 + crate::slots::most_live(game) / 20;
+    let is_painted = game.rooms.iter().any(|room| {
+        room.backdrop.is_some()
+            || game.themes[room.theme].bands.iter().any(|it| !it.fill.is_empty())
+    });
+    let frames = 10
+        + 2 * usize::from(is_painted)
+        + game.doors.len() / 500
+        + crate::slots::most_live(game) / 20;
     let mut listing = Listing::new(compiled, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);
-    listing.constant("SAVE_BYTES", saves::longest(game));
     listing.topics.begin(Purpose::Engine, "colours");
-    colours::write(&mut listing);
+    colours::write(compiled.panel.colours, &mut listing);
     listing.topics.begin(Purpose::Sounds, "pitches");
     sound::write(compiled, &mut listing)?;
     let pages = listing.text_pages(compiled, "art");
@@ -90,28 +124,37 @@ pub(super) fn link(
     let mut errors = Vec::new();
     listing.topics.begin(Purpose::Texts, "font and panel");
     let (first_stage_tile, icon_bytes) = panel::write(compiled, &mut listing);
-    let (sprite_bytes, spare_tiles) = sprites::write(compiled, &mut listing, &mut errors);
+    let (sprite_bytes, _) = sprites::write(compiled, &mut listing, &mut errors);
     let art = icon_bytes
         + compiled.words.symbols.len()
-        + pictures::write(game, &mut listing)
+        + pictures::write(compiled, &mut listing)
         + if game.parts.vistas() { write_vistas(compiled, &mut listing) } else { 0 }
-        + background::write(compiled, first_stage_tile, &spare_tiles, &mut listing, &mut errors)
+        + background::write(compiled, first_stage_tile, &mut listing, &mut errors)
         + sprite_bytes;
     if !errors.is_empty() {
         return Err(errors.into());
     }
-    let mut fit = |is_split, is_last_try| {
+    let mut fit = |is_split, is_last_try, save_bytes: usize| {
+        let mut listing = listing.clone();
         listing.is_last_try = is_last_try;
+        listing.constant("SAVE_BYTES", save_bytes);
         fit(compiled, &listing, (art, is_split), stock, sources)
     };
     let over = |no: &Refusal| -> usize {
         no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
     };
-    match fit(false, false) {
+    match fit(false, false, saves::longest(game)) {
         // Splitting gains memory in all, but loses some of what no bank hides.
-        Err(whole) if over(&whole) > 0 => fit(true, true).or_else(|split| {
-            fit(false, true).map_err(|whole| std::cmp::min_by_key(whole, split, over))
-        }),
+        Err(whole) if over(&whole) > 0 => {
+            // A game that lacks RAM had no earlier build, and so has no longer saves.
+            let lacks_ram = whole.memory.last().is_some_and(|ram| ram.used() > ram.size);
+            let save_bytes =
+                if lacks_ram { saves::longest_written(game) } else { saves::longest(game) };
+            fit(true, true, save_bytes).or_else(|split| {
+                fit(false, true, save_bytes)
+                    .map_err(|whole| std::cmp::min_by_key(whole, split, over))
+            })
+        }
         linked => linked,
     }
 }

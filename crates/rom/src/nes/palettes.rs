@@ -22,6 +22,12 @@ pub enum Scene {
     Tunnel,
 }
 
+impl Scene {
+    pub(super) fn colour(self, game: &Game) -> Colour {
+        if let Self::Room(room) = self { game.rooms[room].colour } else { Colour::Cyan }
+    }
+}
+
 /// As a palette has them, from the darkest.
 type Scheme = [u8; 3];
 
@@ -81,7 +87,8 @@ fn residents(game: &Game, sprite_set: &SpriteSet, scene: Scene) -> Vec<usize> {
         }
     };
     looks.sort_by_key(|&look| {
-        (sprite_set.looks[look].colours.is_none(), sprite_set.looks[look].role)
+        let Look { colours, is_stock, role, .. } = sprite_set.looks[look];
+        (colours.is_none() || is_stock, role)
     });
     looks.insert(0, own_look(game.player.graphic));
     looks
@@ -95,8 +102,7 @@ pub struct Palettes {
 
 impl Palettes {
     pub(super) fn new(game: &Game, sprite_set: &SpriteSet, scene: Scene) -> Self {
-        let room =
-            if let Scene::Room(room) = scene { game.rooms[room].colour } else { Colour::Cyan };
+        let room = scene.colour(game);
         let mut schemes = ROLES.map(|role| colours::sprite(role, room)).to_vec();
         schemes.extend(own_schemes(sprite_set));
         let mut colours = Vec::new();
@@ -143,7 +149,7 @@ pub(crate) fn check(game: &Game, sprite_set: &SpriteSet, report: &mut Vec<Diagno
         let looks = residents(game, sprite_set, Scene::Room(id))
             .into_iter()
             .map(|look| &sprite_set.looks[look]);
-        let mut coloured = looks.filter(|look| look.colours.is_some());
+        let mut coloured = looks.filter(|look| look.colours.is_some() && !look.is_stock);
         if let Some(look) =
             coloured.find(|look| !palettes.colours.contains(&worn(look, room.colour)))
         {

@@ -2,37 +2,29 @@
 //! and four for each icon.
 
 use romancer_base::intern;
-use romancer_stage::{Bitmap, Pixel, panel};
+use romancer_stage::{Bitmap, PanelArt, panel};
 
-use super::{BANK, PANEL_TOP, Tile, tile};
+use super::{BANK, Tile, painted_tile};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-const SCROLL_PALETTE: u8 = 1;
-const ICON_PALETTE: u8 = 2;
 const ICON_BYTES: usize = 64;
 
-fn lit_colour(pixel: Pixel) -> u8 {
-    if pixel.is_lit() { pixel as u8 } else { 0 }
+/// A part of a letter or an icon, on the paper.
+fn written(art: &PanelArt, bitmap: &Bitmap, left: i32, top: i32) -> Tile {
+    painted_tile(&Bitmap::new(8, 8, |x, y| art.pen(bitmap.get(left + x, top + y))), 0, 0)
 }
 
 /// Gives the first tile that is left for stages, and the bytes of art.
 pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
-    // A glyph is colour 1 on colour 3. The verb's palette makes that white on black.
-    let lettered =
-        |rows| tile(&Bitmap::glyph(rows, 1, 1), 0, 0, |pixel| if pixel.is_lit() { 1 } else { 3 });
-    let frame = panel::frame(&compiled.game);
-    let mut tiles: Vec<Tile> = vec![[0; 16], lettered([0; 8])];
-    let mut map = Vec::new();
-    for (column, row) in (0..panel::ROWS).flat_map(|row| (0..32).map(move |column| (column, row))) {
-        let cell = if panel::is_paper(column, row) {
-            tiles[1]
-        } else {
-            tile(&frame, 8 * column, 8 * row, lit_colour)
-        };
-        map.push(intern(&mut tiles, cell, |tile| tile));
-    }
+    let art = &compiled.panel;
+    let lettered = |rows| written(art, &Bitmap::glyph(rows, 1, 1), 0, 0);
+    let mut tiles: Vec<Tile> = vec![[0; 16]];
+    let paper = intern(&mut tiles, lettered([0; 8]), |tile| tile);
+    let cells =
+        (0..32 * panel::ROWS).map(|cell| painted_tile(&art.bitmap, cell % 32 * 8, cell / 32 * 8));
+    let mut map = Vec::from_iter(cells.map(|cell| intern(&mut tiles, cell, |tile| tile)));
     let first_glyph = tiles.len();
     tiles.extend(compiled.words.glyphs.iter().copied().map(lettered));
     let first_icon = tiles.len().next_multiple_of(4);
@@ -54,7 +46,9 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
     let count = counts.map(|it| 1 + it.digits as usize).fold(0, usize::max);
     listing.constants([
         ("PANEL_CELLS_PER_TICK", on_scroll + verb + count + usize::from(parts.energy)),
-        ("PAPER_TILE", 1),
+        ("PAPER_TILE", paper),
+        ("PAPER_LOW_PLANE", tiles[paper][0].into()),
+        ("PAPER_HIGH_PLANE", tiles[paper][8].into()),
         ("FIRST_GLYPH_TILE", first_glyph),
         ("PANEL_TILES", tiles.len()),
         ("FIRST_ICON_TILE", first_icon),
@@ -64,40 +58,22 @@ pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
     listing.bytes(tiles.concat());
     listing.section("tables", "panel_map");
     listing.bytes(map);
-    listing.section("tables", "attributes");
-    listing.bytes(attributes(|_, _| 0));
-    (first_stage_tile, size_of_val(&tiles[..]) + write_icons(&compiled.sprite_set.icons, listing))
+    (
+        first_stage_tile,
+        size_of_val(&tiles[..]) + write_icons(art, &compiled.sprite_set.icons, listing),
+    )
 }
 
-/// The screen's attributes, given the palette for each cell above the panel.
-pub fn attributes(above: impl Fn(i32, i32) -> u8) -> Vec<u8> {
-    let palette = |column: i32, row: i32| match (row - PANEL_TOP / 8, column + 1) {
-        (..0, _) => above(column, row),
-        (_, panel::FIRST_ICON_COLUMN..) => ICON_PALETTE,
-        _ => SCROLL_PALETTE,
-    };
-    let byte = |at: i32| {
-        (0..4)
-            .map(|quarter| {
-                palette(at % 8 * 4 + quarter % 2 * 2, at / 8 * 4 + quarter / 2 * 2) << (2 * quarter)
-            })
-            .sum::<u8>()
-    };
-    (0..64).map(byte).collect()
-}
-
-fn write_icons(icons: &[Bitmap], listing: &mut Listing) -> usize {
+fn write_icons(art: &PanelArt, icons: &[Bitmap], listing: &mut Listing) -> usize {
     listing.topics.begin(Purpose::Sprites, "icons");
     let banks = icons.chunks(BANK / ICON_BYTES).enumerate();
     for (number, icons) in banks.clone() {
         listing.section("art, align 256", format_args!("art_icons_{number}"));
         for icon in icons {
-            // Colours 1 and 3 are the other way round here, to suit the verb's glyphs.
-            let colour = |pixel| [0, 0, 2, 1][pixel as usize];
             listing.bytes(
                 [(0, 0), (8, 0), (0, 8), (8, 8)]
                     .into_iter()
-                    .flat_map(|(x, y)| tile(icon, x, y - (16 - icon.height) / 2, colour)),
+                    .flat_map(|(x, y)| written(art, icon, x, y - (16 - icon.height) / 2)),
             );
         }
     }

@@ -60,8 +60,10 @@ fn most_pieces(compiled: &Compiled) -> usize {
     let of_object = |id, wall| largest(sprite_set.looks_of(game, id, wall));
     let hazards =
         game.doors.keys().filter_map(|door| sprite_set.tunnel_looks(game, door)).flatten();
-    let own_slots = Slots::of(game).first_object
-        * largest(hazards.chain(sprite_set.everywhere(game)).collect());
+    let others =
+        largest(sprite_set.of_magic(game).into_iter().chain([sprite_set.shadow()]).collect());
+    let player = largest(sprite_set.roaming(game).into_iter().take(1).collect());
+    let own_slots = player.max(others) + (Slots::of(game).first_object - 1) * others;
     let on_floor = game.objects.keys().filter(|&id| game.objects[id].door.is_none());
     let (loose, fixed): (Vec<_>, Vec<_>) = on_floor.partition(|&id| game.can_leave_room(id));
     let mut loose = Vec::from_iter(loose.into_iter().map(|id| Reverse(of_object(id, None))));
@@ -73,7 +75,11 @@ fn most_pieces(compiled: &Compiled) -> usize {
         let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
         doors.chain(residents.map(|&id| of_object(id, None))).sum::<usize>()
     });
-    (own_slots + brought.map(|it| it.0).sum::<usize>() + in_room.max().unwrap_or(0)).min(255)
+    // A tunnel has its hazards in place of any room's own things.
+    let in_tunnel =
+        (Slots::of(game).first_object - Slots::of(game).first_shot) * largest(hazards.collect());
+    (own_slots + brought.map(|it| it.0).sum::<usize>() + in_room.fold(in_tunnel, usize::max))
+        .min(255)
 }
 
 /// Gives the number of distinct 8x16 patterns.

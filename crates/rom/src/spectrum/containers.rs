@@ -125,6 +125,15 @@ fn run_length(mut bytes: &[u8]) -> Vec<u8> {
 
 /// A 16K Interface 2 cartridge, and the bytes of it in use. Fails with the size that it would need.
 pub fn cartridge(rom: &Rom, stock: &Stock) -> Result<(Vec<u8>, usize), usize> {
+    pack_cartridge(rom, stock, true)
+}
+
+/// The same. Packing that is not quick takes some seconds, and saves about one byte in a hundred.
+pub(super) fn pack_cartridge(
+    rom: &Rom,
+    stock: &Stock,
+    is_quick: bool,
+) -> Result<(Vec<u8>, usize), usize> {
     const UNPACKER_BYTES: usize = 128;
     if is_128k(rom) {
         return Err(loaded_bytes(rom).0.len()
@@ -143,7 +152,7 @@ pub fn cartridge(rom: &Rom, stock: &Stock) -> Result<(Vec<u8>, usize), usize> {
         .expect("the unpacker assembles");
     let mut image = unpacker.flat().1;
     image.resize(UNPACKER_BYTES, 0xFF);
-    image.extend(zx0::Compressor::new().quick_mode(true).compress(&code).output);
+    image.extend(zx0::Compressor::new().quick_mode(is_quick).compress(&code).output);
     let used = image.len();
     image.resize(PAGE, 0xFF);
     if used <= PAGE { Ok((image, used)) } else { Err(used) }

@@ -1,8 +1,10 @@
 //! What a 128K keeps in its other banks, in the form that `asm/spectrum/far.asm` describes.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use romancer_game::GraphicId;
+use romancer_stage::banner;
+use rustc_hash::FxHashMap;
 
 use super::images::{self, Use};
 use crate::Compiled;
@@ -10,12 +12,38 @@ use crate::assembly::Listing;
 use crate::memory::Purpose;
 use crate::sprite_set::{Look, Role};
 
+/// The most T-states that fetching takes for each byte, if it is not packed and if it is.
+const FETCHING: [usize; 2] = [50, 130];
+
+/// With how far after its place it has to be put, so as to be unpacked over itself.
+type Packed = (Vec<u8>, usize);
+
+/// Packs each picture once, however many layouts are tried.
+#[derive(Default)]
+pub struct Packer(RefCell<FxHashMap<Vec<u8>, Packed>>);
+
+impl Packer {
+    fn pack(&self, bytes: &[u8]) -> Packed {
+        let mut known = self.0.borrow_mut();
+        let packed = known.entry(bytes.to_vec()).or_insert_with(|| {
+            let packed = zx0::Compressor::new().quick_mode(true).compress(bytes);
+            match bytes.len().saturating_sub(packed.output.len()) {
+                0 => (bytes.to_vec(), 0),
+                saved => (packed.output, saved + packed.delta),
+            }
+        });
+        packed.clone()
+    }
+}
+
 pub struct Far {
-    /// Each look and then each graphic as a feature. Those that are not far are empty.
+    /// Each look and then each piece of scenery. Those that are not far are empty.
     pictures: Vec<Vec<u8>>,
-    first_feature: usize,
-    /// Each stage's placements, and its features.
-    stages: Vec<(Vec<String>, BTreeSet<usize>)>,
+    /// What `romancer size` charges each to.
+    owners: Vec<(Purpose, String)>,
+    first_scenery: usize,
+    /// The placements and the art of each theme's shell, and then of each stage.
+    lists: Vec<(Vec<String>, BTreeSet<usize>)>,
 }
 
 fn look_bytes(look: &Look) -> Vec<u8> {
@@ -51,8 +79,14 @@ impl Far {
                 look_bytes(look)
             }
         });
-        let pictures = looks.chain(game.graphics.iter().map(|_| Vec::new())).collect();
-        Self { pictures, first_feature: sprite_set.looks.len(), stages: Vec::new() }
+        let owners =
+            sprite_set.looks.iter().map(|look| (Purpose::Sprites, look.name.clone())).collect();
+        Self {
+            pictures: looks.collect(),
+            owners,
+            first_scenery: sprite_set.looks.len(),
+            lists: Vec::new(),
+        }
     }
 
     pub fn has_look(&self, look: usize) -> bool {
@@ -60,52 +94,74 @@ impl Far {
     }
 
     /// Gives its number.
-    pub fn add_feature(&mut self, graphic: GraphicId, art: Vec<u8>) -> usize {
-        self.pictures[self.first_feature + graphic.0] = art;
-        self.first_feature + graphic.0
+    pub fn add_art(&mut self, owner: (Purpose, String), art: Vec<u8>) -> usize {
+        let known = (self.first_scenery..self.pictures.len()).find(|&it| self.pictures[it] == art);
+        known.unwrap_or_else(|| {
+            self.pictures.push(art);
+            self.owners.push(owner);
+            self.pictures.len() - 1
+        })
     }
 
-    pub fn add_stage(&mut self, placements: Vec<String>, features: BTreeSet<usize>) {
-        self.stages.push((placements, features));
+    pub fn add_list(&mut self, placements: Vec<String>, features: BTreeSet<usize>) {
+        self.lists.push((placements, features));
     }
 
-    /// Gives the bytes that the fullest room has to fetch.
-    pub fn write(&self, compiled: &Compiled, listing: &mut Listing) -> usize {
+    /// Gives the T-states that the fullest room takes to fetch.
+    pub fn write(
+        &self,
+        compiled: &Compiled,
+        packer: Option<&Packer>,
+        listing: &mut Listing,
+    ) -> usize {
         let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
-        let names = sprite_set.looks.iter().map(|look| &look.name);
-        let names = Vec::from_iter(names.chain(game.graphics.iter().map(|graphic| &graphic.name)));
         let mut sizes: Vec<_> = self.pictures.iter().map(Vec::len).collect();
-        for (number, bytes) in
-            self.pictures.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty())
-        {
-            listing.topics.begin(Purpose::Sprites, names[number]);
-            listing.section("far", format_args!("far_{number}"));
-            listing.bytes(bytes);
+        let mut stored = Vec::new();
+        for (bytes, (purpose, name)) in self.pictures.iter().zip(&self.owners) {
+            let packer = packer.filter(|_| !bytes.is_empty());
+            let (bytes, gap) = packer.map_or((bytes.clone(), 0), |it| it.pack(bytes));
+            if !bytes.is_empty() {
+                listing.topics.begin(*purpose, name);
+                listing.section("far", format_args!("far_{}", stored.len()));
+                listing.bytes(&bytes);
+            }
+            stored.push((bytes.len(), gap));
         }
         listing.topics.begin(Purpose::Rooms, "places of scenery");
-        for (placements, _) in &self.stages {
+        for (placements, _) in &self.lists {
             listing.section("far", format_args!("far_{}", sizes.len()));
             listing.bytes([placements.len()]);
             placements.iter().for_each(|placement| listing.line(placement));
             sizes.push(1 + 5 * placements.len());
+            stored.push((1 + 5 * placements.len(), 0));
         }
         listing.section("far", "far_index");
-        for (number, &size) in sizes.iter().enumerate() {
-            listing.line(match size {
+        for (number, &(length, gap)) in stored.iter().enumerate() {
+            listing.line(match length {
                 0 => " db 0,0,0,0,0".into(),
-                _ => format!(" db bank(far_{number})\n dw far_{number},{size}"),
+                _ => format!(" db bank(far_{number})\n dw far_{number},{length}"),
             });
+            packer.iter().for_each(|_| listing.words([gap]));
         }
+        let overruns = stored.iter().zip(&sizes).map(|((length, gap), size)| length + gap - size);
+        let overrun = overruns.max().unwrap_or(0);
         let total =
             |numbers: &BTreeSet<usize>| numbers.iter().map(|&number| sizes[number]).sum::<usize>();
         let tunnels = game.doors.keys().filter_map(|door| sprite_set.tunnel_looks(game, door));
         let in_tunnel = tunnels.max_by_key(total).unwrap_or_default();
         // The last stage is the banner's, which is also the tunnels'.
         let looks = sprite_set.needs(game, &sizes).into_iter().map(|it| (it.own, it.brought));
-        let stages = self.stages.iter().zip(&sizes[self.pictures.len()..]);
-        let needs = stages.zip(looks.chain([(in_tunnel, 0)])).map(|((stage, &places), looks)| {
-            let (pictures, brought) = (&stage.1 | &looks.0, looks.1);
-            let shares = pictures.into_iter().map(|it| (Purpose::Sprites, &**names[it], sizes[it]));
+        let (first_shell, first_stage) =
+            (self.pictures.len(), self.pictures.len() + game.themes.len());
+        let themes =
+            compiled.scenery.iter().map(|it| it.theme).chain([banner::scenery(game).theme]);
+        let stages =
+            (first_stage..).zip(themes).map(|(stage, theme)| [stage, first_shell + theme.0]);
+        let needs = stages.zip(looks.chain([(in_tunnel, 0)])).map(|(lists, (own, brought))| {
+            let [stage, shell] = lists.map(|it| &self.lists[it - first_shell].1);
+            let (pictures, places) = (&(stage | shell) | &own, sizes[lists[0]] + sizes[lists[1]]);
+            let shares =
+                pictures.into_iter().map(|it| (self.owners[it].0, &*self.owners[it].1, sizes[it]));
             Vec::from_iter(shares.chain([
                 (Purpose::Sprites, "things that could be brought into the fullest room", brought),
                 (Purpose::Rooms, "places of scenery", places),
@@ -117,7 +173,11 @@ impl Far {
         let shares =
             fullest.into_iter().map(|(purpose, name, size)| ((purpose, name.into()), size));
         listing.topics.shares.insert("cache", shares.collect());
-        listing.constants([("CACHE_BYTES", cache), ("FIRST_FAR_STAGE", self.pictures.len())]);
-        cache
+        listing.constants([
+            ("CACHE_BYTES", cache + overrun),
+            ("shells", first_shell),
+            ("stages", first_stage),
+        ]);
+        cache * FETCHING[usize::from(packer.is_some())]
     }
 }

@@ -14,6 +14,7 @@ mod runs;
 mod slices;
 mod sound;
 mod stages;
+mod tints;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 pub use loader::{MainBlock, main_block};
@@ -27,14 +28,14 @@ use romancer_hardware::{Cpu, Target};
 use crate::assembly::{self, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal, Topics};
 use crate::{Compiled, Rom, Symbol, vista};
-use far::Far;
+use far::{Far, Packer};
 use images::Images;
 use runs::{Needs, Plan};
 
-const FILES: [&str; 23] = [
+const FILES: [&str; 24] = [
     "memory", "start", "sound", "controls", "shift", "clock", "strips", "views", "runs", "stage",
     "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery", "panel", "light",
-    "far", "unpack", "tape",
+    "far", "unpack", "tape", "tints",
 ];
 const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
 /// All but the screen and its attributes.
@@ -43,10 +44,14 @@ const RAM: usize = 0x10000 - 0x5B00;
 const MOST_SPARE: usize = 15_000;
 /// The most that the code and tables for four views add to a cartridge.
 const VIEWS_CODE: usize = 1000;
+/// About the most that packing a cartridge slowly saves.
+const SLOW_PACKING_GAIN: usize = 200;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
 /// The least that is given up between two tries at fitting.
 const STEP: usize = 256;
+/// The most by which what is left without a place can overstate what is lacking.
+const LARGEST_GAPS: usize = 6000;
 
 /// Each shade of a vista, as it is on even lines.
 const DITHERS: [u8; 4] = [0, 0x88, 0xAA, 0xEE];
@@ -74,9 +79,8 @@ pub fn load_address(rom: &Rom) -> u16 {
 
 /// The frames that are allowed for setting up an empty room, from the T-states that each part of that
 /// was measured to take. The frame in which the ROM then waits for the beam is to spare.
-fn stage_frames(game: &Game, fetched_bytes: usize) -> usize {
-    (STAGE_TIME + 300 * (game.doors.len() + game.objects.len()) + 50 * fetched_bytes)
-        .div_ceil(69_888)
+fn stage_frames(game: &Game, fetching: usize) -> usize {
+    (STAGE_TIME + 300 * (game.doors.len() + game.objects.len()) + fetching).div_ceil(69_888)
 }
 
 struct Linker<'a> {
@@ -89,6 +93,7 @@ struct Linker<'a> {
     /// Each look's place in the queue for shifted copies.
     claims: Vec<usize>,
     most_spare: usize,
+    packer: Packer,
     stock: &'a Stock,
 }
 
@@ -112,7 +117,11 @@ pub fn fit_cartridge(
         if is_128k(rom) || needed > 0x4000 + VIEWS_CODE {
             return Err(needed);
         }
-        cartridge(&link_sparing(compiled, 0, stock, sources).map_err(|_| needed)?, stock)
+        let spare = link_sparing(compiled, 0, stock, sources).map_err(|_| needed)?;
+        cartridge(&spare, stock).or_else(|needed| match needed - 0x4000 {
+            ..=SLOW_PACKING_GAIN => containers::pack_cartridge(&spare, stock, false),
+            _ => Err(needed),
+        })
     })
 }
 
@@ -127,6 +136,7 @@ fn link_sparing(
     sound::write(compiled, &mut data)?;
     data.topics.begin(Purpose::Engine, "colours");
     light::write(&mut data);
+    tints::write(compiled, &mut data);
     pictures::write(game, &mut data);
     if game.parts.vistas() {
         let (portraits, _) = vista::write(compiled, &VISTA, &mut data);
@@ -147,6 +157,7 @@ fn link_sparing(
         scenery,
         claims,
         most_spare,
+        packer: Packer::default(),
         stock,
     };
     let (mut linked, mut topics) = (Err(Failure::default()), Topics::default());
@@ -162,11 +173,12 @@ fn link_sparing(
         (linked, topics) = linker.fit(true, Resort::Cached, sources);
         if is_short(&linked) {
             let whole = std::mem::replace(&mut linker.rules, rules(true));
-            linker.is_split = true;
+            (linker.is_split, linker.scenery.is_art_packed) = (true, true);
             (linked, topics) = linker.fit(true, Resort::Last, sources);
             // The rules' bank may be wanted for something else.
             if is_short(&linked) {
-                (linker.is_split, linker.rules) = (false, whole);
+                (linker.is_split, linker.scenery.is_art_packed) = (false, false);
+                linker.rules = whole;
                 if let (Ok(program), its_topics) = linker.fit(true, Resort::Uncached, sources) {
                     (linked, topics) = (Ok(program), its_topics);
                 }
@@ -206,6 +218,8 @@ struct Outlay<'a> {
     allowance: usize,
     plan: Plan<'a>,
     has_far_views: bool,
+    /// The first stays in main memory, even if the others are far.
+    has_near_view: bool,
     buffer: usize,
 }
 
@@ -222,7 +236,14 @@ impl Linker<'_> {
         let [roomy, usual, least] = buffer::sizes(self.compiled, self.scenery.listed_bytes);
         let (allowance, plan) =
             (MOST_SPARE.min(self.most_spare), self.scenery.plan(self.most_spare));
-        let mut outlay = Outlay { is_128k, allowance, plan, has_far_views: is_128k, buffer: roomy };
+        let mut outlay = Outlay {
+            is_128k,
+            allowance,
+            plan,
+            has_far_views: is_128k,
+            has_near_view: false,
+            buffer: roomy,
+        };
         let whose = (self.compiled, Target::Spectrum);
         loop {
             let (mut listing, spent) = self.listing(&outlay);
@@ -234,18 +255,27 @@ impl Linker<'_> {
             let Err(Failure { unplaced, placed, .. }) = &linked else {
                 return (linked, listing.topics);
             };
-            let short = unplaced.iter().map(|section| section.size).sum::<usize>().max(STEP);
-            let is_banked = |it: &Placed| !REGIONS.contains(&&*placed.regions[it.region].name);
-            if unplaced.is_empty() {
+            let is_banked = |it: &&Placed| !REGIONS.contains(&&*placed.regions[it.region].name);
+            let in_banks: usize = unplaced.iter().filter(is_banked).map(|it| it.size).sum();
+            let in_ram = unplaced.iter().map(|it| it.size).sum::<usize>() - in_banks;
+            let short = (in_ram + in_banks).max(STEP);
+            // On a 128K, a sprite that loses its shifted copies also goes far.
+            let most_saved = 2 * spent + rings + outlay.buffer - least + LARGEST_GAPS;
+            if unplaced.is_empty() || (in_ram > most_saved && resort != Resort::Last) {
                 return (linked, listing.topics);
-            } else if is_far && resort != Resort::Cached && unplaced.iter().any(is_banked) {
-                outlay.has_far_views = false;
+            } else if in_ram > 0 && spent > 0 && (in_ram >= STEP || outlay.buffer == usual) {
+                outlay.allowance = spent.saturating_sub(in_ram.max(STEP));
+            } else if is_far && resort != Resort::Cached && in_banks > 0 {
+                if std::mem::replace(&mut outlay.has_near_view, true) {
+                    outlay.plan = self.scenery.plan(rings.saturating_sub(in_banks));
+                    outlay.has_far_views = outlay.plan.spare_bytes() > 0;
+                }
             } else if spent > 0 {
                 outlay.allowance = spent.saturating_sub(short);
             } else if outlay.buffer > usual {
                 (outlay.allowance, outlay.buffer) = (outlay.buffer - usual, usual);
             } else if can_cut_views && resort != Resort::Cached {
-                outlay.plan = self.scenery.plan(rings.saturating_sub(short.min(STEP)));
+                outlay.plan = self.scenery.plan(rings.saturating_sub(STEP.max(short / 4)));
                 outlay.allowance = rings - outlay.plan.spare_bytes();
             } else if outlay.buffer > least && resort != Resort::Cached {
                 outlay.buffer = least;
@@ -256,7 +286,7 @@ impl Linker<'_> {
     }
 
     fn listing(&self, outlay: &Outlay<'_>) -> (Listing, usize) {
-        let Outlay { is_128k, allowance, ref plan, has_far_views, buffer } = *outlay;
+        let Outlay { is_128k, allowance, ref plan, has_far_views, has_near_view, buffer } = *outlay;
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
         let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance));
@@ -266,7 +296,7 @@ impl Linker<'_> {
             |look| far.as_ref().is_some_and(|far| far.has_look(look)),
             &mut data,
         );
-        plan.write(&mut data);
+        plan.write(has_near_view, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), &mut data);
         panel::write(compiled, &mut images, is_128k, &mut data);
         let spent = images.write(allowance, &mut data);
@@ -277,7 +307,8 @@ impl Linker<'_> {
                 .iter()
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
-        let fetched = far.map_or(0, |far| far.write(compiled, &mut data));
+        let packer = self.is_split.then_some(&self.packer);
+        let fetched = far.map_or(0, |far| far.write(compiled, packer, &mut data));
         let mut listing =
             Listing::new(compiled, stage_frames(game, fetched) + plan.shared_frames());
         listing.constants([

@@ -1,33 +1,19 @@
 //! The glyphs, icons and banners that `asm/spectrum/panel.asm` draws.
 
 use romancer_base::intern;
-use romancer_stage::{Pixel, banner, panel};
+use romancer_stage::{banner, panel};
 
 use super::images::{self, Images, Use};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-const YELLOW_ON_BLACK: u8 = 0x06;
-const BLACK_ON_YELLOW: u8 = 0x30;
-const BRIGHT_RED_ON_BLACK: u8 = 0x42;
-const BRIGHT_WHITE_ON_BLACK: u8 = 0x47;
-
 pub fn write(compiled: &Compiled, images: &mut Images, is_128k: bool, listing: &mut Listing) {
-    let (frame, mut glyphs) = (panel::frame(&compiled.game), compiled.words.glyphs.clone());
-    let places = (0..panel::ROWS).flat_map(|row| (0..32).map(move |column| (column, row)));
-    let cells = places.map(|(column, row)| {
-        let glyph = std::array::from_fn(|line| {
-            frame.byte(8 * column, 8 * row + line as i32, Pixel::is_lit)
+    let mut glyphs = compiled.words.glyphs.clone();
+    let cells =
+        compiled.panel.cells.iter().map(|&(glyph, attribute)| {
+            [attribute, intern(&mut glyphs, glyph, |glyph| glyph) as u8]
         });
-        let attribute = match column {
-            _ if panel::is_paper(column, row) => BLACK_ON_YELLOW,
-            _ if panel::is_gauge(&compiled.game, column, row) => BRIGHT_RED_ON_BLACK,
-            panel::FIRST_ICON_COLUMN.. => BRIGHT_WHITE_ON_BLACK,
-            _ => YELLOW_ON_BLACK,
-        };
-        [attribute, intern(&mut glyphs, glyph, |glyph| glyph) as u8]
-    });
     let cells: Vec<_> = cells.collect();
     listing.topics.begin(Purpose::Texts, "font and panel");
     listing.section("tables", "panel_runs");

@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use image::{Rgb, RgbImage};
+use image::RgbImage;
 use romancer_game::{Game, limits};
-use romancer_hardware::Palette;
 use romancer_hardware::screen::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
+use romancer_stage::fitting::spectrum_cell;
 
 use crate::assembly::Listing;
 
@@ -21,32 +21,15 @@ fn screen(picture: &RgbImage) -> Vec<u8> {
     for (column, row) in
         (0..picture.height() / 8).flat_map(|row| (0..32).map(move |column| (column, row)))
     {
-        let pixels: Vec<_> =
-            (0..64).map(|at| *picture.get_pixel(8 * column + at % 8, 8 * row + at / 8)).collect();
-        let (attribute, is_ink) = cell(&pixels);
+        let (lines, attribute) =
+            spectrum_cell(|x, y| picture.get_pixel(8 * column + x, 8 * row + y).0);
         let (column, row) = (column as usize, row as usize);
         screen[PIXEL_BYTES + 32 * row + column] = attribute;
-        for (line, bits) in is_ink.chunks(8).enumerate() {
-            screen[line_offset(8 * row + line) + column] =
-                bits.iter().fold(0, |byte, bit| byte << 1 | u8::from(*bit));
+        for (line, byte) in lines.into_iter().enumerate() {
+            screen[line_offset(8 * row + line) + column] = byte;
         }
     }
     screen
-}
-
-/// The attribute, and which pixels take its ink. The darker colour is the paper, which packs well.
-fn cell(pixels: &[Rgb<u8>]) -> (u8, Vec<bool>) {
-    let errors: [Vec<u32>; 16] = std::array::from_fn(|colour| {
-        pixels.iter().map(|pixel| Palette::Spectrum.distance(colour as u8, pixel.0)).collect()
-    });
-    let pairs = [8, 0].into_iter().flat_map(|bright| {
-        (0..8).flat_map(move |paper| (paper..8).map(move |ink| (bright + paper, bright + ink)))
-    });
-    let each = |(paper, ink): (usize, usize)| errors[paper].iter().zip(&errors[ink]);
-    let (paper, ink) = pairs
-        .min_by_key(|&pair| each(pair).map(|(a, b)| a.min(b)).sum::<u32>())
-        .unwrap_or_default();
-    ((paper << 3 | ink & 7) as u8, each((paper, ink)).map(|(paper, ink)| ink < paper).collect())
 }
 
 pub fn loading_screen(game: &Game) -> Option<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use romancer_stage::{Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
+use romancer_stage::{BAND_LINE, Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
 
 use super::buffer;
 use super::slices::{self, Slices};
@@ -11,7 +11,6 @@ use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-const BAND_LINE: i32 = 64;
 const BANDS: [Range<i32>; 2] = [0..BAND_LINE, BAND_LINE..WINDOW_HEIGHT];
 const COLUMNS: usize = WINDOW_WIDTH as usize / 8;
 const TABLE: usize = 256;
@@ -25,6 +24,8 @@ const MOST_FRAMES: usize = 15;
 /// What a change of room can spend on views and objects together, and on views.
 const SET_UP_FRAMES: usize = 13;
 const VIEW_FRAMES: usize = 11;
+/// What unpacking a room's art takes from those.
+const UNPACKING_FRAMES: usize = 5;
 
 /// What the runs at one x have in them.
 #[derive(Clone, Copy, Default)]
@@ -58,6 +59,7 @@ pub struct Needs {
     /// What the passes for that many take up in the buffer, and for one.
     pub listed_bytes: usize,
     column_bytes: usize,
+    pub is_art_packed: bool,
 }
 
 /// How many views each stage has.
@@ -131,7 +133,7 @@ impl Need {
 
 impl Needs {
     pub fn of(compiled: &Compiled) -> Self {
-        let (game, banner) = (&compiled.game, banner::scenery());
+        let (game, banner) = (&compiled.game, banner::scenery(&compiled.game));
         let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
         let slices = Slices::of(game, &stages);
         let flips = game.rooms.iter().map(|room| room.flips).chain([true]);
@@ -144,6 +146,7 @@ impl Needs {
             span: 2 * COLUMNS,
             listed_bytes: usize::MAX,
             column_bytes: 0,
+            is_art_packed: false,
         };
         needs.column_bytes = needs.pass_bytes(1);
         game.objects.iter().for_each(|it| needs.stages[it.room.0].objects += 1);
@@ -218,6 +221,8 @@ impl Plan<'_> {
     /// How many of a stage's views are made as it opens. Of four, the rest are made in spare time.
     fn first_views(&self, need: &Need) -> usize {
         let frames = VIEW_FRAMES.min(SET_UP_FRAMES.saturating_sub(need.objects.div_ceil(4)));
+        let frames =
+            frames.saturating_sub(UNPACKING_FRAMES * usize::from(self.needs.is_art_packed));
         (frames * FRAME / need.making).clamp(1, self.views(need))
     }
 
@@ -231,7 +236,7 @@ impl Plan<'_> {
         frames.filter(|_| self.most_views() == 1).unwrap_or(0)
     }
 
-    pub fn write(&self, listing: &mut Listing) {
+    pub fn write(&self, has_near_view: bool, listing: &mut Listing) {
         let stages = &self.needs.stages;
         listing.constants([
             ("BAND_LINE", BAND_LINE as usize),
@@ -254,7 +259,8 @@ impl Plan<'_> {
             let (name, middle) = (format!("view_of_scenery_{view}"), TABLE + VIEW_HEADER + upper);
             let purpose = if view == 0 { Purpose::Rooms } else { Purpose::Spare };
             listing.topics.begin(purpose, "the scenery in view, in the fullest room");
-            listing.section("views, align 256", &name);
+            let memory = if view == 0 && has_near_view { "quick | slow" } else { "views" };
+            listing.section(&format!("{memory}, align 256"), &name);
             listing.line(format_args!(" ds {}", middle + lower));
             let [upper, lower] = [middle - LINK, middle + lower - LINK];
             entries.push(format!(" db hi({name}),bank({name})\n dw {name}+{upper},{name}+{lower}"));

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use romancer_game::Game;
-use romancer_stage::{
-    Art, Bitmap, Piece, Pixel, Scenery, WIDEST_STAGE, WINDOW_HEIGHT, horizons, shell,
-};
+use romancer_stage::{Art, Bitmap, Piece, Pixel, Scenery, WIDEST_STAGE, WINDOW_HEIGHT, horizons};
 use rustc_hash::FxHashMap;
 
 /// A bit of a slice's line.
@@ -28,14 +26,19 @@ pub struct Slices(FxHashMap<Art, Vec<Slice>>);
 
 /// The shell and then the rest, at the even pixels that the Spectrum draws at.
 pub fn pieces(game: &Game, scenery: &Scenery) -> Vec<Piece> {
-    let all = shell(game, scenery.sections).into_iter().chain(scenery.pieces.iter().copied());
+    let all = scenery.shell(game).into_iter().chain(scenery.pieces.iter().copied());
     all.map(|piece| Piece { x: piece.x & !1, ..piece }).collect()
 }
 
 /// A doorway is black over the horizon that it breaks, which is just under it.
 fn drawing(game: &Game, art: Art) -> Bitmap {
     let bitmap = art.bitmap(game);
-    let broken = horizons(game).into_iter().find(|it| it.wall.map(Art::Doorway) == Some(art));
+    let broken = match art {
+        Art::Doorway(theme, wall) => {
+            horizons(game, theme).into_iter().find(|it| it.wall == Some(wall))
+        }
+        _ => None,
+    };
     let height = bitmap.height + broken.map_or(0, |it| it.pattern.height);
     Bitmap::new(bitmap.width, height, |x, y| match y < bitmap.height {
         true => bitmap.get(x, y),
@@ -80,7 +83,7 @@ impl Slices {
         for scenery in stages {
             // With room for a piece to hang off either end.
             let mut is_lit = vec![[false; WIDEST_STAGE as usize + 2 * OVERHANG]; LINES];
-            for horizon in horizons(game) {
+            for horizon in horizons(game, scenery.theme) {
                 is_lit[horizon.line as usize..][..horizon.pattern.height as usize].fill([true; _]);
             }
             for piece in pieces(game, scenery) {

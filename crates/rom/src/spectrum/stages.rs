@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use romancer_game::{Game, SECTION_WIDTH, Wall};
+use romancer_base::intern;
+use romancer_game::{Game, List, SECTION_WIDTH, ThemeId, Wall};
 use romancer_hardware::screen::line_offset;
 use romancer_stage::{Art, Bitmap, Piece, Pixel, banner, horizons, shell};
 use rustc_hash::FxHashMap;
@@ -31,9 +32,22 @@ struct Placements<'a> {
 }
 
 fn placement(piece: Piece, image: &str) -> String {
-    let flags = i32::from(matches!(piece.art, Art::Side(_, Wall::Right))) << IS_FROM_RIGHT;
+    let flags = i32::from(matches!(piece.art, Art::Side(.., Wall::Right))) << IS_FROM_RIGHT;
     let x = X_BIAS + piece.x;
     format!(" dw {image},{}\n db {}", flags << 8 | x, piece.line)
+}
+
+/// What `romancer size` charges it to.
+fn owner(game: &Game, art: Art) -> (Purpose, String) {
+    match art {
+        Art::Feature(it) | Art::Texture(it) => (Purpose::Sprites, game.graphics[it].name.clone()),
+        Art::Backdrop(it, _) => {
+            (Purpose::Rooms, format!("the backdrop of {}", game.rooms[it].name))
+        }
+        Art::Side(it, ..) | Art::Patch(it, ..) | Art::Doorway(it, _) => {
+            (Purpose::Rooms, format!("the theme {}", game.themes[it].name))
+        }
+    }
 }
 
 impl Placements<'_> {
@@ -49,23 +63,22 @@ impl Placements<'_> {
     fn send_far(&mut self, pieces: &[Piece], far: &mut Far) {
         let mut features = BTreeSet::new();
         let lines = pieces.iter().map(|&piece| {
-            let Art::Feature(graphic) = piece.art else { return self.at_hand(piece) };
-            let number = far.add_feature(graphic, self.slices.bytes(piece.art));
+            let is_rare = matches!(piece.art, Art::Feature(_) | Art::Backdrop(..));
+            if !is_rare && self.game.themes.len() == 1 {
+                return self.at_hand(piece);
+            }
+            let number = far.add_art(owner(self.game, piece.art), self.slices.bytes(piece.art));
             features.insert(number);
             placement(piece, &number.to_string())
         });
         let lines = lines.collect();
-        far.add_stage(lines, features);
+        far.add_list(lines, features);
     }
 
     fn write_art(&self, listing: &mut Listing) {
         for (number, (bytes, art)) in self.arts.iter().enumerate() {
-            match *art {
-                Art::Feature(graphic) => {
-                    listing.topics.begin(Purpose::Sprites, &self.game.graphics[graphic].name)
-                }
-                _ => listing.topics.begin(Purpose::Rooms, "walls and doorways"),
-            }
+            let (purpose, name) = owner(self.game, *art);
+            listing.topics.begin(purpose, &name);
             listing.section("pinned_tables", format_args!("image_of_scenery_{number}"));
             listing.bytes(bytes);
         }
@@ -93,50 +106,71 @@ pub fn write(
 ) {
     let (game, numbers) = (&compiled.game, FxHashMap::default());
     let mut placements = Placements { game, slices, arts: Vec::new(), numbers, lines: Vec::new() };
-    let (shell, mut most_pieces) = (shell(game, 0), 0);
-    let shell_bytes: Vec<_> = shell.iter().flat_map(|&piece| placements.name(piece)).collect();
+    let banner = banner::scenery(game);
+    let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
+    let shells =
+        List::<ThemeId, _>::from_iter(game.themes.keys().map(|theme| shell(game, theme, 0)));
+    let most_pieces =
+        stages.iter().map(|it| shells[it.theme].len() + it.pieces.len()).fold(0, usize::max);
     listing.topics.begin(Purpose::Rooms, "places of scenery");
-    listing.section("tables", "stages");
-    for scenery in compiled.scenery.iter().chain([&banner::scenery()]) {
-        let pieces = &scenery.pieces;
-        most_pieces = most_pieces.max(shell.len() + pieces.len());
+    let lists = [
+        ("shells", Vec::from_iter(&shells)),
+        ("stages", stages.iter().map(|it| &it.pieces).collect()),
+    ];
+    for (name, lists) in lists {
         if let Some(far) = &mut far {
-            placements.send_far(pieces, far);
-        } else {
+            lists.into_iter().for_each(|pieces| placements.send_far(pieces, far));
+            continue;
+        }
+        listing.section("tables", name);
+        for pieces in lists {
             let bytes: Vec<_> = pieces.iter().flat_map(|&piece| placements.name(piece)).collect();
             listing.bytes([bytes.len()].into_iter().chain(bytes));
         }
     }
+    listing.section("tables", "stage_themes");
+    listing.bytes(stages.iter().map(|it| it.theme.0));
     listing.section("tables", "placements");
     listing.line(placements.lines.join("\n"));
     listing.constants([("X_BIAS", X_BIAS), ("IS_FROM_RIGHT", IS_FROM_RIGHT)]);
     listing.constants([
         ("LONG_NUMBER", LONG_NUMBER),
-        ("SHELL_BYTES", shell_bytes.len()),
+        ("THEMES", shells.len()),
         ("MOST_PIECES", most_pieces),
     ]);
-    listing.section("tables", "shell");
-    listing.bytes(shell_bytes);
     write_horizons(game, listing);
     placements.write_art(listing);
 }
 
 /// In the form that `asm/spectrum/horizons.asm` describes.
 fn write_horizons(game: &Game, listing: &mut Listing) {
+    let mut sets = Vec::new();
+    let patterns = |theme| horizons(game, theme).map(|it| it.pattern);
+    let numbers =
+        Vec::from_iter(game.themes.keys().map(|theme| intern(&mut sets, patterns(theme), |it| it)));
+    listing.section("tables", "theme_horizons");
+    listing.bytes(numbers);
+    listing.section("tables", "horizon_patterns");
+    for pattern in sets.iter().flatten() {
+        (0..pattern.height).for_each(|y| listing.bytes(shifts(pattern, y)));
+    }
     listing.section("pinned_code, page", "horizons");
-    for horizon in horizons(game) {
+    for horizon in horizons(game, banner::scenery(game).theme) {
         let pattern = &horizon.pattern;
-        let repeated = Bitmap::new(2 * SECTION_WIDTH, pattern.height, |x, y| {
-            pattern.get(x % SECTION_WIDTH, y)
-        });
         for y in 0..pattern.height {
             let line = horizon.line + y;
             listing.bytes([line]);
             listing.words([format!("SCREEN+COLUMNS+{}", line_offset(line as usize))]);
             listing.bytes([horizon.inset / 8]);
-            let lefts = (0..8).step_by(2).flat_map(|shift| (0..7).map(move |it| 8 * it + shift));
-            listing.bytes(lefts.map(|x| repeated.byte(x, y, Pixel::is_lit)));
+            listing.bytes(shifts(pattern, y));
         }
     }
     listing.bytes([u8::MAX]);
+}
+
+/// A line of a horizon at each shift, with enough of it repeated to start at any column.
+fn shifts(pattern: &Bitmap, y: i32) -> Vec<u8> {
+    let repeated = Bitmap::new(2 * SECTION_WIDTH, 1, |x, _| pattern.get(x % SECTION_WIDTH, y));
+    let lefts = (0..8).step_by(2).flat_map(|shift| (0..7).map(move |it| 8 * it + shift));
+    lefts.map(|x| repeated.byte(x, 0, Pixel::is_lit)).collect()
 }

@@ -1,6 +1,6 @@
 //! The bytes that a story keeps, as `values` in `lib/scripts.og` has them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crc::{CRC_16_IBM_3740, Crc};
 use romancer_game::{CounterId, Game, ObjectId, RoomId};
@@ -38,25 +38,42 @@ impl Values {
         (object.0 < self.first_seen).then_some(object.0)
     }
 
-    /// What a save knows each by. Of two names with one checksum, the later takes the next number.
-    fn sums(self, game: &Game) -> Vec<u16> {
-        let clocks =
-            game.objects.iter().take(self.first_seen).map(|it| format!("clock {}", it.name));
-        let seen = game.rooms.iter().take(self.first_counter - self.first_seen);
-        let counters = game.story.counters.iter().map(|counter| counter.name.clone());
-        let names = Vec::from_iter(
-            clocks.chain(seen.map(|it| format!("seen {}", it.name))).chain(counters),
-        );
-        let mut order = Vec::from_iter(0..names.len());
-        order.sort_by_key(|&index| &names[index]);
-        let (mut sums, mut taken) = (vec![0; names.len()], BTreeSet::new());
-        for index in order {
-            sums[index] = Crc::<u16>::new(&CRC_16_IBM_3740).checksum(names[index].as_bytes());
-            while !taken.insert(sums[index]) {
-                sums[index] = sums[index].wrapping_add(1);
+    /// What a save calls each, if it is ever worth saving.
+    fn names(self, game: &Game) -> Vec<Option<String>> {
+        let clocks = game.objects.iter_enumerated().take(self.first_seen).map(|(id, object)| {
+            let has_clock = game.plot.steps[id].iter().any(|rules| rows::counts_ticks(rules));
+            has_clock.then(|| format!("clock {}", object.name))
+        });
+        let rooms = game.rooms.iter().take(self.first_counter - self.first_seen);
+        let seen = rooms.map(|room| room.text.is_some().then(|| format!("seen {}", room.name)));
+        let counters = game.story.counters.iter().map(|counter| Some(counter.name.clone()));
+        clocks.chain(seen).chain(counters).collect()
+    }
+
+    pub(crate) fn most_saved(self, game: &Game) -> usize {
+        self.names(game).into_iter().flatten().count()
+    }
+
+    /// What a save knows each by, and the number for those that it leaves out. Of two names with
+    /// one checksum, the later takes the next number.
+    fn sums(self, game: &Game) -> (Vec<u16>, u16) {
+        let names = self.names(game);
+        let mut sums = BTreeMap::new();
+        let mut taken = BTreeSet::new();
+        let mut free_from = |mut sum: u16| {
+            while !taken.insert(sum) {
+                sum = sum.wrapping_add(1);
             }
+            sum
+        };
+        for name in BTreeSet::from_iter(names.iter().flatten()) {
+            sums.insert(
+                name,
+                free_from(Crc::<u16>::new(&CRC_16_IBM_3740).checksum(name.as_bytes())),
+            );
         }
-        sums
+        let never = free_from(0);
+        (names.iter().map(|name| name.as_ref().map_or(never, |name| sums[name])).collect(), never)
     }
 
     pub(super) fn write(self, game: &Game, module: &mut Module) {
@@ -69,6 +86,8 @@ impl Values {
         let started = counters().rposition(|counter| counter.start > 0).map_or(0, |last| last + 1);
         module.table("COUNTER_START", "u8", counters().take(started).map(|counter| counter.start));
         module.table("COUNTER_MAX", "u8", counters().map(|counter| counter.max));
-        module.table("SAVED_VALUE", "u16", self.sums(game));
+        let (sums, never) = self.sums(game);
+        module.table("SAVED_VALUE", "u16", sums);
+        module.constant("NEVER_SAVED", never);
     }
 }

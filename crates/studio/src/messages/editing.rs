@@ -51,6 +51,7 @@ pub struct Project {
     pub talk: Vec<(String, String)>,
     /// The stock ones, and the game's own.
     pub minds: Vec<String>,
+    pub themes: Vec<String>,
     /// What would be undone, and redone.
     pub history: [Option<String>; 2],
 }

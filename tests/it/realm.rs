@@ -6,8 +6,8 @@ use std::fmt::Write;
 use fastrand::Rng;
 use romancer_formats::Files;
 
-use super::hall::{HUNG, SPELLS, STANDING, THINGS};
 use crate::fixture;
+use crate::kit::hall::{HUNG, SPELLS, STANDING, THINGS};
 
 const COLUMNS: usize = 20;
 const KINDS: [(&str, &str); 5] = [
@@ -61,7 +61,8 @@ impl Realm {
 
     /// The room before a room, and the wall of it that leads on.
     fn way_in(self, room: usize) -> (usize, &'static str) {
-        let is_from_beside = room < COLUMNS || room % COLUMNS > 0 && self.rng(1, room).bool();
+        let is_from_beside =
+            room < COLUMNS || !room.is_multiple_of(COLUMNS) && self.rng(1, room).bool();
         if is_from_beside { (room - 1, "right") } else { (room - COLUMNS, "back") }
     }
 

@@ -1,0 +1,37 @@
+//! Packs a map, in the form that `unpack_map` in `asm/nes/stage.asm` describes.
+
+const LONGEST_RUN: usize = 127;
+/// The widths, in tiles, at which a room's patterns are likely to repeat.
+const PERIODS: [usize; 5] = [4, 6, 8, 12, 16];
+
+/// With whichever period makes it shortest.
+pub fn pack(map: &[u8]) -> Vec<u8> {
+    PERIODS
+        .map(|period| pack_with(period, map))
+        .into_iter()
+        .min_by_key(Vec::len)
+        .unwrap_or_default()
+}
+
+fn pack_with(period: usize, map: &[u8]) -> Vec<u8> {
+    let repeats = |from: usize| {
+        (from..map.len())
+            .take(LONGEST_RUN)
+            .take_while(|&at| at >= period && map[at] == map[at - period])
+            .count()
+    };
+    let (mut packed, mut at) = (vec![period as u8], 0);
+    while at < map.len() {
+        let literals = (at..map.len()).take(LONGEST_RUN).take_while(|&at| repeats(at) < 3).count();
+        if literals == 0 {
+            packed.push(128 + repeats(at) as u8);
+            at += repeats(at);
+        } else {
+            packed.push(literals as u8);
+            packed.extend(&map[at..at + literals]);
+            at += literals;
+        }
+    }
+    packed.push(0);
+    packed
+}

@@ -1,0 +1,94 @@
+//! Strews a theme's patches along a room.
+
+use romancer_game::{Game, RoomId, SECTION_WIDTH, State, TEXTURE_SIZE};
+
+use crate::{Art, CEILING_LINE, Piece, ROOM_LEFT, WINDOW_HEIGHT, WINDOW_WIDTH, shell};
+
+/// Above any doorway, for a wall that has no other space.
+const HIGH_LINE: i32 = CEILING_LINE + 2;
+/// Where a room's own `texture` goes.
+const TEXTURE_LINES: [i32; 3] = [32, 48, 64];
+const TEXTURE_EVERY: i32 = 3;
+/// A patch stays this far from pieces of any other kind, so that it never shares a byte with one.
+const MARGIN: i32 = 12;
+
+/// What patches may bring the [`weight`] of a room that scrolls up to, by its number of creatures
+/// and large sprites. Much more than the first would tear.
+const MOST_WEIGHTS: [i32; 3] = [1750, 1400, 1000];
+const LARGE_SPRITE: usize = 32 * 32;
+/// The Spectrum keeps each column of scenery as one run above this line, and one below.
+pub const BAND_LINE: i32 = 64;
+
+/// About the most bytes that the Spectrum has to copy to scroll these.
+fn weight(pieces: &[Piece], width: i32) -> i32 {
+    let in_column = |x: i32| {
+        let run = |(top, bottom): (i32, i32)| {
+            let here = pieces.iter().filter(|it| it.x < x + 8 && x < it.x + it.width);
+            let spans = here.map(|it| (it.line.max(top), (it.line + it.height).min(bottom)));
+            let run = spans.filter(|it| it.0 < it.1).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+            run.map_or(0, |(top, bottom)| bottom - top + 6)
+        };
+        run((0, BAND_LINE)) + run((BAND_LINE, WINDOW_HEIGHT))
+    };
+    let columns = Vec::from_iter((0..width).step_by(8).map(in_column));
+    columns.windows(WINDOW_WIDTH as usize / 8).map(|it| it.iter().sum()).max().unwrap_or(0)
+}
+
+/// Each kind a few sections apart, wherever nothing is in the way. The room's number varies them.
+/// Gives those that the Spectrum has the time to scroll, and then the rest.
+pub(crate) fn strew(game: &Game, id: RoomId, mut taken: Vec<Piece>) -> (Vec<Piece>, Vec<Piece>) {
+    let room = &game.rooms[id];
+    let layers = game.themes[room.theme].patches.iter().enumerate().map(|(layer, patches)| {
+        let arts = (0..patches.sprites.len()).map(|sprite| Art::Patch(room.theme, layer, sprite));
+        (Vec::from_iter(arts), &patches.lines[..], patches.every)
+    });
+    let texture =
+        room.texture.map(|it| (vec![Art::Texture(it)], &TEXTURE_LINES[..], TEXTURE_EVERY));
+    let layers = layers.skip(texture.is_some().into());
+    taken.extend(shell(game, room.theme, room.sections));
+    let (first, sections) = (taken.len(), i32::from(room.sections));
+    let width = 2 * ROOM_LEFT + sections * SECTION_WIDTH;
+    let can_scroll = width > WINDOW_WIDTH && !room.flips;
+    let own = game.objects.iter().filter(|it| it.room == id);
+    let is_costly = |state: &State| {
+        let area = state.graphic.map_or(0, |it| game.graphics[it].width * game.graphics[it].height);
+        state.mind.is_some() || area >= LARGE_SPRITE
+    };
+    let costly = own.filter(|it| it.states.iter().any(is_costly)).count();
+    let most_weight = MOST_WEIGHTS[costly.min(MOST_WEIGHTS.len() - 1)];
+    let (mut on_spectrum, mut only_on_nes) = (taken.clone(), Vec::new());
+    let beyond = if game.themes[room.theme].is_outdoors { ROOM_LEFT / SECTION_WIDTH } else { 0 };
+    for (arts, lines, every) in texture.into_iter().chain(layers) {
+        // Those that are a few sections apart keep clear of the corner.
+        let (mut count, mut section, others) = (0, (every > 1) as i32 - beyond, taken.len());
+        while section < sections + beyond {
+            let variety = id.0 + count;
+            let x = ROOM_LEFT + section * SECTION_WIDTH;
+            let patch = arts[variety % arts.len()].standing(game, x, 0);
+            let is_last_chance =
+                taken.len() == first && (sections - 2..sections).contains(&section);
+            let fits_high = is_last_chance && patch.height == TEXTURE_SIZE.1 as i32;
+            let choices =
+                (0..lines.len()).map(|choice| lines[(variety * 2 + choice) % lines.len()]);
+            let free = choices
+                .chain(fits_high.then_some(HIGH_LINE))
+                .map(|line| Piece { line: line.min(WINDOW_HEIGHT - patch.height), ..patch })
+                .find(|patch| {
+                    !taken[..others].iter().any(|other| patch.comes_within(MARGIN, other))
+                });
+            taken.extend(free);
+            count += usize::from(free.is_some());
+            section += if free.is_some() { every } else { 1 };
+        }
+        // Those that make one strip go together. The room's own texture always stays.
+        for group in taken[others..].chunks(if every == 1 { usize::MAX } else { 1 }) {
+            on_spectrum.extend(group);
+            let is_heavy = || weight(&on_spectrum, width) > most_weight;
+            if can_scroll && matches!(arts[0], Art::Patch(..)) && is_heavy() {
+                on_spectrum.truncate(on_spectrum.len() - group.len());
+                only_on_nes.extend(group);
+            }
+        }
+    }
+    (on_spectrum.split_off(first), only_on_nes)
+}

@@ -1,0 +1,41 @@
+//! The long example. Its scripts take so long that only the walkthrough is played in lockstep.
+
+use romancer_hardware::Target;
+
+use crate::command_line::{contents, passes_its_tests};
+use crate::fixture::{self, build};
+use crate::kit::costs::timing;
+use crate::machines::changes_room_in_time;
+use crate::support::root;
+
+#[test]
+#[ignore = "slow"]
+fn its_walkthrough_passes_with_its_golden_frames() {
+    let (folder, files) = (tempfile::tempdir().unwrap(), fixture::tor());
+    fixture::save(&files, folder.path());
+    let golden = contents(&root().join("roms/tor/tests/golden"));
+    std::fs::create_dir_all(folder.path().join("tests/golden")).unwrap();
+    for (name, bytes) in golden {
+        std::fs::write(folder.path().join("tests/golden").join(name), bytes).unwrap();
+    }
+    passes_its_tests(folder.path());
+}
+
+#[test]
+#[ignore = "slow"]
+fn its_other_endings_are_reached_in_time() {
+    for (script, target) in [("steward.play", Target::Spectrum), ("hunted.play", Target::Nes)] {
+        let timing = timing(&build(&fixture::folder("roms/tor", script)), target);
+        assert_eq!(timing.late_ticks, 0, "{script}");
+        changes_room_in_time(timing, script);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_first_releases_is_still_won() {
+    let built = build(&fixture::first_tor());
+    for target in Target::ALL {
+        assert_eq!(timing(&built, target).late_ticks, 0, "{target:?}");
+    }
+}
