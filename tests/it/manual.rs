@@ -226,3 +226,15 @@ fn every_link_and_picture_leads_somewhere() {
     }
     assert!(broken.is_empty(), "{broken:#?}");
 }
+
+#[test]
+fn the_book_has_every_page_and_every_example_game() {
+    let read = |page: &str| read_to_string(root().join("docs").join(page)).unwrap();
+    let (contents, examples) = (read("SUMMARY.md"), read("examples.md"));
+    for page in with_ending("docs", "md").iter().map(|it| name(it)).filter(|it| *it != "SUMMARY") {
+        assert!(contents.contains(&format!("]({page}.md)")), "add {page}.md to docs/SUMMARY.md");
+    }
+    for game in cases("roms", "").iter().filter(|it| it.is_dir()).map(|it| name(it)) {
+        assert!(examples.contains(&format!("](../roms/{game})")), "add {game} to docs/examples.md");
+    }
+}
