@@ -60,6 +60,9 @@ slide_view:
         ret  z
         sbc  a,a
         ld   (is_leftward),a
+        ld   a,(view_bits)          ; the rings of a lone view have no space to slide in
+        cp   1
+        ret  c
         ld   a,l
         and  7
         scf

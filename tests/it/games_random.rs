@@ -200,7 +200,12 @@ fn both_roms_the_interpreter_and_the_reference_agree() {
 fn faults_put_into_the_engine_are_caught() {
     for (file, right, wrong, symptom) in [
         ("asm/spectrum/blit.asm", "xor  d", "or   d", "the Spectrum's picture differs"),
-        ("asm/spectrum/queue.asm", "widen b, nc", "widen b, c", "the Spectrum's picture differs"),
+        (
+            "asm/spectrum/queue.asm",
+            "widen b, nc",
+            "ld (hl),b\n inc l",
+            "the Spectrum's picture differs",
+        ),
         ("asm/nes/oam.asm", "LINE_LIMIT  = 8", "LINE_LIMIT  = 9", "the NES's picture differs"),
         (
             "asm/nes/vblank.asm",

@@ -10,7 +10,7 @@ use romancer_ogham::Program;
 use crate::slots::can_crowd;
 
 /// A mind that calls no more than these needs no brain.
-const SIMPLE: [&str; 6] = ["x_of", "y_of", "step", "room_width", "sign", "random"];
+const SIMPLE: [&str; 7] = ["x_of", "y_of", "step", "close_in", "room_width", "sign", "random"];
 const MOODY: &[&str] =
     &["mood", "fear_felt", "pick_tactic", "decision_interval", "leader", "worker", "station"];
 /// A faculty is left out of a mind that calls none of its functions.
