@@ -259,7 +259,12 @@ load_palettes:
         routine stream_columns
         jsr  leftmost_column
         if   HAS_WIDE_STAGES
+        if   HAS_PICTURES || HAS_VISTAS
+        lda  has_picture            ; which has its own
+        bne  .coloured
+        endif
         jsr  stream_attributes
+.coloured:
         endif
         jsr  write_column
         txa

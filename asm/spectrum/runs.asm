@@ -138,6 +138,26 @@ remake_view:
         djnz .span
         ret
 
+; give_up_view: have the chosen view made afresh, if it has not slid as far as the last camera's.
+; Clobbers: AF, DE, HL
+        section pinned_code
+give_up_view:
+        ld   hl,(last_camera_x)
+        ld   de,FOUR_VIEWS
+        add  hl,de
+        ex   de,hl
+        ld   hl,(view_page - 1)
+        inc  h
+        ld   l,0
+        ld   a,e
+        sub  (hl)
+        inc  l
+        ld   a,d
+        sbc  a,(hl)
+        ret  nc
+        ld   (hl),hi(SCREEN)        ; a camera that is near to none
+        ret
+
 ; owe_view: leave the chosen view to be made as it slides to a camera, from just out of its sight.
 ; In:       DE = the camera
 ; Clobbers: AF, BC, DE, HL

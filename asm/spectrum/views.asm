@@ -211,27 +211,11 @@ give_up_owed_views:
         charge 2000
         ld   a,FOUR_VIEWS
 .view:  push af
-        ld   hl,.give_up
+        ld   hl,give_up_view
         call in_view
         pop  af
         sub  2
         jr   nc,.view
-        ret
-.give_up:
-        ld   hl,(last_camera_x)
-        ld   de,FOUR_VIEWS
-        add  hl,de
-        ex   de,hl
-        ld   hl,(view_page - 1)
-        inc  h
-        ld   l,0
-        ld   a,e
-        sub  (hl)
-        inc  l
-        ld   a,d
-        sbc  a,(hl)
-        ret  nc
-        ld   (hl),hi(SCREEN)        ; a camera that is near to none
         ret
 
         if   MOST_VIEWS > 2

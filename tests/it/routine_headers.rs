@@ -68,6 +68,15 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
     let (mouse, spells, wonders) = (build(&mouse), build(&spells), build(&fixture::wonders()));
     // It skips pictures.
     let busy = build(&Hall { has_magic: true, crossings: 1, ..Hall::new(1, 8) }.files());
+    // Its sprites and what is between them are more than the buffer holds.
+    let crowded = build(&fixture::files(&format!(
+        "== gfx/slab.hex\nsprite slab 8x8\n{}\n== objects.csv\nobject,state,graphic\nslab,still,slab
+== rooms.toml\n[hall]\nsections = 16\nobjects = [{}]\n== play\nhold right 40",
+        "FF ".repeat(8),
+        String::from_iter((0..24).map(|it| {
+            format!("{{ like = 'slab', at = [{}, {}, {}] }},", it / 2 * 20, it % 2 * 47, 79 - it % 2 * 79)
+        })),
+    )));
     let musical = build(&crate::music::busy_game(0, 48));
     for target in Target::ALL {
         let mut watcher = Watcher { headers: headers(target), ..Watcher::default() };
@@ -76,6 +85,7 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
         watcher.play(&spells, target, &frames_of(&format!("120 -\n2 up\n{}60 -", keys.concat())));
         watcher.play(&wonders, target, &frames_of(&wonders.record(target)));
         watcher.play(&busy, target, &frames_of(&busy.record(target)));
+        watcher.play(&crowded, target, &frames_of(&crowded.record(target)));
         watcher.play(&musical, target, &frames_of(&musical.record(target)));
         assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
         let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();

@@ -42,7 +42,9 @@ fn convert(picture: &RgbImage, panel: Colours) -> Vec<u8> {
         counts[block(at % width, at / width)][usize::from(number)] += 1;
     }
     let mut palettes = [panel; 4];
-    fitting::choose_palettes(&mut palettes, &Vec::from_iter(0..PANEL_PALETTE), &counts);
+    // A block that settled for the panel's colours would never get its own.
+    let own = &mut palettes[..PANEL_PALETTE];
+    fitting::choose_palettes(own, &Vec::from_iter(0..PANEL_PALETTE), &counts);
     let choices = Vec::from_iter(counts.iter().map(|block| fitting::best_of(&palettes, block)));
     let mut bitmap = Bitmap::new(width, height, |x, y| {
         fitting::nearest_in(&palettes[choices[block(x, y)]], numbers[(y * width + x) as usize]).1
