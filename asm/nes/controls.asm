@@ -1,5 +1,8 @@
 ; The pad.
 
+; An NTSC machine has this many frames in the time of two fewer on a PAL one.
+NTSC_FRAMES = 12
+
         section zero_page
 pad:        ds 1
 ; FIRE | SELECT if the player has exchanged A and B, and otherwise 0.
@@ -16,6 +19,20 @@ exchange:   ds 1
 ; Out:      A = the controls that are held
 ; Clobbers: X
 scan_controls:
+        if   HAS_SOUND && !HAS_INSTRUMENTS
+        lda  ntsc_count             ; plain tunes keep their tempo, as notes are given a tick more
+        bmi  .in_time
+        sec
+        sbc  frames
+        bcs  .count
+        ldx  #VOICES
+.hold:  inc  channel_left,x
+        dex
+        bpl  .hold
+        lda  #NTSC_FRAMES - 1
+.count: sta  ntsc_count
+.in_time:
+        endif
         ldx  #1
         stx  PAD
         dex

@@ -93,8 +93,9 @@ effect_age:     ds 1
         jsr  page_in
         ldx  #CHANNELS - 1
 .advance:
-        ldy  ntsc_count
-        beq  .count
+        ldy  #0
+        bit  ntsc_count
+        bmi  .count
         ldy  #2
 .count: sec
         lda  time_left,x

@@ -7,14 +7,12 @@ APU_ENABLE  = $4015
 STEADY      = $30
 HALF_DUTY   = $80
 TRIANGLE    = 2
-; An NTSC machine has six ticks in the time of a PAL one's five.
-NTSC_TICKS  = 6
 
         section zero_page
 noise_voice:    ds 1
 ; Where this machine's periods start in the tables, as a PAL one has a slower clock.
 first_period:   ds 1
-; The ticks until one that plain tunes leave out. It stays 0 if there are 50 frames a second.
+; The frames until plain tunes are held back. It stays negative if there are 50 frames a second.
 ntsc_count:     ds 1
 ; Writing a pulse's high byte restarts the wave with a click, so it is done only for a change.
 period_high:    ds TRIANGLE + HAS_INSTRUMENTS
@@ -50,25 +48,11 @@ find_television:
 .same:  cmp  frames
         beq  .turn
         cpy  #11
-        bcs  .slow
-        sty  ntsc_count
-.slow:  bne  .done
+        bne  .rate
         lda  #NOTES_IN_USE
         sta  first_period
-.done:  rts
-
-; is_sound_due: see machine.og.
-; Out:      A
-; Clobbers: X
-        routine is_sound_due
-        lda  ntsc_count
-        beq  .flip
-        dec  ntsc_count
-        bne  .due
-        ldx  #NTSC_TICKS
-        stx  ntsc_count
-.flip:  eor  #1
-.due:   rts
+.rate:  ror  ntsc_count
+        rts
 
 ; sound: see machine.og.
 ; Clobbers: A, X, Y

@@ -150,9 +150,6 @@ start_sound:
         endif
         ret
 
-; is_sound_due: see machine.og. It always is.
-is_sound_due = is_spectrum
-
         macro take_beeper
         ld   iy,(beep_phase)
         ld   a,(beep_pattern)

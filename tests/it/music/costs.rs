@@ -1,5 +1,7 @@
 //! The bytes and the cycles that music takes.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use romancer_emulator::{Machine, Model};
 use romancer_formats::Files;
@@ -44,8 +46,34 @@ pub fn busy_game(seed: u64, spectrum: u8) -> Files {
     files
 }
 
-/// The most that one call of the driver takes in play, if each starts an effect.
+/// The cycles until the routine that has just been called returns.
+fn finish_call(machine: &mut dyn Machine) -> u64 {
+    let (start, stack) = (machine.cycles(), machine.registers()[0].1);
+    while machine.registers()[0].1 <= stack {
+        machine.step();
+    }
+    machine.cycles() - start
+}
+
+/// Holds a Spectrum where it is until so long after the next interrupt.
+fn stall(machine: &mut dyn Machine, delay: u64) {
+    const JUMP_TO_ITSELF: [u8; 2] = [0x18, 0xFE];
+    let here = machine.program_counter();
+    let code = [here, here + 1].map(|at| machine.peek(at));
+    (here..).zip(JUMP_TO_ITSELF).for_each(|(at, byte)| machine.poke(at, byte));
+    machine.run_frame();
+    let until = machine.cycles() + delay;
+    while machine.cycles() < until {
+        machine.step();
+    }
+    assert_eq!(machine.program_counter(), here);
+    (here..).zip(code).for_each(|(at, byte)| machine.poke(at, byte));
+}
+
+/// The most that one call of the driver takes in play, if each starts an effect. On the Spectrum each
+/// is also made while the beam is in the picture, where all of it meets contention.
 fn worst_tick(built: &Built, target: Target, machine: Box<dyn Machine>) -> u64 {
+    const IN_THE_PICTURE: u64 = 20_000;
     let mut machine = built.rig_on(target, machine).sessions.remove(0).machine;
     let entry = built.roms[target as usize].program.place("play_music").unwrap();
     let effect = built.address(target, "play_music_effect");
@@ -54,11 +82,12 @@ fn worst_tick(built: &Built, target: Target, machine: Box<dyn Machine>) -> u64 {
             machine.step();
         }
         machine.poke(effect, 1 + tick % 3 / 2);
-        let (start, stack) = (machine.cycles(), machine.registers()[0].1);
-        while machine.registers()[0].1 <= stack {
-            machine.step();
-        }
-        machine.cycles() - start
+        let contended = (target == Target::Spectrum).then(|| {
+            let mut twin = machine.duplicate();
+            stall(&mut *twin, IN_THE_PICTURE + 37 * u64::from(tick));
+            finish_call(&mut *twin)
+        });
+        finish_call(&mut *machine).max(contended.unwrap_or(0))
     });
     costs.max().unwrap()
 }
@@ -84,18 +113,31 @@ fn the_driver_takes_at_most_3000_t_states_a_tick() {
 }
 
 #[test]
-fn the_driver_takes_at_most_1k_and_plain_tunes_take_what_they_did() {
+fn the_driver_takes_at_most_1k() {
     let roms = [48, 128].into_iter().flat_map(|spectrum| build(&busy_game(0, spectrum)).roms);
     let sizes = Vec::from_iter(roms.map(|rom| bytes(&rom, is_driver)));
     println!("with instruments: {sizes:?} bytes");
     assert!(sizes.iter().all(|size| (500..=1024).contains(size)), "{sizes:?}");
+}
 
-    // The least data gives the least saving to pay for any new code. These are version 0.1.0's.
-    let plain = build(&game("[tunes.title]\nvoices = ['c4']\n[effects]\n'@take' = 'c4'", &[]));
+#[test]
+fn plain_tunes_take_no_more_than_in_the_first_release() {
+    // The least data gives the least saving to pay for any new code.
+    let [silent, plain] = ["", "[tunes.title]\nvoices = ['c4']\n[effects]\n'@take' = 'c4'"]
+        .map(|sounds| build(&game(sounds, &[])));
     let is_sound = |name: &str| is_driver(name) || ["pitches", "tunes and effects"].contains(&name);
-    for (rom, before) in plain.roms.iter().zip([733, 616]) {
-        assert!(bytes(rom, is_sound) <= before, "{}: {}", rom.target, bytes(rom, is_sound));
+    let controls = |rom| bytes(rom, |name| name.ends_with("controls.asm"));
+    for ((rom, silent), before) in plain.roms.iter().zip(&silent.roms).zip([733, 616]) {
+        let now = bytes(rom, is_sound) + controls(rom) - controls(silent);
+        assert!(now <= before, "{}: {now}", rom.target);
     }
+
+    // Any other routine would cost time on each machine, and an entrance in a game that is split.
+    let routines = |built: &Built| {
+        let used = built.compiled.engine.functions.iter().filter(|it| it.is_used);
+        BTreeSet::from_iter(used.filter(|it| !it.is_compiled()).map(|it| it.name.clone()))
+    };
+    assert_eq!(Vec::from_iter(&routines(&plain) - &routines(&silent)), ["beep", "sound"]);
 }
 
 #[test]
