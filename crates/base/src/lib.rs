@@ -5,11 +5,13 @@
 mod diagnostic;
 mod encoding;
 mod lists;
+mod memo;
 mod sources;
 mod stock;
 
 pub use diagnostic::{Diagnostic, Severity, nearest, render_all};
 pub use encoding::{decode, text_and_encoding};
 pub use lists::intern;
+pub use memo::Memo;
 pub use sources::{FileId, Sources, Span};
 pub use stock::Stock;

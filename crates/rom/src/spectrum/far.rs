@@ -1,12 +1,11 @@
 //! What a 128K keeps in its other banks, in the form that `asm/spectrum/far.asm` describes.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use romancer_stage::banner;
-use rustc_hash::FxHashMap;
 
 use super::images::{self, Use};
+use super::packing;
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
@@ -16,23 +15,11 @@ use crate::sprite_set::{Look, Role};
 const FETCHING: [usize; 2] = [50, 130];
 
 /// With how far after its place it has to be put, so as to be unpacked over itself.
-type Packed = (Vec<u8>, usize);
-
-/// Packs each picture once, however many layouts are tried.
-#[derive(Default)]
-pub struct Packer(RefCell<FxHashMap<Vec<u8>, Packed>>);
-
-impl Packer {
-    fn pack(&self, bytes: &[u8]) -> Packed {
-        let mut known = self.0.borrow_mut();
-        let packed = known.entry(bytes.to_vec()).or_insert_with(|| {
-            let packed = zx0::Compressor::new().quick_mode(true).compress(bytes);
-            match bytes.len().saturating_sub(packed.output.len()) {
-                0 => (bytes.to_vec(), 0),
-                saved => (packed.output, saved + packed.delta),
-            }
-        });
-        packed.clone()
+fn packed(bytes: &[u8]) -> (Vec<u8>, usize) {
+    let packed = packing::pack(bytes);
+    match bytes.len().saturating_sub(packed.output.len()) {
+        0 => (bytes.to_vec(), 0),
+        saved => (packed.output.clone(), saved + packed.delta),
     }
 }
 
@@ -108,18 +95,13 @@ impl Far {
     }
 
     /// Gives the T-states that the fullest room takes to fetch.
-    pub fn write(
-        &self,
-        compiled: &Compiled,
-        packer: Option<&Packer>,
-        listing: &mut Listing,
-    ) -> usize {
+    pub fn write(&self, compiled: &Compiled, is_packed: bool, listing: &mut Listing) -> usize {
         let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
         let mut sizes: Vec<_> = self.pictures.iter().map(Vec::len).collect();
         let mut stored = Vec::new();
         for (bytes, (purpose, name)) in self.pictures.iter().zip(&self.owners) {
-            let packer = packer.filter(|_| !bytes.is_empty());
-            let (bytes, gap) = packer.map_or((bytes.clone(), 0), |it| it.pack(bytes));
+            let (bytes, gap) =
+                if is_packed && !bytes.is_empty() { packed(bytes) } else { (bytes.clone(), 0) };
             if !bytes.is_empty() {
                 listing.topics.begin(*purpose, name);
                 listing.section("far", format_args!("far_{}", stored.len()));
@@ -141,7 +123,9 @@ impl Far {
                 0 => " db 0,0,0,0,0".into(),
                 _ => format!(" db bank(far_{number})\n dw far_{number},{length}"),
             });
-            packer.iter().for_each(|_| listing.words([gap]));
+            if is_packed {
+                listing.words([gap]);
+            }
         }
         let overruns = stored.iter().zip(&sizes).map(|((length, gap), size)| length + gap - size);
         let overrun = overruns.max().unwrap_or(0);
@@ -178,6 +162,6 @@ impl Far {
             ("shells", first_shell),
             ("stages", first_stage),
         ]);
-        cache * FETCHING[usize::from(packer.is_some())]
+        cache * FETCHING[usize::from(is_packed)]
     }
 }

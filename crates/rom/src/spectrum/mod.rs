@@ -4,10 +4,12 @@ mod buffer;
 mod claims;
 mod containers;
 mod far;
+mod fitting;
 mod images;
 mod light;
 mod loader;
 mod pace;
+mod packing;
 mod panel;
 mod pictures;
 mod runs;
@@ -20,7 +22,9 @@ pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 pub use loader::{MainBlock, main_block};
 pub use pace::{Cure, SlowRoom, slow_rooms};
 
-use romancer_assembler::{Failure, Placed, Program};
+use std::cell::OnceCell;
+
+use romancer_assembler::{Failure, Program};
 use romancer_base::{Sources, Stock};
 use romancer_game::Game;
 use romancer_hardware::{Cpu, Target};
@@ -28,9 +32,10 @@ use romancer_hardware::{Cpu, Target};
 use crate::assembly::{self, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal, Topics};
 use crate::{Compiled, Rom, Symbol, vista};
-use far::{Far, Packer};
+use far::Far;
+use fitting::{Layout, Outlay, Resort, Shortage};
 use images::Images;
-use runs::{Needs, Plan};
+use runs::Needs;
 
 const FILES: [&str; 24] = [
     "memory", "start", "sound", "controls", "shift", "clock", "strips", "views", "runs", "stage",
@@ -40,18 +45,12 @@ const FILES: [&str; 24] = [
 const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
 /// All but the screen and its attributes.
 const RAM: usize = 0x10000 - 0x5B00;
-/// About what the smallest game leaves free.
-const MOST_SPARE: usize = 15_000;
 /// The most that the code and tables for four views add to a cartridge.
 const VIEWS_CODE: usize = 1000;
 /// About the most that packing a cartridge slowly saves.
 const SLOW_PACKING_GAIN: usize = 200;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
-/// The least that is given up between two tries at fitting.
-const STEP: usize = 256;
-/// The most by which what is left without a place can overstate what is lacking.
-const LARGEST_GAPS: usize = 6000;
 
 /// Each shade of a vista, as it is on even lines.
 const DITHERS: [u8; 4] = [0, 0x88, 0xAA, 0xEE];
@@ -85,15 +84,14 @@ fn stage_frames(game: &Game, fetching: usize) -> usize {
 
 struct Linker<'a> {
     compiled: &'a Compiled,
-    is_split: bool,
-    rules: assembly::Rules,
+    /// Whole and split, each made when it is first wanted.
+    rules: [OnceCell<assembly::Rules>; 2],
     /// The data that is the same in every attempt.
     data: Listing,
     scenery: Needs,
     /// Each look's place in the queue for shifted copies.
     claims: Vec<usize>,
     most_spare: usize,
-    packer: Packer,
     stock: &'a Stock,
 }
 
@@ -146,45 +144,11 @@ fn link_sparing(
     data.topics.begin(Purpose::Engine, "settings");
     data.section("tables", "tape_name");
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));
-    let rules = |is_split| assembly::rules(compiled, Cpu::Z80, is_split);
     let scenery = Needs::of(compiled);
     let claims = claims::places(compiled, &scenery);
-    let mut linker = Linker {
-        compiled,
-        is_split: false,
-        rules: rules(false),
-        data,
-        scenery,
-        claims,
-        most_spare,
-        packer: Packer::default(),
-        stock,
-    };
-    let (mut linked, mut topics) = (Err(Failure::default()), Topics::default());
-    let is_short = |linked: &Result<_, Failure>| {
-        linked.as_ref().is_err_and(|failure| failure.unplaced_bytes() > 0)
-    };
-    if game.options.needs_128k != Some(true) {
-        let resort =
-            if game.options.needs_128k.is_none() { Resort::Uncached } else { Resort::Last };
-        (linked, topics) = linker.fit(false, resort, sources);
-    }
-    if linked.is_err() && game.options.needs_128k != Some(false) {
-        (linked, topics) = linker.fit(true, Resort::Cached, sources);
-        if is_short(&linked) {
-            let whole = std::mem::replace(&mut linker.rules, rules(true));
-            (linker.is_split, linker.scenery.is_art_packed) = (true, true);
-            (linked, topics) = linker.fit(true, Resort::Last, sources);
-            // The rules' bank may be wanted for something else.
-            if is_short(&linked) {
-                (linker.is_split, linker.scenery.is_art_packed) = (false, false);
-                linker.rules = whole;
-                if let (Ok(program), its_topics) = linker.fit(true, Resort::Uncached, sources) {
-                    (linked, topics) = (Ok(program), its_topics);
-                }
-            }
-        }
-    }
+    let rules = Default::default();
+    let mut linker = Linker { compiled, rules, data, scenery, claims, most_spare, stock };
+    let (linked, topics) = linker.fit_best(sources);
     let regions = linked.as_ref().unwrap_or_else(|failure| &failure.placed).regions.iter();
     let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
     let kinds = [
@@ -201,92 +165,50 @@ fn link_sparing(
     })
 }
 
-/// How far a layout may go to fit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Resort {
-    /// Every room's scenery must be cached.
-    Cached,
-    Uncached,
-    /// As that, and the author will be told what is lacking.
-    Last,
-}
-
-/// What a try at fitting spends memory on.
-struct Outlay<'a> {
-    is_128k: bool,
-    /// On shifted copies of sprites.
-    allowance: usize,
-    plan: Plan<'a>,
-    has_far_views: bool,
-    /// The first stays in main memory, even if the others are far.
-    has_near_view: bool,
-    buffer: usize,
-}
+/// A program or why there is none, and what its tables are for.
+type Attempt = (Result<Program, Failure>, Topics);
 
 impl Linker<'_> {
-    /// Spare memory holds further views of scenery, and then shifted copies of sprites, which draw
-    /// in half the time. Some of it is in pieces too small to use, so the only sure way to find how
-    /// much is to try.
-    fn fit(
-        &self,
-        is_128k: bool,
-        resort: Resort,
-        sources: &mut Sources,
-    ) -> (Result<Program, Failure>, Topics) {
-        let [roomy, usual, least] = buffer::sizes(self.compiled, self.scenery.listed_bytes);
-        let (allowance, plan) =
-            (MOST_SPARE.min(self.most_spare), self.scenery.plan(self.most_spare));
-        let mut outlay = Outlay {
-            is_128k,
-            allowance,
-            plan,
-            has_far_views: is_128k,
-            has_near_view: false,
-            buffer: roomy,
-        };
+    /// Gives the first layout that fits, or else the failure that the author is to be told of.
+    fn fit_best(&mut self, sources: &mut Sources) -> Attempt {
+        let (mut attempt, mut is_told) = ((Err(Failure::default()), Topics::default()), false);
+        for &layout in fitting::layouts(self.compiled.game.options.needs_128k) {
+            self.scenery.is_art_packed = layout.is_split;
+            let (linked, topics) = self.fit(layout, sources);
+            let is_final = match &linked {
+                Ok(_) => true,
+                Err(failure) => layout.is_128k && !is_told && failure.unplaced.is_empty(),
+            };
+            if is_final {
+                return (linked, topics);
+            } else if !is_told {
+                (attempt, is_told) = ((linked, topics), layout.resort == Resort::Last);
+            }
+        }
+        attempt
+    }
+
+    fn fit(&self, layout: Layout, sources: &mut Sources) -> Attempt {
+        let buffers = buffer::sizes(self.compiled, self.scenery.listed_bytes);
+        let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
+        let rules = self.rules[usize::from(layout.is_split)]
+            .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.is_split));
         let whose = (self.compiled, Target::Spectrum);
         loop {
-            let (mut listing, spent) = self.listing(&outlay);
-            let (rings, is_far) = (outlay.plan.spare_bytes(), outlay.has_far_views);
-            let can_cut_views = rings > 0 && !is_far;
-            listing.is_last_try =
-                resort == Resort::Last && spent == 0 && !can_cut_views && outlay.buffer == least;
-            let linked = listing.link(whose, &FILES, &self.rules, self.stock, sources);
-            let Err(Failure { unplaced, placed, .. }) = &linked else {
-                return (linked, listing.topics);
-            };
-            let is_banked = |it: &&Placed| !REGIONS.contains(&&*placed.regions[it.region].name);
-            let in_banks: usize = unplaced.iter().filter(is_banked).map(|it| it.size).sum();
-            let in_ram = unplaced.iter().map(|it| it.size).sum::<usize>() - in_banks;
-            let short = (in_ram + in_banks).max(STEP);
-            // On a 128K, a sprite that loses its shifted copies also goes far.
-            let most_saved = 2 * spent + rings + outlay.buffer - least + LARGEST_GAPS;
-            if unplaced.is_empty() || (in_ram > most_saved && resort != Resort::Last) {
-                return (linked, listing.topics);
-            } else if in_ram > 0 && spent > 0 && (in_ram >= STEP || outlay.buffer == usual) {
-                outlay.allowance = spent.saturating_sub(in_ram.max(STEP));
-            } else if is_far && resort != Resort::Cached && in_banks > 0 {
-                if std::mem::replace(&mut outlay.has_near_view, true) {
-                    outlay.plan = self.scenery.plan(rings.saturating_sub(in_banks));
-                    outlay.has_far_views = outlay.plan.spare_bytes() > 0;
-                }
-            } else if spent > 0 {
-                outlay.allowance = spent.saturating_sub(short);
-            } else if outlay.buffer > usual {
-                (outlay.allowance, outlay.buffer) = (outlay.buffer - usual, usual);
-            } else if can_cut_views && resort != Resort::Cached {
-                outlay.plan = self.scenery.plan(rings.saturating_sub(STEP.max(short / 4)));
-                outlay.allowance = rings - outlay.plan.spare_bytes();
-            } else if outlay.buffer > least && resort != Resort::Cached {
-                outlay.buffer = least;
-            } else {
+            let (mut listing, copies) = self.listing(&outlay);
+            listing.is_last_try = outlay.is_last(copies);
+            let linked = listing.link(whose, &FILES, rules, self.stock, sources);
+            let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
+            if !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies))) {
                 return (linked, listing.topics);
             }
         }
     }
 
+    /// Also gives what shifted copies take.
     fn listing(&self, outlay: &Outlay<'_>) -> (Listing, usize) {
-        let Outlay { is_128k, allowance, ref plan, has_far_views, has_near_view, buffer } = *outlay;
+        let Outlay { allowance, ref plan, has_far_views, has_near_view, buffer, .. } = *outlay;
+        let Layout { is_128k, is_split, .. } = outlay.layout;
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
         let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance));
@@ -307,14 +229,13 @@ impl Linker<'_> {
                 .iter()
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
-        let packer = self.is_split.then_some(&self.packer);
-        let fetched = far.map_or(0, |far| far.write(compiled, packer, &mut data));
+        let fetched = far.map_or(0, |far| far.write(compiled, is_split, &mut data));
         let mut listing =
             Listing::new(compiled, stage_frames(game, fetched) + plan.shared_frames());
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),
             ("IS_128K", is_128k.into()),
-            ("IS_SPLIT", self.is_split.into()),
+            ("IS_SPLIT", is_split.into()),
             ("HAS_FAR_VIEWS", has_far_views.into()),
             ("BUFFER_BYTES", buffer as u16),
             ("IS_TIGHT", (spent == 0).into()),

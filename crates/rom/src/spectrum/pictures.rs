@@ -1,22 +1,26 @@
 //! A picture as the screen holds it, with the best two colours in each cell.
 
-use std::sync::{Mutex, PoisonError};
-
 use image::RgbImage;
+use romancer_base::Memo;
 use romancer_game::{Game, limits};
 use romancer_hardware::screen::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
 use romancer_stage::fitting::spectrum_cell;
 
+use super::packing;
 use crate::assembly::Listing;
 
 const SCREEN: usize = 0x4000;
-/// The title, the usual ending, and every other.
-const MOST_REMEMBERED: usize = 2 + limits::ENDINGS.most;
 
-type Pieces = Vec<(usize, Vec<u8>)>;
+/// The title, the usual ending, every other, and the loading screen.
+const MOST_PICTURES: usize = 3 + limits::ENDINGS.most;
 
 /// Anything below the picture is black.
 fn screen(picture: &RgbImage) -> Vec<u8> {
+    static SCREENS: Memo<RgbImage, Vec<u8>> = Memo::new(MOST_PICTURES, fitted);
+    SCREENS.get(picture.clone()).to_vec()
+}
+
+fn fitted(picture: &RgbImage) -> Vec<u8> {
     let mut screen = vec![0; SCREEN_BYTES];
     for (column, row) in
         (0..picture.height() / 8).flat_map(|row| (0..32).map(move |column| (column, row)))
@@ -38,24 +42,12 @@ pub fn loading_screen(game: &Game) -> Option<Vec<u8>> {
     pictures.loading_screen.clone().or_else(drawn)
 }
 
-/// Each piece of a picture, with its address. This is a large part of a build, and the studio builds
-/// the same pictures again and again, so the latest are remembered.
-fn packed(picture: &RgbImage) -> Pieces {
-    static KNOWN: Mutex<Vec<(RgbImage, Pieces)>> = Mutex::new(Vec::new());
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, pieces)) = known().iter().find(|known| known.0 == *picture) {
-        return pieces.clone();
-    }
+/// Each piece of a picture, with its address.
+fn pieces(picture: &RgbImage) -> Vec<(usize, Vec<u8>)> {
     let (screen, last_rows) = (screen(picture), (0..8).map(|line| (4096 + 256 * line, 64)));
     let pieces = [(0, 4096)].into_iter().chain(last_rows).chain([(PIXEL_BYTES, 576)]);
-    let pieces = Pieces::from_iter(pieces.map(|(start, length)| {
-        let packed = zx0::Compressor::new().quick_mode(true).compress(&screen[start..][..length]);
-        (SCREEN + start, packed.output)
-    }));
-    let mut known = known();
-    known.insert(0, (picture.clone(), pieces.clone()));
-    known.truncate(MOST_REMEMBERED);
-    pieces
+    let packed = |start: usize, length| packing::pack(&screen[start..][..length]).output.clone();
+    pieces.map(|(start, length)| (SCREEN + start, packed(start, length))).collect()
 }
 
 /// In the form that `put_picture` describes.
@@ -63,7 +55,7 @@ pub fn write(game: &Game, listing: &mut Listing) {
     for (which, picture) in game.pictures.banners.iter().enumerate() {
         listing.topics.begin_picture(game, which);
         listing.section("bulk", format_args!("picture_{which}"));
-        for (address, bytes) in picture.iter().flat_map(packed) {
+        for (address, bytes) in picture.iter().flat_map(pieces) {
             listing.words([address]);
             listing.bytes(bytes);
         }

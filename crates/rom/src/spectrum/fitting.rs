@@ -1,0 +1,209 @@
+//! The layouts that are tried, and what is given up in each until the game fits.
+
+use romancer_assembler::{Failure, Placed};
+
+use super::runs::{Needs, Plan};
+use super::{REGIONS, VIEWS_CODE};
+
+/// About what the smallest game leaves free.
+const MOST_SPARE: usize = 15_000;
+/// The least that is given up between two tries at fitting.
+const STEP: usize = 256;
+/// The most by which what is left without a place can overstate what is lacking.
+const LARGEST_GAPS: usize = 6000;
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub is_128k: bool,
+    /// The rules have a bank of their own, and far pictures are packed.
+    pub is_split: bool,
+    pub resort: Resort,
+}
+
+/// How far a layout may go to fit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Resort {
+    /// Every room's scenery must be cached.
+    Cached,
+    Uncached,
+    /// As that, and the author will be told what is lacking.
+    Last,
+}
+
+/// The best first.
+pub fn layouts(needs_128k: Option<bool>) -> &'static [Layout] {
+    const ALL: [Layout; 4] = [
+        Layout { is_128k: false, is_split: false, resort: Resort::Uncached },
+        Layout { is_128k: true, is_split: false, resort: Resort::Cached },
+        Layout { is_128k: true, is_split: true, resort: Resort::Last },
+        // The rules' bank may be wanted for something else.
+        Layout { is_128k: true, is_split: false, resort: Resort::Uncached },
+    ];
+    match needs_128k {
+        None => &ALL,
+        Some(true) => &ALL[1..],
+        Some(false) => &[Layout { resort: Resort::Last, ..ALL[0] }],
+    }
+}
+
+/// What a try at fitting spends memory on. Spare memory holds further views of scenery, and then
+/// shifted copies of sprites, which draw in half the time. Some of it is in pieces too small to use,
+/// so the only sure way to find how much there is, is to try.
+pub struct Outlay<'a> {
+    pub layout: Layout,
+    /// On shifted copies of sprites.
+    pub allowance: usize,
+    pub plan: Plan<'a>,
+    pub has_far_views: bool,
+    /// The first stays in main memory, even if the others are far.
+    pub has_near_view: bool,
+    pub buffer: usize,
+    usual_buffer: usize,
+    least_buffer: usize,
+    scenery: &'a Needs,
+}
+
+/// How a try failed, in bytes.
+pub struct Shortage {
+    /// What had no place.
+    in_ram: usize,
+    in_banks: usize,
+    /// What was left of main memory, in pieces that none of that fitted.
+    gaps: usize,
+    /// What shifted copies took.
+    copies: usize,
+}
+
+impl Shortage {
+    pub fn of(Failure { unplaced, placed, .. }: &Failure, copies: usize) -> Self {
+        let is_ram = |region: usize| REGIONS.contains(&&*placed.regions[region].name);
+        let bytes = |sections: &[Placed], in_ram: bool| -> usize {
+            sections.iter().filter(|it| is_ram(it.region) == in_ram).map(|it| it.size).sum()
+        };
+        let regions = (0..placed.regions.len()).filter(|&region| is_ram(region));
+        let ram: usize = regions.map(|region| placed.regions[region].size).sum();
+        Self {
+            in_ram: bytes(unplaced, true),
+            in_banks: bytes(unplaced, false),
+            gaps: ram.saturating_sub(bytes(&placed.sections, true)),
+            copies,
+        }
+    }
+
+    fn step(&self) -> usize {
+        (self.in_ram + self.in_banks).max(STEP)
+    }
+}
+
+impl<'a> Outlay<'a> {
+    /// The ways to save memory, from the one that is missed least. Each says whether it did anything.
+    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 6] = [
+        Self::drop_copies_for_ram,
+        Self::cut_far_views,
+        Self::drop_copies,
+        Self::use_usual_buffer,
+        Self::cut_near_views,
+        Self::use_least_buffer,
+    ];
+
+    /// All that is wanted, up to `most_spare` bytes for each of copies and views.
+    pub fn new(layout: Layout, scenery: &'a Needs, buffers: [usize; 3], most_spare: usize) -> Self {
+        let [buffer, usual_buffer, least_buffer] = buffers;
+        Self {
+            layout,
+            allowance: MOST_SPARE.min(most_spare),
+            plan: scenery.plan(most_spare),
+            has_far_views: layout.is_128k,
+            has_near_view: false,
+            buffer,
+            usual_buffer,
+            least_buffer,
+            scenery,
+        }
+    }
+
+    /// Gives something up, unless there is nothing left that could make the game fit.
+    pub fn save(&mut self, shortage: &Shortage) -> bool {
+        let is_hopeless = self.layout.resort != Resort::Last && self.is_hopeless(shortage);
+        !is_hopeless && Self::SAVINGS.iter().any(|saving| saving(self, shortage))
+    }
+
+    /// Whether the author is to be told what is lacking, if this does not fit.
+    pub fn is_last(&self, copies: usize) -> bool {
+        self.layout.resort == Resort::Last
+            && copies == 0
+            && !self.has_near_views()
+            && self.buffer == self.least_buffer
+    }
+
+    fn is_hopeless(&self, shortage: &Shortage) -> bool {
+        // On a 128K, a sprite that loses its shifted copies also goes far.
+        let sprites = 2 * shortage.copies;
+        let rest = match self.layout.resort {
+            Resort::Cached => self.buffer - self.usual_buffer + shortage.gaps + VIEWS_CODE,
+            _ => self.buffer - self.least_buffer + self.plan.spare_bytes() + LARGEST_GAPS,
+        };
+        shortage.in_ram > sprites + rest
+    }
+
+    fn may_skip_pictures(&self) -> bool {
+        self.layout.resort != Resort::Cached
+    }
+
+    fn has_near_views(&self) -> bool {
+        self.plan.spare_bytes() > 0 && !self.has_far_views
+    }
+
+    fn drop_copies_for_ram(&mut self, &Shortage { in_ram, copies, .. }: &Shortage) -> bool {
+        let applies =
+            in_ram > 0 && copies > 0 && (in_ram >= STEP || self.buffer == self.usual_buffer);
+        if applies {
+            self.allowance = copies.saturating_sub(in_ram.max(STEP));
+        }
+        applies
+    }
+
+    fn cut_far_views(&mut self, shortage: &Shortage) -> bool {
+        let applies = self.has_far_views && self.may_skip_pictures() && shortage.in_banks > 0;
+        if applies && std::mem::replace(&mut self.has_near_view, true) {
+            let spare = self.plan.spare_bytes().saturating_sub(shortage.in_banks);
+            self.plan = self.scenery.plan(spare);
+            self.has_far_views = self.plan.spare_bytes() > 0;
+        }
+        applies
+    }
+
+    fn drop_copies(&mut self, shortage: &Shortage) -> bool {
+        let applies = shortage.copies > 0;
+        if applies {
+            self.allowance = shortage.copies.saturating_sub(shortage.step());
+        }
+        applies
+    }
+
+    fn use_usual_buffer(&mut self, _: &Shortage) -> bool {
+        let applies = self.buffer > self.usual_buffer;
+        if applies {
+            (self.allowance, self.buffer) = (self.buffer - self.usual_buffer, self.usual_buffer);
+        }
+        applies
+    }
+
+    fn cut_near_views(&mut self, shortage: &Shortage) -> bool {
+        let applies = self.has_near_views() && self.may_skip_pictures();
+        if applies {
+            let before = self.plan.spare_bytes();
+            self.plan = self.scenery.plan(before.saturating_sub(STEP.max(shortage.step() / 4)));
+            self.allowance = before - self.plan.spare_bytes();
+        }
+        applies
+    }
+
+    fn use_least_buffer(&mut self, _: &Shortage) -> bool {
+        let applies = self.buffer > self.least_buffer && self.may_skip_pictures();
+        if applies {
+            self.buffer = self.least_buffer;
+        }
+        applies
+    }
+}
