@@ -8,18 +8,20 @@
         section quick
 draw_sprites:
         ld   hl,(sprite_jobs_end)
-        ld   (hl),1 << IS_LAST_JOB | 1 << IS_AWKWARD
-        ld   (.stack+1),sp          ; self-modifying, here and below
+        ld   (hl),1 << IS_LAST_JOB | CLIPPED
         ld   hl,sprite_jobs
+        if   !IS_LEAN
+        ld   (.stack+1),sp          ; self-modifying, here and below
         ld   a,(has_overflowed)
         or   a
         jq   z,.go_on
+        endif
 .again: bit  IS_LAST_JOB,(hl)
         ret  nz
-        set  IS_AT_REST,(hl)
-        call draw_awkward
+        call draw_clipped
         jr   .again
 
+        if   !IS_LEAN
         rept TALLEST_SPRITE, line
         pop  de
         ld   a,(hl)
@@ -36,266 +38,98 @@ draw_sprites:
         jr   z,.next
         ld   c,a
         pop  de
-        macro draw_column
+        macro enter_column
         ld   h,hi(BOXES)
         ld   l,c
         ld   a,b
-        find_line
+        find_box_line
         jp   (ix)
         endm
-        draw_column
+        enter_column
 
-.awkward:
-        push af
+.clipped:
         ld   hl,0
         add  hl,sp
 .stack: ld   sp,0
-        bit  IS_LAST_JOB,(hl)
-        ret  nz
-        call draw_awkward
+        ret  m
+        call draw_clipped
 .go_on: ld   (.next+1),hl
+; The flags are the processor's.
 .next:  ld   sp,0
         pop  af
+        assert IS_AWKWARD == 0 && IS_CLIPPED == 6 && IS_LAST_JOB == 7
         jr   c,.awkward
         ld   (.end+1),a
-        pop  ix
+        pop  bc
         pop  de
+        ld   e,d
         ld   d,0
         add  iy,de
-        pop  bc
         pop  hl
+        pop  ix
         ld   (.next+1),sp
         read_from_hl
-        draw_column
+        enter_column
 
-; draw_awkward: carry out a job that has still to be shifted, or that may not be all within the
-; boxes. So a sprite at rest is drawn only where something has changed.
-; In:       HL = the job
-; Out:      HL = the next; IY, with the time added
-; Clobbers: AF, BC, DE, IX
-        section quick
-draw_awkward:
-        charge 448
-        ld   a,(hl)
-        ld   (.flags+1),a           ; self-modifying, here and below
-        inc  hl
-        ld   a,(hl)
-        dec  a
-        ld   (.end+1),a
-        ld   c,JOB_HEIGHT - 1
-        add  hl,bc
-        ld   b,(hl)
-        ld   a,b
-        add  a,a
-        ld   (shift_part.stride+1),a
-        inc  hl
-        ld   c,(hl)
-        dec  c
-        inc  hl
-        ld   a,(hl)
-        inc  hl
-        ld   e,(hl)
-        inc  hl
-        ld   d,(hl)
-        inc  hl
-        push hl
-        ld   hl,.flags+1
-        bit  IS_AT_REST,(hl)
-        jr   nz,.clipped
-        ld   h,(hl)
-        ld   (shift_columns.line+1),a
-        ld   a,(.end+1)
-        ld   l,a
-        call shift_part
-        pop  hl
-        ret
-
-.clipped:
-        ld   (.top+1),a
-        add  a,b
-        ld   (.clip+1),a
-        ld   a,c
-        ex   de,hl
-; A is the column's place in BOXES, and HL its bytes.
-.column:
+; A sprite with no copy goes through its shift tables twice: for what stays in each column, and for
+; what spills into the next.
+.UNROLLED = 8 << IS_HURRIED
+.awkward:
         push af
-        ld   e,a
-        ld   d,hi(BOXES)
-        ld   a,(de)
-.top:   ld   c,0
-        cp   c
-        push hl
-        call nc,.clip
-        ld   hl,.flags+1
-        set  IS_CUT_LEFT,(hl)       ; from now on there is a column before
-        pop  hl
-        ld   bc,(shift_part.stride+1)
-        add  hl,bc
-        ld   c,160 / TIME_UNIT
-        add  iy,bc
-        pop  af
-        add  a,BOX_BYTES
-.end:   cp   0
-        jr   nz,.column
-        pop  hl
-        ret
-
-.clip:  ld   b,0
-        cp   b
-        jr   nc,.ended
-        ld   b,a
-.ended: ex   de,hl
-        inc  l
-        ld   a,(hl)
-        cp   b
-        ret  nc
-        sub  c
-        jr   c,.begun
-        ld   c,(hl)
-        add  a,a
-        add  a,e
-        ld   e,a
-        jr   nc,.begun
-        inc  d
-.begun: ld   a,b
-        sub  c
-        ret  z
-        ld   b,a                    ; the lines
-.flags: ld   a,0
-        and  6
-        ld   a,c
-        jr   nz,.shifted
-        find_line
-        push bc
-        ld   a,b
-        srl  a
-        add  a,b
-        ld   c,a
-        ld   b,0
-        add  iy,bc
+        jr   z,.clipped
+        ld   (.spill_end+1),a
+        sub  BOX_BYTES
+        ld   (.last+1),a
         pop  bc
-        ld   (.target+1),hl
-        ld   (saved_sp),sp
-        ex   de,hl
-        read_from_hl
-.target:
-        ld   hl,0
-        db   $3E                    ; `ld a,n`, to skip the next
-.line:  pop  de
-        ld   a,(hl)
-        or   e
-        xor  d
-        ld   (hl),a
-        inc  l
-        djnz .line
-        ld   sp,(saved_sp)
-        ret
-
-.shifted:
-        ld   (shift_columns.line+1),a
-        ld   c,l
-        dec  c
-        ld   a,(.flags+1)
-        ld   h,a
+        ld   a,c
+        and  6
+        add  a,hi(shift_tables) - 2
+        ld   (.page+1),a
+        charge 512
+        pop  bc
+        ld   a,b
+        ld   (.line+1),a
         ld   a,c
         add  a,BOX_BYTES
-        ld   l,a
-        ld   a,(.end+1)
-        cp   l
-        jr   z,shift_part
-        set  IS_CUT_RIGHT,h
-
-UNROLLED = 8
-
-; shift_part: draw some columns of a sprite through its shift tables, in two passes: what spills from
-; the column before each, and what stays of its own. `shift_columns` has the first line.
-; In:       DE = the bytes; B = the lines; C = the first column's place in BOXES; L = the place after
-;           the last; H = the job's flags, as they are for this part
-; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX
-shift_part:
-        ld   a,b
+        ld   (.spill+1),a
+        pop  de
+        ld   a,e
         srl  a
-        add  a,b
-        add  a,224 / TIME_UNIT
-        ld   (shift_columns.time+1),a   ; self-modifying, here and below
-        dec  b
-        ld   a,b
-        rept 3
+        add  a,e
+        add  a,128 / TIME_UNIT
+        ld   (.time+1),a
+        ld   a,e
+        add  a,.UNROLLED - 1
+        ld   e,a
+        rept 3 + IS_HURRIED
         rrca
         endr
-        and  31
-        inc  a
-        ld   (shift_columns.turns+2),a
-        ld   a,b
+        and  255 / .UNROLLED
+        ld   (.turns+2),a
+        ld   a,e
         cpl
-        and  UNROLLED - 1           ; lines to skip in the first turn
+        and  .UNROLLED - 1          ; lines to skip in the first turn
         rept 3
         add  a,a
         endr
         inc  a
-        ld   (shift_columns.entry+1),a
-        ld   b,l
-        push bc
-        push de
-        push hl
-        ld   a,h
-        bit  IS_CUT_LEFT,h
-        ex   de,hl
-        jr   nz,.stride
-        rept BOX_BYTES
-        inc  c
-        endr
-        jr   .spills
-.stride:
-        ld   de,0
-        or   a
-        sbc  hl,de
-.spills:
-        scf
-        call shift_columns
-        pop  af
+        ld   (.entry+1),a
         pop  hl
-        pop  bc
-        bit  IS_CUT_RIGHT,a
-        jr   nz,.stays
-        rept BOX_BYTES
-        dec  b
-        endr
-.stays: or   a
-; shift_columns: make one of those passes.
-; In:       HL = the bytes; C, B = the places in BOXES of the first column and the one after the last;
-;           A = the flags, with carry for what spills
-; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX
-shift_columns:
-        ld   e,a
-        ld   a,hi(shift_tables) - 2
-        adc  a,0
-        ld   d,a
-        ld   a,e
-        and  6
-        add  a,d
-        ld   (.page+1),a            ; self-modifying, as is the next
-        ld   a,b
-        ld   (.end+1),a
-        cp   c
-        ret  z
+        ld   (.bytes+1),hl
+        pop  af
+        ld   (.next+1),sp
         ld   a,c
-        ld   (saved_sp),sp
-        read_from_hl
-        db   $06                    ; `ld b,n`, to skip the next
+.sweep: di
+        ld   sp,hl
+        ei
 .column:
         pop  de
         ld   ixh,a
 .time:  ld   bc,0
         add  iy,bc
-        inc  a
         ld   l,a
         ld   h,hi(BOXES)
 .line:  ld   a,0
-        sub  (hl)
-        inc  l
         add  a,(hl)
         ld   c,a
         inc  l
@@ -303,7 +137,7 @@ shift_columns:
 .page:  ld   h,0
 .turns: ld   ixl,0
 .entry: jr   $
-.lines: rept UNROLLED
+.lines: rept .UNROLLED
         pop  de
         ld   a,(bc)
         ld   l,e
@@ -313,12 +147,236 @@ shift_columns:
         ld   (bc),a
         inc  c
         endr
-        assert $ - .lines == 8 * UNROLLED
+        assert $ - .lines == 8 * .UNROLLED
         dec  ixl
         jp   nz,.lines
         ld   a,ixh
         add  a,BOX_BYTES
-.end:   cp   0
+.last:  cp   0
         jp   nz,.column
-        ld   sp,(saved_sp)
+.spill_end:
+        cp   0
+        jp   z,.next
+        add  a,BOX_BYTES
+        ld   (.last+1),a
+        ld   hl,.page+1
+        inc  (hl)
+.bytes: ld   hl,0
+.spill: ld   a,0
+        jp   .sweep
+        endif
+
+; draw_clipped: carry out a job only within the boxes. So a sprite at rest is drawn only where
+; something has changed.
+; In:       HL = the job
+; Out:      HL = the next; IY, with the time added
+; Clobbers: AF, BC, DE, IX
+        section quick
+draw_clipped:
+        charge 320
+        ld   a,(hl)
+        inc  hl
+        and  6
+        push af
+        ld   b,(hl)
+        inc  hl
+        ld   c,(hl)
+        inc  hl
+        ld   a,(hl)
+        inc  hl
+        ld   (.top+1),a             ; self-modifying, here and below
+        add  a,(hl)
+        ld   (.bottom+1),a
+        ld   a,(hl)
+        add  a,a
+        ld   (.stride+1),a
+        rept 2 - IS_LEAN
+        inc  hl
+        endr
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        rept 3 - 2 * IS_LEAN
+        inc  hl
+        endr
+        pop  af
+        push hl
+        ex   de,hl
+        jr   z,.last
+        push bc
+        push hl
+        push af
+        rept BOX_BYTES
+        dec  b
+        endr
+        call .sweep
+        pop  af
+        pop  hl
+        pop  bc
+        sub  8
+        rept BOX_BYTES
+        inc  c
+        endr
+.last:  call .sweep
+        pop  hl
         ret
+
+; A is how far to the right the bytes at HL go, in the columns from place C to before B.
+.sweep: ld   (.shift+1),a
+.column:
+        ld   e,c
+        dec  e
+        dec  e
+        jp   m,.stride
+        ld   d,hi(BOXES)
+        ld   a,(de)
+.top:   cp   0
+        call nc,.clip
+.stride:
+        ld   de,0
+        add  hl,de
+        ld   e,96 / TIME_UNIT
+        add  iy,de
+        ld   a,c
+        add  a,BOX_BYTES
+        ld   c,a
+        cp   b
+        jr   nz,.column
+        ret
+
+.clip:  push bc
+        push hl
+.bottom:
+        ld   b,0
+        cp   b
+        jr   nc,.ended
+        ld   b,a
+.ended: ex   de,hl
+        inc  l
+        ld   a,(.top+1)
+        ld   c,a
+        ld   a,(hl)
+        sub  c
+        jr   c,.begun
+        ld   c,(hl)
+        add  a,a
+        add  a,e
+        ld   e,a
+        jr   nc,.begun
+        inc  d
+.begun: ld   a,c
+        sub  b
+        jr   nc,.drawn
+        neg
+        ld   b,a                    ; the lines
+        ld   a,c
+        inc  l
+        find_box_line
+        push de
+        ld   a,b
+        srl  a
+        add  a,b
+        add  a,320 / TIME_UNIT
+        ld   e,a
+        ld   d,0
+        add  iy,de
+.shift: ld   c,0
+        ld   a,c
+        and  6
+        jr   nz,.shifted
+
+; Reads the bytes that are on the stack, and runs on into a loop that begins by reading more.
+        macro begin_lines
+        ld   (.target+1),hl
+        pop  hl
+        ld   (saved_sp),sp
+        read_from_hl
+.target:
+        ld   hl,0
+        db   $3E                    ; `ld a,n`, to skip the next
+        endm
+        begin_lines
+.plain: pop  de
+        ld   a,(hl)
+        or   e
+        xor  d
+        ld   (hl),a
+        inc  l
+        djnz .plain
+.done:  ld   sp,(saved_sp)
+.drawn: pop  hl
+        pop  bc
+        ret
+
+.shifted:
+        if   IS_LEAN
+; What is in the box is turned to meet the sprite, and then back.
+        ld   e,b
+        add  iy,de
+        push af
+        call find_mask
+        pop  af
+        cp   4
+        jr   z,.by_four
+        push hl
+        ld   hl,$0707               ; `rlca`, twice
+        ld   de,$0F0F               ; `rrca`
+        jr   c,.turns
+        ex   de,hl
+.turns: ld   (.there),hl
+        ld   (.back),de
+        pop  hl
+        macro end_line label
+        xor  (hl)
+        and  c
+        xor  (hl)
+        ld   (hl),a
+        inc  l
+        djnz label
+        jr   draw_clipped.done
+        endm
+        begin_lines
+.two:   pop  de
+        ld   a,(hl)
+.there: rlca
+        rlca
+        or   e
+        xor  d
+.back:  rrca
+        rrca
+        end_line .two
+.by_four:
+        begin_lines
+.four:  pop  de
+        ld   a,(hl)
+        rept 4
+        rlca
+        endr
+        or   e
+        xor  d
+        rept 4
+        rrca
+        endr
+        end_line .four
+        else
+        find_table
+        ld   ixl,b
+        ld   b,h
+        ld   c,l
+        pop  hl
+        ld   (saved_sp),sp
+        read_from_hl
+        ld   h,a
+        db   $3E                    ; `ld a,n`, to skip the next
+.line:  pop  de
+        ld   a,(bc)
+        ld   l,e
+        or   (hl)
+        ld   l,d
+        xor  (hl)
+        ld   (bc),a
+        inc  c
+        dec  ixl
+        jp   nz,.line
+        jr   .done
+        endif

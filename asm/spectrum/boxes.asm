@@ -1,7 +1,10 @@
 ; Boxes: the lines of each of the window's columns that are made afresh in the buffer. BOXES has
-; a strip for each column. WIPES has the lines of two, for scenery that has moved away.
+; a strip for each column, and the low byte of the address of its address is the column's *place*.
+; WIPES has the lines of two strips, for scenery that has moved away.
 
 WIPES       = BOXES + COLUMNS * BOX_BYTES
+FIRST_PLACE = 2
+END_PLACE   = FIRST_PLACE + COLUMNS * BOX_BYTES
 
         section pinned_fast
 ; The first line of any box.
@@ -43,12 +46,15 @@ empty_strips:
         ret
 
 ; box_columns: widen some columns' boxes.
-; In:       L = the first's place in BOXES; B = how many; E = the first line; D = the one after the
+; In:       L = the first's place; B = how many; E = the first line; D = the one after the
 ;           last
 ; Clobbers: AF, B, HL
         section pinned_quick
 box_columns:
         ld   h,hi(BOXES)
+        rept FIRST_PLACE
+        dec  l
+        endr
         ld   a,(highest_box)
         cp   e
         jr   c,.column
@@ -80,99 +86,114 @@ lay_out_boxes:
         assert BUFFER == $8000
         ld   hl,BUFFER
         call clear_bytes
-        charge 2300
+        charge 2100
         xor  a
         ld   (has_overflowed),a
-        ld   a,(picture_camera)
-        and  -8 & 255
-        sub  2
-        ld   (.index+1),a           ; self-modifying, here and below
         ld   a,(first_column)
-        sub  $40
-        ld   (.stage+1),a
+        sub  $C0
+        ld   (.stage+1),a           ; self-modifying, here and below
         ld   a,(view_page)
         ld   (.page+1),a
+        if   IS_HURRIED
+        ld   a,(pattern_offset)
+        add  a,FLOOR_HORIZON
+        ld   (.pattern+1),a
+        ld   a,(last_column)
+        sub  2 * WALL_COLUMNS
+        jr   nc,.walled
+        xor  a
+.walled:
+        ld   (.wall+1),a
+        endif
         ld   de,BUFFER
         ld   (box_bytes),de
         ld   hl,BOXES
         jr   .column
 
+.full:  ld   (has_overflowed),a
+        dec  l
+        xor  a
+        ld   (hl),a
+        inc  l
+        inc  l
+        ld   (hl),c
+        inc  l
+        ld   (hl),a
+        jr   .last
 ; No box crosses from one page of the buffer into the next.
 .crosses:
         ld   a,d
         cp   hi(BOXES) - 1
         jr   z,.full
         push hl
+        if   IS_HURRIED
+        push de
         ld   hl,(box_bytes)
-        ld   c,e
-        ld   b,-1 & 255
-        add  hl,bc
-        ld   c,LINK_BYTES
-        inc  b
-        add  hl,bc
+        ld   d,-1 & 255
+        add  hl,de
         ld   (box_bytes),hl
+        pop  de
+        endif
         ex   de,hl
         ld   d,h
         inc  d
         ld   e,0
         call write_link
         pop  hl
-        jr   .fits
-.full:  ld   (has_overflowed),a
-        dec  l
-        ld   a,(hl)
-        ld   (hl),0
-        inc  l
-        inc  l
-        ld   (hl),a
-        inc  l
-        ld   (hl),0
-        jr   .last
+        ld   a,c
+        jr   .lines
 
-.box:   inc  l
-        sub  (hl)
-        ld   ixl,a
+.box:   ld   c,a
+        inc  l
+        ld   b,(hl)
+.lines: sub  b
         add  a,RECORD_HEADER + LINK_BYTES
         add  a,e
         jr   c,.crosses
-.fits:  charge 480
+        sub  LINK_BYTES
+        sub  c
+        ld   ixl,a
+        inc  l
+        ld   (hl),a
+        inc  l
+        ld   (hl),d
+        push hl
         ld   a,l
         rrca
         rrca
 .stage: add  a,0
         ld   ixh,a
-        call head_strip
-        address_strip
-        ld   a,ixl
-        add  a,e
-        ld   e,a
-        ld   a,(hl)
+        push bc
+        if   !IS_HURRIED
+        call begin_record
+        else
+        head_record
+        endif
+        pop  bc
+        ld   a,b
         cp   FLOOR_LINE
-        ld   a,ixh
-        call c,horizons_to_strip
-        ld   a,l
-        add  a,a
-.index: add  a,0
-        ld   c,a
-.page:  ld   b,0
-        ld   a,(bc)
-        cp   (hl)
-        call nc,run_to_box
-        set  2,c
-        ld   a,(bc)
-        cp   (hl)
-        call nc,run_to_box
-        db   $FE                    ; `cp n`, to skip the next
-.empty: inc  l
-        inc  l
-        inc  l
+        jr   c,.high
+.low:   ld   a,FRONT_LINE
+        cp   c
+        ld   l,FRONT_HORIZON
+        call c,.horizon
+        scf
+        call .run
+        ld   a,ixl
+        add  a,c
+        ld   e,a
+        charge 448
+        pop  hl
 .last:  inc  l
         jp   m,.done
 .column:
         ld   a,(hl)
         or   a
-        jp   z,.empty
-        jr   .box
+        jr   nz,.box
+        rept BOX_BYTES
+        inc  l
+        endr
+        jp   p,.column
 
 .done:  ld   hl,(box_bytes)
         add  hl,de
@@ -181,58 +202,102 @@ lay_out_boxes:
         ex   de,hl
         ld   d,0
         call write_link
-        ld   (buffer_used),hl
-        if   MOST_VIEWS > 2
-        ld   (passes),hl
+        if   MOST_VIEWS <= 2
+        ld   a,h                    ; the next column is drawn here
+        cp   hi(drawn_column)
+        jr   nz,.used
+        ld   l,254
+.used:
         endif
+        ld   (buffer_used),hl
         ret
 
-; run_to_box: copy whatever of a run is in a box.
-; In:       BC = the run; A = its bottom line; HL = the box, at its first line
-; Out:      IY, with the time added
-; Clobbers: AF
-        section pinned_quick
-run_to_box:
-        push bc
-        push de
-        push hl
-        dec  l
-        cp   (hl)
-        jr   c,.bottom
-        ld   a,(hl)
-.bottom:
-        ld   d,a
-        inc  l
-        inc  c
-        ld   a,(bc)
-        cp   (hl)
-        jr   nc,.top
-        ld   a,(hl)
-.top:   ld   e,a
-        cp   d
-        jr   nc,.done
-        find_line
-        push hl
-        ld   h,b
-        ld   l,c
-        ld   a,e
-        find_line
-        jr   nc,.source
-        inc  h
-.source:
-        ld   a,d
-        sub  e
-        ld   c,a
-        ld   b,0
-        rra
-        add  a,320 / TIME_UNIT
+.high:  ld   a,FLOOR_LINE - 2
+        cp   c
+        jr   nc,.above
+        add  a,ixl
         ld   e,a
-        ld   d,b
-        add  iy,de
-        pop  de
+        if   IS_HURRIED
+        ld   a,ixh
+        sub  WALL_COLUMNS
+.wall:  cp   0
+        jr   nc,.edge
+        and  3
+.pattern:
+        add  a,0
+        ld   l,a
+        ld   h,hi(horizons)
+        add  a,HORIZON_BYTES
+        ldi
+        inc  bc
+        ld   l,a
+        ld   a,(hl)
+        ld   (de),a
+        ld   a,b
+        cp   BAND_LINE
+        jr   nc,.low
+        jr   .above
+        endif
+.edge:  call put_floor_horizon
+.above: ld   a,CEILING_LINE
+        cp   b
+        jr   c,.under
+        cp   c
+        ld   l,CEILING_HORIZON
+        call c,.horizon
+.under: or   a
+        call .run
+        jr   .low
+
+.horizon:
+        add  a,ixl
+        ld   e,a
+        jq   put_horizon
+
+; Copies whatever of a run is in the box: the lower with carry, and the upper without.
+.run:   ld   a,ixh
+        rla
+        add  a,a
+        add  a,a
+        ld   l,a
+.page:  ld   h,0
+        ld   a,b
+        cp   (hl)
+        ret  nc
+        ld   a,(hl)
+        cp   c
+        jr   c,.bottom
+        ld   a,c
+.bottom:
+        ld   e,a
+        inc  l
+        ld   a,(hl)
+        cp   b
+        jr   nc,.top
+        ld   a,b
+.top:   cp   e
+        ret  nc
+        push bc
+        ld   b,a
+        find_line
+        jr   nc,.found
+        inc  h
+.found: ld   a,e
+        sub  b
+        ld   c,a
+        ld   a,b
+        add  a,ixl
+        ld   e,a
+        ld   b,0
+        push bc
+        ld   a,c
+        rra
+        and  127
+        add  a,256 / TIME_UNIT
+        ld   c,a
+        add  iy,bc
+        pop  bc
         ldir
-.done:  pop  hl
-        pop  de
         pop  bc
         ret
 

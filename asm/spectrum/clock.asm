@@ -12,11 +12,11 @@ INTERRUPT_PASSED = (70908 + 36) / TIME_UNIT + 1
 BEAM_BACK       = (69888 + 14335 + IS_128K * 1046) / TIME_UNIT
 LINE_TIME       = 224 / TIME_UNIT
 ; No piece of work takes longer, but for drawing some sprites.
-USUAL_PIECE     = 3500 / TIME_UNIT
+USUAL_PIECE     = (3500 + 3000 * IS_LEAN) / TIME_UNIT
 ; For the work that is never added up.
 LEAST_DOUBT     = 1600 / TIME_UNIT
 ; From one sprite's being queued to the next's takes at least this, and looking at an actor about this.
-QUEUEING_TIME   = 1800 / TIME_UNIT
+QUEUEING_TIME   = 1400 / TIME_UNIT
 LOOKING_TIME    = 400 / TIME_UNIT
 ; When the rules themselves were interrupted.
 GREAT_DOUBT     = 30000 / TIME_UNIT

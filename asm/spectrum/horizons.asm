@@ -82,82 +82,54 @@ aim_horizons:
         ld   (column_bits),a
         ret
 
-; horizons_to_strip: draw those that cross a strip.
-; In:       HL = the strip, at its first line; A = the stage's column
-; Out:      IY, with the time added
-; Clobbers: AF, BC
+; Where each line's blank columns are in `horizons`.
+CEILING_HORIZON = lo(horizons) + 3
+FLOOR_HORIZON   = CEILING_HORIZON + HORIZON_BYTES
+FRONT_HORIZON   = CEILING_HORIZON + 3 * HORIZON_BYTES
+; Those of all but the last.
+WALL_COLUMNS = ROOM_LEFT / 8
+
+; put_floor_horizon: as put_horizon, for both of its lines.
+; Clobbers: AF, E, HL
         section pinned_quick
-horizons_to_strip:
-        ld   c,a
-        macro try_horizon line, number
-        ld   a,line
-        cp   (hl)
-        ld   b,lo(horizons) + number * HORIZON_BYTES + 3
-        call nc,.pair
-        endm
-        try_horizon CEILING_LINE, 0
-        try_horizon FLOOR_LINE - 2, 1
-        ld   a,FRONT_LINE
-        ld   b,lo(horizons) + 3 * HORIZON_BYTES + 3
-.pair:  dec  l
-        cp   (hl)
-        inc  l
-        ret  nc
-        push de
-        push hl
-        ld   de,352 / TIME_UNIT
-        add  iy,de
-        find_line
-        jr   nc,.found
-        inc  h
-.found: ex   de,hl
+put_floor_horizon:
+        ld   l,FLOOR_HORIZON
+        call put_horizon
+        inc  e
+        ld   l,FLOOR_HORIZON + HORIZON_BYTES
+; put_horizon: put one line's byte where it is blank.
+; In:       L = where its blank columns are; IXH = the stage's column; DE = where
+; Clobbers: AF, HL
+put_horizon:
         ld   h,hi(horizons)
-        ld   l,b
-        ld   b,255
-        ld   a,c
-        cp   (hl)
-        jr   c,.left
-        ld   a,(last_column)
-        sub  c
-        jr   c,.done
+        ld   a,ixh
+        inc  a
         sub  (hl)
-        jr   c,.done
-        jr   z,.right
+        ret  c
+        ld   a,(column_bits)
+        cpl
+        jr   z,.masked
+        ld   a,(last_column)
+        sub  ixh
+        ret  c
+        sub  (hl)
+        ret  c
+        ld   a,(column_bits)
+        jr   z,.masked
+        ld   a,255
 .masked:
-        ld   a,l
-        cp   lo(horizons) + HORIZON_BYTES + 3
-        push af
-        ld   a,c
+        ld   (de),a
+        ld   a,ixh
         and  3
         add  a,l
         ld   l,a
         ld   a,(pattern_offset)
         add  a,l
         ld   l,a
-        ld   a,(hl)
-        and  b
+        ld   a,(de)
+        and  (hl)
         ld   (de),a
-        pop  af
-        jr   nz,.done
-        ld   a,l                    ; the floor's has two lines
-        add  a,HORIZON_BYTES
-        ld   l,a
-        inc  de
-        ld   a,(hl)
-        and  b
-        ld   (de),a
-.done:  pop  hl
-        pop  de
         ret
-.left:  inc  a
-        cp   (hl)
-        jr   nz,.done
-        ld   a,(column_bits)
-        cpl
-        jr   .end
-.right: ld   a,(column_bits)
-.end:   ld   b,a
-        jr   .masked
 
 ; show_horizons: put some of their lines on the screen.
 ; In:       HL = the first; IXL = the last line that they can be on

@@ -21,7 +21,6 @@ last_frame:     ds 1
 next_step:      ds 2
 
         section fast
-minus_camera:   ds 2
         if   HAS_TWO_VIEWS
 ; The low byte of the camera, in the last tick.
 previous_camera: ds 1
@@ -82,26 +81,23 @@ allow_for_objects:
         ld   (beam_frame),a
         sbc  a,a
         ld   (is_clock_lost),a
+        ld   de,(begin_picture_camera)
         ld   a,(next_step+1)
         if   HAS_TWO_VIEWS
         ; Two views have no camera that is only passing between them.
         ld   b,a
+        ld   a,(view_bits)
+        cp   TWO_VIEWS
+        ld   a,b
+        jr   nz,.aimed
         ld   hl,previous_camera
-        ld   a,(begin_picture_camera)
-        ld   e,(hl)
-        ld   (hl),a
-        ld   hl,(view_bits)
-        ld   d,a
-        ld   a,l
-        rrca
-        and  d
-        ld   d,a
-        ld   a,l
-        or   e
+        ld   a,(hl)
+        ld   (hl),e
         cpl
-        and  d
+        and  e
         and  FOUR_VIEWS - TWO_VIEWS
         or   b
+.aimed:
         endif
         ld   (is_skipping),a
         or   a
@@ -119,7 +115,6 @@ allow_for_objects:
         endif
         ld   hl,(picture_camera)
         ld   (last_camera_x),hl
-        ld   de,(begin_picture_camera)
         ld   (picture_camera),de
         sbc  hl,de
         ld   a,h
@@ -129,7 +124,7 @@ allow_for_objects:
         ld   (is_scrolling),a
         sbc  hl,hl
         sbc  hl,de
-        ld   (minus_camera),hl
+        ld   (queue_image.camera+1),hl  ; self-modifying
         ld   hl,sprite_jobs
         ld   (sprite_jobs_end),hl
         ld   a,USUAL_PIECE
@@ -233,12 +228,6 @@ make_picture:
         ld   hl,0
         ld   (wipe_bytes),hl
         ld   (wipe_bytes + 2),hl
-        if   MOST_VIEWS > 2
-        xor  a
-        ld   (camera_lead),a
-        ld   h,hi(BUFFER)
-        ld   (passes),hl
-        endif
         ld   a,(is_panning)
         or   a
         call nz,pan_scenery
@@ -272,10 +261,14 @@ when_ready:
         jq   show_picture
 .begun: call read_clock
         if   MOST_VIEWS > 2
+        push de
         call has_spare_time
-        call c,work_ahead
+        pop  de
+        jr   nc,.read
+        call work_ahead
         jq   c,when_ready
         call read_clock
+.read:
         endif
         ld   hl,(earliest_start)
         or   a

@@ -1,16 +1,15 @@
 ; Clips each sprite, boxes it, and lists the work of drawing it.
 ;
-; A job is its flags, the place in BOXES after its last column, the way into `draw_sprites` for its
-; height, its time, its height, its first column's place in BOXES, its top line, and its bytes.
-; Both places are those of a first line.
-JOB_BYTES   = 10
-JOB_HEIGHT  = 5
-; Bits of the flags. The next two are any shift that it still needs.
+; A job is its flags, the place after its last column, its first column's place, its top line and its
+; height. Then come its time, its bytes, and the way into `draw_sprites` for its height. A lean build
+; has only the bytes of those three.
+JOB_BYTES   = 10 - 3 * IS_LEAN
+; Bits of the flags. The two after the first are any shift that it still needs.
 IS_AWKWARD  = 0
-IS_LAST_JOB = 3
-IS_AT_REST  = 4
-IS_CUT_RIGHT = 6
-IS_CUT_LEFT = 7
+; It may not be all within the boxes, or even the window.
+IS_CLIPPED  = 6
+IS_LAST_JOB = 7
+CLIPPED     = 1 << IS_CLIPPED | 1 << IS_AWKWARD
 
 SLOT_BYTES  = 8
 ; No sprite has this for its top, or for the high byte of its image.
@@ -22,7 +21,7 @@ sprite_jobs_end: ds 2
         section vars
 has_lost_sprite: ds 1
         section vars, align SLOT_BYTES
-; For each slot, its last sprite's box: left and right columns, top and bottom lines. Then that
+; For each slot, its last sprite's box: left and right places, top and bottom lines. Then that
 ; sprite's top, x (the low byte) and image.
 slots:          ds ACTORS * SLOT_BYTES
         section lists
@@ -55,22 +54,19 @@ sprite_jobs:    ds ACTORS * JOB_BYTES + 2
 ; Clobbers: AF, BC, DE, HL
         section quick
 put_sprite:
-        ld   a,(put_sprite_slot)
-        find_slot
-        ex   de,hl
         ld   hl,(put_sprite_pose)
-        ld   a,(is_skipping)
-        or   a
-        jq   nz,note_lost_sprite
-        push de
         add  hl,hl
         ld   bc,poses
         add  hl,bc
-        ld   a,(hl)
+        ld   e,(hl)
         inc  hl
-        ld   h,(hl)
-        ld   l,a
-        ex   de,hl
+        ld   d,(hl)
+        ld   a,(put_sprite_slot)
+        find_slot
+        ld   a,(is_skipping)
+        or   a
+        jq   nz,note_lost_sprite
+        push hl
         set  2,l
         ld   bc,(put_sprite_left)
         ld   a,(is_panning)
@@ -79,9 +75,8 @@ put_sprite:
         ld   (hl),NOT_AT_REST
 .moved: xor  a
         cp   d
-        call nz,queue_image
-        jr   z,box_slot
-        ld   a,e
+        call c,queue_image
+        jr   nc,box_slot
         add  a,d
         inc  a
         and  -2 & 255
@@ -110,7 +105,7 @@ put_sprite:
         pop  hl
         or   d
         ret  z
-        ld   a,1 << IS_AT_REST | 1 << IS_AWKWARD
+        ld   a,CLIPPED
         jq   queue_image
 
 ; The slot is on the stack, and its sprite has gone.
@@ -145,47 +140,41 @@ box_slot:
 ; queue_image: add the job that draws what is in the window of an image, using the copy that is
 ; shifted to suit if there is one.
 ; In:       DE = image; BC = x; A = the job's flags
-; Out:      Z if nothing is; or B, C = the places in BOXES of its first column and the one after,
-;           E = its top line and D = its height
-; Clobbers: A, F, HL
+; Out:      no carry if nothing is; or B, C = the places of its first column and the one after,
+;           A and E = its top line and D = its height
+; Clobbers: F, HL
         section quick
 queue_image:
+        if   !IS_LEAN
         ld   (.flags+1),a           ; self-modifying
-        ld   hl,(minus_camera)
+        endif
+.camera:
+        ld   hl,0
         add  hl,bc
         ld   a,l
-        xor  h
-        and  $F8
-        xor  h
-        rept 3
-        rrca
-        endr
-        ld   b,a                    ; the first column, perhaps negative
-        ld   a,l
-        and  6
-        ex   de,hl
-        ld   e,a
-        ld   d,(hl)
-        add  a,d
-        add  a,7
-        rept 3
-        rrca
-        endr
-        and  15
-        ld   c,a                    ; how many
-        assert HAS_COPIES == 7 && IS_AWKWARD == 0
-        inc  hl
-        ld   a,e
-        rl   d
-        ld   d,(hl)
-        inc  hl
-        inc  e
-        dec  e
-        jr   z,.placed
-        inc  e
-        jr   nc,.placed
-        cpl                         ; back past the header, to the copy's address
+        rr   h
+        rra
+        or   BOX_BYTES - 1
         dec  a
+        assert FIRST_PLACE == BOX_BYTES - 2
+        ld   b,a
+        ld   a,l
+        ex   de,hl
+        and  6
+        ld   e,a
+        ld   a,(hl)
+        inc  hl
+        ld   d,(hl)
+        inc  hl
+        jr   z,.placed
+        add  a,8
+        if   !IS_LEAN
+        assert HAS_COPIES == 7 && IS_AWKWARD == 0
+        ld   c,a
+        set  IS_AWKWARD,e
+        jp   p,.placed
+        ld   a,e
+        cpl                         ; back past the header, to the copy's address
         add  a,l
         ld   l,a
         jr   c,.copied
@@ -196,50 +185,55 @@ queue_image:
         ld   h,(hl)
         ld   l,a
         ld   e,0
+        ld   a,c
+        endif
 .placed:
-        ld   a,COLUMNS
-        sub  c
-        cp   b
-        jr   c,.left
+        rrca
+        and  15 * BOX_BYTES
+        add  a,b
+        ld   c,a
+        sub  BOX_BYTES
+        or   b
+        jp   m,.cut
 .whole: push hl
         ld   hl,queueing
         inc  (hl)
-        ld   a,d
-        rept 3
-        rrca
-        endr
-        and  15
-        add  a,d
-        add  a,2
-        ld   l,a                    ; a column's time
-        ld   h,c
-        xor  a
-.time:  add  a,l
-        jr   c,.long
-        dec  h
-        jr   nz,.time
-        ld   hl,longest_piece
-        cp   (hl)
-        jr   c,.timed
-        ld   (hl),a
-.timed: push af
         ld   hl,(sprite_jobs_end)
+        if   !IS_LEAN
         ld   a,e
 .flags: or   0
+        ld   e,a
+        endif
+        put  e
+        put  c
+        put  b
+        ld   a,(put_sprite_top)
         put  a
-        ld   a,b
-        add  a,a
-        add  a,a
-        ld   b,a
+        put  d
+        if   !IS_LEAN
+        rr   e
+        jr   c,.timed
         ld   a,c
-        add  a,a
-        add  a,a
-        add  a,b
-        ld   c,a
-        inc  a
-        put  a
-        ld   a,d                    ; go back 6 bytes for each line
-        add  a,a
+        sub  b
+        rrca
+        ld   e,a
+        add  a,4
+.time:  add  a,d
+        jr   c,.long
+        dec  e
+        dec  e
+        jr   nz,.time
+        cp   USUAL_PIECE
+        jr   nc,.longest
+.timed: put  a
+        endif
+        ld   a,d
+        pop  de
+        put  e
+        put  d
+        ld   d,a
+        if   !IS_LEAN
+        add  a,a                    ; go back 6 bytes for each line
         add  a,d
         assert TALLEST_SPRITE <= 255 / 3
         add  a,a
@@ -255,69 +249,88 @@ queue_image:
 .page:  ld   a,hi(draw_sprites.turn + 2)
         sbc  a,0
         put  a
-        pop  af
-        put  a
-        put  d
-        inc  b
-        put  b
-        dec  b
-        ld   a,(put_sprite_top)
-        put  a
-        ld   a,d
-        pop  de
-        put  e
-        put  d
+        endif
         ld   (sprite_jobs_end),hl
-        ld   de,(put_sprite_top)
-        ld   d,a
-        or   a
+        ld   a,(put_sprite_top)
+        ld   e,a
+        scf
         ret
 
-; It would leave the clock in too much doubt, so it is drawn a column at a time.
-.long:  bit  IS_AWKWARD,e
-        jr   nz,.timed
-        set  IS_AWKWARD,e
-        set  IS_AT_REST,e
+        if   !IS_LEAN
+.longest:
+        push hl
+        ld   hl,longest_piece
+        cp   (hl)
+        jr   c,.kept
+        ld   (hl),a
+.kept:  pop  hl
         jr   .timed
+; It would leave the clock in too much doubt, so it is drawn a column at a time.
+.long:  push hl
+        ld   hl,(sprite_jobs_end)
+        ld   (hl),CLIPPED
+        jr   .kept
+        endif
 
-.left:  bit  7,b
-        jr   z,.right
-        set  IS_CUT_LEFT,e
-        ld   a,d
-        add  a,a
-        add  a,l
-        ld   l,a
-        adc  a,h
-        sub  l
-        ld   h,a
-        inc  b
-        dec  c
-        jr   nz,.left
-        ret
-.right: ld   a,COLUMNS
-        sub  b
-        ret  z
-        jr   c,.beyond
+; Places from this on are to the left of the window.
+.LEFT   = 192
+.cut:   push bc
+        ld   a,c
+        cp   .LEFT
+        jr   nc,.outside
+        cp   END_PLACE
+        jr   c,.ended
+        ld   c,END_PLACE
+.ended: ld   a,b
+        cp   .LEFT
+        jr   c,.begun
+        ld   b,FIRST_PLACE
+.begun: ld   a,b
         cp   c
-        jq   nc,.whole
-        ld   c,a
-        set  IS_CUT_RIGHT,e
-        jq   .whole
-.beyond:
-        xor  a
+        jr   nc,.outside
+        if   !IS_LEAN
+        bit  IS_AWKWARD,e
+        jr   z,.trimmed
+        set  IS_CLIPPED,e
+        endif
+        ex   (sp),hl                ; the job has all its columns
+        push bc
+        ld   b,h
+        ld   c,l
+        pop  hl
+        ex   (sp),hl
+        call .whole
+.outside:
+        pop  bc
         ret
+
+        if   !IS_LEAN
+.trimmed:
+        pop  af
+        push bc
+        ld   c,d
+        sla  c
+        ld   b,0
+        jr   .trim
+.skip:  add  hl,bc
+        add  a,BOX_BYTES
+.trim:  or   a
+        jp   m,.skip
+        pop  bc
+        jq   .whole
+        endif
 
 ; note_lost_sprite: while sprites are being ignored, remember any that has been taken away.
-; In:       HL = its pose; DE = its slot
-; Clobbers: AF, DE, HL
+; In:       DE = its image; HL = its slot
+; Clobbers: AF, L
         routine note_lost_sprite
-        ld   a,h
-        or   l
+        ld   a,d
+        or   a
         ret  nz
-        ld   hl,SLOT_BYTES - 1
-        add  hl,de
-        inc  a
-        assert LOST == 1
+        ld   a,l
+        or   SLOT_BYTES - 1
+        ld   l,a
+        ld   a,LOST
         ld   (hl),a
         ld   (has_lost_sprite),a
         ret

@@ -44,11 +44,11 @@ find_ring:
         if   MOST_VIEWS > 1
 ; slide_view: bring the chosen view a column nearer to a camera, if it is near.
 ; In:       DE = the camera
-; Out:      Z if it is there; or carry if it is not near; IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+; Out:      Z if it is now there; or carry if it is not near; IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX
         section pinned_code
 slide_view:
-        charge 320
+        charge 448
         call find_ring
         get_field b, c, -2
         ld   a,d
@@ -77,10 +77,14 @@ slide_view:
         ld   hl,8
 .moved: add  hl,bc
         set_field -2, h, l
+        ld   b,a
+        ld   a,l
+        xor  e
+        push af
+        ld   a,b
         or   a
         jr   nz,.new
         ld   c,(COLUMNS - 1) * 8
-        ld   b,a
         add  hl,bc
 .new:   push hl
         ld   a,l
@@ -91,18 +95,16 @@ slide_view:
         ld   ixl,2 + RING_FIELDS
         set  2,l
         call drop_run
-        charge 1500
         pop  de
-        ld   a,1
         call make_runs
-        or   1
+        pop  af
         ret
         endif
 
 ; follow_camera: bring the chosen view to a camera.
 ; In:       DE = the camera
 ; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IX
         section pinned_code
 follow_camera:
         if   MOST_VIEWS > 1
@@ -116,7 +118,7 @@ follow_camera:
 ; remake_view: make all of the chosen view.
 ; In:       DE = the camera
 ; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IX
 remake_view:
         push de
         call empty_view
@@ -125,17 +127,17 @@ remake_view:
         xor  a
         ld   (is_leftward),a
         endif
-        ld   b,COLUMNS / SPAN
-.span:  push bc
+        ld   b,COLUMNS
+.column:
+        push bc
         push de
-        ld   a,SPAN
         call make_runs
         pop  de
         pop  bc
-        ld   hl,8 * SPAN
+        ld   hl,8
         add  hl,de
         ex   de,hl
-        djnz .span
+        djnz .column
         ret
 
 ; give_up_view: have the chosen view made afresh, if it has not slid as far as the last camera's.
@@ -158,16 +160,19 @@ give_up_view:
         ld   (hl),hi(SCREEN)        ; a camera that is near to none
         ret
 
-; owe_view: leave the chosen view to be made as it slides to a camera, from just out of its sight.
+; owe_view: leave the chosen view to be made as it slides to a camera, from just out of its sight. One
+; of two is made all at once, when it is wanted.
 ; In:       DE = the camera
 ; Clobbers: AF, BC, DE, HL
         section pinned_code
 owe_view:
-        if   MOST_VIEWS > 1
+        if   MOST_VIEWS > 2
         ld   a,1
         ld   (is_owing),a
-        endif
         inc  d
+        else
+        ld   d,hi(SCREEN)
+        endif
 ; empty_view: take all the runs out of the chosen view.
 ; In:       DE = its camera
 ; Clobbers: AF, BC, DE, HL
@@ -248,56 +253,62 @@ drop_run:
         pop  hl
         ret
 
-; make_runs: make some columns' runs, which are empty.
-; In:       DE = the first one's x; A = how many columns, which is 1 if `is_leftward`
+; make_runs: make a column's runs, which are empty.
+; In:       DE = its x
 ; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+; Clobbers: AF, BC, DE, HL, IX
         section pinned_code
 make_runs:
-        call list_slices
+        call draw_column
         call find_ring
-        xor  a
+        ld   de,BAND_LINE * 256
         call .band
         ld   ixl,2 + RING_FIELDS
-        ld   a,4
-        call .band
-        jp   draw_slices
-
-.band:  ld   bc,(runs_x)
-        assert runs_columns == runs_x + 1
-        add  a,c
-        ld   hl,(view_page - 1)
-        ld   l,a
-        ld   a,(first_column)
-        ld   c,a
-.column:
+        set  2,l
+        ld   de,WINDOW_HEIGHT * 256 + BAND_LINE
+.band:  push hl
         ld   a,(hl)
         or   a
         call nz,place_run
-        ld   a,l
-        add  a,8
-        ld   l,a
-        inc  c
-        djnz .column
         get_field h, l, RING_TAIL
-        ld   d,b
-        jp   write_link
+        ld   d,0
+        call write_link
+        pop  hl
+        ret
 
-; place_run: put a run that has its lines at one end of its ring, with only the horizons in it. The
-; build has made sure of the space.
-; In:       HL = the run; A = its bottom line; IX = the ring; C = the stage's column
+; place_run: copy a run from `drawn_column` to one end of its ring. The build has made sure of the space.
+; In:       HL = the run, whose lines may be odd or outside its band; A = its bottom line; DE = the
+;           band's lines; IX = the ring
 ; Out:      IY, with the time added
-; Clobbers: AF, DE
+; Clobbers: AF, BC, DE, HL
         section pinned_code
 place_run:
-        push bc
-        push hl
+        cp   d
+        jr   c,.bottom
+        ld   a,d
+.bottom:
+        inc  a
+        and  -2 & 255
+        ld   (hl),a
+        ld   d,a
         inc  l
-        sub  (hl)
-        push af
-        push bc
+        ld   a,(hl)
+        cp   e
+        jr   c,.top
+        and  -2 & 255
+        ld   e,a
+.top:   ld   (hl),e
+        push de
         push hl
-        charge 1200
+        ld   a,d
+        sub  e
+        ld   e,a
+        rra
+        add  a,704 / TIME_UNIT
+        ld   c,a
+        ld   b,0
+        add  iy,bc
+        ld   a,e
         add  a,RECORD_HEADER
         ld   c,a
         get_field h, l, RING_BYTES
@@ -342,22 +353,22 @@ place_run:
 .placed:
         pop  hl
         pop  bc
-        push bc
-        ld   a,c
-        call head_strip
-        address_strip
-        pop  bc
-        pop  af
-        push bc
         push hl
-        ex   de,hl
+        ld   a,b
+        ld   b,c
+        ld   c,a
+        sub  b
+        push af
+        ld   a,(first_column)
+        call begin_record
+        pop  af
+        pop  hl
+        inc  l
+        put  e
+        ld   (hl),d
+        ld   l,b
+        ld   h,hi(drawn_column)
         ld   c,a
         ld   b,0
-        call clear_bytes
-        pop  hl
-        pop  bc
-        ld   a,c
-        call horizons_to_strip
-        pop  hl
-        pop  bc
+        ldir
         ret

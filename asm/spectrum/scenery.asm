@@ -1,312 +1,281 @@
-; Drawing a stage's pieces into the runs of some columns, side by side.
+; Drawing one column of the stage, 8 pixels wide and at any even x, from its pieces.
 ;
-; A piece's art is its width in columns, its *slices*, and a 0. A slice is its column plus 1, the
-; size of the rest of it, its first line, and some bytes. With LIGHTS in its line, it lights those.
-; Without, it puts out some that it has just lit, so that the piece hides what is behind it.
-;
-; The buffer first lists the *passes* that draw them. Each is its run's place in the view, the page
-; of a shift table, its first line, the one after its last, and its bytes. The last ends at line 0.
+; A piece's art is 10 more than the x that its pixels end at, and then its *slices*. A slice is some
+; lines of one of its columns:
+;   - 16, plus twice the x of its first pair of pixels, plus the number of further pairs;
+;   - the size of the rest, with IS_LAST_SLICE;
+;   - its first line, with LIGHTS if it lights pixels, and without if it puts them out;
+;   - its bytes.
 
 PIECE_BYTES = 5
 ; In columns.
 WIDEST_PIECE = 6
-; A pass's page has LIGHTS too. This one stands for no shift.
-UNSHIFTED   = 1 << LIGHTS
-NO_PASS     = 255
+; What is added to twice a column's x in a piece, and what the difference from a slice's first byte
+; is then under if the two meet. With four views, a run takes in what is 2 pixels to either side too.
+OWN_REACH   = 28 * 256 + 31
+WIDE_REACH  = 36 * 256 + 35
 
         section pinned_vars
 ; A piece is its first column, its art, its line and the low byte of its x. The last has no art.
 pieces:         ds MOST_PIECES * PIECE_BYTES + 3
         section pinned_fast
 pieces_end:     ds 2
-        if   MOST_VIEWS > 2
-; They come after any boxes that are waiting to be shown.
-passes:         ds 2
-        endif
-; The runs that are being made: the first one's place in the view, and how many columns.
-runs_x:         ds 1
-runs_columns:   ds 1
 
-        macro find_passes pair
+; A slice can end with a blank line that is under the window.
+COLUMN_BYTES = WINDOW_HEIGHT + 2
         if   MOST_VIEWS > 2
-        ld   pair,(passes)
+        section pinned_vars, align 256
+; Columns are also drawn while the buffer holds a picture.
+drawn_column:   ds COLUMN_BYTES
         else
-        ld   pair,BUFFER
+drawn_column = BUFFER
         endif
-        endm
 
-; list_slices: list the passes for some empty runs, and give those their lines.
-; In:       DE = the first one's x; A = how many columns
-; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+; draw_column: draw one in `drawn_column`, and widen its runs, which are empty, to take in its slices.
+; In:       DE = its x
+; Out:      HL = its upper run; IY, with the time added
+; Clobbers: AF, BC, DE, IX
         section pinned_quick
-list_slices:
-        ld   (runs_columns),a
-        ld   (.columns+1),a         ; self-modifying, here and below
-        ld   (list_passes.columns+1),a
-        ld   c,a
+draw_column:
         ld   a,e
-        and  6
-        ld   (.shift+1),a
-        ld   a,e
+        inc  a
+        ld   (.x+1),a               ; self-modifying, here and below
         and  -8 & 255
-        ld   (runs_x),a
+        ld   hl,(view_page - 1)
+        ld   l,a
+        ld   (draw_slice.runs+1),hl
+        push hl
         call aim_horizons
-        ld   a,(first_column)
-        add  a,c
+        ld   hl,drawn_column
+        ld   bc,WINDOW_HEIGHT
+        call clear_bytes
+        call draw_horizons
+        ld   a,ixh
+        inc  a
+        ld   c,a
         ld   hl,(pieces_end)
         ld   (hl),a                 ; so that the search ends there
-        ld   de,1000 / TIME_UNIT
+        ld   de,1700 / TIME_UNIT
         add  iy,de
-        ld   b,c
-        ld   c,a
-        ld   a,b
-        add  a,WIDEST_PIECE + 1
-        ld   b,a
-        exx
-        find_passes hl
-        exx
         ld   hl,pieces - PIECE_BYTES
-.next:  ld   e,PIECE_BYTES
+.next:  ld   de,PIECE_BYTES
+        ld   b,WIDEST_PIECE + 2
 .far:   add  hl,de
         ld   a,c
         sub  (hl)
         cp   b
         jp   nc,.far
         push hl
-        push bc
-        ld   c,a
         inc  hl
         ld   e,(hl)
         inc  hl
         ld   a,(hl)
         or   a
-        jr   z,.listed
+        jr   z,.drawn
         ld   d,a
         inc  hl
         ld   b,(hl)
         inc  hl
-        ld   a,(hl)
-        and  6
-.shift: sub  0
-        ld   l,a
-.columns:
-        ld   a,0
-        sbc  a,c
-        ld   c,a                    ; its first column, among the runs'
+.x:     ld   a,0
+        sub  (hl)
+        and  -2 & 255
+        add  a,8
         ex   de,hl
-        add  a,(hl)
-        ld   d,0
-        jp   m,.passed
-        ld   ixl,b
-        ld   a,e
-        and  6
-        ld   e,2                    ; only a piece with no shift can be wanted from the column after
-        jr   z,.paged
-        dec  e
-        add  a,hi(shift_tables) - 2 - UNSHIFTED
-.paged: add  a,UNSHIFTED
-        ld   ixh,a
-        ld   a,(runs_columns)
-        add  a,e
-        ld   (.limit+1),a
-        ld   e,450 / TIME_UNIT
+        ld   de,192 / TIME_UNIT
         add  iy,de
-        ld   e,1
-.slice: add  hl,de
-        ld   a,(hl)
-        or   a
-        jr   z,.passed
-        inc  hl
-        ld   e,(hl)
-        add  a,c
-.limit: cp   0
+        cp   (hl)
         jr   c,.near
-        jp   m,.slice
 .passed:
-        pop  bc
         pop  hl
         jr   .next
-.near:  call list_passes
-        jr   .slice
-
-.listed:
-        pop  bc
-        pop  hl
-        exx
-        rept 3
+.near:  push bc
+        ld   ixl,b
+        add  a,a
+        ld   ixh,a
+.reach: ld   bc,OWN_REACH
+        add  a,c
+        sub  16
+        ld   c,a
+        ld   e,1
+.slice: add  hl,de
+        ld   a,c
+        sub  (hl)
         inc  hl
-        endr
-        put  a
-        ld   de,(buffer_used)
-        ex   de,hl
-        sbc  hl,de
-        ret  nc
-        ld   (buffer_used),de
+        cp   b
+        call c,draw_slice
+        ld   e,(hl)
+        bit  IS_LAST_SLICE,e
+        jr   z,.slice
+        pop  bc
+        jr   .passed
+.drawn: pop  hl
+        pop  hl
         ret
 
-; list_passes: list those of a slice, in each band, and make their runs take in its lines.
-; In:       HL = the slice, at its size; E = that; A = 1 more than its column among the runs';
-;           IXL = its piece's line; IXH = the page for what stays of it in a column; HL' = the list
-; Out:      HL'; IY, with the time added
-; Clobbers: AF, BC', DE'
+; draw_horizons: put those of the column that they are aimed at in `drawn_column`.
+; Out:      IX, whose high byte is the stage's column
+; Clobbers: AF, DE, HL
         section pinned_quick
-list_passes:
+draw_horizons:
+        ld   hl,(last_column)
+        assert first_column == last_column + 1
+        ld   a,h
+        ld   ixh,a
+        if   IS_HURRIED
+        add  a,WALL_COLUMNS
+        cp   l
+        jr   nc,.edge
+        sub  2 * WALL_COLUMNS
+        jr   c,.edge
+        and  3
+        ld   hl,pattern_offset
+        add  a,(hl)
+        add  a,CEILING_HORIZON
+        ld   l,a
+        ld   h,hi(horizons)
+        ld   de,HORIZON_BYTES
+        irp  line, CEILING_LINE, FLOOR_LINE - 2, FLOOR_LINE - 1, FRONT_LINE
+        ld   a,(hl)
+        ld   (drawn_column + line),a
+        add  hl,de
+        endr
+        ret
+        endif
+.edge:  ld   de,drawn_column + CEILING_LINE
+        ld   l,CEILING_HORIZON
+        call put_horizon
+        ld   e,FRONT_LINE
+        ld   l,FRONT_HORIZON
+        call put_horizon
+        ld   e,FLOOR_LINE - 2
+        jq   put_floor_horizon
+
+; draw_slice: draw one, unless its pixels end too far to the left.
+; In:       HL = the slice, at its size; A = the difference, which is under B; D = 0; IXL = its piece's
+;           line; IXH = 16 more than twice the column's x in that
+; Out:      IY, with the time added
+; Clobbers: AF, E
+        section pinned_quick
+draw_slice:
+        ld   e,a
+        and  3
+        ld   d,a
+        add  a,a
+        add  a,d
+        add  a,e
+        ld   d,0
+        cp   b
+        ret  nc
         push bc
-        push de
         push hl
-        charge 560
-        ld   c,a
-        inc  hl
+        dec  hl
         ld   a,(hl)
-        or   ~(1 << LIGHTS) & 255
-        and  ixh
+        inc  hl
+        and  $70
+        sub  ixh
+        rra
+        ld   c,a                    ; how far to the right it goes, from -8 to 8
+        ld   a,(hl)
+        inc  hl
+        and  ~(1 << IS_LAST_SLICE) & 255
+        sub  2
         ld   b,a
+        srl  a
+        srl  a
+        add  a,b
+        add  a,544 / TIME_UNIT
+        ld   (.time+1),a            ; self-modifying, here and below
         ld   a,(hl)
-        inc  hl
+        push hl
         and  ~(1 << LIGHTS) & 255
         add  a,ixl
-        ld   d,e
         ld   e,a
-        add  a,d
-        sub  2
+        add  a,b
         ld   d,a
-        cp   BAND_LINE + 1
-        ld   a,0
-        jr   c,.last
-        ld   a,BAND_LINE - 1
-        sub  e
-        jr   c,.lower
-        push bc
-        push de
-        push hl
-        push af
-        ld   d,BAND_LINE
-        xor  a
-        call .band
-        pop  af
-        pop  hl
-        ld   e,a
-        ld   d,0
-        add  hl,de
-        inc  hl
-        pop  de
-        pop  bc
-        ld   e,BAND_LINE
-.lower: ld   a,4
-.last:  call .band
-        pop  hl
-        pop  de
-        pop  bc
-        ret
-
-; A is the band's place in a column, B the page, C as A was, DE the lines and HL the bytes.
-.band:  push hl
-        push de
-        exx
-        pop  de
-        pop  bc
-        exx
-        ld   hl,runs_x
-        add  a,(hl)
-        ld   (.place+1),a           ; self-modifying
-        ld   hl,(view_page - 1)
-        res  0,e
-        inc  d
-        res  0,d
-        ld   a,b
-        add  a,a
-        jr   z,.whole
-        inc  b
-        call .pass
-        dec  b
-        jr   .stays
-.whole:
-        if   MOST_VIEWS > 2
-        ld   a,(view_bits)          ; 2 pixels on, it is in the runs on either side
-        cp   FOUR_VIEWS
-        jr   nz,.stays
-        push bc
-        ld   b,NO_PASS
-        call .pass
-        dec  c
-        call .stays
-        pop  bc
-        endif
-.stays: dec  c
-.pass:  ld   a,c
-.columns:
-        cp   0
-        ret  nc
-        rept 3
-        add  a,a
-        endr
-.place: add  a,0
-        ld   l,a
-        widen_strip
-        ld   a,b
-        inc  a
-        ret  z
-        ld   a,l
-        exx
-        put  a
-        exx
-        ld   a,b
-        exx
-        put  a
-        put  e
-        put  d
-        put  c
-        put  b
-        exx
-        ret
-
-; draw_slices: carry out the passes. An interrupt may spoil those that have been done.
-; Out:      IY, with the time added
-; Clobbers: AF, BC, DE, HL, IX
-        section pinned_quick
-draw_slices:
-        ld   (saved_sp),sp
-        find_passes sp
-.next:  pop  bc
-        pop  de
-        ld   a,d
-        or   a
-        jr   z,.done
-        ld   hl,(view_page - 1)
-        ld   l,c
+.runs:  ld   hl,0
         ld   a,e
-        find_line
-        jr   nc,.found
-        inc  h
-.found: ld   a,d
-        sub  e
-        ld   ixl,a
-        ld   c,a
-        rra
-        srl  a
-        add  a,c
-        add  a,288 / TIME_UNIT
-        ld   e,a
-        ld   d,0
-        add  iy,de
-        pop  de
-        srl  c
-        jr   c,.slowly
-        ld   a,UNSHIFTED
-        cp   b
-        jr   nc,.slowly
-        ld   (.back+1),sp           ; self-modifying, here and below
+        cp   BAND_LINE
+        jr   nc,.lower
+        widen_strip
+        dec  l
+        ld   a,BAND_LINE
+        cp   d
+        jr   nc,.widened
+.lower: set  2,l
+        widen_strip
+.widened:
+        pop  hl
         ld   a,c
-        inc  a
-        srl  a
-        ld   ixl,a
+        add  a,7
+        cp   15
+        jr   nc,.done
+        ld   a,e
+.time:  ld   de,0
+        add  iy,de
+        ld   e,a
+        ld   d,hi(drawn_column)
+        bit  LIGHTS,(hl)
+        inc  hl
+        if   !IS_LEAN
+        jr   z,.puts_out
+        ld   a,c
+        and  6
+        jr   nz,.shifted
         ex   de,hl
-        ld   (.target+1),de
+.light: ld   a,(de)
+        inc  de
+        or   (hl)
+        ld   (hl),a
+        inc  l
+        djnz .light
+.done:  pop  hl
+        pop  bc
+        ld   d,0
+        ret
+
+.puts_out:
+        ld   a,b
+        add  a,e
+        ld   (.end+1),a
+        ld   a,c
+        and  6
+        ld   b,$79                  ; `ld a,c`
+        jr   z,.chosen
+        ld   b,$0A                  ; `ld a,(bc)`
+.chosen:
+        find_table
+        ld   c,a
+        ld   a,b
+        ld   (.shift),a
+        ld   b,c
+        ex   de,hl
+.black: ld   a,(de)
+        inc  de
+        ld   c,a
+.shift: ld   a,(bc)
+        cpl
+        and  (hl)
+        ld   (hl),a
+        inc  l
+        ld   a,l
+.end:   cp   0
+        jr   nz,.black
+        jr   .done
+
+.shifted:
+        find_table
+        ld   c,a
+        ld   a,b
+        add  a,e
+        ld   (.last+1),a
+        bit  1,b
+        ld   b,c
+        ld   a,e
+        ld   (saved_sp),sp
         read_from_hl
-.target:
-        ld   hl,0
-        jr   nc,.second
+        ld   l,a
+        ld   h,hi(drawn_column)
+        jr   nz,.second
         db   $3E                    ; `ld a,n`, to skip the next
         macro light_pair
         irp  part, e, d
@@ -314,7 +283,7 @@ draw_slices:
         ld   a,(bc)
         or   (hl)
         ld   (hl),a
-        inc  hl
+        inc  l
         endr
         endm
 .pairs: pop  de
@@ -322,35 +291,39 @@ draw_slices:
         pop  de
 .second:
         light_pair
-        dec  ixl
+        ld   a,l
+.last:  cp   0
         jp   nz,.pairs
-.back:  ld   sp,0
-        jr   .next
-
-.done:  ld   sp,(saved_sp)
-        ret
-
-.slowly:
-        ld   a,b
-        add  a,a
-        ld   a,$0A                  ; `ld a,(bc)`
-        jr   nz,.shifts
-        ld   a,$79                  ; `ld a,c`
-.shifts:
-        ld   (.shift),a
-        ld   a,$B6                  ; `or (hl)`
-        jr   c,.lights
-        ld   a,$AE                  ; `xor (hl)`
-.lights:
-        ld   (.merge),a
-        set  LIGHTS,b
+        ld   sp,(saved_sp)
+        jr   .done
+        else
+        push de
+        ld   de,$B600               ; `nop`, `or (hl)`
+        jr   nz,.chosen
+        ld   de,$A62F               ; `cpl`, `and (hl)`
+.chosen:
+        ld   (.merge),de
+        ld   a,c
+        cpl
+        and  6
+        ld   (.turns+1),a
+        call find_mask
+        ex   de,hl
+        pop  hl
 .byte:  ld   a,(de)
         inc  de
-        ld   c,a
-.shift: ld   a,(bc)
-.merge: or   (hl)
+.turns: jr   $
+        rept 6
+        rrca
+        endr
+        and  c
+.merge: nop
+        or   (hl)
         ld   (hl),a
-        inc  hl
-        dec  ixl
-        jp   nz,.byte
-        jp   .next
+        inc  l
+        djnz .byte
+.done:  pop  hl
+        pop  bc
+        ld   d,0
+        ret
+        endif

@@ -5,9 +5,44 @@
 ; If there was memory for copies shifted by 2, 4 and 6 pixels, their addresses come before it, in
 ; reverse order, and HAS_COPIES is set in its width.
 
+        if   IS_LEAN
+; With no tables, a byte is turned round, and what belongs in the column is kept.
+
+; find_mask: find the bits that belong there.
+; In:       C = how far to the right a byte goes, from -6 to 6
+; Out:      C
+; Clobbers: AF, E
+        section pinned_code
+find_mask:
+        ld   a,c
+        and  6
+        ld   e,a
+        inc  e
+        ld   a,c
+        add  a,a
+        sbc  a,a
+        ld   c,a
+        ld   a,255
+        db   $FE                    ; `cp n`, to skip the next
+.shift: rra
+        or   a
+        dec  e
+        jr   nz,.shift
+        xor  c
+        ld   c,a
+; shift_images: there are no copies either.
+shift_images:
+        ret
+        else
 ; For each shift, a page of what stays in the column and a page of what spills into the next.
         section pinned_quick, align 256
 shift_tables:   ds 6 * 256
+
+; Makes A the page for bytes that go C to the right, or so much less 8 if they spill. A is `C & 6`.
+        macro find_table
+        rl   c
+        adc  a,hi(shift_tables) - 2
+        endm
 
 ; shift_images: make the tables, and then the copies of every image in `shifted_images`.
 ; Clobbers: AF, BC, DE, HL, IX, IY
@@ -104,3 +139,4 @@ shift_copy:
         ret  z
         push af
         jr   .column
+        endif

@@ -54,7 +54,7 @@ meet_deadline:
 ; Clobbers: AF, BC, DE, HL, IX
         section pinned_code
 plan_showing:
-        charge 700
+        charge 1200
         ld   hl,WINDOW_PASSED
         ld   (earliest_start),hl
         ld   hl,BEAM_BACK

@@ -7,32 +7,12 @@
 
         assert RECORD_HEADER == 6 && LINK_BYTES == RECORD_HEADER + 2
 
-; head_strip: begin a strip's record.
-; In:       HL = the strip, at its first line; DE = the record; A = the stage's column
-; Out:      DE = its bytes
-; Clobbers: AF, BC
+; begin_record: as `head_record`.
+; Out:      DE
+; Clobbers: AF, C, HL
         section pinned_quick
-head_strip:
-        push hl
-        ld   b,(hl)
-        dec  l
-        ld   l,(hl)
-        ld   h,hi(line_codes)
-        ld   c,h
-        ldi
-        ldi
-        dec  h
-        ld   l,b
-        add  a,(hl)
-        ld   (de),a
-        inc  de
-        inc  l
-        ldi
-        inc  h
-        ld   l,b
-        ldi
-        ldi
-        pop  hl
+begin_record:
+        head_record
         ret
 
 ; write_link: write one.

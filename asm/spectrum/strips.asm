@@ -1,6 +1,9 @@
 ; A *strip* is some lines of one column, 8 pixels wide. In a table it is the line after its last, its
 ; first line, and the address of its bytes. Both lines are even, and an empty one has NO_LINES.
 
+; Where creatures think, time is short enough to be worth some longer code.
+IS_HURRIED  = HAS_BRAINS && !IS_LEAN
+
 BOX_BYTES   = 4
 NO_LINES    = $FF00
 
@@ -13,6 +16,14 @@ NO_LINES    = $FF00
         macro find_line
         sub  (hl)
         inc  l
+        add  a,(hl)
+        inc  l
+        ld   h,(hl)
+        ld   l,a
+        endm
+
+; The same for a box, from HL at its address. That is where line 0 would be, in the same page.
+        macro find_box_line
         add  a,(hl)
         inc  l
         ld   h,(hl)
@@ -33,14 +44,25 @@ NO_LINES    = $FF00
 .higher:
         endm
 
-; Gives the strip at HL, at its first line, the address in DE.
-        macro address_strip
+; Begins a stream's record at DE, and leaves DE at its bytes. B is its first line, C the one after its
+; last, and A the stage's column. It changes A, C and HL.
+        macro head_record
+        ld   h,hi(line_codes)
+        ld   l,c
+        ld   c,h
+        ldi
+        ldi
+        dec  h
+        ld   l,b
+        add  a,(hl)
+        ld   (de),a
+        inc  de
         inc  l
-        ld   (hl),e
-        inc  l
-        ld   (hl),d
-        dec  l
-        dec  l
+        ldi
+        inc  h
+        ld   l,b
+        ldi
+        ldi
         endm
 
 CLEARED_PAIRS = 32

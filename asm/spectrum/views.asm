@@ -55,18 +55,29 @@ call_with_view:
         if   MOST_VIEWS > 1
 ; plan_views: `view_plans` has a byte for each stage. Its top four bits are the frames for making its
 ; views. The next two are half of how far past the camera the last is that there is time for, and the
-; lowest two are half its `view_bits`.
+; lowest two are half its `view_bits`. In a lean build, one byte serves them all.
 ; Clobbers: AF, DE, HL
         section cold
 plan_views:
+        if   IS_LEAN
+        ld   hl,view_plans
+        else
         ld   hl,(open_stage_stage)
         ld   h,0
         ld   de,view_plans
         add  hl,de
+        endif
         ld   a,(hl)
         add  a,a
         and  FOUR_VIEWS
         ld   (view_bits),a
+        if   MOST_VIEWS > 2
+        ld   de,OWN_REACH
+        cp   FOUR_VIEWS
+        jr   nz,.reach
+        ld   de,WIDE_REACH
+.reach: ld   (draw_column.reach+1),de   ; self-modifying
+        endif
         ld   a,(hl)
         rrca
         and  FOUR_VIEWS
@@ -79,8 +90,10 @@ plan_views:
         ld   hl,deadline
         add  a,(hl)
         ld   (hl),a
+        if   MOST_VIEWS > 2
         ld   a,2
         ld   (camera_step),a
+        endif
         ret
         endif
 
@@ -92,10 +105,6 @@ make_views:
         inc  hl
         inc  hl
         ld   (hl),0
-        if   MOST_VIEWS > 2
-        ld   hl,BUFFER
-        ld   (passes),hl
-        endif
         push ix
         call .make
         pop  ix
@@ -180,16 +189,29 @@ make_views:
         add  a,a
         inc  a
         add  a,a
-        ld   (camera_step),a
+        ld   c,a
+        ld   b,0
         inc  hl
         inc  hl
         res  2,l
         ld   a,h
         or   l
+        ld   hl,(camera_step)
+        ld   (camera_step),bc
+        assert camera_lead == camera_step + 1
+        jr   nz,.far
+        ld   a,l
+        cp   c
+        jr   nz,.follow
+        ld   a,h
+        or   a
         jr   z,.follow
+        sub  c
+        ld   (camera_lead),a
+        jr   .follow
         endif
 .far:   with_view note_trails
-        if   MOST_VIEWS > 1
+        if   MOST_VIEWS > 2
         ld   hl,is_owing
         srl  (hl)
         call c,give_up_owed_views
@@ -221,7 +243,7 @@ give_up_owed_views:
         if   MOST_VIEWS > 2
 ; Making a column takes about the first of these, and seldom more than the second.
 USUAL_SLIDE     = 8192 / TIME_UNIT
-LONGEST_SLIDE   = 34000 / TIME_UNIT
+LONGEST_SLIDE   = 26000 / TIME_UNIT
 
 ; has_spare_time: say whether a column can be made while the picture waits for the beam.
 ; In:       DE, BC, as read_clock leaves them
@@ -258,17 +280,13 @@ LONGEST_SLIDE   = 34000 / TIME_UNIT
         ld   a,(view_bits)
         sub  FOUR_VIEWS
         jr   nz,.none
-        ld   hl,(passes)
-        ld   de,COLUMN_PASS_BYTES - BOXES
-        add  hl,de
-        jr   c,.none
         ld   hl,(camera_step)
         assert camera_lead == camera_step + 1
         ld   a,h
         add  a,l
         and  FOUR_VIEWS
         ret  z
-        charge 1200
+        charge 1500
         ld   a,h
         add  a,l
         ld   hl,lead_view

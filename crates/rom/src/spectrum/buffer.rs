@@ -8,7 +8,7 @@ const PAGE: usize = 256;
 /// About as much as can be shown between two passings of the beam.
 const USUAL: usize = 8 * PAGE;
 /// What start-up needs.
-pub const LEAST: usize = 4 * PAGE;
+const LEAST: usize = 4 * PAGE;
 /// A box never ends on the buffer's last byte.
 const MOST: usize = (WINDOW_WIDTH / 8 * WINDOW_HEIGHT) as usize + PAGE;
 
@@ -28,10 +28,10 @@ fn wanted(compiled: &Compiled) -> usize {
     rooms.into_iter().max().unwrap_or(0usize) * 3 / 2
 }
 
-/// With memory to spare, with little, and with none. Each holds a saved game, and so many bytes.
-pub fn sizes(compiled: &Compiled, bytes: usize) -> [usize; 3] {
+/// With memory to spare, with little, and with none. Each holds a saved game.
+pub fn sizes(compiled: &Compiled) -> [usize; 3] {
     let (game, wanted) = (&compiled.game, wanted(compiled));
-    let least = LEAST.max(bytes).max(if game.options.save { saves::longest(game) } else { 0 });
+    let least = LEAST.max(if game.options.save { saves::longest(game) } else { 0 });
     [wanted.clamp(USUAL, MOST), USUAL, wanted.min(USUAL)]
         .map(|size| size.max(least).next_multiple_of(PAGE))
 }

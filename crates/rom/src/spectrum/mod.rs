@@ -189,7 +189,7 @@ impl Linker<'_> {
     }
 
     fn fit(&self, layout: Layout, sources: &mut Sources) -> Attempt {
-        let buffers = buffer::sizes(self.compiled, self.scenery.listed_bytes);
+        let buffers = buffer::sizes(self.compiled);
         let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
         let rules = self.rules[usize::from(layout.is_split)]
             .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.is_split));

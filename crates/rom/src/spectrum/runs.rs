@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use romancer_stage::{BAND_LINE, Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
 
-use super::buffer;
 use super::slices::{self, Slices};
 use crate::Compiled;
 use crate::assembly::Listing;
@@ -17,7 +16,6 @@ const TABLE: usize = 256;
 const VIEW_HEADER: usize = 22;
 const RECORD_HEADER: usize = 6;
 const LINK: usize = 8;
-const PASS: usize = 6;
 const FRAME: usize = 69_888;
 /// The most frames that `view_plans` can hold.
 const MOST_FRAMES: usize = 15;
@@ -32,7 +30,7 @@ const UNPACKING_FRAMES: usize = 5;
 pub struct Column {
     /// Of each band's record.
     pub bytes: [usize; 2],
-    passes: usize,
+    slices: usize,
     /// The lines of those.
     drawn: usize,
 }
@@ -44,8 +42,8 @@ pub struct Need {
     pub columns: [Vec<Column>; 2],
     /// The size of each band's ring, with one view, two and four.
     rings: [[usize; 2]; 3],
-    /// The most T-states that a view takes to make.
-    making: usize,
+    /// The most T-states that a view takes to make, with shift tables and without.
+    making: [usize; 2],
     /// Those that it starts with.
     objects: usize,
 }
@@ -54,11 +52,8 @@ pub struct Needs {
     /// The banner's is the last.
     pub stages: Vec<Need>,
     pub slices: Slices,
-    /// How many columns of a view are made at a time.
-    span: usize,
-    /// What the passes for that many take up in the buffer, and for one.
-    pub listed_bytes: usize,
-    column_bytes: usize,
+    /// The renderer is the smallest that there is, and has two views for all stages or for none.
+    pub is_lean: bool,
     pub is_art_packed: bool,
 }
 
@@ -71,24 +66,24 @@ pub struct Plan<'a> {
     most_for_four: usize,
 }
 
-/// A run takes in any slice that is within `reach` pixels of its x.
+/// A run takes in any slice that is within `reach` pixels of its own.
 fn columns(width: i32, pieces: &[Piece], slices: &Slices, reach: i32) -> Vec<Column> {
     let mut columns = vec![(Column::default(), [(WINDOW_HEIGHT, 0); 2]); width as usize / 2];
     for (piece, slice) in
         pieces.iter().flat_map(|it| slices.get(it.art).iter().map(move |s| (it, s)))
     {
-        let (left, lines) = (piece.x + 8 * slice.column, &slice.lines);
-        for (number, band) in BANDS.into_iter().enumerate() {
-            let top = band.start.max(piece.line + lines.start);
-            let bottom = band.end.min(piece.line + lines.end);
-            let near = ((left - reach).max(0)..=(left + reach).min(width - 2)).step_by(2);
-            for x in near.filter(|_| top < bottom) {
-                let (column, runs) = &mut columns[x as usize / 2];
-                let run = &mut runs[number];
-                *run = (run.0.min(top & !1), run.1.max((bottom + 1) & !1));
-                column.bytes[number] = RECORD_HEADER + (run.1 - run.0) as usize;
-                column.passes += 1;
-                column.drawn += (bottom - top) as usize;
+        let (left, right) = (piece.x + slice.xs.start - 6, piece.x + slice.xs.end - 2);
+        let (top, bottom) = (piece.line + slice.lines.start, piece.line + slice.lines.end);
+        for x in ((left - reach).max(0)..=(right + reach).min(width - 2)).step_by(2) {
+            let (column, runs) = &mut columns[x as usize / 2];
+            column.slices += 1;
+            column.drawn += slice.lines.len() * (2 + usize::from(slice.is_black)) / 2;
+            for ((band, run), bytes) in BANDS.into_iter().zip(runs).zip(&mut column.bytes) {
+                let (top, bottom) = (band.start.max(top), band.end.min(bottom));
+                if top < bottom {
+                    *run = (run.0.min(top & !1), run.1.max((bottom + 1) & !1));
+                    *bytes = RECORD_HEADER + (run.1 - run.0) as usize;
+                }
             }
         }
     }
@@ -105,7 +100,7 @@ fn fullest(columns: &[Column], step: usize, span: usize, size: impl Fn(&Column) 
 impl Need {
     fn of(scenery: &Scenery, flips: bool, pieces: &[Piece], slices: &Slices) -> Self {
         let (width, can_scroll) = (scenery.width(), scenery.width() > WINDOW_WIDTH && !flips);
-        let columns = [6, 8].map(|reach| columns(width, pieces, slices, reach));
+        let columns = [0, 2].map(|reach| columns(width, pieces, slices, reach));
         let step = if can_scroll { 1 } else { 4 };
         let rings = [(0, false), (0, true), (1, true)].map(|(reach, slides)| {
             [0, 1].map(|band| {
@@ -114,11 +109,13 @@ impl Need {
                 most(COLUMNS) + LINK + if slides { most(1) + LINK } else { 0 }
             })
         });
-        let making = fullest(&columns[0], step, COLUMNS, |it| {
-            let runs = it.bytes.iter().filter(|&&bytes| bytes > 0).map(|bytes| 1500 + 7 * bytes);
-            runs.sum::<usize>() + 820 * it.passes + 48 * it.drawn
+        let making = [(3100, 44), (3800, 84)].map(|(for_column, for_line)| {
+            let time = fullest(&columns[1], step, COLUMNS, |it| {
+                let runs = it.bytes.iter().filter(|&&it| it > 0).map(|bytes| 750 + 23 * bytes);
+                for_column + runs.sum::<usize>() + 1100 * it.slices + for_line * it.drawn
+            });
+            time + 3000 + 40 * COLUMNS * pieces.len()
         });
-        let making = making + 10_000 + 200 * pieces.len();
         Self { can_scroll, columns, rings, making, objects: 0 }
     }
 
@@ -140,27 +137,9 @@ impl Needs {
         let stages = stages.into_iter().zip(flips).map(|(scenery, flips)| {
             Need::of(scenery, flips, &slices::pieces(game, scenery), &slices)
         });
-        let mut needs = Self {
-            stages: stages.collect(),
-            slices,
-            span: 2 * COLUMNS,
-            listed_bytes: usize::MAX,
-            column_bytes: 0,
-            is_art_packed: false,
-        };
-        needs.column_bytes = needs.pass_bytes(1);
-        game.objects.iter().for_each(|it| needs.stages[it.room.0].objects += 1);
-        while needs.span > 1 && needs.listed_bytes > buffer::LEAST {
-            needs.span /= 2;
-            needs.listed_bytes = needs.pass_bytes(needs.span);
-        }
-        needs
-    }
-
-    /// What the passes for so many columns take up in the buffer.
-    fn pass_bytes(&self, span: usize) -> usize {
-        let passes = |need: &Need| fullest(&need.columns[0], 1, span, |it| it.passes);
-        PASS * (1 + self.stages.iter().map(passes).max().unwrap_or(0))
+        let mut stages = Vec::from_iter(stages);
+        game.objects.iter().for_each(|it| stages[it.room.0].objects += 1);
+        Self { stages, slices, is_lean: false, is_art_packed: false }
     }
 
     /// The best that takes no more than so many spare bytes. Every room gets two views before any
@@ -172,6 +151,10 @@ impl Needs {
             BTreeSet::from_iter(sizes)
         };
         let plan = |most_for_two, most_for_four| Plan { needs: self, most_for_two, most_for_four };
+        if self.is_lean {
+            let twos = Some(plan(usize::MAX, 0)).filter(|_| !sizes(2).is_empty());
+            return twos.filter(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0));
+        }
         let fours = sizes(4).into_iter().rev().map(|most| plan(usize::MAX, most));
         let twos = sizes(2).into_iter().rev().map(|most| plan(most, 0));
         fours.chain(twos).find(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0))
@@ -180,6 +163,9 @@ impl Needs {
 
 impl Plan<'_> {
     pub fn views(&self, need: &Need) -> usize {
+        if self.needs.is_lean {
+            return if self.most_for_two > 0 { 2 } else { 1 };
+        }
         let choices = [(4, self.most_for_four), (2, self.most_for_two)].into_iter();
         let mut choices =
             choices.filter(|&(views, most)| need.can_scroll && need.bytes(views) <= most);
@@ -218,21 +204,31 @@ impl Plan<'_> {
         self.rings().iter().flatten().count()
     }
 
+    fn making(&self, need: &Need) -> usize {
+        need.making[usize::from(self.needs.is_lean)]
+    }
+
     /// How many of a stage's views are made as it opens. Of four, the rest are made in spare time.
     fn first_views(&self, need: &Need) -> usize {
         let frames = VIEW_FRAMES.min(SET_UP_FRAMES.saturating_sub(need.objects.div_ceil(4)));
         let frames =
             frames.saturating_sub(UNPACKING_FRAMES * usize::from(self.needs.is_art_packed));
-        (frames * FRAME / need.making).clamp(1, self.views(need))
+        (frames * FRAME / self.making(need)).clamp(1, self.views(need))
     }
 
-    fn frames(&self, need: &Need) -> usize {
-        (self.first_views(need) * need.making).div_ceil(FRAME).min(MOST_FRAMES)
+    fn frames(&self, need: &Need, first_views: usize) -> usize {
+        (first_views * self.making(need)).div_ceil(FRAME).min(MOST_FRAMES)
+    }
+
+    /// Its byte of `view_plans`.
+    fn entry(&self, need: &Need, first_views: usize) -> usize {
+        let step = 4 / self.views(need);
+        16 * self.frames(need, first_views) + 4 * step * (first_views - 1) + 4 - step
     }
 
     /// What to allow in every change of stage, if the stages are not told apart.
     pub fn shared_frames(&self) -> usize {
-        let frames = self.needs.stages.iter().map(|it| self.frames(it)).max();
+        let frames = self.needs.stages.iter().map(|it| self.frames(it, 1)).max();
         frames.filter(|_| self.most_views() == 1).unwrap_or(0)
     }
 
@@ -244,8 +240,8 @@ impl Plan<'_> {
             ("RECORD_HEADER", RECORD_HEADER),
             ("LINK_BYTES", LINK),
             ("LIGHTS", slices::LIGHTS as usize),
-            ("COLUMN_PASS_BYTES", self.needs.column_bytes),
-            ("SPAN", self.needs.span),
+            ("IS_LAST_SLICE", slices::IS_LAST_SLICE as usize),
+            ("IS_LEAN", self.needs.is_lean.into()),
             ("MOST_VIEWS", self.most_views()),
             ("HAS_TWO_VIEWS", stages.iter().any(|it| self.views(it) == 2).into()),
             ("SCENERY_BYTES", self.spare_bytes()),
@@ -271,9 +267,11 @@ impl Plan<'_> {
         listing.line(entries.join("\n"));
         listing.topics.begin(Purpose::Spare, "scenery");
         listing.section("tables", "view_plans");
-        listing.bytes(stages.iter().map(|need| {
-            let step = 4 / self.views(need);
-            16 * self.frames(need) + 4 * step * (self.first_views(need) - 1) + 4 - step
-        }));
+        if self.needs.is_lean {
+            let first_views = stages.iter().map(|it| self.first_views(it)).min().unwrap_or(1);
+            listing.bytes(stages.iter().map(|it| self.entry(it, first_views)).max());
+        } else {
+            listing.bytes(stages.iter().map(|it| self.entry(it, self.first_views(it))));
+        }
     }
 }

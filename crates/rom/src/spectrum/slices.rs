@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 /// A bit of a slice's line.
 pub const LIGHTS: i32 = 7;
+/// And one of its size.
+pub const IS_LAST_SLICE: i32 = 7;
 /// So many blank lines take longer to draw than another slice does.
 const LEAST_GAP: i32 = 10;
 const OVERHANG: usize = 64;
@@ -15,7 +17,8 @@ const LINES: usize = WINDOW_HEIGHT as usize;
 
 /// Some lines of one column of a piece.
 pub struct Slice {
-    pub column: i32,
+    /// The pairs of pixels that it has anything in.
+    pub xs: Range<i32>,
     pub lines: Range<i32>,
     pub is_black: bool,
     bytes: Vec<u8>,
@@ -59,15 +62,18 @@ fn spans(bitmap: &Bitmap, column: i32, test: fn(Pixel) -> bool) -> Vec<Range<i32
 }
 
 fn cut(bitmap: &Bitmap) -> Vec<Slice> {
-    let layers: [fn(Pixel) -> bool; 2] = [|it| it != Pixel::Clear, |it| it == Pixel::Black];
+    let layers: [fn(Pixel) -> bool; 2] = [Pixel::is_lit, |it| it == Pixel::Black];
     let mut slices = Vec::new();
     for column in 0..(bitmap.width + 7) / 8 {
         for (test, is_black) in layers.into_iter().zip([false, true]) {
             slices.extend(spans(bitmap, column, test).into_iter().map(|mut lines| {
                 // An even number is lit sooner.
                 lines.end += i32::from(!is_black && lines.len() % 2 == 1);
-                let bytes = lines.clone().map(|y| bitmap.byte(8 * column, y, test)).collect();
-                Slice { column, lines, is_black, bytes }
+                let bytes = Vec::from_iter(lines.clone().map(|y| bitmap.byte(8 * column, y, test)));
+                let bits = bytes.iter().fold(0, |bits, byte| bits | byte);
+                let [left, right] = [bits.leading_zeros(), bits.trailing_zeros()].map(|it| it & 6);
+                let xs = 8 * column + left as i32..8 * column + 8 - right as i32;
+                Slice { xs, lines, is_black, bytes }
             }));
         }
     }
@@ -113,13 +119,16 @@ impl Slices {
     }
 
     pub fn bytes(&self, art: Art) -> Vec<u8> {
-        let mut bytes = vec![self.get(art).last().map_or(0, |it| it.column + 1) as u8];
-        for slice in self.get(art) {
+        let slices = self.get(art);
+        let mut bytes = vec![slices.iter().map(|it| it.xs.end + 10).max().unwrap_or(0) as u8];
+        for (number, slice) in slices.iter().enumerate() {
+            let across = 16 + 2 * slice.xs.start + slice.xs.len() as i32 / 2 - 1;
+            let size = slice.bytes.len() + 2;
+            let size = size as i32 | i32::from(number + 1 == slices.len()) << IS_LAST_SLICE;
             let line = slice.lines.start | i32::from(!slice.is_black) << LIGHTS;
-            bytes.extend([slice.column as u8 + 1, slice.bytes.len() as u8 + 2, line as u8]);
+            bytes.extend([across, size, line].map(|it| it as u8));
             bytes.extend(&slice.bytes);
         }
-        bytes.push(0);
         bytes
     }
 }
