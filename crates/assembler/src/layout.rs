@@ -149,7 +149,8 @@ fn place_in_order(unit: &mut Unit, order: &[usize]) -> (Vec<usize>, bool) {
     unplaced.retain(|&index| {
         let section = &mut unit.sections[index];
         let is_reserve = section.is_reserve();
-        section.place = usable(section, regions).into_iter().find_map(|region| {
+        let usable = section.regions.iter().filter(|&&at| is_reserve || !regions[at].reserve);
+        section.place = usable.copied().find_map(|region| {
             let from_top = is_reserve && !regions[region].reserve;
             Some((region, take(&mut free[region], section, from_top)?))
         });

@@ -19,6 +19,8 @@ pub struct Options<'a> {
     pub measures: bool,
     /// Files that only hold an object's text. The object is linked in its place.
     pub objects: &'a [(FileId, &'a typed::Object)],
+    /// A long file in which `db` is never anything but the directive, and so can be read sooner.
+    pub data: Option<FileId>,
 }
 
 /// Assembles and links the files as one program.
@@ -52,6 +54,7 @@ pub(crate) fn link(
     report: &mut Report,
 ) -> Result<Program, Failure> {
     let Some(&first) = ids.first() else { return Ok(Program::default()) };
+    files.data = options.data;
     let mut parser = Parser::new(syntax, Span::new(first, 0..0), files, report);
     for &file in ids {
         match options.objects.iter().find(|object| object.0 == file) {

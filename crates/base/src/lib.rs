@@ -12,6 +12,6 @@ mod stock;
 pub use diagnostic::{Diagnostic, Severity, nearest, render_all};
 pub use encoding::{decode, text_and_encoding};
 pub use lists::intern;
-pub use memo::Memo;
+pub use memo::{Key, Memo};
 pub use sources::{FileId, Sources, Span};
 pub use stock::Stock;

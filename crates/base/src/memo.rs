@@ -1,50 +1,68 @@
 //! Work that is not done twice. A build tries several layouts, and the studio builds nearly the same
 //! game after every edit.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// The latest results of a function. They are found by comparing whole arguments, and the function
-/// can see nothing else, so a remembered result is always what it would have given.
-pub struct Memo<K, V> {
-    function: fn(&K) -> V,
+/// The latest results of some work, for the whole process. They are found by comparing whole keys,
+/// so one is always what the work would have given, if the key has all that the work depends on.
+pub struct Memo<V> {
     most: usize,
-    known: Mutex<Known<K, V>>,
+    /// Those that have been wanted since the last turn, and those from before it.
+    known: Mutex<[FxHashMap<Key, Arc<V>>; 2]>,
 }
 
-/// Each argument with its hash and its result, from the one that was wanted last.
-type Known<K, V> = VecDeque<(u64, K, Arc<V>)>;
+/// All that a value gives to a hasher, which tells it from any other of its type.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Key(Vec<u8>);
 
-impl<K: Hash + Eq, V> Memo<K, V> {
-    pub const fn new(most: usize, function: fn(&K) -> V) -> Self {
-        Self { function, most, known: Mutex::new(VecDeque::new()) }
+impl Key {
+    pub fn of(value: impl Hash) -> Self {
+        let mut key = Self(Vec::new());
+        value.hash(&mut key);
+        key
+    }
+}
+
+impl Hasher for Key {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
     }
 
-    pub fn get(&self, argument: K) -> Arc<V> {
-        let hash = FxBuildHasher.hash_one(&argument);
-        let result = self.recall(hash, &argument);
-        result.unwrap_or_else(|| {
-            let result = Arc::new((self.function)(&argument));
-            let mut known = self.known();
-            known.push_front((hash, argument, Arc::clone(&result)));
-            known.truncate(self.most);
-            result
-        })
+    fn finish(&self) -> u64 {
+        unreachable!("only its bytes are used")
+    }
+}
+
+impl<V> Memo<V> {
+    /// It remembers at least so many results, and at most twice that.
+    pub const fn new(most: usize) -> Self {
+        let known = [HashMap::with_hasher(FxBuildHasher), HashMap::with_hasher(FxBuildHasher)];
+        Self { most, known: Mutex::new(known) }
     }
 
-    fn recall(&self, hash: u64, argument: &K) -> Option<Arc<V>> {
-        let mut known = self.known();
-        let place = known.iter().position(|it| it.0 == hash && it.1 == *argument)?;
-        let entry = known.remove(place)?;
-        let result = Arc::clone(&entry.2);
-        known.push_front(entry);
-        Some(result)
+    pub fn get(&self, key: Key, work: impl FnOnce() -> V) -> Arc<V> {
+        let older = {
+            let [recent, older] = &mut *self.known();
+            if let Some(result) = recent.get(&key) {
+                return Arc::clone(result);
+            }
+            older.remove(&key)
+        };
+        let result = older.unwrap_or_else(|| Arc::new(work()));
+        let [recent, older] = &mut *self.known();
+        if recent.len() >= self.most {
+            *older = std::mem::take(recent);
+        }
+        recent.insert(key, Arc::clone(&result));
+        result
     }
 
-    fn known(&self) -> MutexGuard<'_, Known<K, V>> {
+    fn known(&self) -> MutexGuard<'_, [FxHashMap<Key, Arc<V>>; 2]> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,6 +7,9 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::encoding::text_and_encoding;
 
+/// What the name of a file that came with the program starts with.
+pub(crate) const STOCK: &str = "(stock) ";
+
 /// A text held by [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
@@ -69,6 +72,11 @@ impl Sources {
 
     pub fn name(&self, file: FileId) -> &str {
         &self.source(file).name
+    }
+
+    /// Whether it came with the program.
+    pub fn is_stock(&self, file: FileId) -> bool {
+        self.name(file).starts_with(STOCK)
     }
 
     /// Shared, so that a reader can hold one text while it adds another.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::sources::{FileId, Sources};
+use crate::sources::{FileId, STOCK, Sources};
 
 /// The engine's sources, the stock art and the studio's page, each under a path such as
 /// `asm/nes/start.asm`. The command embeds them and hands them down, so editing one recompiles no
@@ -18,7 +18,7 @@ impl Stock {
 
     /// The same, as a text that messages can point into.
     pub fn open(&self, path: &str, sources: &mut Sources) -> FileId {
-        sources.add(format!("(stock) {path}"), self.text(path))
+        sources.add(format!("{STOCK}{path}"), self.text(path))
     }
 
     /// The paths of the files directly inside a folder, sorted.

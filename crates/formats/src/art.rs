@@ -1,8 +1,11 @@
 //! Finds sprites by name: in the game's sheets, then among its drawings, and then in the stock art.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use romancer_base::{Diagnostic, FileId, Severity, Sources, Span, Stock, intern, nearest};
+use romancer_base::{
+    Diagnostic, FileId, Key, Memo, Severity, Sources, Span, Stock, intern, nearest,
+};
 use romancer_game::{Font, Graphic, GraphicId, Part, limits};
 
 use crate::drawings::{self, Drawings};
@@ -170,11 +173,13 @@ impl Art {
         if let Some(&(file, text)) =
             self.stock.get(&*name).filter(|_| !self.known.contains_key(&name))
         {
-            let sheet = sheet::read(text, file, &Drawings::default(), &mut self.warnings);
-            let sheet =
-                sheet.into_iter().map(|sprite| Graphic { is_stock: true, ..sprite.graphic });
-            let kept = sheet.filter(|graphic| self.stock.contains_key(&*graphic.name));
+            let sheet = stock_sheet(file, text);
+            let kept = sheet.iter().filter(|graphic| self.stock.contains_key(&*graphic.name));
+            let kept = kept.map(|graphic| Graphic { is_stock: true, ..graphic.clone() });
             self.known.extend(kept.map(|graphic| (graphic.name.clone(), graphic)));
+        }
+        if self.known.contains_key(&name) && !name.contains('/') {
+            return Ok(&self.known[&name]);
         }
         let names = self.known.keys().chain(self.untraced.keys()).map(String::as_str);
         let names = BTreeSet::from_iter(names.chain(self.stock.keys().copied()));
@@ -328,16 +333,22 @@ pub fn own_sprites(
     sprites
 }
 
+fn stock_sheet(file: FileId, text: &str) -> Arc<Vec<Graphic>> {
+    static SHEETS: Memo<Vec<Graphic>> = Memo::new(100);
+    SHEETS.get(Key::of((file, text)), || {
+        let mut faults = Vec::new();
+        let sprites = sheet::read(text, file, &Drawings::default(), &mut faults);
+        assert_eq!(faults, [], "the stock sheets are well formed");
+        sprites.into_iter().map(|sprite| sprite.graphic).collect()
+    })
+}
+
 /// The engine's own art. Its spans mean nothing.
 pub(crate) fn stage_art(stock: &Stock) -> Vec<Graphic> {
-    let mut faults = Vec::new();
     let sheets = stock.paths_in("gfx/stage").flat_map(|path| {
-        let file = stock.open(path, &mut Sources::default());
-        sheet::read(stock.text(path), file, &Drawings::default(), &mut faults)
+        stock_sheet(stock.open(path, &mut Sources::default()), stock.text(path)).to_vec()
     });
-    let graphics = sheets.map(|sprite| sprite.graphic).collect();
-    assert_eq!(faults, [], "the stage's sheets are well formed");
-    graphics
+    sheets.collect()
 }
 
 /// Why a sprite cannot be one of a theme's parts, if it cannot.

@@ -97,15 +97,23 @@ impl Listing {
         let mut ids = vec![sources.add("(generated) constants.asm", &*self.constants)];
         ids.extend(paths.map(|path| stock.open(&path, sources)));
         let rules_file = sources.add("(generated) rules.asm", rules.object.text());
+        let entrances = sources.add("(generated) entrances.asm", &*rules.entrances);
+        let data = sources.add("(generated) data.asm", &*self.data);
         ids.extend([
             rules_file,
-            sources.add("(generated) entrances.asm", &*rules.entrances),
-            sources.add("(generated) data.asm", &*self.data),
+            entrances,
+            data,
             sources.add("(generated) effects.asm", effects::entrances(compiled, target)),
         ]);
         let guests = &compiled.own_assembly[target as usize];
         let objects = &[(rules_file, &rules.object)];
-        let options = Options { guests, prefix: ir::GAME, measures: self.is_last_try, objects };
+        let options = Options {
+            guests,
+            prefix: ir::GAME,
+            measures: self.is_last_try,
+            objects,
+            data: Some(data),
+        };
         let include =
             |_: &str, _: &str| Err("every .asm file in this folder is read, and no other".into());
         romancer_assembler::assemble_with(sources, &ids, &options, target.cpu(), &include).map_err(

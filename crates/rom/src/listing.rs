@@ -4,6 +4,42 @@ use std::fmt::{Display, Write};
 
 use crate::topics::Topics;
 
+/// A number or an expression.
+pub trait Datum: Display {
+    fn write(&self, text: &mut String) {
+        let _ = write!(text, "{self}");
+    }
+}
+
+/// Nearly all of a game is these, and the usual formatting takes several times as long.
+impl Datum for u8 {
+    fn write(&self, text: &mut String) {
+        let mut digit = |value: u8| text.push(char::from(b'0' + value % 10));
+        if *self >= 100 {
+            digit(self / 100);
+        }
+        if *self >= 10 {
+            digit(self / 10);
+        }
+        digit(*self);
+    }
+}
+
+impl<T: Datum + ?Sized> Datum for &T {
+    fn write(&self, text: &mut String) {
+        T::write(self, text);
+    }
+}
+
+impl Datum for i8 {}
+impl Datum for u16 {}
+impl Datum for i32 {}
+impl Datum for u32 {}
+impl Datum for u64 {}
+impl Datum for usize {}
+impl Datum for str {}
+impl Datum for String {}
+
 /// Generated assembly. Constants go before the hand-written files, and data after them.
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -41,21 +77,22 @@ impl Listing {
         self.topics.add(label.to_string());
     }
 
-    fn values<T: Display>(&mut self, directive: &str, values: impl IntoIterator<Item = T>) {
+    fn values<T: Datum>(&mut self, directive: &str, values: impl IntoIterator<Item = T>) {
         for (count, value) in values.into_iter().enumerate() {
-            let _ = match count % 32 {
-                0 => write!(self.data, "\n {directive} {value}"),
-                _ => write!(self.data, ",{value}"),
-            };
+            match count % 32 {
+                0 => self.data.extend(["\n ", directive, " "]),
+                _ => self.data.push(','),
+            }
+            value.write(&mut self.data);
         }
         self.data.push('\n');
     }
 
-    pub fn bytes<T: Display>(&mut self, values: impl IntoIterator<Item = T>) {
+    pub fn bytes<T: Datum>(&mut self, values: impl IntoIterator<Item = T>) {
         self.values("db", values);
     }
 
-    pub fn words<T: Display>(&mut self, values: impl IntoIterator<Item = T>) {
+    pub fn words<T: Datum>(&mut self, values: impl IntoIterator<Item = T>) {
         self.values("dw", values);
     }
 

@@ -1,6 +1,6 @@
 //! Pictures of any size, in the four kinds of pixel that a hex sheet can make.
 
-use romancer_game::{Game, Graphic, Wall};
+use romancer_game::{Frame, Game, Graphic, Wall};
 
 use crate::FRONT_WALL_HEIGHT;
 
@@ -13,6 +13,7 @@ pub enum Pixel {
 }
 
 impl Pixel {
+    #[inline]
     pub fn is_lit(self) -> bool {
         self >= Self::Shade
     }
@@ -39,16 +40,23 @@ impl Bitmap {
     }
 
     pub fn of(graphic: &Graphic, frame: usize) -> Self {
-        let frame = &graphic.frames[frame];
-        Self::new(graphic.width as i32, graphic.height as i32, |x, y| {
-            let at = y as usize * graphic.width + x as usize;
-            match (frame.mask[at], frame.ink[at], frame.shade[at]) {
+        let Frame { mask, ink, shade, .. } = &graphic.frames[frame];
+        let mut bitmap = Self::blank(graphic.width as i32, graphic.height as i32);
+        let [mask, ink, shade] = [mask, ink, shade].map(|plane| {
+            let mut plane = plane.clone();
+            plane.force_align();
+            plane.into_vec()
+        });
+        for (at, pixel) in bitmap.pixels.iter_mut().enumerate() {
+            let has = |plane: &[u8]| plane[at / 8] << (at % 8) & 0x80 != 0;
+            *pixel = match (has(&mask), has(&ink), has(&shade)) {
                 (false, ..) => Pixel::Clear,
                 (_, false, _) => Pixel::Black,
                 (.., true) => Pixel::Shade,
                 _ => Pixel::Ink,
-            }
-        })
+            };
+        }
+        bitmap
     }
 
     /// The same as a sprite on the NES, where `Black` stands for the graphic's dark colour.
@@ -70,6 +78,7 @@ impl Bitmap {
     }
 
     /// Everything outside is clear.
+    #[inline]
     pub fn get(&self, x: i32, y: i32) -> Pixel {
         let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
         if is_inside { self.pixels[(y * self.width + x) as usize] } else { Pixel::Clear }
@@ -83,6 +92,10 @@ impl Bitmap {
 
     pub fn line(&self, y: i32) -> &[Pixel] {
         &self.pixels[(y * self.width) as usize..][..self.width as usize]
+    }
+
+    pub(crate) fn line_mut(&mut self, y: i32) -> &mut [Pixel] {
+        &mut self.pixels[(y * self.width) as usize..][..self.width as usize]
     }
 
     pub fn draw(&mut self, other: &Self, left: i32, top: i32) {
@@ -106,6 +119,7 @@ impl Bitmap {
     }
 
     /// Eight pixels along a line.
+    #[inline]
     pub fn eight(&self, left: i32, y: i32) -> [Pixel; 8] {
         let is_inside = left >= 0 && left + 8 <= self.width && (0..self.height).contains(&y);
         let whole =
@@ -119,6 +133,19 @@ impl Bitmap {
     /// Eight pixels as a byte, with a 1 for each that passes the test.
     pub fn byte(&self, left: i32, y: i32, test: impl Fn(Pixel) -> bool) -> u8 {
         self.eight(left, y).into_iter().fold(0, |byte, pixel| byte << 1 | u8::from(test(pixel)))
+    }
+
+    /// For each kind of pixel, where it is in a cell of 8x8. The top left is the highest bit.
+    pub fn cell(&self, left: i32, top: i32) -> [u64; 4] {
+        // Brings the lowest bit of each byte into one.
+        let gather =
+            |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let (mut low, mut high) = (0, 0);
+        for y in top..top + 8 {
+            let numbers = u64::from_be_bytes(self.eight(left, y).map(|pixel| pixel as u8));
+            (low, high) = (low << 8 | gather(numbers), high << 8 | gather(numbers >> 1));
+        }
+        [!high & !low, !high & low, high & !low, high & low]
     }
 
     pub fn cut(&self, left: i32, top: i32, width: i32, height: i32) -> Self {

@@ -1,6 +1,6 @@
 //! Makes do with fewer tiles than a picture has.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::fitting::IN_PALETTE;
 use crate::{Bitmap, Pixel};
@@ -8,16 +8,10 @@ use crate::{Bitmap, Pixel};
 /// How many other pixels one that is precious is worth.
 const PRECIOUS_WEIGHT: u32 = 24;
 
-/// A cell of 8x8, with a bit for each pixel that passes the test.
-fn plane(bitmap: &Bitmap, left: i32, top: i32, test: fn(Pixel) -> bool) -> u64 {
-    (top..top + 8).fold(0, |all, y| all << 8 | u64::from(bitmap.byte(left, y, test)))
-}
-
 /// Which of a cell's pixels are at least each of a palette's colours.
 fn levels(bitmap: &Bitmap, left: i32, top: i32) -> [u64; 3] {
-    let tests: [fn(Pixel) -> bool; 3] =
-        [|it| it != Pixel::Black, Pixel::is_lit, |it| it == Pixel::Ink];
-    tests.map(|test| plane(bitmap, left, top, test))
+    let [_, black, shade, ink] = bitmap.cell(left, top);
+    [!black, shade | ink, ink]
 }
 
 /// All the cells that are the same.
@@ -48,7 +42,7 @@ impl Kind {
 pub fn merge_cells(bitmap: &mut Bitmap, precious: &Bitmap, most: usize) -> usize {
     let (columns, rows) = (bitmap.width / 8, bitmap.height / 8);
     let corner = |cell: i32| (cell % columns * 8, cell / columns * 8);
-    let (mut numbers, mut kinds) = (BTreeMap::from([([0; 3], 0)]), vec![Kind::default()]);
+    let (mut numbers, mut kinds) = (FxHashMap::from_iter([([0; 3], 0)]), vec![Kind::default()]);
     let cells = (0..columns * rows).map(corner).map(|(left, top)| {
         let shape = levels(bitmap, left, top);
         let number = *numbers.entry(shape).or_insert(kinds.len());
@@ -62,13 +56,14 @@ pub fn merge_cells(bitmap: &mut Bitmap, precious: &Bitmap, most: usize) -> usize
     }
     for ((left, top), &number) in (0..).map(corner).zip(&cells) {
         kinds[number].uses += 1;
-        kinds[number].precious |= plane(precious, left, top, |pixel| pixel != Pixel::Clear);
+        kinds[number].precious |= !precious.cell(left, top)[Pixel::Clear as usize];
     }
     let nearest = |kinds: &[Kind], number: usize| {
         let others = (0..kinds.len()).filter(|&it| it != number && (it == 0 || kinds[it].uses > 0));
         others.map(|it| (kinds[number].loss_in(&kinds[it]), it)).min().unwrap_or_default()
     };
     let (mut likes, mut lost) = (Vec::from_iter((0..kinds.len()).map(|it| nearest(&kinds, it))), 0);
+    let before = cells.clone();
     for _ in 0..excess {
         let left = (1..kinds.len()).filter(|&it| kinds[it].uses > 0);
         let gone = left.min_by_key(|&it| kinds[it].uses * likes[it].0).expect("there are too many");
@@ -83,9 +78,13 @@ pub fn merge_cells(bitmap: &mut Bitmap, precious: &Bitmap, most: usize) -> usize
             }
         }
     }
-    *bitmap = Bitmap::new(bitmap.width, bitmap.height, |x, y| {
-        let shape = kinds[cells[(y / 8 * columns + x / 8) as usize]].shape;
-        IN_PALETTE[shape.iter().filter(|level| *level << (y % 8 * 8 + x % 8) >> 63 != 0).count()]
-    });
+    for (((left, top), own), heir) in (0..).map(corner).zip(before).zip(cells) {
+        for y in (0..8).filter(|_| own != heir) {
+            for (x, pixel) in (0..8).zip(&mut bitmap.line_mut(top + y)[left as usize..]) {
+                let levels = kinds[heir].shape.iter().filter(|it| *it << (8 * y + x) >> 63 != 0);
+                *pixel = IN_PALETTE[levels.count()];
+            }
+        }
+    }
     lost
 }

@@ -43,16 +43,20 @@ pub struct Painting {
     pub merged: usize,
 }
 
-/// Which band is at a place, or nothing for a side wall.
-fn band_at(theme: &Theme, width: i32, x: i32, y: i32) -> Option<usize> {
-    let beyond = (ROOM_LEFT - x).max(x + 1 + ROOM_LEFT - width);
+/// How much of each end of a line is a side wall.
+fn side_wall(theme: &Theme, y: i32) -> i32 {
     let reach = match theme.band_at(y) {
         _ if theme.is_outdoors => ROOM_LEFT,
         0 => 2 * (CEILING_LINE - y).max(0),
         Theme::WALL => 0,
         _ => (y + 1 - FLOOR_LINE).max(0),
     };
-    (beyond <= reach).then(|| theme.band_at(y))
+    (ROOM_LEFT - reach).max(0)
+}
+
+/// Which band is at a place, or nothing for a side wall.
+fn band_at(theme: &Theme, width: i32, x: i32, y: i32) -> Option<usize> {
+    (x.min(width - 1 - x) >= side_wall(theme, y)).then(|| theme.band_at(y))
 }
 
 /// The patterns of the sky, the wall and the floor.
@@ -68,26 +72,31 @@ fn fill(theme: &Theme, width: i32) -> Bitmap {
         Some(pattern)
     });
     let tops = [0, theme.horizons[0], theme.horizons[1]];
-    let pixel = |band: usize, x: i32, y: i32| match &patterns[band] {
-        Some(it) => {
-            it.get((x - ROOM_LEFT).rem_euclid(it.width), (y - tops[band]).rem_euclid(it.height))
+    let mut bitmap = Bitmap::blank(width, WINDOW_HEIGHT);
+    for y in 0..WINDOW_HEIGHT {
+        let (band, line) = (theme.band_at(y), bitmap.line_mut(y));
+        match &patterns[band] {
+            Some(pattern) => {
+                let mut repeat = pattern.line((y - tops[band]).rem_euclid(pattern.height)).to_vec();
+                repeat.rotate_right((ROOM_LEFT % pattern.width) as usize);
+                let parts = line.chunks_mut(repeat.len());
+                parts.for_each(|part| part.copy_from_slice(&repeat[..part.len()]));
+            }
+            None if band == Theme::WALL || theme.bands[band].nes.is_some() => {}
+            None => line.fill(Pixel::Black),
         }
-        None if band == Theme::WALL || theme.bands[band].nes.is_some() => Pixel::Clear,
-        None => Pixel::Black,
-    };
-    Bitmap::new(width, WINDOW_HEIGHT, |x, y| match band_at(theme, width, x, y) {
-        Some(band) => pixel(band, x, y),
         // A side wall is courses of stone in shadow, which take few tiles. It is black where a block
         // has the floor's or the sky's colours.
-        None => {
-            let (across, tall) = (x.min(width - 1 - x), FLOOR_LINE - CEILING_LINE - BLOCK);
-            let down = y + across - CEILING_LINE;
+        for across in 0..side_wall(theme, y) {
+            let (down, tall) = (y + across - CEILING_LINE, FLOOR_LINE - CEILING_LINE - BLOCK);
             let is_seen =
                 patterns[Theme::WALL].is_some() && y >= CEILING_LINE && down < ROOM_LEFT + tall;
             let is_dark = !is_seen || down % 8 == 7 || (across + down / 8 * 4) % 8 == 7;
-            if is_dark { Pixel::Black } else { Pixel::Clear }
+            let pixel = if is_dark { Pixel::Black } else { Pixel::Clear };
+            (line[across as usize], line[(width - 1 - across) as usize]) = (pixel, pixel);
         }
-    })
+    }
+    bitmap
 }
 
 /// The numbers of the blocks that a piece is in.
@@ -138,11 +147,12 @@ impl Painting {
             scenery.draw_horizons(game, &mut painting.bitmap);
         }
         // The author's own pixels, which are the last to be lost for want of tiles.
-        let mut own = Bitmap::new(scenery.width(), WINDOW_HEIGHT, |x, y| {
-            let painted =
-                room.and_then(|room| backdrop::opaque(&room.backdrop.as_ref()?.image, x, y));
-            if painted.is_some() { Pixel::Ink } else { Pixel::Clear }
-        });
+        let mut own = match room.and_then(|room| room.backdrop.as_ref()) {
+            Some(backdrop) => Bitmap::new(scenery.width(), WINDOW_HEIGHT, |x, y| {
+                backdrop::opaque(&backdrop.image, x, y).map_or(Pixel::Clear, |_| Pixel::Ink)
+            }),
+            None => Bitmap::blank(scenery.width(), WINDOW_HEIGHT),
+        };
         for piece in pieces {
             let bitmap = piece.art.bitmap(game);
             painting.bitmap.draw(&bitmap, piece.x, piece.line);

@@ -13,6 +13,8 @@ pub type Include<'a> = &'a dyn Fn(&str, &str) -> Result<File, String>;
 
 pub struct Files<'a> {
     pub sources: &'a mut Sources,
+    /// See [`crate::Options::data`].
+    pub data: Option<FileId>,
     include: Include<'a>,
     /// Those that were saved with one byte for each character.
     narrow: Vec<FileId>,
@@ -22,7 +24,7 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(sources: &'a mut Sources, include: Include<'a>) -> Self {
-        Self { sources, include, narrow: Vec::new(), count: 0, size: 0 }
+        Self { sources, data: None, include, narrow: Vec::new(), count: 0, size: 0 }
     }
 
     pub fn find(&mut self, path: &str, span: Span, report: &mut Report) -> Parsed<File> {

@@ -14,6 +14,8 @@ pub struct Names {
     ids: FxHashMap<Rc<str>, NameId>,
     spellings: Vec<(Rc<str>, Rc<str>)>,
     size: usize,
+    /// What [`TokenKind::Bytes`] points into.
+    pub lists: Vec<u8>,
     /// The bytes that have been looked up or copied out.
     work: Cell<usize>,
 }
@@ -28,7 +30,8 @@ impl Names {
         let text: Rc<str> = text.into();
         self.size += text.len();
         self.ids.insert(Rc::clone(&text), id);
-        let lower = text.to_ascii_lowercase().into();
+        let has_capitals = text.bytes().any(|byte| byte.is_ascii_uppercase());
+        let lower = if has_capitals { text.to_ascii_lowercase().into() } else { Rc::clone(&text) };
         self.spellings.push((text, lower));
         id
     }
@@ -72,6 +75,8 @@ pub enum TokenKind {
     Name(NameId),
     Number(i32),
     Text(NameId),
+    /// All the numbers after a `db` in a file of data: their start in [`Names::lists`], and how many.
+    Bytes(u32, u8),
     /// ca65's `'a'`, which is not a string.
     Character(u8),
     /// ca65's `:+` or `:--`, by its distance.

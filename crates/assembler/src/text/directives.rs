@@ -109,6 +109,13 @@ impl Parser<'_, '_> {
             Byte(u8),
             Value(Operand),
         }
+        if let TokenKind::Bytes(start, count) = self.input.peek().kind {
+            let (lists, list) = (std::mem::take(&mut self.input.names.lists), self.input.advance());
+            self.push(Item::Line { span, is_code: false });
+            let outcome = self.push_many(&lists[start as usize..][..count.into()], list.span);
+            self.input.names.lists = lists;
+            return outcome;
+        }
         // `$` is the start of the line, so nothing is pushed until all has been read.
         let mut pieces = Vec::new();
         loop {

@@ -21,8 +21,9 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
     let end_of = |from: usize, test: &dyn Fn(u8) -> bool| {
         from + bytes[from..].iter().take_while(|&&byte| test(byte)).count()
     };
-    let mut tokens: Vec<Token> = Vec::with_capacity(most.min(text.len() / 3));
-    let mut at = 0;
+    let mut tokens: Vec<Token> =
+        Vec::with_capacity(most.min(text.len() / if files.data == Some(file) { 16 } else { 5 }));
+    let (mut at, db) = (0, (files.data == Some(file)).then(|| TokenKind::Name(names.intern("db"))));
     while at <= bytes.len() && tokens.len() < most {
         let start = at;
         let first = bytes.get(at).copied().unwrap_or(b'\n');
@@ -56,6 +57,13 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
                 continue;
             }
             b'\n' => Ok(TokenKind::EndOfLine),
+            b'0'..=b'9'
+                if db.is_some_and(|db| tokens.last().is_some_and(|last| last.kind == db))
+                    && let Some((list, length)) = byte_list(&bytes[start..], names) =>
+            {
+                at = start + length;
+                Ok(list)
+            }
             _ if is_number => {
                 at = end_of(at, &in_number);
                 let mask = if is_pasmo { 0xFFFF } else { -1 };
@@ -109,6 +117,25 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
         }
     }
     tokens
+}
+
+/// The rest of a line as one token, and its length, if it has only decimal bytes and commas.
+fn byte_list(rest: &[u8], names: &mut Names) -> Option<(TokenKind, usize)> {
+    let (start, mut value) = (names.lists.len(), None::<u8>);
+    for (at, &character) in rest.iter().enumerate() {
+        match character {
+            b'0'..=b'9' => {
+                value = Some(value.unwrap_or(0).checked_mul(10)?.checked_add(character - b'0')?)
+            }
+            b',' | b'\n' => names.lists.push(value.take()?),
+            _ => return None,
+        }
+        if character == b'\n' {
+            let count = (names.lists.len() - start).try_into().ok()?;
+            return Some((TokenKind::Bytes(start.try_into().ok()?, count), at));
+        }
+    }
+    None
 }
 
 fn is_word(byte: u8) -> bool {

@@ -205,7 +205,7 @@ impl Parser<'_, '_> {
             let own = self.input.names.text(key.2);
             let name = match key {
                 _ if self.report.is_abandoned => Rc::clone(own),
-                (Some(owner), ..) => format!("{}{own}", self.input.names.text(owner)).into(),
+                (Some(owner), ..) => [&**self.input.names.text(owner), own].concat().into(),
                 (None, 0, _) => Rc::clone(own),
                 (None, expansion, _) => format!("{own}.{expansion}").into(),
             };

@@ -1,6 +1,7 @@
 //! Adds an object's statements to the unit, as reading its text would have.
 
 use romancer_base::{Diagnostic, FileId, Span};
+use rustc_hash::FxHashMap;
 
 use super::object::{Object, Statement};
 use super::value::{Name, Part, Piece, Spelling, Symbol, Value};
@@ -14,6 +15,8 @@ struct Loader<'a, 'b, 'c> {
     spelling: Spelling<'a>,
     /// The parser's number for each of the object's names that has been met.
     names: Vec<Option<NameId>>,
+    /// And for each numbered label.
+    locals: FxHashMap<Symbol, NameId>,
     /// Of the current statement.
     span: Span,
 }
@@ -23,7 +26,8 @@ impl Parser<'_, '_> {
     pub fn load_object(&mut self, file: FileId, object: &Object) {
         let spelling = Spelling { names: &object.names, cpu: object.cpu };
         let (names, span) = (vec![None; object.names.len()], Span::new(file, 0..0));
-        let mut loader = Loader { parser: self, spelling, names, span };
+        let mut loader =
+            Loader { parser: self, spelling, names, locals: FxHashMap::default(), span };
         for entry in &object.entries {
             loader.span = Span::new(file, entry.text.clone());
             if let Err(error) = loader.statement(&entry.statement) {
@@ -113,7 +117,8 @@ impl Loader<'_, '_, '_> {
         if let Symbol::Name(name) = label {
             return self.name(name);
         }
-        let id = self.parser.input.names.intern(&self.spelling.of(label).to_string());
+        let intern = || self.parser.input.names.intern(&self.spelling.of(label).to_string());
+        let id = *self.locals.entry(label).or_insert_with(intern);
         self.word(id)
     }
 

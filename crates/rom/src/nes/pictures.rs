@@ -1,7 +1,8 @@
 //! A picture in 256 tiles, in the form that `asm/nes/light.asm` describes.
 
 use image::RgbImage;
-use romancer_base::intern;
+use romancer_base::{Key, Memo, intern};
+use romancer_game::limits;
 use romancer_stage::fitting::{self, Colours};
 use romancer_stage::painting::PANEL_PALETTE;
 use romancer_stage::{Bitmap, merge_cells};
@@ -35,6 +36,12 @@ fn block(x: i32, y: i32) -> usize {
 }
 
 fn convert(picture: &RgbImage, panel: Colours) -> Vec<u8> {
+    static CONVERTED: Memo<Vec<u8>> = Memo::new(2 + limits::ENDINGS.most);
+    let key = Key::of((picture.dimensions(), picture.as_raw(), panel));
+    CONVERTED.get(key, || fitted(picture, panel)).to_vec()
+}
+
+fn fitted(picture: &RgbImage, panel: Colours) -> Vec<u8> {
     let (width, height) = (picture.width() as i32, picture.height() as i32);
     let numbers = fitting::nes_numbers(picture.pixels().map(|pixel| pixel.0));
     let mut counts = vec![[0; 64]; block(width - 1, height - 1) + 1];

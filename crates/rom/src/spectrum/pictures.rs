@@ -1,7 +1,7 @@
 //! A picture as the screen holds it, with the best two colours in each cell.
 
 use image::RgbImage;
-use romancer_base::Memo;
+use romancer_base::{Key, Memo};
 use romancer_game::{Game, limits};
 use romancer_hardware::screen::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
 use romancer_stage::fitting::spectrum_cell;
@@ -16,8 +16,8 @@ const MOST_PICTURES: usize = 3 + limits::ENDINGS.most;
 
 /// Anything below the picture is black.
 fn screen(picture: &RgbImage) -> Vec<u8> {
-    static SCREENS: Memo<RgbImage, Vec<u8>> = Memo::new(MOST_PICTURES, fitted);
-    SCREENS.get(picture.clone()).to_vec()
+    static SCREENS: Memo<Vec<u8>> = Memo::new(MOST_PICTURES);
+    SCREENS.get(Key::of((picture.dimensions(), picture.as_raw())), || fitted(picture)).to_vec()
 }
 
 fn fitted(picture: &RgbImage) -> Vec<u8> {
