@@ -43,6 +43,7 @@ mod prover;
 mod publishing;
 mod real_hardware;
 mod realm;
+mod rebuilds;
 mod reference;
 mod routine_headers;
 mod saved_forms;
