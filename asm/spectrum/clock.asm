@@ -64,6 +64,7 @@ elapsed:        ds 2
         ld   e,l
         jr   c,.known
         ld   de,GREAT_DOUBT
+        if   !IS_SMALL
         ld   a,(is_clock_lost)
         or   a
         jr   nz,.noted
@@ -83,14 +84,17 @@ elapsed:        ds 2
         call .times
         ex   de,hl
         pop  hl
+        endif
 .noted: ld   (noted_clock),hl
 .known: ld   (first_doubt),de
         ret
+        if   !IS_SMALL
 .times: or   a
         ret  z
         add  hl,de
         dec  a
         jr   .times
+        endif
 
 ; idle_until_frame: as wait_for_frames, with any beeper sounding meanwhile.
 ; In:       A = the number

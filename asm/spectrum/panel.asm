@@ -99,11 +99,11 @@ clear_panel:
 
 ICON_BYTES  = 2 + 32
         section vars
-; On the 128K, a copy of the one being drawn.
+; On the 128K and in a lean build, a copy of the one being drawn.
 icon:           ds ICON_BYTES
 
 ; put_icon: draw a sprite of up to 16x16, centred from top to bottom, in two cells by two.
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, AF'
         routine put_icon
         ld   hl,(put_icon_cell)
         ld   h,0
@@ -129,13 +129,21 @@ icon:           ds ICON_BYTES
         pop  de
         ld   hl,icon
         endif
+        if   IS_LEAN
+        push de
+        call unpack_icon
+        pop  de
+        ld   hl,icon
+        endif
         ld   a,(hl)
+        if   !IS_LEAN
         ld   bc,$23AE               ; `xor (hl)`, `inc hl`
         bit  IS_ONLY_ICON,a
         jr   z,.planes
         ld   bc,0                   ; it has only its ink
 .planes:
         ld   (.black),bc            ; self-modifying
+        endif
         and  ~(1 << HAS_COPIES | 1 << IS_ONLY_ICON)
         push af
         inc  hl
@@ -163,8 +171,10 @@ icon:           ds ICON_BYTES
         jr   nc,.store
         ld   a,(hl)
         inc  hl
+        if   !IS_LEAN
 .black: xor  (hl)
         inc  hl
+        endif
 .store: ld   (de),a
         inc  b
         inc  d

@@ -2,7 +2,7 @@
 ;
 ; `stages` has a list for each stage, and `shells` one for each theme. A list is its length and then
 ; the numbers of its placements. A placement is an image, an x with flags in its high byte, and a
-; line. On the 128K a list is far, and is its count and the placements themselves; there an image
+; line. A small build packs its lists: see `add_list`. On the 128K a list is far, and is its count and the placements themselves; there an image
 ; under $4000 is the number of a far one, as `stages` and `shells` are.
 
 PLACEMENT_BYTES = 5
@@ -139,7 +139,7 @@ colour_window:
 
 ; add_list: put a list's placements among the stage's pieces.
 ; In:       HL = the first list; A = which
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, DE', HL'
         section cold
         if   !IS_128K
 add_list:
@@ -150,6 +150,80 @@ add_list:
         ld   e,(hl)
         inc  hl
         djnz .skip
+        if   IS_SMALL
+; A list is then bits, and any that it lacks are 0. Each piece has KIND_BITS for its kind, and then
+; some for its x. A kind is a placement, but that in place of the x it has where its choices start
+; in `places_across` (or 0 if the bits are the x itself), and how many bits.
+        ld   d,e
+        ld   e,$80
+        exx
+.piece: ld   b,KIND_BITS
+        call .read
+        ld   a,h
+        or   l
+        ret  z
+        ld   d,h
+        ld   e,l
+        add  hl,hl
+        add  hl,hl
+        add  hl,de
+        ld   de,placements - PLACEMENT_BYTES
+        add  hl,de
+        ld   de,placement
+        ld   bc,PLACEMENT_BYTES
+        push de
+        ldir
+        ld   de,(placement + 2)
+        ld   a,d
+        and  15
+        ld   b,a
+        xor  d
+        ld   c,a
+        call .read
+        ld   d,b
+        ld   a,e
+        or   a
+        jr   z,.across
+        add  hl,de
+        add  hl,hl
+        ld   de,places_across - 2
+        add  hl,de
+        ld   a,(hl)
+        inc  hl
+        ld   h,(hl)
+        ld   l,a
+.across:
+        ld   a,h
+        or   c
+        ld   h,a
+        ld   (placement + 2),hl
+        pop  hl
+        call add_piece
+        jr   .piece
+
+; B bits into HL. The other HL is the list, with D bytes left, and E has the bits of the last.
+.read:  ld   hl,0
+        inc  b
+        jr   .count
+.bit:   exx
+        sla  e
+        jr   nz,.got
+        inc  d
+        dec  d
+        jr   z,.ended
+        dec  d
+        ld   e,(hl)
+        inc  hl
+.ended: rl   e
+.got:   exx
+        adc  hl,hl
+.count: djnz .bit
+        ret
+
+        section vars
+placement:      ds PLACEMENT_BYTES
+        section cold
+        else
         ld   c,e
         inc  e
         dec  e
@@ -182,6 +256,7 @@ add_list:
         dec  c
         jr   nz,.piece
         ret
+        endif
         else
 add_list:
         ld   e,a

@@ -24,6 +24,7 @@ mod halls;
 #[path = "../kit/mod.rs"]
 mod kit;
 mod layers;
+mod lean;
 mod listening;
 mod machines;
 mod manual;

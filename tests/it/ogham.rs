@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use romancer_assembler::Program as Linked;
+use romancer_assembler::typed::Object;
 use romancer_base::{Diagnostic, FileId, Sources, Span, render_all};
 use romancer_emulator::bare::{Bare6502, BareZ80};
 use romancer_hardware::Cpu;
@@ -59,8 +60,7 @@ pub fn interpret(program: &Program) -> Memory {
 }
 
 /// Its object, linked. That must come to the same as its text.
-fn link(program: &Program, cpu: Cpu) -> Linked {
-    let object = romancer_ogham::generate(program, cpu);
+fn link(object: Object, cpu: Cpu) -> Linked {
     let [typed, text] =
         [Some(&object), None].map(|it| link_bare((&object.text(), it), cpu, "main"));
     assert_eq!((typed.flat(), typed.labels()), (text.flat(), text.labels()), "{}", object.text());
@@ -103,8 +103,11 @@ pub fn run_everywhere(text: &str) -> Memory {
         let kept = improved.remove(name).unwrap_or(vec![0; values.len()]);
         assert_eq!(&kept, values, "`{name}` once improved, from:\n{text}");
     }
-    for cpu in [Cpu::Z80, Cpu::Mos6502] {
-        for (name, values) in run_linked(&program, cpu, &link(&program, cpu)).expect("it returns") {
+    let objects =
+        [Cpu::Z80, Cpu::Mos6502].map(|cpu| (romancer_ogham::generate(&program, cpu), cpu));
+    let small = (romancer_ogham::generate_small(&program), Cpu::Z80);
+    for (object, cpu) in objects.into_iter().chain([small]) {
+        for (name, values) in run_linked(&program, cpu, &link(object, cpu)).expect("it returns") {
             assert_eq!(
                 values,
                 expected[&name],
@@ -204,7 +207,8 @@ fn a_reset_spares_its_callers_locals() {
          fn main() { again(2); again(7) }",
     );
     for cpu in [Cpu::Z80, Cpu::Mos6502] {
-        let memory = run_linked(&program, cpu, &link(&program, cpu)).unwrap();
+        let memory =
+            run_linked(&program, cpu, &link(romancer_ogham::generate(&program, cpu), cpu)).unwrap();
         assert_eq!(memory["kept"], [7], "{cpu:?}");
     }
 }

@@ -77,6 +77,7 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
             format!("{{ like = 'slab', at = [{}, {}, {}] }},", it / 2 * 20, it % 2 * 47, 79 - it % 2 * 79)
         })),
     )));
+    let lean = crate::lean::lean(&fixture::mouse(), 3000);
     let musical = build(&crate::music::busy_game(0, 48));
     for target in Target::ALL {
         let mut watcher = Watcher { headers: headers(target), ..Watcher::default() };
@@ -86,6 +87,7 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
         watcher.play(&wonders, target, &frames_of(&wonders.record(target)));
         watcher.play(&busy, target, &frames_of(&busy.record(target)));
         watcher.play(&crowded, target, &frames_of(&crowded.record(target)));
+        watcher.play(&lean, target, &frames_of(&lean.record(target))[..600]);
         watcher.play(&musical, target, &frames_of(&musical.record(target)));
         assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
         let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();

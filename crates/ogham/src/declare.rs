@@ -55,7 +55,7 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
             (Shape::Local, _) => continue,
             (Shape::Table(values), _) => {
                 out.section(paging.var(id).group("tables"), in_page, name);
-                table(out, var.width, values);
+                table(out, if var.is_packed { Width::Byte } else { var.width }, values);
                 continue;
             }
             (Shape::Field(_), _) => ("records", shared("vars")),

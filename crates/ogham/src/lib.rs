@@ -28,6 +28,7 @@ mod parser;
 mod possible;
 mod propagate;
 mod shrink;
+mod squeeze;
 mod stack;
 mod storage;
 mod tidy;
@@ -103,6 +104,11 @@ pub fn generate(program: &Program, cpu: Cpu) -> Object {
         Cpu::Z80 => z80::generate(program),
         Cpu::Mos6502 => mos6502::generate(program),
     }
+}
+
+/// The same for the Z80, in the fewest bytes. It is slower, and its tables are for itself alone.
+pub fn generate_small(program: &Program) -> Object {
+    z80::generate_small(program.clone())
 }
 
 /// A routine in assembly, and the name by which split code calls it.

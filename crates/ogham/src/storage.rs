@@ -38,6 +38,7 @@ pub fn is_in_page(program: &Program, id: VarId, cpu: Cpu) -> bool {
     let var = &program.vars[id];
     cpu == Cpu::Z80
         && matches!(var.shape, Shape::Array(_) | Shape::Table(_))
+        && !var.is_packed
         && bytes(program, id, cpu) <= MOST_IN_PAGE
 }
 

@@ -132,12 +132,22 @@ pub struct Rules {
     entrances: String,
 }
 
-/// The rules, for the usual layout or for one in which they have a bank of their own.
-pub fn rules(compiled: &Compiled, cpu: Cpu, is_split: bool) -> Rules {
+/// What the rules are compiled for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    Whole,
+    /// A bank of their own.
+    Split,
+    /// The least of the Z80's memory.
+    Small,
+}
+
+pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
     let pinned = ["page_minds_in", "page_minds_out", "store", "stored"];
-    let (object, far_calls) = match is_split {
-        true => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),
-        false => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),
+    let (object, far_calls) = match build {
+        Build::Whole => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),
+        Build::Split => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),
+        Build::Small => (romancer_ogham::generate_small(&compiled.engine), Vec::new()),
     };
     let entrance = |FarCall { entrance, routine }| format!(" far_entrance {entrance}, {routine}\n");
     Rules { object, entrances: far_calls.into_iter().map(entrance).collect() }

@@ -10,9 +10,10 @@ pub enum Symbol {
     Deadline,
     BeginPlay,
     CentreCamera,
-    /// These four are the Spectrum's.
+    /// These five are the Spectrum's.
     Start,
     Is128k,
+    IsLean,
     /// The bytes that go on further views of scenery.
     SceneryBytes,
     /// The byte that says how many ticks the window is behind the game.
@@ -34,6 +35,7 @@ impl Symbol {
             Self::CentreCamera => "centre_camera",
             Self::Start => "start",
             Self::Is128k => "IS_128K",
+            Self::IsLean => "IS_LEAN",
             Self::SceneryBytes => "SCENERY_BYTES",
             Self::PictureAge => "picture_age",
             Self::Banks => "BANKS",

@@ -20,6 +20,8 @@ pub(crate) const MIND_STAGE: VarId = 1;
 pub struct Program {
     /// Its code and tables have a bank apart from the assembly that it calls.
     pub(crate) is_split: bool,
+    /// Bytes matter more than time.
+    pub(crate) is_small: bool,
     pub actors: u8,
     pub vars: Vec<Var>,
     pub functions: Vec<Function>,
@@ -54,6 +56,8 @@ pub struct Var {
     pub width: Width,
     pub shape: Shape,
     pub(crate) speed: Speed,
+    /// It is a table whose shape holds bytes that stand for its values.
+    pub(crate) is_packed: bool,
     /// Whether anything that `main` reaches mentions it.
     pub is_used: bool,
 }
@@ -118,7 +122,8 @@ impl Program {
     }
 
     pub(crate) fn add_var(&mut self, name: String, width: Width, shape: Shape) -> VarId {
-        self.vars.push(Var { name, width, shape, speed: Speed::Normal, is_used: false });
+        let speed = Speed::Normal;
+        self.vars.push(Var { name, width, shape, speed, is_packed: false, is_used: false });
         self.vars.len() - 1
     }
 

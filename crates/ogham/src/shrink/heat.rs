@@ -11,6 +11,8 @@ use crate::machine::{Flow, Instruction};
 const FAST: f32 = 8.0;
 const NORMAL: f32 = 0.5;
 const COLD: f32 = 0.1;
+/// What is left of those in a program that has to be small.
+const THRIFT: f32 = 0.125;
 /// What a jump costs, as a share of the time of a call and its return.
 pub const JUMP: f32 = 0.4;
 /// How often a loop is taken to go round.
@@ -43,6 +45,7 @@ pub fn prices<I: Instruction>(program: &Program, speed: Speed, lines: &[Line<I>]
         }
         chance = if flow.stops() { 0.0 } else { chance };
     }
+    let thrift = if program.is_small { THRIFT } else { 1.0 };
     let (mut written_in, mut loop_end) = (speed, 0);
     let price = |((at, line), chance): ((usize, &Line<I>), f32)| {
         written_in = line.origin.0.map_or(written_in, |it| program.origins[it as usize].1);
@@ -52,7 +55,7 @@ pub fn prices<I: Instruction>(program: &Program, speed: Speed, lines: &[Line<I>]
             (_, Speed::Fast) => FAST,
             _ => NORMAL,
         };
-        price * chance * if at < loop_end { ROUNDS } else { 1.0 }
+        thrift * price * chance * if at < loop_end { ROUNDS } else { 1.0 }
     };
     lines.iter().enumerate().zip(chances).map(price).collect()
 }

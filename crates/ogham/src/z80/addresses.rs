@@ -123,6 +123,11 @@ impl Generator<'_> {
             self.point_iy(index);
             return AtIy(offset);
         }
+        if var.is_packed {
+            self.pick(place.var, index);
+            (0..byte).for_each(|_| self.op(Inc(Hl)));
+            return AtHl;
+        }
         let size = storage::size(var.width, Cpu::Z80);
         let is_in_page = storage::is_in_page(self.program, place.var, Cpu::Z80);
         // Within a page the low byte of the address wraps just as a byte index does.

@@ -195,6 +195,7 @@ impl Generator<'_> {
         if let (Some(second), Some(first)) = (high.place(), low.place())
             && self.is_far(first)
             && !self.is_field(first)
+            && !self.program.vars[first.var].is_packed
             && is_next_element(
                 first,
                 second,

@@ -18,6 +18,7 @@ mod function;
 mod liveness;
 mod lookups;
 mod peephole;
+mod picking;
 mod registers;
 mod reset;
 mod reuse;
@@ -38,7 +39,7 @@ use crate::known::Known;
 use crate::machine::Instruction as _;
 use crate::paging::Paging;
 use crate::storage::Locals;
-use crate::{flow, names, shrink};
+use crate::{flow, names, shrink, squeeze};
 use effects::Registers;
 use liveness::Callee;
 use registers::{Homes, PAIRS};
@@ -66,12 +67,20 @@ struct Generator<'a> {
     borrowed: Vec<Registers>,
 }
 
+pub fn generate_small(mut program: Program) -> Object {
+    program.is_small = true;
+    squeeze::squeeze(&mut program);
+    picking::declare(&mut program);
+    generate(&program)
+}
+
 pub fn generate(program: &Program) -> Object {
     let assembly = Callee { reads: 0, clobbers: effects::ALL & !effects::IX, answer: None };
     let mut callees = vec![assembly; program.functions.len()];
     program.function("ogham_reset").into_iter().for_each(|id| callees[id].clobbers = effects::ALL);
     let (paging, is_predicate) = (Paging::of(program), function::predicates(program));
-    let (mut routines, mut in_memory) = (Vec::new(), FxHashSet::default());
+    let mut routines = picking::routines(program, &paging, &mut callees);
+    let mut in_memory = FxHashSet::default();
     for id in flow::used_callers_first(program).into_iter().rev() {
         let function = &program.functions[id];
         in_memory.extend(function.parameters.iter().map(|&var| names::var(var)));

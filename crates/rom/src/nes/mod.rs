@@ -167,7 +167,8 @@ fn fit(
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    let rules = assembly::rules(compiled, Cpu::Mos6502, is_split);
+    let build = if is_split { assembly::Build::Split } else { assembly::Build::Whole };
+    let rules = assembly::rules(compiled, Cpu::Mos6502, build);
     let has_paging = crate::tables::has_paging(&compiled.game);
     let more_banks = if is_split { 3 } else { has_paging.into() };
     let mut banks =

@@ -4,6 +4,7 @@ use romancer_assembler::{Failure, Placed};
 
 use super::runs::{Needs, Plan};
 use super::{REGIONS, VIEWS_CODE};
+use crate::assembly::Build;
 
 /// About what the smallest game leaves free.
 const MOST_SPARE: usize = 15_000;
@@ -15,8 +16,10 @@ const LARGEST_GAPS: usize = 6000;
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub is_128k: bool,
-    /// The rules have a bank of their own, and far pictures are packed.
-    pub is_split: bool,
+    /// If the rules are split, far pictures are packed. If they are small, so are the lists of scenery.
+    pub build: Build,
+    /// Sprites are packed, and the renderer is the smallest that there is.
+    pub is_lean: bool,
     pub resort: Resort,
 }
 
@@ -30,21 +33,19 @@ pub enum Resort {
     Last,
 }
 
-/// The best first.
-pub fn layouts(needs_128k: Option<bool>) -> &'static [Layout] {
-    const ALL: [Layout; 4] = [
-        Layout { is_128k: false, is_split: false, resort: Resort::Uncached },
-        Layout { is_128k: true, is_split: false, resort: Resort::Cached },
-        Layout { is_128k: true, is_split: true, resort: Resort::Last },
-        // The rules' bank may be wanted for something else.
-        Layout { is_128k: true, is_split: false, resort: Resort::Uncached },
-    ];
-    match needs_128k {
-        None => &ALL,
-        Some(true) => &ALL[1..],
-        Some(false) => &[Layout { resort: Resort::Last, ..ALL[0] }],
-    }
-}
+/// Those for a 48K, from the quickest.
+pub const PLAIN: Layout =
+    Layout { is_128k: false, build: Build::Whole, is_lean: false, resort: Resort::Uncached };
+pub const SMALL: Layout = Layout { build: Build::Small, ..PLAIN };
+pub const LEAN: Layout = Layout { is_lean: true, resort: Resort::Last, ..SMALL };
+
+/// Those for a 128K, from the best.
+pub const BANKED: [Layout; 3] = [
+    Layout { is_128k: true, resort: Resort::Cached, ..PLAIN },
+    Layout { is_128k: true, build: Build::Split, resort: Resort::Last, ..PLAIN },
+    // The rules' bank may be wanted for something else.
+    Layout { is_128k: true, ..PLAIN },
+];
 
 /// What a try at fitting spends memory on. Spare memory holds further views of scenery, and then
 /// shifted copies of sprites, which draw in half the time. Some of it is in pieces too small to use,

@@ -3,6 +3,7 @@
 use romancer_stage::{Bitmap, Pixel};
 use rustc_hash::FxHashMap;
 
+use super::columns::Columns;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 use crate::sprite_set::SpriteSet;
@@ -104,6 +105,17 @@ impl Images {
         listing.words(labels);
         let frames = sprite_set.looks.iter().flat_map(|look| &look.frames);
         listing.constant("TALLEST_SPRITE", frames.map(|it| it.height).fold(1, i32::max));
+    }
+
+    /// As `write`, for a lean build. None has shifted copies.
+    pub fn write_packed(&self, listing: &mut Listing) -> usize {
+        let mut columns = Columns::default();
+        for (number, ((bitmap, purpose), name)) in self.images.iter().zip(&self.names).enumerate() {
+            listing.topics.begin(Purpose::Sprites, name);
+            listing.section("tables", format_args!("image_{number}"));
+            columns.write(bitmap, *purpose != Use::Icon, listing);
+        }
+        Self::default().write(0, listing)
     }
 
     /// Shifts as many sprites as the allowance covers. Gives what they took.

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod claims;
+mod columns;
 mod containers;
 mod far;
 mod fitting;
@@ -12,6 +13,7 @@ mod pace;
 mod packing;
 mod panel;
 mod pictures;
+mod places;
 mod runs;
 mod slices;
 mod sound;
@@ -29,7 +31,7 @@ use romancer_base::{Sources, Stock};
 use romancer_game::Game;
 use romancer_hardware::{Cpu, Target};
 
-use crate::assembly::{self, Listing};
+use crate::assembly::{self, Build, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal, Topics};
 use crate::{Compiled, Rom, Symbol, vista};
 use far::Far;
@@ -49,6 +51,8 @@ const RAM: usize = 0x10000 - 0x5B00;
 const VIEWS_CODE: usize = 1000;
 /// About the most that packing a cartridge slowly saves.
 const SLOW_PACKING_GAIN: usize = 200;
+/// A game that misses a 48K by no more than this is squeezed into one, whether or not it asks.
+const NEAR_MISS: usize = 1000;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
 
@@ -65,6 +69,10 @@ const VISTA: vista::Form = vista::Form {
 
 pub fn is_128k(rom: &Rom) -> bool {
     rom.value(Symbol::Is128k) == 1
+}
+
+pub fn is_lean(rom: &Rom) -> bool {
+    rom.value(Symbol::IsLean) == 1
 }
 
 /// Just above the BASIC loader and its stack.
@@ -84,8 +92,8 @@ fn stage_frames(game: &Game, fetching: usize) -> usize {
 
 struct Linker<'a> {
     compiled: &'a Compiled,
-    /// Whole and split, each made when it is first wanted.
-    rules: [OnceCell<assembly::Rules>; 2],
+    /// For each `Build`, made when it is first wanted.
+    rules: [OnceCell<assembly::Rules>; 3],
     /// The data that is the same in every attempt.
     data: Listing,
     scenery: Needs,
@@ -100,7 +108,17 @@ pub(super) fn link(
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    link_sparing(compiled, usize::MAX, stock, sources)
+    link_by(Linker::fit_best, compiled, usize::MAX, (stock, sources))
+}
+
+/// As a game is linked that would not otherwise fit a 48K, with at most so many bytes for speed.
+pub fn link_lean(
+    compiled: &Compiled,
+    most_spare: usize,
+    stock: &Stock,
+    sources: &mut Sources,
+) -> Result<Rom, Refusal> {
+    link_by(|it, sources| it.fit(fitting::LEAN, sources), compiled, most_spare, (stock, sources))
 }
 
 /// As [`cartridge`], but a game that is only a little too large makes do with one view of
@@ -115,7 +133,7 @@ pub fn fit_cartridge(
         if is_128k(rom) || needed > 0x4000 + VIEWS_CODE {
             return Err(needed);
         }
-        let spare = link_sparing(compiled, 0, stock, sources).map_err(|_| needed)?;
+        let spare = link_by(Linker::fit_best, compiled, 0, (stock, sources)).map_err(|_| needed)?;
         cartridge(&spare, stock).or_else(|needed| match needed - 0x4000 {
             ..=SLOW_PACKING_GAIN => containers::pack_cartridge(&spare, stock, false),
             _ => Err(needed),
@@ -123,11 +141,11 @@ pub fn fit_cartridge(
     })
 }
 
-fn link_sparing(
-    compiled: &Compiled,
+fn link_by<'a>(
+    fit: fn(&mut Linker<'a>, &mut Sources) -> Attempt,
+    compiled: &'a Compiled,
     most_spare: usize,
-    stock: &Stock,
-    sources: &mut Sources,
+    (stock, sources): (&'a Stock, &mut Sources),
 ) -> Result<Rom, Refusal> {
     let (game, mut data) = (&compiled.game, Listing::default());
     data.topics.begin(Purpose::Sounds, "pitches");
@@ -148,7 +166,7 @@ fn link_sparing(
     let claims = claims::places(compiled, &scenery);
     let rules = Default::default();
     let mut linker = Linker { compiled, rules, data, scenery, claims, most_spare, stock };
-    let (linked, topics) = linker.fit_best(sources);
+    let (linked, topics) = fit(&mut linker, sources);
     let regions = linked.as_ref().unwrap_or_else(|failure| &failure.placed).regions.iter();
     let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
     let kinds = [
@@ -171,15 +189,16 @@ type Attempt = (Result<Program, Failure>, Topics);
 impl Linker<'_> {
     /// Gives the first layout that fits, or else the failure that the author is to be told of.
     fn fit_best(&mut self, sources: &mut Sources) -> Attempt {
+        let needs_128k = self.compiled.game.options.needs_128k;
+        let on_48k = (needs_128k != Some(true)).then(|| self.fit_48k(sources));
+        if let Some(attempt) = on_48k.filter(|it| it.0.is_ok() || needs_128k.is_some()) {
+            return attempt;
+        }
         let (mut attempt, mut is_told) = ((Err(Failure::default()), Topics::default()), false);
-        for &layout in fitting::layouts(self.compiled.game.options.needs_128k) {
-            self.scenery.is_art_packed = layout.is_split;
+        for layout in fitting::BANKED {
+            self.scenery.is_art_packed = layout.build == Build::Split;
             let (linked, topics) = self.fit(layout, sources);
-            let is_final = match &linked {
-                Ok(_) => true,
-                Err(failure) => layout.is_128k && !is_told && failure.unplaced.is_empty(),
-            };
-            if is_final {
+            if linked.as_ref().err().is_none_or(|it| !is_told && it.unplaced.is_empty()) {
                 return (linked, topics);
             } else if !is_told {
                 (attempt, is_told) = ((linked, topics), layout.resort == Resort::Last);
@@ -188,16 +207,48 @@ impl Linker<'_> {
         attempt
     }
 
+    /// Squeezing a game slows it. That is better than scrolling with one view, but unless the author
+    /// has asked for a 48K, it is worse than a 128K.
+    fn fit_48k(&self, sources: &mut Sources) -> Attempt {
+        let plain = self.fit(fitting::PLAIN, sources);
+        let is_wanted = self.compiled.game.options.needs_128k.is_some();
+        let is_settled = match &plain.0 {
+            Ok(program) => self.most_spare == 0 || self.scrolls_evenly(program),
+            Err(failure) if failure.unplaced.is_empty() => true,
+            Err(failure) => !is_wanted && failure.unplaced_bytes() > NEAR_MISS,
+        };
+        if is_settled {
+            return plain;
+        }
+        let small = self.fit(fitting::SMALL, sources);
+        if small.0.as_ref().is_ok_and(|program| self.scrolls_evenly(program)) {
+            return small;
+        }
+        let lean = self.fit(fitting::LEAN, sources);
+        let is_better = lean.0.as_ref().is_ok_and(|program| self.scrolls_evenly(program));
+        let mut attempts = [plain, small].into_iter().filter(|it| !is_better && it.0.is_ok());
+        attempts.next().unwrap_or(lean)
+    }
+
+    /// Whether every room that scrolls has two views at least.
+    fn scrolls_evenly(&self, program: &Program) -> bool {
+        let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
+        let plan = self.scenery.plan(spare.into());
+        self.scenery.stages.iter().all(|need| !need.can_scroll || plan.views(need) > 1)
+    }
+
     fn fit(&self, layout: Layout, sources: &mut Sources) -> Attempt {
         let buffers = buffer::sizes(self.compiled);
         let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
-        let rules = self.rules[usize::from(layout.is_split)]
-            .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.is_split));
+        let rules = self.rules[layout.build as usize]
+            .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.build));
+        let files =
+            FILES.map(|name| if layout.is_lean && name == "blit" { "columns" } else { name });
         let whose = (self.compiled, Target::Spectrum);
         loop {
             let (mut listing, copies) = self.listing(&outlay);
             listing.is_last_try = outlay.is_last(copies);
-            let linked = listing.link(whose, &FILES, rules, self.stock, sources);
+            let linked = listing.link(whose, &files, rules, self.stock, sources);
             let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
             if !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies))) {
                 return (linked, listing.topics);
@@ -208,7 +259,8 @@ impl Linker<'_> {
     /// Also gives what shifted copies take.
     fn listing(&self, outlay: &Outlay<'_>) -> (Listing, usize) {
         let Outlay { allowance, ref plan, has_far_views, has_near_view, buffer, .. } = *outlay;
-        let Layout { is_128k, is_split, .. } = outlay.layout;
+        let Layout { is_128k, build, is_lean, .. } = outlay.layout;
+        let (is_split, is_small) = (build == Build::Split, build == Build::Small);
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
         let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance));
@@ -219,9 +271,13 @@ impl Linker<'_> {
             &mut data,
         );
         plan.write(has_near_view, &mut data);
-        stages::write(compiled, &self.scenery.slices, far.as_mut(), &mut data);
+        stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
         panel::write(compiled, &mut images, is_128k, &mut data);
-        let spent = images.write(allowance, &mut data);
+        let spent = if is_lean {
+            images.write_packed(&mut data)
+        } else {
+            images.write(allowance, &mut data)
+        };
         let pages = data.text_pages(compiled, "bulk");
         data.section("tables", "text_pages");
         data.words(
@@ -230,16 +286,29 @@ impl Linker<'_> {
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
         let fetched = far.map_or(0, |far| far.write(compiled, is_split, &mut data));
-        let mut listing =
-            Listing::new(compiled, stage_frames(game, fetched) + plan.shared_frames());
+        let mut listing = Listing::new(
+            compiled,
+            stage_frames(game, fetched) + plan.shared_frames() + usize::from(is_small),
+        );
         listing.constants([
             ("LOAD_ADDRESS", above_loader(is_128k)),
             ("IS_128K", is_128k.into()),
             ("IS_SPLIT", is_split.into()),
+            ("IS_SMALL", is_small.into()),
+            ("IS_LEAN", is_lean.into()),
             ("HAS_FAR_VIEWS", has_far_views.into()),
             ("BUFFER_BYTES", buffer as u16),
             ("IS_TIGHT", (spent == 0).into()),
-            ("OBJECTS_A_FRAME", if is_128k || game.mind_parts.brains { 4 } else { 6 }),
+            (
+                "OBJECTS_A_FRAME",
+                if is_small {
+                    3
+                } else if is_128k || game.mind_parts.brains {
+                    4
+                } else {
+                    6
+                },
+            ),
         ]);
         listing.append(&data);
         (listing, spent)

@@ -9,6 +9,7 @@ use romancer_stage::{Art, Bitmap, Piece, Pixel, banner, horizons, shell};
 use rustc_hash::FxHashMap;
 
 use super::far::Far;
+use super::places::{self, Kind, Place};
 use super::slices::Slices;
 use crate::Compiled;
 use crate::assembly::Listing;
@@ -31,10 +32,12 @@ struct Placements<'a> {
     lines: Vec<String>,
 }
 
+fn flags(piece: Piece) -> i32 {
+    i32::from(matches!(piece.art, Art::Side(.., Wall::Right))) << IS_FROM_RIGHT
+}
+
 fn placement(piece: Piece, image: &str) -> String {
-    let flags = i32::from(matches!(piece.art, Art::Side(.., Wall::Right))) << IS_FROM_RIGHT;
-    let x = X_BIAS + piece.x;
-    format!(" dw {image},{}\n db {}", flags << 8 | x, piece.line)
+    format!(" dw {image},{}\n db {}", flags(piece) << 8 | (X_BIAS + piece.x), piece.line)
 }
 
 /// What `romancer size` charges it to.
@@ -51,13 +54,42 @@ fn owner(game: &Game, art: Art) -> (Purpose, String) {
 }
 
 impl Placements<'_> {
-    fn at_hand(&mut self, piece: Piece) -> String {
-        let bytes = self.slices.bytes(piece.art);
+    fn number_of_art(&mut self, art: Art) -> usize {
+        let bytes = self.slices.bytes(art);
         let number = self.arts.iter().position(|it| it.0 == bytes).unwrap_or(self.arts.len());
         if number == self.arts.len() {
-            self.arts.push((bytes, piece.art));
+            self.arts.push((bytes, art));
         }
-        placement(piece, &format!("image_of_scenery_{number}"))
+        number
+    }
+
+    fn at_hand(&mut self, piece: Piece) -> String {
+        placement(piece, &format!("image_of_scenery_{}", self.number_of_art(piece.art)))
+    }
+
+    /// Writes the first so many lists as the shells, and the rest as the stages.
+    fn write_packed(&mut self, lists: &[&Vec<Piece>], shells: usize, listing: &mut Listing) {
+        let mut numbers = FxHashMap::default();
+        let mut place = |piece: &Piece| {
+            let art = *numbers.entry(piece.art).or_insert_with(|| self.number_of_art(piece.art));
+            let kind = Kind {
+                image: format!("image_of_scenery_{art}"),
+                line: piece.line,
+                flags: flags(*piece) as usize,
+                family: (!matches!(piece.art, Art::Feature(_))).then_some(art),
+            };
+            Place { kind, x: (X_BIAS + piece.x) as usize & !1 }
+        };
+        let lists = lists.iter().map(|pieces| pieces.iter().map(&mut place).collect());
+        let packed = places::pack(&Vec::from_iter(lists));
+        listing.constant("KIND_BITS", packed.kind_bits);
+        listing.section("tables", "shells");
+        listing.bytes(packed.lists[..shells].concat());
+        listing.section("tables", "stages");
+        listing.bytes(packed.lists[shells..].concat());
+        listing.section("tables", "places_across");
+        listing.words(packed.choices);
+        self.lines = packed.kinds;
     }
 
     fn send_far(&mut self, pieces: &[Piece], far: &mut Far) {
@@ -102,6 +134,7 @@ pub fn write(
     compiled: &Compiled,
     slices: &Slices,
     mut far: Option<&mut Far>,
+    is_small: bool,
     listing: &mut Listing,
 ) {
     let (game, numbers) = (&compiled.game, FxHashMap::default());
@@ -117,7 +150,10 @@ pub fn write(
         ("shells", Vec::from_iter(&shells)),
         ("stages", stages.iter().map(|it| &it.pieces).collect()),
     ];
-    for (name, lists) in lists {
+    if is_small {
+        placements.write_packed(&[&lists[0].1[..], &lists[1].1].concat(), shells.len(), listing);
+    }
+    for (name, lists) in lists.into_iter().filter(|_| !is_small) {
         if let Some(far) = &mut far {
             lists.into_iter().for_each(|pieces| placements.send_far(pieces, far));
             continue;

@@ -1,0 +1,393 @@
+; Sprites in a lean build, which keeps them packed and draws them without any table.
+;
+; An image is its width in columns, its height, a bit for each column that is to be mirrored, and the
+; address of each column. Images share their columns. A column is a mask and an ink for each line,
+; from the bottom up, where those differ from the line below. Before each four lines is a byte with
+; a bit for each, which is set if it is there.
+;
+; A job is its top line, its first column's place in BOXES plus half its shift, and its image.
+JOB_BYTES   = 4
+NO_JOB      = 255
+
+; The column in hand has a word for each line, turned right by its shift: the ink and then the mask.
+        section fast, page
+                ds 2
+unpacked:       ds 2 * TALLEST_SPRITE
+        section fast
+; Its bytes, until it has been unpacked.
+packed_column:  ds 2
+; The sprite's top line, and the one after its last.
+sprite_lines:   ds 2
+sprite_shift:   ds 1
+; The pixels that its shift leaves in their own column.
+staying_bits:   ds 1
+; Bit 7 is the column's own.
+mirror_bits:    ds 1
+
+; queue_image: add the job that draws an image, if any of it is in the window.
+; In:       DE = image; BC = x
+; Out:      Z if none is; or B, C = the places in BOXES of its first column and the one after,
+;           E = its top line and D = its height
+; Clobbers: A, F, HL
+        section quick
+queue_image:
+        ld   hl,(minus_camera)
+        add  hl,bc
+        ld   a,l
+        xor  h
+        and  $F8
+        xor  h
+        rept 3
+        rrca
+        endr
+        ld   b,a                    ; the first column, perhaps negative
+        ld   a,l
+        rra
+        and  3
+        ld   c,a
+        add  a,255
+        ld   a,(de)
+        adc  a,b
+        ld   h,a
+        dec  a
+        jp   m,.none
+        ld   a,b
+        cp   COLUMNS
+        jp   p,.none
+        add  a,a
+        add  a,a
+        ld   b,a
+        or   c
+        ld   c,a
+        ld   a,h
+        cp   COLUMNS
+        jr   c,.ended
+        ld   a,COLUMNS
+.ended: add  a,a
+        add  a,a
+        push af
+        ld   hl,(sprite_jobs_end)
+        ld   a,(put_sprite_top)
+        put  a
+        put  c
+        put  e
+        put  d
+        ld   (sprite_jobs_end),hl
+        ex   de,hl
+        inc  hl
+        ld   d,(hl)
+        ld   e,a
+        bit  7,b
+        jr   z,.begun
+        ld   b,0
+.begun: pop  af
+        ld   c,a
+        ret
+.none:  xor  a
+        ret
+
+; draw_sprites: carry out the jobs, as far as they are within the boxes.
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section quick
+draw_sprites:
+        ld   hl,(sprite_jobs_end)
+        ld   (hl),NO_JOB
+        ld   hl,sprite_jobs
+.again: ld   a,(hl)
+        cp   NO_JOB
+        ret  z
+        charge 320
+        ld   b,a
+        inc  hl
+        ld   c,(hl)
+        inc  hl
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        inc  hl
+        push hl
+        ex   de,hl
+        ld   e,b
+        ld   b,(hl)
+        inc  hl
+        add  a,(hl)
+        ld   d,a
+        ld   (sprite_lines),de
+        inc  hl
+        ld   a,(hl)
+        ld   (mirror_bits),a
+        ld   a,c
+        and  3
+        ld   e,a
+        xor  c
+        ld   c,a
+        ld   a,e
+        add  a,a
+        ld   (sprite_shift),a
+        ld   a,255
+.spill: ld   (staying_bits),a
+        srl  a
+        srl  a
+        dec  e
+        jp   p,.spill
+.column:
+        inc  hl
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        ld   (packed_column),de
+        push hl
+        ld   hl,mirror_bits
+        rrc  (hl)
+        ld   a,(staying_bits)
+        push bc
+        call merge_column
+        pop  bc
+        rept BOX_BYTES
+        inc  c
+        endr
+        ld   a,(staying_bits)
+        xor  255
+        push bc
+        call nz,merge_column
+        pop  bc
+        pop  hl
+        djnz .column
+        pop  hl
+        jr   .again
+
+; merge_column: draw some pixels of the column in hand, if they are in a box.
+; In:       A = which pixels; C = the box's place in BOXES, if that is in the window
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section quick
+merge_column:
+        bit  7,c
+        ret  nz
+        ld   (.pixels+1),a          ; self-modifying, here and below
+        ld   l,c
+        charge 256
+        ld   h,hi(BOXES)
+        ld   de,(sprite_lines)
+        ld   c,e
+        ld   a,(hl)
+        cp   d
+        jr   nc,.ended
+        ld   d,a
+.ended: inc  l
+        ld   a,(hl)
+        cp   e
+        jr   c,.begun
+        ld   e,a
+.begun: ld   a,d
+        sub  e
+        ret  z
+        ret  c
+        push af
+        ld   a,e
+        find_line
+        ld   (.target+1),hl
+        ld   a,e
+        sub  c
+        add  a,a
+        add  a,lo(unpacked)
+        ld   (.source+1),a
+        ld   hl,(packed_column)
+        ld   a,h
+        or   a
+        call nz,unpack_column
+        pop  af
+        ld   d,a
+        ld   c,a
+        ld   b,0
+        add  iy,bc
+        srl  c
+        add  iy,bc
+        srl  c
+        add  iy,bc
+        ld   b,d
+.pixels:
+        ld   c,0
+        ld   (saved_sp),sp
+.source:
+        ld   hl,unpacked
+        read_from_hl
+.target:
+        ld   hl,0
+        db   $3E                    ; `ld a,n`, to skip the next
+.line:  pop  de
+        ld   a,(hl)
+        xor  e
+        and  d
+        and  c
+        xor  (hl)
+        ld   (hl),a
+        inc  l
+        djnz .line
+        ld   sp,(saved_sp)
+        ret
+
+; unpack_column: unpack the column in hand.
+; In:       HL = its bytes
+; Out:      IY, with the time added
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section quick, page
+unpack_column:
+        exx
+        ld   de,64 / TIME_UNIT      ; for each byte
+        ld   bc,288 / TIME_UNIT     ; for four lines
+        ld   hl,(sprite_shift)
+        ld   a,(mirror_bits)
+        rla
+        ld   a,7
+        jr   c,.turned
+        add  a,.turns - .mirror
+        jr   .aimed
+.turned:
+        sub  l
+        dec  a
+        ld   (.turn+1),a            ; self-modifying, as is the next
+        ld   e,160 / TIME_UNIT
+        ld   a,l
+.aimed: sub  l
+        ld   (.way+1),a
+        exx
+        xor  a
+        ld   (packed_column+1),a
+        ld   de,(sprite_lines)
+        ld   a,d
+        sub  e
+        ld   b,a
+        add  a,a
+        add  a,lo(unpacked)
+        ld   ixl,a
+        ld   ixh,hi(unpacked)
+        ld   (saved_sp),sp
+        ld   sp,ix
+        ld   ixh,hi(.line)
+        ld   de,0
+.more:  exx
+        add  iy,bc
+        exx
+        ld   c,(hl)
+        inc  hl
+        scf
+        rl   c
+        jr   .told
+.masked:
+        ld   d,a
+        jr   .ink
+.inked: ld   e,a
+        push de
+        djnz .line
+        jr   .done
+.line:  sla  c
+        jr   z,.more
+.told:  jr   c,.new_mask
+.ink:   sla  c
+        jr   c,.new_ink
+        push de
+        djnz .line
+.done:  ld   sp,(saved_sp)
+        ret
+
+.new_mask:
+        ld   ixl,lo(.masked)
+        jr   .fetch
+.new_ink:
+        ld   ixl,lo(.inked)
+.fetch: ld   a,(hl)
+        inc  hl
+        exx
+        add  iy,de
+.way:   jr   $
+; Swapping neighbours, and then pairs, mirrors it but for a turn.
+.mirror:
+        irp  kept, $AA, $66
+        ld   l,a
+        rept 2 + 2 * (kept == $66)
+        rrca
+        endr
+        xor  l
+        and  kept
+        xor  l
+        endr
+.turn:  jr   $
+.turns: rept 7
+        rrca
+        endr
+        exx
+        jp   (ix)
+
+; unpack_icon: unpack an image's ink into `icon`. A picture may be in hand, so this shares nothing.
+; In:       HL = the image, which is no larger than that
+; Clobbers: AF, BC, DE, HL, AF'
+        section cold
+unpack_icon:
+        ld   b,(hl)
+        inc  hl
+        ld   c,(hl)
+        inc  hl
+        ld   a,b
+        rept 3
+        add  a,a
+        endr
+        or   1 << IS_ONLY_ICON
+        ld   de,icon
+        ld   (de),a
+        inc  de
+        ld   a,c
+        ld   (de),a
+        ld   a,(hl)
+.column:
+        rra
+        ex   af,af'
+        push bc
+        inc  hl
+        ld   a,(hl)
+        inc  hl
+        push hl
+        ld   h,(hl)
+        ld   l,a
+        ld   b,0
+        ex   de,hl
+        add  hl,bc
+        ex   de,hl
+        push de
+        ld   b,c
+        ld   c,$80
+        xor  a
+.line:  sla  c
+        jr   nz,.told
+        ld   c,(hl)
+        inc  hl
+        rl   c
+.told:  jr   nc,.ink
+        inc  hl
+.ink:   sla  c
+        jr   nc,.put
+        ex   af,af'
+        push af
+        ld   a,(hl)
+        inc  hl
+        jr   nc,.plain
+        push bc
+        ld   c,1
+.bit:   rra
+        rl   c
+        jr   nc,.bit
+        ld   a,c
+        pop  bc
+.plain: ex   af,af'
+        pop  af
+        ex   af,af'
+.put:   ld   (de),a
+        dec  de
+        djnz .line
+        pop  de
+        pop  hl
+        pop  bc
+        ex   af,af'
+        djnz .column
+        ret
