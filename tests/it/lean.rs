@@ -27,7 +27,7 @@ fn bytes(rom: &Rom, purposes: &[Purpose]) -> usize {
 /// The Spectrum's late ticks and skipped pictures, and all its ticks.
 fn pace(built: &Built) -> [usize; 3] {
     let rig = built.lockstep();
-    let timing = rig.sessions[0].timing();
+    let timing = &rig.sessions[0].timing;
     [timing.late_ticks, timing.skipped_pictures, rig.ticks()]
 }
 
