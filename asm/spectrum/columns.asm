@@ -1,13 +1,9 @@
-; Sprites in a lean build, which keeps them packed and draws them without any table.
+; Drawing sprites that are kept packed, in place of blit.asm. The jobs are a lean build's.
 ;
-; An image is its width in columns, its height, a bit for each column that is to be mirrored, and the
+; An image is its width in pixels, its height, a bit for each column that is to be mirrored, and the
 ; address of each column. Images share their columns. A column is a mask and an ink for each line,
 ; from the bottom up, where those differ from the line below. Before each four lines is a byte with
 ; a bit for each, which is set if it is there.
-;
-; A job is its top line, its first column's place in BOXES plus half its shift, and its image.
-JOB_BYTES   = 4
-NO_JOB      = 255
 
 ; The column in hand has a word for each line, turned right by its shift: the ink and then the mask.
         section fast, page
@@ -24,83 +20,37 @@ staying_bits:   ds 1
 ; Bit 7 is the column's own.
 mirror_bits:    ds 1
 
-; queue_image: add the job that draws an image, if any of it is in the window.
-; In:       DE = image; BC = x
-; Out:      Z if none is; or B, C = the places in BOXES of its first column and the one after,
-;           E = its top line and D = its height
-; Clobbers: A, F, HL
-        section quick
-queue_image:
-        ld   hl,(minus_camera)
-        add  hl,bc
-        ld   a,l
-        xor  h
-        and  $F8
-        xor  h
-        rept 3
-        rrca
-        endr
-        ld   b,a                    ; the first column, perhaps negative
-        ld   a,l
-        rra
-        and  3
-        ld   c,a
-        add  a,255
-        ld   a,(de)
-        adc  a,b
-        ld   h,a
-        dec  a
-        jp   m,.none
-        ld   a,b
-        cp   COLUMNS
-        jp   p,.none
-        add  a,a
-        add  a,a
-        ld   b,a
-        or   c
-        ld   c,a
-        ld   a,h
-        cp   COLUMNS
-        jr   c,.ended
-        ld   a,COLUMNS
-.ended: add  a,a
-        add  a,a
-        push af
-        ld   hl,(sprite_jobs_end)
-        ld   a,(put_sprite_top)
-        put  a
-        put  c
-        put  e
-        put  d
-        ld   (sprite_jobs_end),hl
-        ex   de,hl
-        inc  hl
-        ld   d,(hl)
-        ld   e,a
-        bit  7,b
-        jr   z,.begun
-        ld   b,0
-.begun: pop  af
-        ld   c,a
-        ret
-.none:  xor  a
-        ret
-
 ; draw_sprites: carry out the jobs, as far as they are within the boxes.
 ; Out:      IY, with the time added
 ; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
         section quick
 draw_sprites:
         ld   hl,(sprite_jobs_end)
-        ld   (hl),NO_JOB
+        ld   (hl),1 << IS_LAST_JOB
         ld   hl,sprite_jobs
 .again: ld   a,(hl)
-        cp   NO_JOB
-        ret  z
+        bit  IS_LAST_JOB,a
+        ret  nz
+        and  6
+        ld   (sprite_shift),a
+        ld   e,a
+        ld   a,255
+.spill: ld   (staying_bits),a
+        srl  a
+        dec  e
+        jp   p,.spill
         charge 320
-        ld   b,a
+        inc  hl
+        ld   b,(hl)
         inc  hl
         ld   c,(hl)
+        inc  hl
+        ld   e,(hl)
+        inc  hl
+        ld   a,(hl)
+        add  a,e
+        ld   d,a
+        ld   (sprite_lines),de
         inc  hl
         ld   e,(hl)
         inc  hl
@@ -108,29 +58,8 @@ draw_sprites:
         inc  hl
         push hl
         ex   de,hl
-        ld   e,b
-        ld   b,(hl)
-        inc  hl
-        add  a,(hl)
-        ld   d,a
-        ld   (sprite_lines),de
-        inc  hl
         ld   a,(hl)
         ld   (mirror_bits),a
-        ld   a,c
-        and  3
-        ld   e,a
-        xor  c
-        ld   c,a
-        ld   a,e
-        add  a,a
-        ld   (sprite_shift),a
-        ld   a,255
-.spill: ld   (staying_bits),a
-        srl  a
-        srl  a
-        dec  e
-        jp   p,.spill
 .column:
         inc  hl
         ld   e,(hl)
@@ -149,24 +78,33 @@ draw_sprites:
         endr
         ld   a,(staying_bits)
         xor  255
+        ld   e,c
+        jr   z,.spilt
         push bc
-        call nz,merge_column
+        call merge_column
         pop  bc
-        pop  hl
-        djnz .column
+        ld   a,c
+        add  a,BOX_BYTES            ; the job has a column more than the image
+        ld   e,a
+.spilt: pop  hl
+        ld   a,e
+        cp   b
+        jr   nz,.column
         pop  hl
         jr   .again
 
 ; merge_column: draw some pixels of the column in hand, if they are in a box.
-; In:       A = which pixels; C = the box's place in BOXES, if that is in the window
+; In:       A = which pixels; C = the box's place, if that is in the window
 ; Out:      IY, with the time added
 ; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
         section quick
 merge_column:
-        bit  7,c
-        ret  nz
-        ld   (.pixels+1),a          ; self-modifying, here and below
         ld   l,c
+        dec  l
+        dec  l
+        assert FIRST_PLACE == 2
+        ret  m
+        ld   (.pixels+1),a          ; self-modifying, here and below
         charge 256
         ld   h,hi(BOXES)
         ld   de,(sprite_lines)
@@ -186,7 +124,8 @@ merge_column:
         ret  c
         push af
         ld   a,e
-        find_line
+        inc  l
+        find_box_line
         ld   (.target+1),hl
         ld   a,e
         sub  c
@@ -325,13 +264,13 @@ unpack_column:
 ; Clobbers: AF, BC, DE, HL, AF'
         section cold
 unpack_icon:
-        ld   b,(hl)
+        ld   a,(hl)
         inc  hl
         ld   c,(hl)
         inc  hl
-        ld   a,b
+        ld   b,a
         rept 3
-        add  a,a
+        srl  b
         endr
         or   1 << IS_ONLY_ICON
         ld   de,icon

@@ -99,7 +99,7 @@ clear_panel:
 
 ICON_BYTES  = 2 + 32
         section vars
-; On the 128K and in a lean build, a copy of the one being drawn.
+; On the 128K and where sprites are packed, a copy of the one being drawn.
 icon:           ds ICON_BYTES
 
 ; put_icon: draw a sprite of up to 16x16, centred from top to bottom, in two cells by two.
@@ -129,14 +129,14 @@ icon:           ds ICON_BYTES
         pop  de
         ld   hl,icon
         endif
-        if   IS_LEAN
+        if   IS_PACKED
         push de
         call unpack_icon
         pop  de
         ld   hl,icon
         endif
         ld   a,(hl)
-        if   !IS_LEAN
+        if   !IS_PACKED
         ld   bc,$23AE               ; `xor (hl)`, `inc hl`
         bit  IS_ONLY_ICON,a
         jr   z,.planes
@@ -171,7 +171,7 @@ icon:           ds ICON_BYTES
         jr   nc,.store
         ld   a,(hl)
         inc  hl
-        if   !IS_LEAN
+        if   !IS_PACKED
 .black: xor  (hl)
         inc  hl
         endif

@@ -1,7 +1,7 @@
 //! What a build says of the rooms in which the Spectrum will skip pictures.
 
 use romancer_hardware::Target;
-use romancer_rom::spectrum::{self, Cure, SlowRoom};
+use romancer_rom::spectrum::{self, Cure, SlowRoom, Squeeze};
 use romancer_rom::{Compiled, Rom};
 
 const MOST_LISTED: usize = 5;
@@ -20,6 +20,14 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
         return Vec::new();
     };
     let (game, mut notes) = (&compiled.game, Vec::new());
+    notes.extend(spectrum::squeeze(rom).map(|squeeze| {
+        let what = match squeeze {
+            Squeeze::SmallCode => "its rules are compiled for size, and are a little slower",
+            Squeeze::LeanRenderer => "it has the lean renderer, which is slower",
+            Squeeze::PackedSprites => "its sprites are packed, and are slow to draw",
+        };
+        format!("To make room on the 48K, {what}.")
+    }));
     let (mut uncached, mut most_bytes) = (Vec::new(), 0);
     for SlowRoom { room, around, cure } in spectrum::slow_rooms(compiled, rom) {
         let name = &game.rooms[room].name;

@@ -1,10 +1,11 @@
-//! The build that squeezes a game into a 48K: small code, packed tables and packed sprites.
+//! The builds that squeeze a game into a 48K.
 
 use romancer::stock;
 use romancer_formats::Files;
 use romancer_hardware::Target;
-use romancer_rom::memory::Purpose;
-use romancer_rom::{Rom, spectrum};
+use romancer_rom::Rom;
+use romancer_rom::memory::{Item, Purpose};
+use romancer_rom::spectrum::{self, Squeeze};
 
 use crate::fixture::{self, Built, build, edit};
 use crate::kit::hall::Hall;
@@ -12,10 +13,10 @@ use crate::realm::Realm;
 use crate::support::seeds;
 
 /// With so many bytes for further views of scenery.
-pub fn lean(files: &Files, spare: usize) -> Built {
+pub fn squeezed(files: &Files, how: (Squeeze, usize)) -> Built {
     let mut built = build(files);
     built.roms[0] =
-        spectrum::link_lean(&built.compiled, spare, stock(), &mut built.sources).unwrap();
+        spectrum::link_squeezed(&built.compiled, how, stock(), &mut built.sources).unwrap();
     built
 }
 
@@ -51,26 +52,30 @@ fn packed_sprites_are_drawn_as_they_were_given() {
         rows += &format!("thing{number},plain,art{number},take\n");
         places += &format!("{{ name = 'thing{number}', at = [{}, 24] }},", 42 + 62 * number);
     }
-    let built = lean(
+    let built = squeezed(
         &fixture::files(&format!(
             "== gfx/art.hex\n{sheet}== objects.csv\nobject,state,graphic,flags\n{rows}
 == rooms.toml\n[hall]\nsections = 14\nobjects = [{places}]\n== play\nhold right 110\ntake thing1"
         )),
-        usize::MAX,
+        (Squeeze::PackedSprites, 3500),
     );
-    assert!(spectrum::is_lean(&built.roms[0]));
+    assert_eq!(spectrum::squeeze(&built.roms[0]), Some(Squeeze::PackedSprites));
     assert_eq!(pace(&built)[0], 0);
 }
 
 #[test]
 #[ignore = "slow"]
-fn the_short_games_play_the_same_when_lean() {
-    let hall = Hall { has_magic: true, ..Hall::new(1, 2) }.files();
-    for files in [fixture::spells(), fixture::ferry(), hall] {
-        let (plain, built) = (build(&files), lean(&files, 3500));
-        assert_eq!(pace(&built)[0], 0);
+fn the_short_games_play_the_same_however_they_are_squeezed() {
+    let hall = Hall { has_magic: true, crossings: 1, ..Hall::new(1, 2) }.files();
+    for (files, squeeze) in [
+        (fixture::spells(), Squeeze::PackedSprites),
+        (fixture::ferry(), Squeeze::LeanRenderer),
+        (hall, Squeeze::SmallCode),
+    ] {
+        let (plain, built) = (build(&files), squeezed(&files, (squeeze, 3500)));
+        assert_eq!(pace(&built)[0], 0, "{squeeze:?}");
         let [before, after] = [&plain, &built].map(|it| bytes(&it.roms[0], &[Purpose::Sprites]));
-        assert!(after < before * 2 / 3, "{before} to {after}");
+        assert!(squeeze != Squeeze::PackedSprites || after < before * 2 / 3, "{before} to {after}");
     }
 }
 
@@ -78,32 +83,39 @@ fn the_short_games_play_the_same_when_lean() {
 #[ignore = "slow"]
 fn minds_runs_on_a_48k() {
     let mut files = fixture::minds();
-    edit(&mut files, "game.toml", |text| format!("spectrum = 48\n{text}"));
+    edit(&mut files, "game.toml", |text| text.replace("spectrum = 128", "spectrum = 48"));
     assert_eq!(pace(&build(&files))[0], 0);
 }
 
-/// The player's own sprite and what a room takes to show are counted as the engine's.
+/// The stock player and spells are counted as the engine's, and so is what a room takes to show.
 #[test]
 #[ignore = "slow"]
 fn spells_saves_and_thinking_leave_12k_for_the_author() {
-    let realm = Realm { rooms: 25, locks: 0, creatures: 5, ..Realm::avalon(0) };
-    let mut files = realm.files();
-    edit(&mut files, "rooms.toml", |text| text.replace("features = [", "features = []\n# ["));
-    let rom = &lean(&files, 0).roms[Target::Spectrum as usize];
-    let free = rom.memory[0].size - rom.memory[0].used();
-    assert!(free >= 12 * 1024, "{free}");
+    let files = Realm { rooms: 25, locks: 0, creatures: 5, ..Realm::avalon(0) }.files();
+    let ram =
+        &squeezed(&files, (Squeeze::PackedSprites, 0)).roms[Target::Spectrum as usize].memory[0];
+    let stock = ["wizard", "shadow", "servant", "shimmer", "burst", "bolt", "lists of frames"];
+    let is_own = |item: &&Item| match item.purpose {
+        Purpose::Sprites => !stock.contains(&&*item.name),
+        Purpose::Rooms => ["places of scenery", "rooms and doors"].contains(&&*item.name),
+        Purpose::Objects => true,
+        _ => false,
+    };
+    let own: usize = ram.items.iter().filter(is_own).map(|item| item.bytes).sum();
+    let left = ram.size - ram.used() + own;
+    assert!(left >= 12 * 1024, "{left}: {:#?}", ram.items);
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_game_that_asks_for_a_48k_is_squeezed_until_it_shows_every_other_picture() {
     for seed in seeds(1) {
-        let mut files = Realm { rooms: 25, locks: 3, creatures: 5, ..Realm::avalon(seed) }.files();
+        let mut files = Realm { rooms: 60, locks: 8, creatures: 5, ..Realm::avalon(seed) }.files();
         edit(&mut files, "play", |_| "enter r1\nenter r2\ntake key0\nwait 50".into());
         let built = build(&files);
         let [late, skipped, ticks] = pace(&built);
         assert!(
-            spectrum::is_lean(&built.roms[0]) && late == 0 && 2 * skipped <= ticks,
+            spectrum::squeeze(&built.roms[0]).is_some() && late == 0 && 2 * skipped <= ticks,
             "{skipped}"
         );
     }

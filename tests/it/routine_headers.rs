@@ -6,16 +6,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use romancer_emulator::Stop;
 use romancer_hardware::{Buttons, Target};
 use romancer_play::power_on;
-use romancer_rom::Beacon;
+use romancer_rom::spectrum::{self, Squeeze};
+use romancer_rom::{Beacon, Rom};
 
 use crate::fixture::{self, Built, build, edit};
 use crate::kit::hall::Hall;
 use crate::support::{cases, frames_of};
 
 /// The registers that each routine with a header may change.
-fn headers(target: Target) -> BTreeMap<String, BTreeSet<String>> {
+fn headers(rom: &Rom) -> BTreeMap<String, BTreeSet<String>> {
     let mut headers = BTreeMap::new();
-    for path in cases(&format!("asm/{}", target.name()), "") {
+    let is_packed =
+        rom.target == Target::Spectrum && spectrum::squeeze(rom) == Some(Squeeze::PackedSprites);
+    let unlinked = if is_packed { "blit.asm" } else { "columns.asm" };
+    let paths = cases(&format!("asm/{}", rom.target.name()), "");
+    for path in paths.into_iter().filter(|path| !path.ends_with(unlinked)) {
         let text = std::fs::read_to_string(path).unwrap();
         let lines: Vec<_> = text.lines().collect();
         for comment in lines.chunk_by(|a, b| a.starts_with(';') == b.starts_with(';')) {
@@ -77,10 +82,10 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
             format!("{{ like = 'slab', at = [{}, {}, {}] }},", it / 2 * 20, it % 2 * 47, 79 - it % 2 * 79)
         })),
     )));
-    let lean = crate::lean::lean(&fixture::mouse(), 3000);
+    let lean = crate::lean::squeezed(&fixture::mouse(), (Squeeze::PackedSprites, 3000));
     let musical = build(&crate::music::busy_game(0, 48));
     for target in Target::ALL {
-        let mut watcher = Watcher { headers: headers(target), ..Watcher::default() };
+        let mut watcher = Watcher::default();
         watcher.play(&mouse, target, &frames_of(&mouse.record(target))[..900]);
         watcher.play(&spells, target, &frames_of(&(spells.record(target) + "700 -")));
         watcher.play(&spells, target, &frames_of(&format!("120 -\n2 up\n{}60 -", keys.concat())));
@@ -106,6 +111,7 @@ struct Watcher {
 impl Watcher {
     fn play(&mut self, built: &Built, target: Target, frames: &[Buttons]) {
         let rom = &built.roms[target as usize];
+        self.headers = headers(rom);
         let entries: BTreeMap<_, _> =
             self.headers.keys().filter_map(|name| Some((rom.program.place(name)?, name))).collect();
         self.linked.extend(entries.values().map(|name| name.to_string()));

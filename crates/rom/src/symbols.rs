@@ -10,10 +10,12 @@ pub enum Symbol {
     Deadline,
     BeginPlay,
     CentreCamera,
-    /// These five are the Spectrum's.
+    /// These are the Spectrum's.
     Start,
     Is128k,
+    IsSmall,
     IsLean,
+    IsPacked,
     /// The bytes that go on further views of scenery.
     SceneryBytes,
     /// The byte that says how many ticks the window is behind the game.
@@ -36,6 +38,8 @@ impl Symbol {
             Self::Start => "start",
             Self::Is128k => "IS_128K",
             Self::IsLean => "IS_LEAN",
+            Self::IsSmall => "IS_SMALL",
+            Self::IsPacked => "IS_PACKED",
             Self::SceneryBytes => "SCENERY_BYTES",
             Self::PictureAge => "picture_age",
             Self::Banks => "BANKS",

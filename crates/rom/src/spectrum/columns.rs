@@ -43,7 +43,7 @@ impl Columns {
             new.extend((number == count).then_some((number, bytes)));
             labels.push(format!("packed_column_{number}"));
         }
-        listing.bytes([bitmap.width / 8, bitmap.height, mirror_bits]);
+        listing.bytes([bitmap.width, bitmap.height, mirror_bits]);
         listing.words(labels);
         for (number, bytes) in new {
             listing.section("tables", format_args!("packed_column_{number}"));

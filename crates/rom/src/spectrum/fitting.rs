@@ -18,9 +18,17 @@ pub struct Layout {
     pub is_128k: bool,
     /// If the rules are split, far pictures are packed. If they are small, so are the lists of scenery.
     pub build: Build,
-    /// Sprites are packed, and the renderer is the smallest that there is.
-    pub is_lean: bool,
+    pub renderer: Renderer,
     pub resort: Resort,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Renderer {
+    Quick,
+    /// It has no tables, no unrolled loops and no shifted copies.
+    Lean,
+    /// As that, and sprites are unpacked as they are drawn.
+    Packed,
 }
 
 /// How far a layout may go to fit.
@@ -33,11 +41,17 @@ pub enum Resort {
     Last,
 }
 
-/// Those for a 48K, from the quickest.
-pub const PLAIN: Layout =
-    Layout { is_128k: false, build: Build::Whole, is_lean: false, resort: Resort::Uncached };
-pub const SMALL: Layout = Layout { build: Build::Small, ..PLAIN };
-pub const LEAN: Layout = Layout { is_lean: true, resort: Resort::Last, ..SMALL };
+pub const PLAIN: Layout = Layout {
+    is_128k: false,
+    build: Build::Whole,
+    renderer: Renderer::Quick,
+    resort: Resort::Uncached,
+};
+const SMALL: Layout = Layout { build: Build::Small, ..PLAIN };
+const LEAN: Layout = Layout { renderer: Renderer::Lean, ..SMALL };
+const PACKED: Layout = Layout { renderer: Renderer::Packed, resort: Resort::Last, ..SMALL };
+/// The slower layouts for a 48K, each with the most views that it is worth having for.
+pub const SQUEEZES: [(Layout, usize); 3] = [(SMALL, 4), (LEAN, 4), (PACKED, 2)];
 
 /// Those for a 128K, from the best.
 pub const BANKED: [Layout; 3] = [

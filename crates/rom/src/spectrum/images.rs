@@ -107,7 +107,7 @@ impl Images {
         listing.constant("TALLEST_SPRITE", frames.map(|it| it.height).fold(1, i32::max));
     }
 
-    /// As `write`, for a lean build. None has shifted copies.
+    /// As `write`, but packed. None has shifted copies.
     pub fn write_packed(&self, listing: &mut Listing) -> usize {
         let mut columns = Columns::default();
         for (number, ((bitmap, purpose), name)) in self.images.iter().zip(&self.names).enumerate() {

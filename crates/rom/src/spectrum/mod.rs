@@ -35,7 +35,7 @@ use crate::assembly::{self, Build, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal, Topics};
 use crate::{Compiled, Rom, Symbol, vista};
 use far::Far;
-use fitting::{Layout, Outlay, Resort, Shortage};
+use fitting::{Layout, Outlay, Renderer, Resort, Shortage};
 use images::Images;
 use runs::Needs;
 
@@ -71,8 +71,21 @@ pub fn is_128k(rom: &Rom) -> bool {
     rom.value(Symbol::Is128k) == 1
 }
 
-pub fn is_lean(rom: &Rom) -> bool {
-    rom.value(Symbol::IsLean) == 1
+/// How far a game has been squeezed to fit a 48K. Each step has those before it, and is slower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Squeeze {
+    SmallCode,
+    LeanRenderer,
+    PackedSprites,
+}
+
+pub fn squeeze(rom: &Rom) -> Option<Squeeze> {
+    let steps = [
+        (Symbol::IsPacked, Squeeze::PackedSprites),
+        (Symbol::IsLean, Squeeze::LeanRenderer),
+        (Symbol::IsSmall, Squeeze::SmallCode),
+    ];
+    steps.into_iter().find(|step| rom.value(step.0) == 1).map(|step| step.1)
 }
 
 /// Just above the BASIC loader and its stack.
@@ -111,14 +124,15 @@ pub(super) fn link(
     link_by(Linker::fit_best, compiled, usize::MAX, (stock, sources))
 }
 
-/// As a game is linked that would not otherwise fit a 48K, with at most so many bytes for speed.
-pub fn link_lean(
+/// Whether or not it needs that, and with at most so many bytes for speed.
+pub fn link_squeezed(
     compiled: &Compiled,
-    most_spare: usize,
+    (squeeze, most_spare): (Squeeze, usize),
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    link_by(|it, sources| it.fit(fitting::LEAN, sources), compiled, most_spare, (stock, sources))
+    let layout = fitting::SQUEEZES[squeeze as usize].0;
+    link_by(|it, sources| it.fit(layout, sources), compiled, most_spare, (stock, sources))
 }
 
 /// As [`cartridge`], but a game that is only a little too large makes do with one view of
@@ -142,7 +156,7 @@ pub fn fit_cartridge(
 }
 
 fn link_by<'a>(
-    fit: fn(&mut Linker<'a>, &mut Sources) -> Attempt,
+    fit: impl FnOnce(&mut Linker<'a>, &mut Sources) -> Attempt,
     compiled: &'a Compiled,
     most_spare: usize,
     (stock, sources): (&'a Stock, &mut Sources),
@@ -196,7 +210,6 @@ impl Linker<'_> {
         }
         let (mut attempt, mut is_told) = ((Err(Failure::default()), Topics::default()), false);
         for layout in fitting::BANKED {
-            self.scenery.is_art_packed = layout.build == Build::Split;
             let (linked, topics) = self.fit(layout, sources);
             if linked.as_ref().err().is_none_or(|it| !is_told && it.unplaced.is_empty()) {
                 return (linked, topics);
@@ -207,43 +220,48 @@ impl Linker<'_> {
         attempt
     }
 
-    /// Squeezing a game slows it. That is better than scrolling with one view, but unless the author
-    /// has asked for a 48K, it is worse than a 128K.
-    fn fit_48k(&self, sources: &mut Sources) -> Attempt {
-        let plain = self.fit(fitting::PLAIN, sources);
+    /// A slower layout is taken if it has more views of the scenery. But unless the author has asked
+    /// for a 48K, a game that would need much squeezing is better on a 128K.
+    fn fit_48k(&mut self, sources: &mut Sources) -> Attempt {
+        let mut best = self.fit(fitting::PLAIN, sources);
         let is_wanted = self.compiled.game.options.needs_128k.is_some();
-        let is_settled = match &plain.0 {
-            Ok(program) => self.most_spare == 0 || self.scrolls_evenly(program),
+        let is_settled = match &best.0 {
+            Ok(_) => self.most_spare == 0,
             Err(failure) if failure.unplaced.is_empty() => true,
             Err(failure) => !is_wanted && failure.unplaced_bytes() > NEAR_MISS,
         };
-        if is_settled {
-            return plain;
+        let mut views = self.fewest_views(&best);
+        for (layout, most_views) in fitting::SQUEEZES.into_iter().filter(|_| !is_settled) {
+            if views < most_views {
+                let attempt = self.fit(layout, sources);
+                let now = self.fewest_views(&attempt);
+                if now > views || views == 0 {
+                    (best, views) = (attempt, now);
+                }
+            }
         }
-        let small = self.fit(fitting::SMALL, sources);
-        if small.0.as_ref().is_ok_and(|program| self.scrolls_evenly(program)) {
-            return small;
-        }
-        let lean = self.fit(fitting::LEAN, sources);
-        let is_better = lean.0.as_ref().is_ok_and(|program| self.scrolls_evenly(program));
-        let mut attempts = [plain, small].into_iter().filter(|it| !is_better && it.0.is_ok());
-        attempts.next().unwrap_or(lean)
+        best
     }
 
-    /// Whether every room that scrolls has two views at least.
-    fn scrolls_evenly(&self, program: &Program) -> bool {
+    /// Those of any room that scrolls, in the last attempt. It has none if it does not fit.
+    fn fewest_views(&self, (linked, _): &Attempt) -> usize {
+        let Ok(program) = linked else { return 0 };
         let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
         let plan = self.scenery.plan(spare.into());
-        self.scenery.stages.iter().all(|need| !need.can_scroll || plan.views(need) > 1)
+        let scrolling = self.scenery.stages.iter().filter(|need| need.can_scroll);
+        scrolling.map(|need| plan.views(need)).min().unwrap_or(4)
     }
 
-    fn fit(&self, layout: Layout, sources: &mut Sources) -> Attempt {
+    fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {
+        self.scenery.is_art_packed = layout.build == Build::Split;
+        self.scenery.is_lean = layout.renderer != Renderer::Quick;
         let buffers = buffer::sizes(self.compiled);
         let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
         let rules = self.rules[layout.build as usize]
             .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.build));
-        let files =
-            FILES.map(|name| if layout.is_lean && name == "blit" { "columns" } else { name });
+        let files = FILES.map(|name| {
+            if layout.renderer == Renderer::Packed && name == "blit" { "columns" } else { name }
+        });
         let whose = (self.compiled, Target::Spectrum);
         loop {
             let (mut listing, copies) = self.listing(&outlay);
@@ -259,7 +277,9 @@ impl Linker<'_> {
     /// Also gives what shifted copies take.
     fn listing(&self, outlay: &Outlay<'_>) -> (Listing, usize) {
         let Outlay { allowance, ref plan, has_far_views, has_near_view, buffer, .. } = *outlay;
-        let Layout { is_128k, build, is_lean, .. } = outlay.layout;
+        let Layout { is_128k, build, renderer, .. } = outlay.layout;
+        let is_packed = renderer == Renderer::Packed;
+        let allowance = if renderer == Renderer::Quick { allowance } else { 0 };
         let (is_split, is_small) = (build == Build::Split, build == Build::Small);
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
@@ -273,7 +293,7 @@ impl Linker<'_> {
         plan.write(has_near_view, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
         panel::write(compiled, &mut images, is_128k, &mut data);
-        let spent = if is_lean {
+        let spent = if is_packed {
             images.write_packed(&mut data)
         } else {
             images.write(allowance, &mut data)
@@ -295,7 +315,7 @@ impl Linker<'_> {
             ("IS_128K", is_128k.into()),
             ("IS_SPLIT", is_split.into()),
             ("IS_SMALL", is_small.into()),
-            ("IS_LEAN", is_lean.into()),
+            ("IS_PACKED", is_packed.into()),
             ("HAS_FAR_VIEWS", has_far_views.into()),
             ("BUFFER_BYTES", buffer as u16),
             ("IS_TIGHT", (spent == 0).into()),

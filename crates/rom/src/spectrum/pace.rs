@@ -93,7 +93,7 @@ pub fn slow_rooms(compiled: &Compiled, rom: &Rom) -> Vec<SlowRoom> {
     for (id, object) in game.objects.iter_enumerated().filter(|(_, it)| it.door.is_none()) {
         residents[object.room.0].push(id);
     }
-    let needs = Needs::of(compiled);
+    let needs = Needs { is_lean: rom.value(Symbol::IsLean) == 1, ..Needs::of(compiled) };
     let plan = needs.plan(rom.value(Symbol::SceneryBytes).into());
     let rooms = game.rooms.keys().zip(&needs.stages).zip(&residents);
     let verdicts = rooms.filter_map(|((room, need), objects)| {
