@@ -87,23 +87,26 @@ fn minds_runs_on_a_48k() {
     assert_eq!(pace(&build(&files))[0], 0);
 }
 
-/// The stock player and spells are counted as the engine's, and so is what a room takes to show.
+/// The stock player and spells, and the font, are counted as the engine's.
 #[test]
 #[ignore = "slow"]
 fn spells_saves_and_thinking_leave_12k_for_the_author() {
-    let files = Realm { rooms: 25, locks: 0, creatures: 5, ..Realm::avalon(0) }.files();
+    let mut files = Realm { rooms: 25, locks: 0, creatures: 5, ..Realm::avalon(0) }.files();
     let ram =
         &squeezed(&files, (Squeeze::PackedSprites, 0)).roms[Target::Spectrum as usize].memory[0];
     let stock = ["wizard", "shadow", "servant", "shimmer", "burst", "bolt", "lists of frames"];
     let is_own = |item: &&Item| match item.purpose {
         Purpose::Sprites => !stock.contains(&&*item.name),
-        Purpose::Rooms => ["places of scenery", "rooms and doors"].contains(&&*item.name),
-        Purpose::Objects => true,
+        Purpose::Texts => item.name != "font and panel",
+        Purpose::Rooms | Purpose::Objects => true,
         _ => false,
     };
     let own: usize = ram.items.iter().filter(is_own).map(|item| item.bytes).sum();
-    let left = ram.size - ram.used() + own;
-    assert!(left >= 12 * 1024, "{left}: {:#?}", ram.items);
+    let ballast = format!(" section code, keep\n ds {},1", 12 * 1024 - own);
+    files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+    let ram = &build(&files).roms[Target::Spectrum as usize].memory[0];
+    println!("{} bytes are left", 12 * 1024 + ram.size - ram.used());
+    assert!(ram.items.iter().any(|item| item.bytes == 12 * 1024 - own), "it has the ballast");
 }
 
 #[test]

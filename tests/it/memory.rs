@@ -48,7 +48,7 @@ fn hoarding(bytes: usize) -> Files {
     edit(&mut files, "objects.csv", |text| {
         text.replace("graphic,", "graphic,movement,").replace("art,", "art,hoard,")
     });
-    let values = String::from_iter((0..100).map(|value| format!("{value},")));
+    let values = String::from_iter((0..100).map(|value| format!("{},", value * 37 % 100)));
     let tables = (0..bytes / 100).map(|n| format!("const T{n}: [u8] = [{values}]\n"));
     let uses = (0..bytes / 100).map(|n| format!("at = T{n}[at]\n"));
     let mind = format!(
@@ -128,7 +128,8 @@ fn an_overflow_lists_the_largest_things_and_what_to_do() {
 fn what_a_room_must_fetch_is_charged_to_its_sprites() {
     let frame = |number: u8| format!("frame\n{}\n", format!("${number:02X} ").repeat(6 * 64));
     let frames = String::from_iter((1..=32).map(frame));
-    let files = fixture::with_sprite(&format!("sprite art 48x64\n{frames}"));
+    let mut files = fixture::with_sprite(&format!("sprite art 48x64\n{frames}"));
+    edit(&mut files, "game.toml", |text| format!("spectrum = 128\n{text}"));
     let Err(refusal) = link(&files, Target::Spectrum) else { panic!("it fits") };
     let largest = &refusal.memory[0].items[0];
     assert_eq!((largest.purpose, &*largest.name), (Purpose::Sprites, "art"));

@@ -7,6 +7,8 @@ use crate::{Compiled, saves};
 const PAGE: usize = 256;
 /// About as much as can be shown between two passings of the beam.
 const USUAL: usize = 8 * PAGE;
+/// The player, a door and three or four creatures. A lean renderer could not keep up with more.
+const LEAN: usize = 5 * PAGE;
 /// What start-up needs.
 const LEAST: usize = 4 * PAGE;
 /// A box never ends on the buffer's last byte.
@@ -29,9 +31,9 @@ fn wanted(compiled: &Compiled) -> usize {
 }
 
 /// With memory to spare, with little, and with none. Each holds a saved game.
-pub fn sizes(compiled: &Compiled) -> [usize; 3] {
+pub fn sizes(compiled: &Compiled, is_lean: bool) -> [usize; 3] {
     let (game, wanted) = (&compiled.game, wanted(compiled));
     let least = LEAST.max(if game.options.save { saves::longest(game) } else { 0 });
-    [wanted.clamp(USUAL, MOST), USUAL, wanted.min(USUAL)]
+    [wanted.clamp(USUAL, MOST), USUAL, wanted.min(if is_lean { LEAN } else { USUAL })]
         .map(|size| size.max(least).next_multiple_of(PAGE))
 }

@@ -112,11 +112,12 @@ impl Shortage {
 
 impl<'a> Outlay<'a> {
     /// The ways to save memory, from the one that is missed least. Each says whether it did anything.
-    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 6] = [
+    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 7] = [
         Self::drop_copies_for_ram,
         Self::cut_far_views,
         Self::drop_copies,
         Self::use_usual_buffer,
+        Self::use_lean_buffer,
         Self::cut_near_views,
         Self::use_least_buffer,
     ];
@@ -212,6 +213,10 @@ impl<'a> Outlay<'a> {
             self.allowance = before - self.plan.spare_bytes();
         }
         applies
+    }
+
+    fn use_lean_buffer(&mut self, shortage: &Shortage) -> bool {
+        self.layout.renderer != Renderer::Quick && self.use_least_buffer(shortage)
     }
 
     fn use_least_buffer(&mut self, _: &Shortage) -> bool {

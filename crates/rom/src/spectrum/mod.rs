@@ -255,7 +255,7 @@ impl Linker<'_> {
     fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {
         self.scenery.is_art_packed = layout.build == Build::Split;
         self.scenery.is_lean = layout.renderer != Renderer::Quick;
-        let buffers = buffer::sizes(self.compiled);
+        let buffers = buffer::sizes(self.compiled, self.scenery.is_lean);
         let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
         let rules = self.rules[layout.build as usize]
             .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.build));
