@@ -40,8 +40,10 @@ pub use names::SHARED;
 pub use options::{Layer, Options};
 pub use storage::{Datum, read_datum, write_datum};
 
+use std::sync::Arc;
+
 use romancer_assembler::typed::Object;
-use romancer_base::{Diagnostic, FileId, Sources, Span};
+use romancer_base::{Diagnostic, FileId, Key, Memo, Sources, Span};
 use romancer_hardware::Cpu;
 
 use paging::{Paging, Residence};
@@ -84,9 +86,7 @@ fn lower(
     let largest = sizes.clone().max().map(|(_, start)| start);
     limits::TEXT.check(sizes.map(|(bytes, _)| bytes).sum(), largest)?;
     let mut errors = Vec::new();
-    let parse = |&(file, layer): &(FileId, Layer)| {
-        (parser::parse(&sources.text(file), file, &mut errors), layer)
-    };
+    let parse = |&(file, layer): &(FileId, Layer)| (parse(file, sources, &mut errors), layer);
     let modules: Vec<_> = [prelude].iter().chain(modules).map(parse).collect();
     if !errors.is_empty() {
         return Err(errors);
@@ -94,6 +94,20 @@ fn lower(
     let (mut program, minds) = check::check(&modules, options)?;
     let last_mind = minds.last().map(|&mind| program.functions[mind].span);
     invert::invert(&mut program, &minds, last_mind).map(|()| (program, last_mind))
+}
+
+/// The stock modules are the same in every build, so each is parsed once.
+fn parse(file: FileId, sources: &Sources, errors: &mut Vec<Diagnostic>) -> Arc<Vec<ast::Item>> {
+    static PARSED: Memo<Option<Arc<Vec<ast::Item>>>> = Memo::new(200);
+    let text = sources.text(file);
+    let known = sources.is_stock(file).then(|| {
+        PARSED.get(Key::of((file, &text)), || {
+            let mut errors = Vec::new();
+            let items = parser::parse(&text, file, &mut errors);
+            errors.is_empty().then(|| Arc::new(items))
+        })
+    });
+    known.and_then(|it| (*it).clone()).unwrap_or_else(|| parser::parse(&text, file, errors).into())
 }
 
 /// The program as machine code, for the groups `code`, `cold`, `tables`, `fast`, `vars` and

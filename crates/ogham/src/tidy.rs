@@ -1,11 +1,14 @@
 //! Makes each function smaller and quicker, and finds what the program uses.
 
 use fixedbitset::FixedBitSet;
+use romancer_base::{Key, Memo};
 use rustc_hash::FxHashSet;
 
 use crate::flow::{self, Liveness};
 use crate::inline::inline_calls;
-use crate::ir::{Expr, GAME, ME, Operation, Place, Program, Shape, Stmt, VarId};
+use crate::ir::{
+    Expr, GAME, ME, MOST_REMEMBERED, Operation, Place, Program, Setting, Shape, Stmt, VarId,
+};
 use crate::possible::drop_the_impossible;
 use crate::propagate::{Context, propagate};
 
@@ -42,6 +45,17 @@ pub fn tidy(program: &mut Program) {
 }
 
 fn simplify(program: &mut Program, id: usize, changes: &[Option<FixedBitSet>]) {
+    static SIMPLIFIED: Memo<(Option<Vec<Stmt>>, usize)> = Memo::new(MOST_REMEMBERED);
+    let theirs = Vec::from_iter(program.functions[id].callees().map(|callee| &changes[callee]));
+    let key = Key::of((Setting(program, id), program.labels, theirs));
+    let known = SIMPLIFIED.get(key, || {
+        simplify_afresh(program, id, changes);
+        (program.functions[id].body.take(), program.labels)
+    });
+    (program.functions[id].body, program.labels) = (*known).clone();
+}
+
+fn simplify_afresh(program: &mut Program, id: usize, changes: &[Option<FixedBitSet>]) {
     let callees = Vec::from_iter(program.functions[id].callees());
     let parameters = callees.into_iter().flat_map(|callee| &program.functions[callee].parameters);
     let parameters: FxHashSet<VarId> = parameters.copied().collect();

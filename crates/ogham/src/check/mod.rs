@@ -10,6 +10,7 @@ mod statements;
 mod types;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use romancer_base::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -101,7 +102,7 @@ struct Checker {
 
 /// Gives the program, and the function of each mind that was asked for.
 pub fn check(
-    modules: &[(Vec<Item>, Layer)],
+    modules: &[(Arc<Vec<Item>>, Layer)],
     options: &Options<'_>,
 ) -> Result<(Program, Vec<FunctionId>), Vec<Diagnostic>> {
     let mut checker = Checker {

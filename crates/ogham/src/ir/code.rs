@@ -5,7 +5,11 @@ use super::{FunctionId, ME, VarId, Width};
 pub type Label = usize;
 
 /// The statement in the source that some code was made for, if any.
-#[derive(Clone, Copy, Debug, Default, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq, Hash)]
+#[expect(
+    clippy::derived_hash_with_manual_eq,
+    reason = "only a memo hashes it, and must tell them apart"
+)]
 pub struct Origin(pub Option<u32>);
 
 impl PartialEq for Origin {
@@ -15,7 +19,7 @@ impl PartialEq for Origin {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Stmt {
     Set(Place, Expr),
     /// Hands the next statement's callee its last argument, which it reads as [`Operation::Result`].
@@ -35,7 +39,7 @@ pub enum Stmt {
 }
 
 /// A moment in the life of a `when`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Watch {
     /// From now on, the test at this label is made before the mind carries on.
     Arm(Label),
@@ -50,7 +54,7 @@ pub enum Watch {
     Resume,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Test {
     Equal,
     NotEqual,
@@ -59,13 +63,13 @@ pub enum Test {
 }
 
 /// A variable, with the index of an array's element or the actor whose field it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub var: VarId,
     pub index: Option<Box<Expr>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expr {
     pub width: Width,
     pub kind: Operation,
@@ -73,7 +77,7 @@ pub struct Expr {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Const(u16),
     Load(Place),
@@ -83,7 +87,7 @@ pub enum Operation {
     Binary(Binary, Box<Expr>, Box<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     ZeroExtend,
     SignExtend,
@@ -97,7 +101,7 @@ pub enum Unary {
     NextActor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Add,
     Subtract,

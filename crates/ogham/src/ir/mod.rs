@@ -3,11 +3,13 @@
 //! Every variable has a fixed home. A caller sets its callee's parameters and then calls.
 
 mod code;
+mod setting;
 mod walk;
 
 use romancer_base::Span;
 
 pub(crate) use code::{Binary, Expr, Label, Operation, Origin, Place, Stmt, Test, Unary, Watch};
+pub(crate) use setting::{MOST_REMEMBERED, Setting};
 
 pub type VarId = usize;
 pub type FunctionId = usize;

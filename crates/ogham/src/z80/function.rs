@@ -1,15 +1,19 @@
 //! Makes the best code for one function.
 
 use romancer_assembler::typed::z80::Condition;
+use romancer_base::{Key, Memo};
 
 use super::effects::{self, Registers};
 use super::liveness::{Callee, Context, Liveness};
 use super::registers::{Allocator, Homes};
 use super::{Generator, Line, choices, peephole, reuse, spills};
 use crate::code::Step;
-use crate::ir::{Expr, Function, FunctionId, Operation, Program, Speed, Stmt, Test, Width};
+use crate::ir::{
+    Expr, Function, FunctionId, MOST_REMEMBERED, Operation, Program, Setting, Speed, Stmt, Test,
+    Width,
+};
 use crate::machine::Flow;
-use crate::{flow, shrink};
+use crate::{flow, shrink, storage};
 
 /// Each round of improvement can uncover more.
 const MOST_ROUNDS: usize = 4;
@@ -39,8 +43,20 @@ pub fn predicates(program: &Program) -> Vec<bool> {
     is_predicate
 }
 
-/// A predicate answers with whichever condition makes it smallest.
 pub fn compile(
+    program: &Program,
+    id: FunctionId,
+    is_predicate: bool,
+    callees: &[Callee],
+) -> (Vec<Line>, Callee) {
+    static COMPILED: Memo<(Vec<Line>, Callee)> = Memo::new(MOST_REMEMBERED);
+    let theirs = Vec::from_iter(program.functions[id].callees().map(|callee| callees[callee]));
+    let key = Key::of((Setting(program, id), is_predicate, theirs, storage::record_size(program)));
+    (*COMPILED.get(key, || compile_afresh(program, id, is_predicate, callees))).clone()
+}
+
+/// A predicate answers with whichever condition makes it smallest.
+fn compile_afresh(
     program: &Program,
     id: FunctionId,
     is_predicate: bool,

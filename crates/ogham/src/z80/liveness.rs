@@ -18,7 +18,7 @@ use crate::{flow, names, storage};
 pub type Set = u128;
 
 /// What its callers need to know of a function.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Callee {
     pub reads: Registers,
     pub clobbers: Registers,
