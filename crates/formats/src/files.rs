@@ -100,7 +100,10 @@ impl Files {
         let endings =
             endings.iter().filter_map(toml::Value::as_table).flat_map(toml::Table::values);
         let pictures = pictures.iter().chain(endings).filter_map(toml::Value::as_table);
-        let rooms = self.parsed("rooms.toml").unwrap_or_default();
+        // It is long, and few games have the key, which could also be written with escapes.
+        let text = self.0.get("rooms.toml").map(|bytes| decode(bytes).to_ascii_lowercase());
+        let text = text.filter(|it| it.contains("backdrop") || it.contains('\\'));
+        let rooms = text.and_then(|_| self.parsed("rooms.toml")).unwrap_or_default();
         let backdrops = rooms.values().filter_map(|room| value_of(room.as_table()?, "backdrop"));
         let paths = pictures.flat_map(toml::Table::values).chain(&heights).chain(backdrops);
         paths_inside(paths).filter(|path| is_drawing(path)).collect()

@@ -30,9 +30,10 @@ pub fn reword(fault: &mut Diagnostic, compiled: &Compiled, target: Target) {
     for text in fault.help.iter_mut().chain([&mut fault.message]) {
         *text = text.replace(&format!("`{GAME}"), "`");
     }
-    let mut effects = compiled.engine.effects();
+    let missing =
+        fault.message.strip_prefix('`').and_then(|it| it.strip_suffix("` is not defined"));
     if let Some((name, function)) =
-        effects.find(|it| fault.message == format!("`{}` is not defined", it.0))
+        missing.and_then(|name| compiled.engine.effects().find(|it| it.0 == name))
     {
         let leave = if target == Target::Nes { "rts" } else { "ret" };
         fault.message = format!("there is no routine `{name}` for the {target}");

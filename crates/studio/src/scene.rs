@@ -21,8 +21,8 @@ fn place(at: Position) -> Place {
 
 /// A digit for each pixel: clear, black, shade or ink.
 fn pixels(bitmap: &Bitmap) -> String {
-    let places = (0..bitmap.height).flat_map(|y| (0..bitmap.width).map(move |x| (x, y)));
-    places.map(|(x, y)| char::from(b'0' + bitmap.get(x, y) as u8)).collect()
+    let pixels = (0..bitmap.height).flat_map(|y| bitmap.line(y));
+    pixels.map(|&pixel| char::from(b'0' + pixel as u8)).collect()
 }
 
 fn sprite(graphic: &Graphic) -> messages::Sprite {

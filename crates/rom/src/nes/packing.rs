@@ -14,12 +14,12 @@ pub fn pack(map: &[u8]) -> Vec<u8> {
 }
 
 fn pack_with(period: usize, map: &[u8]) -> Vec<u8> {
-    let repeats = |from: usize| {
-        (from..map.len())
-            .take(LONGEST_RUN)
-            .take_while(|&at| at >= period && map[at] == map[at - period])
-            .count()
-    };
+    // How many bytes from each place on are the same as those a period before.
+    let mut runs = vec![0; map.len() + 1];
+    for at in (period..map.len()).rev() {
+        runs[at] = if map[at] == map[at - period] { runs[at + 1] + 1 } else { 0 };
+    }
+    let repeats = |from: usize| runs[from].min(LONGEST_RUN);
     let (mut packed, mut at) = (vec![period as u8], 0);
     while at < map.len() {
         let literals = (at..map.len()).take(LONGEST_RUN).take_while(|&at| repeats(at) < 3).count();
