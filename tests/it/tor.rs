@@ -1,5 +1,6 @@
 //! The long example. Its scripts take so long that only the walkthrough is played in lockstep.
 
+use romancer_base::Sources;
 use romancer_hardware::Target;
 
 use crate::command_line::{contents, passes_its_tests};
@@ -7,6 +8,21 @@ use crate::fixture::{self, build};
 use crate::kit::costs::timing;
 use crate::machines::changes_room_in_time;
 use crate::support::root;
+
+#[test]
+fn no_two_neighbours_have_the_same_walls_on_either_machine() {
+    let compiled = fixture::compile(&fixture::tor(), &mut Sources::default());
+    let (game, scenery) = (&compiled.game, &compiled.scenery);
+    let on_nes = Vec::from_iter(game.rooms.keys().map(|room| compiled.painting(room).palettes[0]));
+    for (room, sides) in game.doorways().into_iter_enumerated() {
+        for other in sides.iter().filter_map(|side| side.leads_to) {
+            let (here, there) = (&scenery[room], &scenery[other]);
+            let differs = here.colour != there.colour && on_nes[room.0] != on_nes[other.0];
+            let names = [room, other].map(|it| &game.rooms[it].name);
+            assert!(here.theme != there.theme || differs, "{names:?}");
+        }
+    }
+}
 
 #[test]
 #[ignore = "slow"]
