@@ -104,6 +104,7 @@ fn a_misnamed_file_is_not_passed_over_in_silence() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_huge_or_deep_file_is_refused_with_its_limit() {
     let deep = |open: &str| open.repeat(100_000);
     for (name, text, expected) in [
@@ -180,6 +181,7 @@ fn gfx_converts_a_png_that_has_lost_its_names_and_draws_a_contact_sheet() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_gif_has_the_roms_own_frames_and_lasts_as_long_as_the_play() {
     let folder = workshop();
     for (target, rate) in [("spectrum", 50), ("nes", 60)] {

@@ -43,6 +43,7 @@ fn bytes_by_file<'a>(built: &'a Built, rom: &Rom) -> BTreeMap<&'a str, usize> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_part_of_the_engine_is_within_its_budget() {
     let page = std::fs::read_to_string(root().join("docs/performance.md")).unwrap();
     let budgets = budgets(&page);

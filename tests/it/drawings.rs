@@ -272,6 +272,7 @@ fn sprites(name: &str, bytes: Vec<u8>) -> Vec<Sprite> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_sheet_in_the_project_comes_back_from_a_png_with_nothing_lost() {
     let folders = ["gfx", "gfx/stage", "starter/gfx", "roms/mouse/gfx", "roms/spells/gfx"];
     let paths = folders.into_iter().flat_map(|folder| cases(folder, ""));

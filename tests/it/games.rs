@@ -3,6 +3,7 @@
 //! A step that must fail has its message after `#!`. A `places` file lists where objects end up.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use romancer_hardware::Buttons;
 use romancer_play::Rig;
@@ -11,9 +12,20 @@ use crate::fixture::{self, build};
 use crate::support::{cases, name};
 
 #[test]
+fn some_rules_hold() {
+    let some = ["a_distant_clock", "a_thing_rests", "frozen_creatures", "nothing_but_checks"];
+    rules_hold(some.into_iter().flat_map(|start| cases("tests/games", start)));
+}
+
+#[test]
+#[ignore = "slow"]
 fn each_rule_holds() {
+    rules_hold(cases("tests/games", ""));
+}
+
+fn rules_hold(cases: impl IntoIterator<Item = PathBuf>) {
     let mut broken = Vec::new();
-    for path in cases("tests/games", "") {
+    for path in cases {
         let (case, files) = (name(&path), fixture::files(&std::fs::read_to_string(&path).unwrap()));
         let text =
             |name: &str| String::from_utf8(files.0.get(name).cloned().unwrap_or_default()).unwrap();

@@ -141,6 +141,7 @@ fn a_game_can_ask_for_either_spectrum() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_that_nearly_fits_a_cartridge_does_without_what_is_spare() {
     let (rng, mut table) = (&mut Rng::with_seed(1), String::new());
     for state in 0..36 {

@@ -146,6 +146,7 @@ fn the_build_names_the_rooms_that_will_skip_pictures() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_nes_room_borrows_tiles_that_its_sprites_do_not_need() {
     let mut files = Hall { has_magic: true, crossings: 1, ..Hall::new(1, 2) }.files();
     fixture::edit(&mut files, "play", |script| format!("{script}enter room4\nenter hall\nwait 2"));

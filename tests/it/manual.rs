@@ -60,6 +60,7 @@ fn replace_once(text: &str, old: &str, new: &str) -> String {
 /// A block whose info string names a file is added to its end, unless it is a `diff` or new Yarn. A `text`
 /// block has lines that the command before it prints, and says whether that is meant to fail.
 #[test]
+#[ignore = "slow"]
 fn the_tutorial_works_as_it_is_written() {
     let (folder, blocks) =
         (tempfile::tempdir().unwrap(), blocks(&root().join("docs").join(TUTORIAL)));

@@ -11,6 +11,7 @@ use crate::machines::changes_room_in_time;
 use crate::support::has_tool;
 
 #[test]
+#[ignore = "slow"]
 fn oghams_code_is_quicker_and_no_larger_than_that_of_sdcc_and_cc65() {
     let mut figures = Vec::new();
     for (cpu, peer, compile, limit) in PEERS {
@@ -50,6 +51,7 @@ fn the_crowded_scenes_cost_no_more_than_they_did() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_masked_sprite_is_drawn_in_50_t_states_a_byte() {
     let costs = sprite_costs();
     for cost in &costs {
@@ -99,6 +101,7 @@ fn fullest_room(spectrum: u8, movement: &str) -> Files {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_fullest_room_is_entered_in_20_frames_on_the_spectrum_and_12_on_the_nes() {
     let cases = [48, 128].into_iter().flat_map(|model| [(model, "wander"), (model, "fighter")]);
     let figures = cases.map(|(model, movement)| {

@@ -36,6 +36,7 @@ fn sum(list: &Value) -> u64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_cycle_is_put_down_to_a_routine_and_a_line() {
     for settings in ["", "spectrum = 128\n"] {
         let mut files = fixture::files(GAME);

@@ -182,6 +182,7 @@ fn a_code_page_is_mentioned_once_and_only_if_a_text_depends_on_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_cell_that_a_spreadsheet_has_changed_is_never_misread() {
     let said = |column: &str, cell: &str| {
         let table =

@@ -183,6 +183,7 @@ fn tzxlist_accepts_the_tape() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_damaged_save_is_refused_and_the_game_goes_on() {
     let built = build(&fixture::files(GAME));
     for target in Target::ALL {

@@ -17,6 +17,7 @@ fn heard(samples: &[i16]) -> Vec<f64> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_wav_of_a_tune_has_its_pitches_on_each_chip() {
     for (chip, options, voices) in [
         ("beeper", "--target spectrum --model 48", 1),

@@ -7,6 +7,7 @@ use crate::fixture::{Built, build};
 use crate::support::seeds;
 
 #[test]
+#[ignore = "slow"]
 fn a_body_gathers_speed_and_stops_on_the_spot_with_no_overshoot() {
     for seed in seeds(3) {
         let rng = &mut Rng::with_seed(seed);

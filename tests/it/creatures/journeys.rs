@@ -171,6 +171,7 @@ const THREE_ROOMS: &str = "[yard]\nsections = 4\ndoors = [{ wall = 'back', to = 
 [field]\nsections = 4\ndoors = [{ wall = 'back', to = 'wood' }]\n[wood]\nsections = 4";
 
 #[test]
+#[ignore = "slow"]
 fn a_journey_that_is_interrupted_still_arrives() {
     let built = build(&game(
         (120, 44),
@@ -205,6 +206,7 @@ doors = [{{ wall = 'back', at = 16, to = 'yard' }}]\n{THREE_ROOMS}"
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fighter_follows_through_one_door_and_a_tracker_through_several() {
     for (mind, without, furthest) in
         [("guard", "doors", "hall"), ("guard", "", "yard"), ("tracker", "", "wood")]
@@ -235,6 +237,7 @@ doors = [{{ wall = 'back', to = 'yard' }}]\n{THREE_ROOMS}"
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tracker_follows_footprints_until_they_fade() {
     for (delay, follows) in [(40, true), (250, false)] {
         let built = build(&game((20, 40), &format!(

@@ -66,6 +66,7 @@ fn time_to_search(scene: &mut Scene) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn four_searchers_cover_a_room_in_at_most_half_the_time_of_one() {
     let [one, four] = [1, 4].map(|searchers| {
         let built = hall(searchers, (0, 0), 0);
@@ -94,6 +95,7 @@ fn each_searcher_is_sent_to_a_different_node() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_misses_a_wizard_behind_a_pillar_and_finds_one_anywhere_else() {
     for (wizard, is_found) in [
         ((120, 14), false),

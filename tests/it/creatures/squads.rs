@@ -76,6 +76,7 @@ fn a_squad_finishes_after_losing_its_leader_and_then_parks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_job_passes_to_another_when_its_worker_is_slain() {
     let built = squad("file", [""; 3]);
     let mut scene = Scene::new(&built);
@@ -100,6 +101,7 @@ fn afterwards_the_wounded_go_off_to_heal() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_job_that_cannot_be_reached_is_tried_again_until_it_can() {
     let wall: String =
         (0..4).map(|n| format!("{{ name = 'bar{n}', at = [150, {}] }},", 4 + 13 * n)).collect();

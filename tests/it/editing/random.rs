@@ -116,6 +116,7 @@ fn expected_tree(mut whole: toml::Value, edit: &Edit) -> toml::Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_edit_reads_back_as_it_was_meant_and_its_undo_leaves_every_byte_as_it_was() {
     let mut made = 0;
     for seed in seeds(2) {

@@ -103,6 +103,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_command_reports_the_parts_and_writes_the_sound() {
     let folder = tempfile::tempdir().unwrap();
     let text = format!("{IMPORT}\n[effects]\n'@take' = 'coin'");

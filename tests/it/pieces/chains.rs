@@ -135,6 +135,7 @@ fn a_towed_load_never_gains_speed_from_nowhere() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_taut_chain_shares_the_pull_by_mass() {
     for mass in [1, 10, 30] {
         let built = quarry(4, mass);

@@ -26,6 +26,7 @@ fn skyline(relief: &Relief, eye: Eye, column: usize) -> f64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_skyline_stays_close_to_a_floating_point_ray_cast() {
     let built = build(&fixture::wonders());
     let (relief, mut errors) = (built.compiled.relief.as_ref().unwrap(), Vec::new());

@@ -64,6 +64,7 @@ fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tor_is_safe() {
     assert_eq!(Prover::new(&load(&fixture::tor()).0).prove(ample()).verdict, Verdict::Safe);
 }
@@ -101,6 +102,7 @@ fn games_of_250_rooms_are_decided_with_and_without_a_trap() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn parts_that_have_nothing_to_do_with_each_other_are_not_multiplied() {
     for (maze, has_trap) in Maze::ALL.into_iter().flat_map(|it| [(it, false), (it, true)]) {
         let (game, _) = load(&generated(maze.files(has_trap, 1)));

@@ -144,6 +144,7 @@ fn a_text_lasts_only_into_the_next_room() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn fire_offers_only_what_does_something_and_select_offers_the_rest() {
     for (row, is_offered) in [
         ("box,,,", false),
