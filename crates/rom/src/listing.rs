@@ -45,6 +45,8 @@ impl Datum for String {}
 pub struct Listing {
     pub constants: String,
     pub data: String,
+    /// The bytes that have been written as lists, which are most of its data.
+    pub listed_bytes: usize,
     pub topics: Topics,
     /// If this does not fit, the author will be told by how much.
     pub is_last_try: bool,
@@ -69,6 +71,7 @@ impl Listing {
     pub fn append(&mut self, other: &Self) {
         self.constants += &other.constants;
         self.data += &other.data;
+        self.listed_bytes += other.listed_bytes;
         self.topics.append(&other.topics);
     }
 
@@ -89,7 +92,9 @@ impl Listing {
     }
 
     pub fn bytes<T: Datum>(&mut self, values: impl IntoIterator<Item = T>) {
-        self.values("db", values);
+        let mut count = 0;
+        self.values("db", values.into_iter().inspect(|_| count += 1));
+        self.listed_bytes += count;
     }
 
     pub fn words<T: Datum>(&mut self, values: impl IntoIterator<Item = T>) {

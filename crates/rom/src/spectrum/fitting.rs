@@ -153,8 +153,8 @@ impl<'a> Outlay<'a> {
     }
 
     fn is_hopeless(&self, shortage: &Shortage) -> bool {
-        // On a 128K, a sprite that loses its shifted copies also goes far.
-        let sprites = 2 * shortage.copies;
+        // On a 128K, a sprite that loses its shifted copies also goes far. It is under half their size.
+        let sprites = shortage.copies + shortage.copies / 2;
         let rest = match self.layout.resort {
             Resort::Cached => self.buffer - self.usual_buffer + shortage.gaps + VIEWS_CODE,
             _ => self.buffer - self.least_buffer + self.plan.spare_bytes() + LARGEST_GAPS,

@@ -204,7 +204,8 @@ impl Linker<'_> {
     /// Gives the first layout that fits, or else the failure that the author is to be told of.
     fn fit_best(&mut self, sources: &mut Sources) -> Attempt {
         let needs_128k = self.compiled.game.options.needs_128k;
-        let on_48k = (needs_128k != Some(true)).then(|| self.fit_48k(sources));
+        let tries_48k = needs_128k.map_or_else(|| self.data_fits_48k(), |needs| !needs);
+        let on_48k = tries_48k.then(|| self.fit_48k(sources));
         if let Some(attempt) = on_48k.filter(|it| it.0.is_ok() || needs_128k.is_some()) {
             return attempt;
         }
@@ -218,6 +219,13 @@ impl Linker<'_> {
             }
         }
         attempt
+    }
+
+    /// If not even that does, there is no need to link it to find out.
+    fn data_fits_48k(&self) -> bool {
+        let buffers = buffer::sizes(self.compiled, false);
+        let (listing, _) = self.listing(&Outlay::new(fitting::PLAIN, &self.scenery, buffers, 0));
+        listing.listed_bytes <= RAM
     }
 
     /// A slower layout is taken if it has more views of the scenery. But unless the author has asked
