@@ -95,3 +95,9 @@ learn_control:
 .chosen:
         sta  exchange
         rts
+
+; allow_frame: see machine.og.
+        section pinned_cold
+allow_frame:
+        inc  deadline
+        rts

@@ -171,3 +171,11 @@ learn_control:
         xor  a
         ld   (frames),a
         ret
+
+; allow_frame: see machine.og.
+; Clobbers: F, HL
+        section pinned_cold
+allow_frame:
+        ld   hl,deadline
+        inc  (hl)
+        ret

@@ -3,8 +3,14 @@
         section fast
 ; Written so that a test can follow the ticks. Nothing reads it.
 beacon:         ds 1
+        if   HAS_REGIONS
+        section pinned_fast
+        endif
 ; How many frames a change of stage must take.
 deadline:       ds 1
+        if   HAS_REGIONS
+        section fast
+        endif
 ; $1F if there is a Kempston interface, and otherwise 0.
 kempston_mask:  ds 1
         section top

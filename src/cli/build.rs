@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use romancer_base::Sources;
+use romancer_base::{Severity, Sources};
 use romancer_formats::portable;
 use romancer_hardware::Target;
 use romancer_rom::{Rom, nes, spectrum};
 
 use super::console::Console;
 use super::project::Project;
+use super::seeds::Trial;
 use super::{Verdict, choices, output, pace, prove, web};
 use crate::stock;
 
@@ -44,19 +45,36 @@ struct Outputs {
 pub fn build(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let Arguments { game, target, language, out, web } = arguments;
     let targets = Target::chosen(target);
-    let Some(project) = Project::open(game, language.as_deref(), targets, console)? else {
+    let Some(mut project) = Project::open(game, language.as_deref(), targets, console)? else {
         return Ok(Verdict::Failed);
     };
+    let trial = project
+        .compiled
+        .game
+        .regions
+        .vary()
+        .then(|| Trial::of(&project.compiled, prove::budget_for_a_seed));
+    let seeds = trial.as_ref().and_then(Trial::offered).filter(|seeds| seeds.contains(&false));
+    let open = |language, console: &mut Console| {
+        Project::open_with_seeds(game, (language, seeds.as_deref()), targets, console)
+    };
+    if seeds.is_some() {
+        let Some(fewer) = open(language.as_deref(), console)? else { return Ok(Verdict::Failed) };
+        project = fewer;
+    }
     let out = out.clone().unwrap_or_else(|| game.join("out"));
     let mut outputs = Outputs { has_pages: *web, ..Outputs::default() };
     let (complaint, summary) = std::thread::scope(|scope| {
-        let proof = scope.spawn(|| prove::glance(&project.compiled.game));
+        let proof = scope.spawn(|| match &trial {
+            Some(trial) => (trial.complaint(Severity::Warning), trial.summary()),
+            None => prove::glance(&project.compiled.game),
+        });
         let added = outputs.add(&project, &out, &mut console.sources);
         added.map(|()| proof.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
     outputs.notes.extend(pace::notes(&project.compiled, &project.roms));
     for other in project.compiled.languages.iter().filter(|_| language.is_none()) {
-        let Some(translated) = Project::open(game, Some(other), targets, console)? else {
+        let Some(translated) = open(Some(other), console)? else {
             return Ok(Verdict::Failed);
         };
         outputs.notes.push(format!("In `{other}`:"));
@@ -119,7 +137,7 @@ impl Outputs {
                     ("tap", spectrum::tape(rom, &project.name)),
                     ("z80", spectrum::snapshot(rom)),
                 ]);
-                match spectrum::fit_cartridge(&project.compiled, rom, stock(), sources) {
+                match spectrum::fit_cartridge(project.compiled.stored(), rom, stock(), sources) {
                     Ok((image, used)) => {
                         memory.push(("cartridge", used, image.len()));
                         images.push(("rom", image));

@@ -33,7 +33,9 @@ pub fn check(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         }
         let scripts = Files::read_scripts(game).map_err(|error| console.report(&[error]));
         for file in scripts.unwrap_or_default().open_all("", &mut console.sources) {
-            let steps = script::parse(file, &console.sources, &project.compiled.game);
+            let seed = script::seed(file, &console.sources, &project.compiled.game);
+            let steps =
+                script::parse(file, &console.sources, &project.compiled.with_seed(seed).game);
             console.report(&steps.map_or_else(|errors| errors, |steps| script::warnings(&steps)));
         }
     }

@@ -16,7 +16,9 @@ mod play;
 mod profile;
 mod project;
 mod prove;
+mod region;
 mod run;
+mod seeds;
 mod size;
 mod sound;
 mod test;
@@ -94,6 +96,11 @@ enum Command {
   romancer prove my_game
   romancer prove my_game --walkthrough win.play --map map.svg")]
     Prove(prove::Arguments),
+    /// Write a region out as ordinary rooms, in a new rooms.toml
+    #[command(after_help = "Examples:
+  romancer region my_game caves -o new_rooms.toml
+  romancer region my_game caves --seed 17 -o new_rooms.toml")]
+    Region(region::Arguments),
     /// Show where every byte of a game goes, on each machine
     #[command(
         after_help = "Examples:\n  romancer size my_game\n  romancer size my_game --target spectrum --all"
@@ -154,6 +161,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         #[cfg(feature = "studio")]
         Command::Play(arguments) => play::play(arguments, &console),
         Command::Check(arguments) => check::check(&arguments, &mut console),
+        Command::Region(arguments) => region::region(&arguments, &mut console),
         Command::Size(arguments) => size::size(&arguments, &mut console),
         Command::Profile(arguments) => profile::profile(&arguments, &mut console),
         Command::Gfx(arguments) => gfx::gfx(&arguments, &mut console),

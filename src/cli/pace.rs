@@ -19,6 +19,7 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
     let Some(rom) = roms.iter().find(|rom| rom.target == Target::Spectrum) else {
         return Vec::new();
     };
+    let compiled = compiled.stored();
     let (game, mut notes) = (&compiled.game, Vec::new());
     notes.extend(spectrum::squeeze(rom).map(|squeeze| {
         let what = match squeeze {
@@ -28,12 +29,12 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
         };
         format!("To make room on the 48K, {what}.")
     }));
-    let (mut uncached, mut most_bytes) = (Vec::new(), 0);
+    let (mut uncached, mut most_bytes, mut last) = (Vec::new(), 0, None);
     for SlowRoom { room, around, cure } in spectrum::slow_rooms(compiled, rom) {
         let name = &game.rooms[room].name;
         let advice = match cure {
             Cure::Memory(bytes) => {
-                uncached.push(name);
+                romancer_base::intern(&mut uncached, name, |it| it);
                 most_bytes = most_bytes.max(bytes);
                 continue;
             }
@@ -46,7 +47,10 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
         let when = around.map_or("when all its creatures move".into(), |x| {
             format!("as it scrolls past x = {x}, with all its creatures in view")
         });
-        notes.push(format!("The Spectrum will skip pictures in `{name}` {when}. {advice}"));
+        // A region's shells all have its name.
+        if std::mem::replace(&mut last, Some(name)) != Some(name) {
+            notes.push(format!("The Spectrum will skip pictures in `{name}` {when}. {advice}"));
+        }
     }
     if !uncached.is_empty() {
         let cure =

@@ -44,11 +44,11 @@ pub struct Arguments {
 pub fn profile(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let file = open_text(&arguments.script, console)?;
     let (language, targets) = (arguments.language.as_deref(), Target::chosen(&arguments.target));
-    let Some(Project { compiled, roms, .. }) =
-        Project::open(&arguments.game, language, targets, console)?
-    else {
+    let Some(mut project) = Project::open(&arguments.game, language, targets, console)? else {
         return Ok(Verdict::Failed);
     };
+    project.follow(file, console);
+    let Project { compiled, roms, .. } = project;
     let started = script::parse(file, &console.sources, &compiled.game).and_then(|steps| {
         let rig = Rig::start(&compiled, &roms).map_err(|fault| vec![Diagnostic::error(fault)]);
         Ok((rig?, steps))

@@ -1,10 +1,11 @@
 //! A game's folder, compiled and linked.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use romancer_base::{FileId, decode};
-use romancer_formats::{Files, load, read_file, strays};
+use romancer_formats::{Files, load, read_file, script, strays};
 use romancer_hardware::Target;
 use romancer_rom::{Compiled, Rom};
 
@@ -26,6 +27,16 @@ impl Project {
         targets: &[Target],
         console: &mut Console,
     ) -> Result<Option<Self>> {
+        Self::open_with_seeds(folder, (language, None), targets, console)
+    }
+
+    /// `seeds` says which of them a new game may take, if not all.
+    pub fn open_with_seeds(
+        folder: &Path,
+        (language, seeds): (Option<&str>, Option<&[bool]>),
+        targets: &[Target],
+        console: &mut Console,
+    ) -> Result<Option<Self>> {
         let name = name_of(folder, language)?;
         let files = match Files::read(folder) {
             Ok(files) => files,
@@ -35,7 +46,14 @@ impl Project {
             }
         };
         let mut report = strays::check(folder, &files);
-        let draft = load(&files, language, stock(), &mut console.sources, &mut report);
+        let mut draft = load(&files, language, stock(), &mut console.sources, &mut report);
+        draft
+            .game
+            .regions
+            .seeds
+            .iter_mut()
+            .zip(seeds.unwrap_or_default())
+            .for_each(|it| *it.0 = *it.1);
         let compiled = romancer_rom::compile(draft, stock(), &mut console.sources, &mut report);
         let linked = compiled
             .iter()
@@ -54,6 +72,18 @@ impl Project {
             compiled,
             roms,
         }))
+    }
+
+    /// Makes it the game with that seed, if one is given.
+    pub fn choose_seed(&mut self, seed: Option<usize>) {
+        if let Cow::Owned(other) = self.compiled.with_seed(seed) {
+            self.compiled = other;
+        }
+    }
+
+    /// The same, with the seed that a script starts by naming.
+    pub fn follow(&mut self, script: FileId, console: &Console) {
+        self.choose_seed(script::seed(script, &console.sources, &self.compiled.game));
     }
 }
 

@@ -17,11 +17,14 @@ use serde_json::json;
 
 use super::console::Console;
 use super::project::{Project, open_text};
+use super::seeds::{self, Trial};
 use super::{Verdict, output};
 use findings::{proof_json, unreachable_json, unreachable_lines};
 
 const MEGABYTE: usize = 1 << 20;
 const BUILD_TIME: Duration = Duration::from_secs(2);
+/// Far more than most need, so that a busy computer seldom changes which seeds are left out.
+const SEED_TIME: Duration = Duration::from_secs(20);
 const BUILD_BYTES: usize = 256 * MEGABYTE;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -47,6 +50,9 @@ pub struct Arguments {
     /// Draw the rooms and their doors, as SVG
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// Prove only this seed, of a game whose regions take any
+    #[arg(long, value_name = "N")]
+    seed: Option<usize>,
     /// Give up after this long
     #[arg(long, value_name = "N", default_value_t = 60)]
     seconds: u32,
@@ -77,6 +83,27 @@ pub fn glance(game: &Game) -> (Option<Diagnostic>, String) {
             (warning, format!("The proof's verdict is `{}`.", verdict.name()))
         }
     }
+}
+
+pub fn budget_for_a_seed() -> Budget<'static> {
+    Budget::new(SEED_TIME, BUILD_BYTES)
+}
+
+/// It passes if any is safe, as the build leaves out the rest.
+fn prove_seeds(project: &Project, arguments: &Arguments, console: &Console) -> Verdict {
+    let (time, bytes) =
+        (Duration::from_secs(arguments.seconds.into()), arguments.memory as usize * MEGABYTE);
+    let trial = Trial::of(&project.compiled, || Budget::new(time, bytes));
+    let is_safe = trial.offered().is_some();
+    console.report(trial.complaint(Severity::Error).as_slice());
+    if arguments.json {
+        let verdict =
+            if is_safe { romancer_prover::Verdict::Safe.name() } else { trial.verdicts[0] };
+        console.say(json!({ "verdict": verdict, "seeds": trial.verdicts }));
+    } else {
+        console.say(trial.summary());
+    }
+    Verdict::passed_if(is_safe)
 }
 
 /// What came of playing the proof.
@@ -146,6 +173,23 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     else {
         return Ok(Verdict::Failed);
     };
+    let seed = seeds::chosen(arguments.seed, &project.compiled)?;
+    let varies = project.compiled.game.regions.vary();
+    if varies
+        && seed.is_none()
+        && !is_played
+        && arguments.map.is_none()
+        && arguments.chart.is_none()
+    {
+        return Ok(prove_seeds(&project, arguments, console));
+    }
+    let scripts_own = script
+        .map(|file| script::seed(file, &console.sources, &project.compiled.game).unwrap_or(0));
+    anyhow::ensure!(
+        seed.zip(scripts_own).is_none_or(|(a, b)| a == b),
+        "--seed is not the seed of the script"
+    );
+    project.choose_seed(seed.or(scripts_own));
     project.inputs.extend(arguments.after.clone());
     let first = script.map(|file| play_first(&project, file, &console.sources)).transpose();
     let Ok(first) = first.map_err(|errors| console.report(&errors)) else {
@@ -181,6 +225,8 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     let unreachable = prover.unreachable(limits);
 
     let prologue = script.map(|file| format!("{}\n\n", sources.text(file).trim_end()));
+    let prologue =
+        prologue.or_else(|| varies.then(|| format!("seed {}\n", project.compiled.seed() + 1)));
     let mut played = Played { prologue: prologue.unwrap_or_default(), ..Played::default() };
     let beside = arguments.walkthrough.as_ref().map(|path| path.with_extension("dead_end.play"));
     if let Some(path) = &arguments.walkthrough {

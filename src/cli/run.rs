@@ -109,6 +109,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
     else {
         return Ok(Verdict::Failed);
     };
+    project.follow(file, console);
     let steps = script::parse(file, &console.sources, &project.compiled.game)
         .inspect(|steps| console.report(&script::warnings(steps)));
     let (compiled, rom) = (&project.compiled, &project.roms[0]);

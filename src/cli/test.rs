@@ -94,6 +94,7 @@ fn load(path: &Path) -> Result<RgbImage, String> {
 impl Tester<'_> {
     fn script(&mut self, file: FileId, console: &Console) -> (String, Vec<Diagnostic>) {
         let Project { compiled, roms, .. } = self.project;
+        let compiled = &*compiled.with_seed(script::seed(file, &console.sources, &compiled.game));
         let steps = match script::parse(file, &console.sources, &compiled.game) {
             Ok(steps) => steps,
             Err(errors) => return (String::new(), errors),

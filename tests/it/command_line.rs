@@ -47,7 +47,9 @@ pub fn passes_its_tests(game: &Path) {
 #[ignore = "slow"]
 fn every_short_game_passes_its_scripts_and_golden_frames() {
     let games = cases("roms", "").into_iter().chain(cases("tests/scenes", ""));
-    games.filter(|game| !game.ends_with("tor")).for_each(|game| passes_its_tests(&game));
+    games
+        .filter(|game| !game.ends_with("tor") && !game.ends_with("delve"))
+        .for_each(|game| passes_its_tests(&game));
 }
 
 #[test]

@@ -80,6 +80,10 @@ pub fn ferry() -> Files {
     folder("roms/ferry", "walkthrough.play")
 }
 
+pub fn delve() -> Files {
+    folder("roms/delve", "tour.play")
+}
+
 pub fn tor() -> Files {
     folder("roms/tor", "walkthrough.play")
 }
@@ -119,12 +123,15 @@ pub fn try_build_in(
     let mut parts = None;
     let draft = load(files, language, engine, &mut sources, &mut report);
     if let Some(compiled) = romancer_rom::compile(draft, engine, &mut sources, &mut report) {
+        let play = files.open("play", &mut sources);
+        let seed = play.and_then(|file| script::seed(file, &sources, &compiled.game));
+        let compiled =
+            if seed.is_some() { compiled.with_seed(seed).into_owned() } else { compiled };
         let roms = Target::ALL.map(|target| {
             compiled.link(target, engine, &mut sources).map_err(|no| report.extend(no.diagnostics))
         });
-        let steps = files
-            .open("play", &mut sources)
-            .map_or(Ok(Vec::new()), |file| script::parse(file, &sources, &compiled.game));
+        let steps =
+            play.map_or(Ok(Vec::new()), |file| script::parse(file, &sources, &compiled.game));
         if let ([Ok(spectrum), Ok(nes)], Ok(steps)) =
             (roms, steps.map_err(|errors| report.extend(errors)))
         {

@@ -46,6 +46,7 @@ mod real_hardware;
 mod realm;
 mod rebuilds;
 mod reference;
+mod regions;
 mod routine_headers;
 mod saved_forms;
 mod saves;

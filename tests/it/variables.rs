@@ -49,7 +49,13 @@ fn only_a_variable_that_is_left_out_reads_as_absent() {
 /// One that no game uses would always read as 0.
 #[test]
 fn every_declared_variable_is_used_by_some_game() {
-    let games = [fixture::spells(), fixture::minds(), fixture::wonders(), fixture::ferry()];
+    let games = [
+        fixture::spells(),
+        fixture::minds(),
+        fixture::wonders(),
+        fixture::ferry(),
+        fixture::delve(),
+    ];
     let engines = games.map(|files| fixture::compile(&files, &mut Sources::default()).engine);
     let used = engines.iter().flat_map(|engine| &engine.vars).filter(|var| var.is_used);
     let used = Vec::from_iter(used.map(|var| &*var.name));

@@ -12,9 +12,11 @@ mod sheet;
 mod table;
 mod text;
 mod tree;
+mod writing_out;
 
 pub use applying::apply;
 pub use edits::{Cel, Drawing, Edit, Key, Kind, Playback};
 pub use folder::{Change, Folder};
 pub use refusal::{Refusal, changed_outside};
 pub use sheet::{Sprite, sprites};
+pub use writing_out::write_out;

@@ -36,7 +36,7 @@ pub fn edit(
 }
 
 /// A key, as this table has it.
-fn spelt(table: &dyn TableLike, name: &str) -> String {
+pub fn spelt(table: &dyn TableLike, name: &str) -> String {
     table.iter().map(|it| it.0).find(|key| key.eq_ignore_ascii_case(name)).unwrap_or(name).into()
 }
 

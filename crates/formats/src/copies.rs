@@ -7,7 +7,7 @@ use crate::names::{OrReport, Word, defined_twice};
 use crate::rooms::Map;
 
 /// Copies come straight after what they are like, which is left out unless it is placed itself.
-/// One with no name is numbered: `coin_1`, `coin_2`.
+/// One with no name is numbered: `coin_1`, `coin_2`. Those that regions share come last.
 pub fn make(objects: &mut List<ObjectId, Object>, map: &mut Map, report: &mut Vec<Diagnostic>) {
     let copies = map.placings.iter().filter_map(|placing| placing.like.as_ref());
     if let Some(error) = limits::OBJECTS.check(copies.map(|word| word.span)) {
@@ -19,11 +19,16 @@ pub fn make(objects: &mut List<ObjectId, Object>, map: &mut Map, report: &mut Ve
     let given =
         Vec::from_iter(map.placings.iter().filter_map(|it| Some(it.object.as_ref()?.lower())));
     let mut made = List::<ObjectId, Vec<Word>>::from(vec![Vec::new(); objects.len()]);
+    let mut shared = Vec::new();
     map.placings.retain_mut(|placing| {
         let Some(like) = &placing.like else { return true };
         let Some(id) = like.id("object", objects, |it| &it.name).or_report(report) else {
             return false;
         };
+        if placing.is_shared {
+            shared.extend(placing.object.clone().map(|name| (id, name)));
+            return true;
+        }
         let find = |name: &str| taken.iter().find(|known| known.text == name);
         let name = match &placing.object {
             Some(word) => Word { text: word.unreserved_name(report), span: word.span },
@@ -42,23 +47,19 @@ pub fn make(objects: &mut List<ObjectId, Object>, map: &mut Map, report: &mut Ve
         placing.object = Some(name);
         true
     });
-    if made.iter().all(Vec::is_empty) {
+    if made.iter().all(Vec::is_empty) && shared.is_empty() {
         return;
     }
     let (mut all, mut new_ids) = (List::<ObjectId, Object>::new(), List::<ObjectId, _>::new());
     let mut origins = Vec::new();
     for ((id, object), names) in objects.iter_enumerated().zip(made) {
-        let is_kept = names.is_empty() || given.contains(&object.name);
+        let is_copied = !names.is_empty() || shared.iter().any(|it| it.0 == id);
+        let is_kept = !is_copied || given.contains(&object.name);
         new_ids.push(is_kept.then(|| all.push_and_get_key(object.clone())));
-        let like = Some(object.name.clone());
-        all.extend(names.into_iter().map(|it| Object {
-            name: it.text,
-            span: it.span,
-            like: like.clone(),
-            ..object.clone()
-        }));
+        all.extend(names.into_iter().map(|name| copy(object, name)));
         origins.resize(all.len(), id);
     }
+    all.extend(shared.into_iter().map(|(id, name)| copy(&objects[id], name)));
     for ((id, object), origin) in all.iter_mut_enumerated().zip(origins) {
         for state in &mut object.states {
             let Some(core) = state.traits.core else { continue };
@@ -80,4 +81,8 @@ pub fn make(objects: &mut List<ObjectId, Object>, map: &mut Map, report: &mut Ve
     let spans = all.iter().flat_map(|object| object.states.iter().map(|_| object.span));
     report.extend(limits::STATES.check(spans));
     *objects = all;
+}
+
+fn copy(object: &Object, name: Word) -> Object {
+    Object { name: name.text, span: name.span, like: Some(object.name.clone()), ..object.clone() }
 }

@@ -18,6 +18,7 @@ mod phrases;
 mod pictures;
 mod placing;
 pub mod portable;
+mod regions;
 mod rigging;
 mod rooms;
 pub mod script;

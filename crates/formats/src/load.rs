@@ -17,7 +17,7 @@ use crate::temperaments::Temperaments;
 use crate::toml_tree::{self, Value};
 use crate::workbook::Workbooks;
 use crate::{
-    copies, creatures, land, objects, placing, rigging, sounds, spells, texts, themes,
+    copies, creatures, land, objects, placing, regions, rigging, sounds, spells, texts, themes,
     translations, walking, wiring,
 };
 
@@ -82,6 +82,7 @@ pub fn load(
         .map(|file| translations::read(&sources.text(file), file, report))
         .unwrap_or_default();
     if let (Some(tables), Some(map)) = (&mut tables, &mut map) {
+        regions::place_contents(tables, map, report);
         copies::make(&mut tables.objects, map, report);
     }
     if let (Some(tables), Some(file)) = (&tables, table) {
@@ -229,6 +230,7 @@ fn join(
         pictures,
         phrases,
         story,
+        seeds,
         ..
     } = settings;
     let mut game = Game {
@@ -262,6 +264,7 @@ fn join(
         shimmer: None,
         chain_art: None,
         story,
+        regions: Default::default(),
         plot: Plot::default(),
     };
     story::read(&mut game, &tables.cells, yarn, report);
@@ -276,6 +279,10 @@ fn join(
     game.chain_art = link.zip(hook).map(Into::into);
     game.graphics = art.into_used(report).into();
     walking::settle(&mut game, report);
+    if !map.regions.is_empty() {
+        let shared = map.placings.iter().filter(|placing| placing.is_shared).count();
+        regions::finish(&mut game, &map.regions, (seeds, shared), report);
+    }
     game.parts = Parts::of(&game);
     game.plot = game.lower();
     game

@@ -159,6 +159,7 @@ impl Reader<'_> {
             is_scenery: false,
             is_given: false,
             like: None,
+            is_in_region: false,
         });
     }
 

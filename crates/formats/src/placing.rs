@@ -1,7 +1,7 @@
 //! Puts the objects where `rooms.toml` says.
 
 use romancer_base::{Diagnostic, Span};
-use romancer_game::{Flags, List, Object, ObjectId, State, StateId, limits};
+use romancer_game::{Flags, List, Object, ObjectId, Origin, State, StateId, limits};
 
 use crate::names::{OrReport, is_flood};
 use crate::rooms::Map;
@@ -35,7 +35,9 @@ pub fn place_objects(
         if let Some(door) = placing.door {
             map.doors[door].object = Some(id);
             fix_in_doorway(object, report);
-        } else if !object.states[StateId::FIRST].is_inert() {
+        } else if !object.states[StateId::FIRST].is_inert()
+            && map.rooms[placing.room].origin == Origin::Written
+        {
             crowds[placing.room].push(name.span);
         }
     }
@@ -63,6 +65,7 @@ pub fn place_objects(
             is_scenery: true,
             is_given: false,
             like: None,
+            is_in_region: false,
         });
     }
     let too_many = limits::OBJECTS.check(tables.objects.iter().map(|object| object.span));
@@ -75,7 +78,7 @@ pub fn place_objects(
     }));
 }
 
-fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
+pub fn fix_in_doorway(object: &mut Object, report: &mut Vec<Diagnostic>) {
     for state in &mut object.states {
         if state.flags.take || state.flags.push || state.mind.is_some() {
             let message = format!(

@@ -51,6 +51,10 @@ pub enum Action {
     Cast(SpellId, Option<ObjectId>),
     Fight(ObjectId, SpellId),
     Recall,
+    /// The game has been started with the seed that it names, and so it does nothing.
+    Seed,
+    /// Opens the player's map.
+    Map,
     /// From 1.
     Answer(usize),
     /// Whether a step that starts a node goes on to read it.
@@ -79,7 +83,9 @@ pub enum Count {
     Counter(CounterId),
 }
 
-const FORMS: [(&str, &str); 23] = [
+const FORMS: [(&str, &str); 25] = [
+    ("seed", "`seed N`"),
+    ("map", "`map` alone"),
     ("go", "`go OBJECT` or `go X Y`"),
     ("stand", "`stand X Y`"),
     ("avoid", "`avoid OBJECT...`"),
@@ -128,11 +134,29 @@ pub fn parse(file: FileId, sources: &Sources, game: &Game) -> Result<Vec<Step>, 
         }
         let words = line.split(char::is_whitespace);
         let span = Span { start: words[0].span.start, ..line.span };
-        steps.extend(
-            action(&words, span, game).or_report(&mut report).map(|action| Step { action, span }),
-        );
+        let action = action(&words, span, game).and_then(|action| match action {
+            Action::Seed if !steps.is_empty() => {
+                Err(words[0].error("`seed` must be the first step"))
+            }
+            action => Ok(action),
+        });
+        steps.extend(action.or_report(&mut report).map(|action| Step { action, span }));
     }
     if report.is_empty() { Ok(steps) } else { Err(report) }
+}
+
+/// The seed that a script is for, counting from 0. Its names mean nothing without it.
+pub fn seed(file: FileId, sources: &Sources, game: &Game) -> Option<usize> {
+    let lines = names::lines(&sources.text(file), file, '#');
+    match &lines.first()?.split(char::is_whitespace)[..] {
+        [verb, number] if verb.lower() == "seed" => seed_number(number, game).ok(),
+        _ => None,
+    }
+}
+
+fn seed_number(word: &Word, game: &Game) -> Result<usize, Diagnostic> {
+    let count = game.regions.seeds.len().max(1) as i32;
+    word.number("the seed", 1..=count).map(|number| number as usize - 1)
 }
 
 /// Of shots whose files some computers could not have.
@@ -163,6 +187,13 @@ fn action(words: &[Word], span: Span, game: &Game) -> Result<Action, Diagnostic>
     let pixels = |word: &Word, axis| word.number(axis, -1000..=1000);
     let (verb, form) = FORMS[words[0].find("step", FORMS.map(|form| form.0))?];
     Ok(match (verb, &words[1..]) {
+        ("seed", [number]) => seed_number(number, game).map(|_| Action::Seed)?,
+        ("map", []) if game.options.map => Action::Map,
+        ("map", []) => {
+            return Err(words[0]
+                .error("the game has no map")
+                .help("put `map = true` in game.toml"));
+        }
         ("go", [name]) => Action::GoTo(object(name)?),
         ("go", [x, y]) => Action::GoToPlace { x: pixels(x, "x")?, y: pixels(y, "y")? },
         ("stand", [x, y]) => Action::Stand { x: pixels(x, "x")?, y: pixels(y, "y")? },

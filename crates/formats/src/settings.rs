@@ -10,7 +10,7 @@ use crate::rooms::{self, Map};
 use crate::toml_tree::{Table, Value};
 use crate::{phrases, pictures, story, texts};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 19] = [
     "format",
     "title",
     "reach",
@@ -21,6 +21,8 @@ const KEYS: [&str; 17] = [
     "theme",
     "pause",
     "save",
+    "map",
+    "seeds",
     "choose_controls",
     "spectrum",
     "ranks",
@@ -42,6 +44,8 @@ pub struct Settings {
     pub pictures: Pictures,
     pub phrases: Phrases,
     pub story: Story,
+    /// How many a new game can choose from, if any region takes `any`.
+    pub seeds: usize,
 }
 
 pub fn read(
@@ -81,6 +85,8 @@ pub fn read(
         pictures,
         phrases,
         story,
+        seeds: table.number_or("seeds", 1..=limits::SEEDS as i32, limits::SEEDS as i32, report)
+            as usize,
     })
 }
 
@@ -97,7 +103,8 @@ fn player(
     )?;
     let graphic =
         table.need_word("sprite", report).and_then(|word| art.find(&word).or_report(report));
-    let room = table.need_word("room", report).and_then(|word| map?.find(&word).or_report(report));
+    let room =
+        table.need_word("room", report).and_then(|word| map?.find_written(&word).or_report(report));
     let at = rooms::position(&table, room.and_then(|room| map?.rooms.get(room)), report);
     let carry = table.number_or("carry", 1..=8, 2, report) as u8;
     let energy = table.number_or("energy", 1..=255, 100, report) as u8;
@@ -107,15 +114,15 @@ fn player(
 }
 
 fn options(table: &Table<'_>, report: &mut Vec<Diagnostic>) -> Options {
-    let [pause, save, choose_controls] =
-        ["pause", "save", "choose_controls"].map(|key| table.flag(key, report));
+    let [pause, save, map, choose_controls] =
+        ["pause", "save", "map", "choose_controls"].map(|key| table.flag(key, report));
     let needs_128k = table.get("spectrum").and_then(|value| match value.number("", 48..=128) {
         Ok(size @ (48 | 128)) => Some(size == 128),
         _ => Err(Diagnostic::error("`spectrum` must be 48 or 128").at(value.span, ""))
             .or_report(report),
     });
     let crowd = table.number_or("crowd", 4..=limits::CROWD as i32, limits::CROWD as i32, report);
-    Options { pause, save, choose_controls, crowd: crowd as usize, needs_128k }
+    Options { pause, save, map, choose_controls, crowd: crowd as usize, needs_128k }
 }
 
 fn ranks(table: &Table<'_>, report: &mut Vec<Diagnostic>) -> Vec<Rank> {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use romancer_base::{Diagnostic, FileId, Sources, Span, nearest};
 use romancer_game::{
     BANNER_TUNES, COUPLED, Creature, DOORWAY_DEPTH, DOORWAY_WIDTH, EventId, Game, List, Movement,
-    OWN_EVENTS, Object, RoomId, SLAIN, STRUCK, Side, SpellKind, State, StateId, Story, Trigger,
-    USE, doorways, limits,
+    OWN_EVENTS, Object, Origin, RoomId, SLAIN, STRUCK, Side, SpellKind, State, StateId, Story,
+    Trigger, USE, doorways, limits,
 };
 
 use crate::names::Word;
@@ -188,7 +188,11 @@ pub fn check_use(game: &Game, report: &mut Vec<Diagnostic>) {
 pub fn check_doorways(map: &Map, report: &mut Vec<Diagnostic>) {
     let mut reported = BTreeSet::new();
     for (room, sides) in map.rooms.iter().zip(doorways(map.rooms.len(), &map.doors)) {
-        if let Some(error) = limits::ROOM_DOORS.check(sides.iter().map(|side| side.door.span)) {
+        if room.origin != Origin::Written {
+            continue;
+        } else if let Some(error) =
+            limits::ROOM_DOORS.check(sides.iter().map(|side| side.door.span))
+        {
             report.push(error);
             continue;
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::graphic::Graphic;
+use crate::map::Wall;
 
 /// Rows from the top.
 pub type Glyph = [u8; 8];
@@ -13,6 +14,26 @@ pub type Glyph = [u8; 8];
 const TWINS: [&str; 2] = ["АВЕКМНОРСТХЅІЈаеорсухѕіј", "ABEKMHOPCTXSIJaeopcyxsij"];
 /// The rows that an accent takes above a letter.
 const ACCENT_ROWS: usize = 2;
+
+/// The player's own room, on the map. The other rooms' letters come just before it.
+pub const MAP_HERE: char = '\u{E020}';
+
+/// For a room with ways out of these walls.
+pub fn map_letter(walls: u8) -> char {
+    char::from_u32(u32::from(MAP_HERE) - 16 + u32::from(walls)).unwrap_or(MAP_HERE)
+}
+
+/// A box, with a stub towards each neighbour.
+fn map_glyph(letter: char) -> Option<Glyph> {
+    if letter == MAP_HERE {
+        return Some([0, 0x7E, 0x7E, 0x7E, 0x7E, 0x7E, 0x7E, 0]);
+    }
+    let walls = (0..16).find(|&walls| map_letter(walls) == letter)?;
+    let [left, right, back, front] = Wall::ALL.map(|wall| u8::from(walls & wall.bit() != 0));
+    let (side, middle) = (0x24, 0x24 | (0xC0 * left) | (0x03 * right));
+    let [above, below] = [back, front].map(|has_door| 0x10 * has_door);
+    Some([above, above, 0x3C, middle, side, 0x3C, below, below])
+}
 
 #[derive(Clone, Debug)]
 pub struct Font {
@@ -34,7 +55,7 @@ impl Font {
     }
 
     pub fn glyph(&self, letter: char) -> Option<Glyph> {
-        self.drawn(letter).or_else(|| self.accented(letter))
+        self.drawn(letter).or_else(|| self.accented(letter)).or_else(|| map_glyph(letter))
     }
 
     fn drawn(&self, letter: char) -> Option<Glyph> {

@@ -34,6 +34,7 @@ macro_rules! ids {
 ids! {
     RoomId,
     DoorId,
+    RegionId,
     ObjectId,
     /// Among one object's states.
     StateId,

@@ -19,6 +19,7 @@ mod names;
 mod objects;
 mod pictures;
 pub mod plot;
+mod regions;
 mod score;
 mod sounds;
 mod spells;
@@ -33,25 +34,29 @@ pub use creatures::{
 pub use draft::Draft;
 pub use duties::{FORMATIONS, Site, Squad, Stop};
 pub use events::{COUPLED, OWN_EVENTS, PRESENCE, SLAIN, STRUCK, TOUCH, USE, VISITED};
-pub use font::{Font, Glyph};
-pub use game::{Game, MindParts, Options, Parts, Player, Rank};
+pub use font::{Font, Glyph, MAP_HERE, map_letter};
+pub use game::{Game, LaidChamber, Layout, MindParts, Options, Parts, Player, Rank};
 pub use graphic::{
     Animation, COMPASS, Frame, Gait, Gesture, Graphic, NES_BLACK, Plane, Play, TICKS_PER_FRAME,
     Title,
 };
 pub use ids::{
     CounterId, DoorId, EndingId, EventId, GraphicId, LineId, List, MindId, NodeId, ObjectId,
-    PointId, RoomId, Slice, SpellId, StateId, TextId, ThemeId, TuneId,
+    PointId, RegionId, RoomId, Slice, SpellId, StateId, TextId, ThemeId, TuneId,
 };
 pub use land::{Flier, Grid, LAND_SIZE, Land, TILE_SIZE, way_between};
 pub use map::{
-    Backdrop, Chain, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, Doorway, FRONT_Y, Feature,
-    LINK_LENGTH, MAX_HEIGHT, Position, Room, SECTION_WIDTH, TEXTURE_SIZE, Tunnel, Wall, doorways,
+    Backdrop, Chain, Chamber, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, Doorway, FRONT_Y,
+    Feature, LINK_LENGTH, MAX_HEIGHT, Origin, Position, Room, SECTION_WIDTH, TEXTURE_SIZE, Tunnel,
+    Wall, doorways,
 };
 pub use moment::{Moment, Playthrough, Spot, Whereabouts};
 pub use names::is_name;
 pub use objects::{Exit, Flags, Object, State, Traits, Trigger, Written};
 pub use pictures::Pictures;
+pub use regions::{
+    ANY_FLOOR, Content, Decor, GRID_COLUMNS, Recipe, Regions, SHELLS_IN_A_FURNISHING, SIDE_DOORWAY,
+};
 pub use score::{
     Beat, FULL_VOLUME, Hit, Instrument, InstrumentStep, NOISES, Note, Pitch, SOUND_TICK, Score,
     VOICES, Voice,

@@ -8,6 +8,11 @@ pub struct Limit {
 }
 
 pub const ROOMS: Limit = Limit { most: 255, what: "rooms" };
+pub const STAGES: Limit = Limit { most: 250, what: "rooms, regions and shells" };
+/// The rest of a byte's numbers are for the rooms of one region.
+pub const SITES: Limit = Limit { most: 190, what: "rooms and regions, in a game that has regions" };
+pub const GATES: Limit = Limit { most: 8, what: "doors of a region, with its rooms `inside`" };
+pub const SEEDS: usize = 256;
 pub const DOORS: Limit = Limit { most: 2000, what: "doors" };
 pub const OBJECTS: Limit = Limit { most: 255, what: "objects" };
 pub const ROWS: Limit = Limit { most: 2048, what: "rows" };

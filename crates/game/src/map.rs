@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use romancer_base::Span;
 
-use crate::ids::{DoorId, GraphicId, List, ObjectId, RoomId, Slice, ThemeId, TuneId};
+use crate::ids::{DoorId, GraphicId, List, ObjectId, RegionId, RoomId, Slice, ThemeId, TuneId};
 use crate::words::Text;
 
 /// The width of one section of a room, in pixels.
@@ -49,6 +49,28 @@ pub struct Room {
     pub label: Option<Text>,
     /// Shown on first entering.
     pub text: Option<Text>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Written,
+    /// It stands for a whole region, and has its name, its text and its doors.
+    Region(RegionId),
+    /// A stage for any chamber that has its doorways, with the number of its decor.
+    Shell(usize),
+    Chamber(Chamber),
+}
+
+/// A room that the ROM has created.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chamber {
+    pub region: RegionId,
+    /// In the game as it is stored.
+    pub shell: RoomId,
+    /// Its column and its row.
+    pub square: [u8; 2],
 }
 
 impl Room {
@@ -115,6 +137,18 @@ pub enum Wall {
 }
 
 impl Wall {
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Back, Self::Front];
+
+    /// Its place in a set of walls.
+    pub fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    /// The way to the square beyond it, on a map.
+    pub fn step(self) -> [i8; 2] {
+        [[-1, 0], [1, 0], [0, -1], [0, 1]][self as usize]
+    }
+
     pub fn opposite(self) -> Self {
         match self {
             Self::Left => Self::Right,
@@ -150,6 +184,25 @@ pub struct Door {
 }
 
 impl Door {
+    /// With nothing special about it, and its rooms and places still to be given.
+    pub fn plain(wall: Wall, span: Span) -> Self {
+        Self {
+            from: RoomId(0),
+            to: RoomId(0),
+            wall,
+            at: 0,
+            arrive: 0,
+            oneway: false,
+            object: None,
+            tunnel: None,
+            warp: false,
+            landing: None,
+            creatures: true,
+            is_dead_end: false,
+            span,
+        }
+    }
+
     /// The room, the wall and the middle of each of its doorways, with its own room's first.
     pub fn sides(
         &self,

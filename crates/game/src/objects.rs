@@ -29,6 +29,8 @@ pub struct Object {
     pub is_given: bool,
     /// The name in the table whose rows it has, if it is a copy.
     pub like: Option<String>,
+    /// A region chooses its place.
+    pub is_in_region: bool,
 }
 
 impl Object {

@@ -93,6 +93,8 @@ phrases! {
     Save: "save", Label, "Save";
     Load: "load", Label, "Load";
     Tape: "tape", Label, "Start the tape";
+    Map: "map", Label, "Map";
+    World: "world", Label, "World";
 }
 
 impl Phrase {

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use romancer_game::{FRONT_Y, Game, List, ObjectId, Position, RoomId, StateId};
-use romancer_rom::rows::{self, EventNumbers};
+use romancer_rom::rows::EventNumbers;
 use romancer_rom::{Compiled, Rom, Symbol, packed_place};
 use romancer_stage::ROOM_LEFT;
 
+use crate::numbering::seen_value;
 use crate::session::Session;
 use crate::variables::Variable;
-use crate::world::{CARRIED, World};
+use crate::world::World;
 
 /// `Talk.Running`, in `lib/talk.og`.
 const RUNNING_NODE: usize = 1;
@@ -124,13 +125,14 @@ impl Bookmark {
     ) -> Result<(), String> {
         let game = &compiled.game;
         session.start_and_break_at(rom.place(Symbol::BeginPlay))?;
+        session.set(Variable::World, 0, compiled.seed());
         let Some(mark) = mark else { return session.begin() };
         let (room, at) = match find_room(game, &mark.room) {
             Some(room) => (room, within(game, room, mark.at.unwrap_or(game.rooms[room].middle()))),
             None => (game.player.room, game.player.at),
         };
-        session.set(Variable::Room, 0, room.0);
-        mark.set_objects(session, game, room, at);
+        session.put_player(compiled, room);
+        mark.set_objects(session, compiled, room, at);
         mark.set_progress(session, game);
         mark.set_story(session, compiled);
         session.start_and_break_at(rom.place(Symbol::CentreCamera))?;
@@ -145,8 +147,15 @@ impl Bookmark {
         Ok(())
     }
 
-    fn set_objects(&self, session: &mut Session, game: &Game, here: RoomId, wizard: Position) {
-        let (first_rows, events) = (rows::first_rows(game), EventNumbers::new(game));
+    fn set_objects(
+        &self,
+        session: &mut Session,
+        compiled: &Compiled,
+        here: RoomId,
+        wizard: Position,
+    ) {
+        let game = &compiled.game;
+        let (mut states, events) = (Vec::new(), EventNumbers::new(game));
         let (mut emitters, mut crowds) =
             (vec![0; events.count()], List::from(vec![0; game.rooms.len()]));
         let mut hands: Vec<ObjectId> = Vec::new();
@@ -161,11 +170,7 @@ impl Bookmark {
             let number =
                 thing.and_then(|it| object.states.position(|state| state.name == it.state));
             let state = &object.states[number.unwrap_or_default()];
-            session.set(
-                Variable::ObjectRow,
-                id.0,
-                first_rows[id][number.unwrap_or_default()] * rows::ROW_SIZE,
-            );
+            states.push(number.unwrap_or_default());
             emitters[events.of(state.event)] += usize::from(state.flags.worldwide);
             let Some(Thing { placed, now, .. }) = thing.filter(|_| object.door.is_none()) else {
                 continue;
@@ -176,7 +181,6 @@ impl Bookmark {
                 && hands.len() < game.player.carry.into()
             {
                 hands.push(id);
-                session.set(Variable::ObjectRoom, id.0, CARRIED.into());
                 continue;
             }
             // An author who has moved it wants to see where it is now.
@@ -189,17 +193,12 @@ impl Bookmark {
             };
             if let Some(room) = room.filter(fits).filter(|_| !is_moved && now != placed) {
                 crowds[room] += usize::from(room != object.room);
-                session.set(Variable::ObjectRoom, id.0, room.0);
-                session.set(
-                    Variable::ObjectPlace,
-                    id.0,
-                    packed_place(within(game, room, at)) as usize,
-                );
-                session.set(Variable::ObjectHeight, id.0, at.height as usize);
+                session.put_object(compiled, id, (room, within(game, room, at)));
             }
         }
+        session.put_states(compiled, &states);
         hands.sort_by_key(|&id| self.hands.iter().position(|name| *name == game.objects[id].name));
-        hands.iter().enumerate().for_each(|(hand, &id)| session.set(Variable::Hands, hand, id.0));
+        hands.iter().enumerate().for_each(|(hand, &id)| session.put_in_hand(hand, id));
         session.set(Variable::Carried, 0, hands.len());
         emitters
             .into_iter()
@@ -214,7 +213,7 @@ impl Bookmark {
                 self.counters.get(&counter.name).map_or(counter.start, |it| counter.max.min(*it));
             session.set(Variable::Values, values.counter(id), value.into());
         }
-        for at in self.seen.iter().filter_map(|name| values.seen(find_room(game, name)?)) {
+        for at in self.seen.iter().filter_map(|name| seen_value(compiled, find_room(game, name)?)) {
             session.set(Variable::Values, at, 1);
         }
     }

@@ -6,6 +6,7 @@ use romancer_ogham::ir::{EFFECT, FunctionId, ME};
 use romancer_ogham::{Interpreter, Pause};
 use romancer_rom::Compiled;
 
+use crate::title::presses_for_seed;
 use crate::variables::{Layout, Values, Variable};
 
 const MAX_STATEMENTS: usize = 5_000_000;
@@ -41,7 +42,9 @@ pub struct InterpretedEngine<'a> {
     resume_mind: FunctionId,
     slots: [Vec<u8>; 2],
     slot: usize,
-    /// Outside play, `start` is pressed on every other frame.
+    /// What is still to be pressed at the title, from the last. Then it is `start`.
+    presses: Vec<Buttons>,
+    /// Outside play, something is pressed on every other frame.
     is_pressing: bool,
     /// Whether the game has called any assembly of its own, which this cannot run.
     pub has_had_effect: bool,
@@ -61,6 +64,7 @@ impl<'a> InterpretedEngine<'a> {
             resume_mind: find("resume_mind")?,
             slots: [(); 2].map(|()| vec![0; 0x10000]),
             slot: 0,
+            presses: presses_for_seed(compiled).into_iter().rev().collect(),
             is_pressing: true,
             has_had_effect: false,
         };
@@ -80,7 +84,9 @@ impl<'a> InterpretedEngine<'a> {
         let (interpreter, layout) = (&machine.interpreter, &machine.layout);
         let objects = interpreter.values(layout.kept[layout.place(Variable::ActorObject)?]);
         let object = ObjectId(objects[usize::from(interpreter.values(ME)[0])].into());
-        interpreter.is_inside(machine.resume_mind).then_some(object)
+        let mut alike =
+            compiled.game.objects.keys().filter(|&id| compiled.stored_object(id).id == object);
+        alike.next().filter(|_| interpreter.is_inside(machine.resume_mind))
     }
 
     fn run_to_tick(&mut self) -> Result<(), String> {
@@ -103,8 +109,9 @@ impl<'a> InterpretedEngine<'a> {
                 Some(Service::IsSpectrum) => self.interpreter.result = 0,
                 Some(Service::NextFrame) => {
                     self.is_pressing = !self.is_pressing;
-                    self.interpreter.result =
-                        u16::from(self.is_pressing) * u16::from(Buttons::START.0);
+                    let button =
+                        self.is_pressing.then(|| self.presses.pop().unwrap_or(Buttons::START));
+                    self.interpreter.result = button.unwrap_or(Buttons::NONE).0.into();
                 }
                 Some(Service::TextSymbol) => {
                     let symbol = self.compiled.packed_text().get(argument(0));

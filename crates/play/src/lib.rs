@@ -7,12 +7,15 @@ mod film;
 pub mod golden;
 mod interpreted;
 mod lockstep;
+mod numbering;
 mod pilot;
+mod placing;
 mod playthrough;
 mod power;
 mod profile;
 mod rig;
 mod session;
+mod title;
 mod variables;
 mod world;
 

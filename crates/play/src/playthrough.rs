@@ -15,14 +15,17 @@ impl Playthrough for Rig<'_> {
         let (game, world, motion) = (&self.compiled.game, &self.world, &self.world.motion);
         let whereabouts = |room, at: Position| Whereabouts { room, spot: (at.x, at.y) };
         let objects = motion.rooms.iter().zip(&motion.objects);
-        let memory = self.sessions[0].memory();
+        let memory = self.sessions[0].numbered_memory(self.compiled);
         let slots = Slots::of(game).first_object..memory.number(Variable::ActorCount);
         let clock = |object: ObjectId| {
             let is_in =
                 |&slot: &usize| usize::from(memory[Variable::ActorObject][slot]) == object.0;
             let kept = memory[Variable::ObjectClock].get(object.0).copied().unwrap_or(0);
-            let high =
-                self.compiled.values.clock(object).map_or(0, |at| memory[Variable::Values][at]);
+            let high = self
+                .compiled
+                .values
+                .clock(self.compiled.stored_object(object).id)
+                .map_or(0, |at| memory[Variable::Values][at]);
             high << 8
                 | slots.clone().find(is_in).map_or(kept, |slot| memory[Variable::ActorClock][slot])
         };

@@ -4,18 +4,21 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use romancer_emulator::{Machine, Stop};
-use romancer_game::RoomId;
 use romancer_hardware::{Buttons, Picture, Target};
 use romancer_ogham::{Datum, read_datum, write_datum};
 use romancer_rom::{Beacon, Compiled, Rom, Symbol};
 
 use crate::film::Film;
+use crate::numbering::{Rooms, renumber};
 use crate::profile::Profile;
+use crate::title::presses_for_seed;
 use crate::variables::{Layout, Memory, Variable};
 use crate::world::World;
 
 /// Long enough for any image to reach its title, in any emulator.
 pub const IDLE_FRAMES: usize = 120;
+/// Long enough to draw it again.
+const TITLE_FRAMES: usize = 60;
 const START_FRAMES: usize = 2;
 /// A ROM that takes this long over a tick has stopped.
 const PATIENCE: usize = 600;
@@ -72,6 +75,7 @@ pub struct Session {
     /// It gets every tick from when it is put here.
     pub profile: Option<Profile>,
     layout: Arc<Layout>,
+    rooms: Arc<Rooms>,
     /// Where each variable that it keeps is in this ROM.
     data: Arc<[Datum]>,
     /// The address of the frames that a change of room may take.
@@ -119,7 +123,11 @@ impl Session {
             session.advance()?;
         }
         session.title = Some(session.machine.picture());
-        session.press_start()?;
+        for button in presses_for_seed(compiled) {
+            session.press(button)?;
+            session.wait_for_title()?;
+        }
+        session.press(Buttons::START)?;
         session.begin().map(|()| session)
     }
 
@@ -139,6 +147,7 @@ impl Session {
             machine,
             data: data.collect::<Option<_>>().expect("every variable that is used is linked"),
             layout: Arc::new(layout),
+            rooms: Arc::new(Rooms::of(compiled)),
             deadline: rom.value(Symbol::Deadline),
             stage_tiles: (rom.target == Target::Nes)
                 .then(|| 256 - usize::from(rom.value(Symbol::FirstStageTile))),
@@ -166,9 +175,17 @@ impl Session {
         Ok(session)
     }
 
-    fn press_start(&mut self) -> Result<(), String> {
+    fn wait_for_title(&mut self) -> Result<(), String> {
+        let end = self.log.len() + TITLE_FRAMES;
+        while self.log.len() < end {
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, button: Buttons) -> Result<(), String> {
         let end = self.log.len() + START_FRAMES;
-        self.hold(Buttons::START);
+        self.hold(button);
         while self.log.len() < end {
             self.advance()?;
         }
@@ -225,6 +242,7 @@ impl Session {
             before_commands: None,
             machine: self.machine.duplicate(),
             layout: self.layout.clone(),
+            rooms: self.rooms.clone(),
             data: self.data.clone(),
             log: self.log.clone(),
             title: None,
@@ -332,7 +350,8 @@ impl Session {
         let cycles = if std::mem::take(&mut self.work.is_untimed) { 0 } else { settled.min(most) };
         self.timing.cycles = cycles;
         self.timing.worst_cycles = self.timing.worst_cycles.max(cycles);
-        let room = || RoomId(self.number(Variable::Room));
+        let room =
+            || self.rooms.played([Variable::Region, Variable::Room].map(|it| self.number(it)));
         let room = (cycles > 0 && self.profile.is_some()).then(room);
         self.profile.iter_mut().for_each(|profile| profile.keep(self.ticks, room));
     }
@@ -411,6 +430,17 @@ impl Session {
     pub fn memory(&self) -> Memory {
         let values = (0..self.data.len()).map(|place| self.read(place)).collect();
         Memory { layout: self.layout.clone(), values }
+    }
+
+    /// The same, with rooms and objects numbered as the game has them.
+    pub fn numbered_memory(&self, compiled: &Compiled) -> Memory {
+        renumber(compiled, self.memory())
+    }
+
+    /// Makes the next game take the seed that it has been compiled with, however it is started.
+    pub fn hold_seed(&mut self, compiled: &Compiled) {
+        self.set(Variable::World, 0, compiled.seed());
+        self.set(Variable::IsWorldChosen, 0, 1);
     }
 
     fn read(&self, place: usize) -> Vec<u16> {

@@ -47,6 +47,14 @@ variables! {
     ObjectClock = "object_clock",
     WideEmitters = "wide_emitters",
 
+    // Regions.
+    World = "world",
+    IsWorldChosen = "is_world_chosen",
+    Region = "region",
+    ArrivalChamber = "arrival_chamber",
+    ObjectChamber = "object_chamber",
+    Lasting = "lasting",
+
     // The player.
     Room = "room",
     Camera = "camera",
@@ -77,6 +85,7 @@ variables! {
     MenuItems = "menu_items",
     MenuCount = "menu_count",
     Cursor = "cursor",
+    IsMapping = "is_mapping",
 
     // The story.
     Values = "values",
@@ -165,6 +174,7 @@ impl Layout {
 }
 
 /// The variables of one machine, at one moment.
+#[derive(Clone)]
 pub struct Memory {
     pub(crate) layout: Arc<Layout>,
     pub(crate) values: Values,
@@ -184,13 +194,23 @@ impl Memory {
     pub fn is_set(&self, variable: Variable) -> bool {
         self.number(variable) != 0
     }
+
+    pub(crate) fn replace(&mut self, variable: Variable, values: Vec<u16>) {
+        if let Some(place) = self.layout.place(variable) {
+            self.values[place] = values;
+        }
+    }
+
+    pub(crate) fn change(&mut self, variable: Variable, change: impl Fn(u16) -> u16) {
+        self.replace(variable, self[variable].iter().map(|&value| change(value)).collect());
+    }
 }
 
 impl Index<Variable> for Memory {
     type Output = [u16];
 
-    /// One that is left out has a 0 for any index that a byte can hold.
+    /// One that is left out has a 0 for any object or slot.
     fn index(&self, variable: Variable) -> &[u16] {
-        self.get(variable).unwrap_or(&[0; 256])
+        self.get(variable).unwrap_or(&[0; 0x2000])
     }
 }

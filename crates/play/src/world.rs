@@ -7,9 +7,9 @@ use romancer_reference::{Body, CreatureActs, Deed, Eye, Motion, Progress, Verb};
 use romancer_rom::{Compiled, FIRST_LANDING, FIRST_WARP, Slots, rows};
 use romancer_stage::ROOM_LEFT;
 
+use crate::numbering::{renumber, seen_value};
 use crate::variables::{Memory, Variable as V};
 
-pub(super) const CARRIED: u16 = 255;
 /// `Talk.List`, in `lib/talk.og`.
 const LISTING_ANSWERS: usize = 5;
 /// The bits of an actor's `deeds`.
@@ -53,6 +53,8 @@ pub struct World {
     pub powers: List<ObjectId, u8>,
     /// The items of the open menu, as `lib/menu.og` numbers them, and the cursor's place.
     pub menu: Option<(Vec<usize>, usize)>,
+    /// The menu has given way to the map.
+    pub is_mapping: bool,
 }
 
 /// The player's chain, while it is out.
@@ -96,6 +98,7 @@ impl World {
         memory: &Memory,
         went_through_door: bool,
     ) -> Result<Self, String> {
+        let memory = &renumber(compiled, memory.clone());
         let (game, reader) = (&compiled.game, Reader::new(&compiled.game, memory)?);
         let first = reader.first;
         let mut powers = List::from(vec![0; game.objects.len()]);
@@ -112,7 +115,7 @@ impl World {
         let value = |at: usize| memory[V::Values].get(at).copied().unwrap_or(0) as u8;
         Ok(Self {
             motion: reader.motion(went_through_door),
-            states: reader.states().ok_or("an object is in a state that is not its own")?,
+            states: reader.states(compiled).ok_or("an object is in a state that is not its own")?,
             hands: hands.map(|&object| ObjectId(object.into())).collect(),
             won: outcome.is_some_and(|outcome| game.story.is_win(outcome)),
             outcome,
@@ -126,7 +129,7 @@ impl World {
                 .rooms
                 .keys()
                 .filter(|&it| game.rooms[it].text.is_some())
-                .filter(|&it| compiled.values.seen(it).is_some_and(|at| value(at) != 0))
+                .filter(|&it| seen_value(compiled, it).is_some_and(|at| value(at) != 0))
                 .collect(),
             talk,
             speed: (signed(V::SpeedAcross), signed(V::SpeedInDepth)),
@@ -148,6 +151,7 @@ impl World {
             tether: reader.tether(),
             couplings: reader.couplings(),
             powers,
+            is_mapping: memory.is_set(V::IsMapping),
             menu: memory
                 .is_set(V::IsPaused)
                 .then(|| (items.map(|&item| item.into()).collect(), memory.number(V::Cursor))),
@@ -195,8 +199,7 @@ impl<'a> Reader<'a> {
             return Err("the ROM's memory makes no sense".into());
         }
         let rooms = memory[V::ObjectRoom].iter().take(game.objects.len());
-        let rooms: List<ObjectId, _> =
-            rooms.map(|&kept| if kept == CARRIED { room } else { RoomId(kept.into()) }).collect();
+        let rooms: List<ObjectId, _> = rooms.map(|&kept| RoomId(kept.into())).collect();
         if rooms.iter().any(|&room| room.0 >= game.rooms.len()) {
             return Err("an object is in no room".into());
         }
@@ -276,11 +279,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn states(&self) -> Option<List<ObjectId, StateId>> {
-        let state = |(firsts, row): (&List<StateId, usize>, &u16)| {
-            firsts.position(|first| first * rows::ROW_SIZE == usize::from(*row))
+    fn states(&self, compiled: &Compiled) -> Option<List<ObjectId, StateId>> {
+        let first_rows = rows::first_rows(&compiled.stored().game);
+        let state = |(id, row): (ObjectId, &u16)| {
+            first_rows[compiled.stored_object(id).id]
+                .position(|first| first * rows::ROW_SIZE == usize::from(*row))
         };
-        rows::first_rows(self.game).iter().zip(&self.memory[V::ObjectRow]).map(state).collect()
+        self.game.objects.keys().zip(&self.memory[V::ObjectRow]).map(state).collect()
     }
 
     fn progress(&self) -> Progress {

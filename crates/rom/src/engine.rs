@@ -8,18 +8,22 @@ use romancer_stage::land::Relief;
 use romancer_stage::warp;
 use romancer_stage::{PanelArt, Scenery, banner, panel, tints};
 
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, first_world};
 use crate::linked::Rom;
 use crate::memory::Refusal;
 use crate::music::Music;
 use crate::sprite_set::SpriteSet;
 use crate::story::{self, Scripts, Values};
+use crate::survey::Surveyor;
 use crate::words::{MOST_SYMBOLS, TextNumbers, Words};
 use crate::{Symbol, creatures, losses, nes, rows, saves, slots, spectrum, tables};
 
-const MODULES: [&str; 35] = [
+const MODULES: [&str; 39] = [
     "machine",
     "rooms",
+    "regions/layout",
+    "regions/chambers",
+    "regions/worlds",
     "actors",
     "animation",
     "walking",
@@ -47,6 +51,7 @@ const MODULES: [&str; 35] = [
     "story",
     "talk",
     "menu",
+    "map",
     "sound",
     "saves",
     "view",
@@ -54,7 +59,7 @@ const MODULES: [&str; 35] = [
     "title",
     "main",
 ];
-const CREATURE_MODULES: [&str; 16] = [
+const CREATURE_MODULES: [&str; 17] = [
     "places",
     "life",
     "body",
@@ -69,6 +74,7 @@ const CREATURE_MODULES: [&str; 16] = [
     "patrols",
     "travel",
     "ways",
+    "steps",
     "crossing",
     "squads",
 ];
@@ -168,6 +174,7 @@ pub fn compile(
         game,
         engine,
         languages,
+        world: None,
         sprite_set,
         words,
         music,
@@ -181,7 +188,11 @@ pub fn compile(
     compiled.room_tiles = nes::room_tiles(&compiled);
     losses::check(&compiled, report);
     nes::crowding::check(&compiled, report);
-    Some(compiled)
+    if !compiled.game.regions.exist() {
+        return Some(compiled);
+    }
+    let surveyor = Surveyor::new(&compiled.game, stock, sources);
+    Some(first_world(compiled, surveyor.map_err(|errors| report.extend(errors)).ok()?, report))
 }
 
 impl Compiled {
@@ -192,8 +203,8 @@ impl Compiled {
         sources: &mut Sources,
     ) -> Result<Rom, Refusal> {
         match target {
-            Target::Spectrum => spectrum::link(self, stock, sources),
-            Target::Nes => nes::link(self, stock, sources),
+            Target::Spectrum => spectrum::link(self.stored(), stock, sources),
+            Target::Nes => nes::link(self.stored(), stock, sources),
         }
     }
 }

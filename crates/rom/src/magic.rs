@@ -104,7 +104,7 @@ fn write_traits(game: &Game, module: &mut Module) {
 fn write_tunnels(game: &Game, module: &mut Module) {
     let mut tunnels = Vec::new();
     let (mut landings, mut warps) = (FIRST_LANDING.., (FIRST_WARP..).step_by(2));
-    let numbers = game.doors.iter().map(|door| {
+    let numbers = game.written_doors().iter().map(|door| {
         let tunnel = door.tunnel.map(|tunnel| 1 + intern(&mut tunnels, tunnel, |tunnel| tunnel));
         let landing = door.landing.and_then(|_| landings.next());
         tunnel.or(landing).or_else(|| door.warp.then(|| warps.next())?).unwrap_or(0)

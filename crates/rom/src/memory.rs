@@ -29,7 +29,7 @@ pub struct Item {
 }
 
 /// Variables that grow with something in the game, by what their sections' names start with.
-const OWNERS: [(&str, &[&str]); 8] = [
+const OWNERS: [(&str, &[&str]); 10] = [
     (
         "the objects in the fullest room",
         &["records", "slots", "sprite_jobs", "sprite_pose", "piece_y", "patches"],
@@ -42,6 +42,8 @@ const OWNERS: [(&str, &[&str]); 8] = [
     ),
     ("creatures finding their way", &["reached_", "arrows", "ripple"]),
     ("counters and flags", &["values", "doer"]),
+    ("the region that exists", &["chamber_", "gate_"]),
+    ("what lasts of each region", &["lasting"]),
     ("saved games", &["battery"]),
     ("the widest room's map", &["map"]),
 ];

@@ -123,9 +123,12 @@ fn owner(game: &Game, id: ObjectId) -> ObjectId {
         let mut rules = steps[id].iter().flatten().zip(steps[other].iter().flatten());
         twin.like.as_ref().unwrap_or(&twin.name) == pattern
             && states.all(|(a, b)| {
-                (a.flags, a.traits, a.mind, a.traits.score) == (b.flags, b.traits, b.mind, 0)
+                (a.flags, a.traits, a.mind, a.event, a.traits.score)
+                    == (b.flags, b.traits, b.mind, b.event, 0)
             })
-            && rules.all(|(a, b)| (&a.guard, &a.commands) == (&b.guard, &b.commands))
+            && rules.all(|(a, b)| {
+                (trigger(a), &a.guard, &a.commands) == (trigger(b), &b.guard, &b.commands)
+            })
     };
     game.objects.keys().take(id.0).find(is_alike).unwrap_or(id)
 }

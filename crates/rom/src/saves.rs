@@ -1,7 +1,10 @@
 //! The tables that put a game's names in order, so that a save does not depend on its build.
 
 use crc::{CRC_16_IBM_3740, CRC_32_ISO_HDLC, Crc};
-use romancer_game::{Faculty, Game, ObjectId, Slice, Spell, SpellKind};
+use romancer_game::{
+    Faculty, Game, Object, ObjectId, Recipe, RoomId, SHELLS_IN_A_FURNISHING, Slice, Spell,
+    SpellKind,
+};
 
 use crate::module::Module;
 use crate::rows::{self, ROW_SIZE};
@@ -48,10 +51,42 @@ pub fn spell_sum(spell: &Spell) -> u16 {
     Crc::<u16>::new(&CRC_16_IBM_3740).checksum(spell.name.as_bytes()) & 0x7FFF
 }
 
+/// All but the solid features, and those that regions share.
+fn saved_objects(game: &Game) -> &Slice<ObjectId, Object> {
+    &game.objects[..ObjectId(game.named_objects().len() - game.regions.shared.len())]
+}
+
+fn saved_rooms(game: &Game) -> Vec<RoomId> {
+    by_name(&game.rooms[..RoomId(game.sites())], |room| &room.name)
+}
+
+/// All that decides what a region is like, and what the bits that are kept of it mean.
+fn describe(recipe: &Recipe, game: &Game) -> String {
+    let Recipe { name, chambers, seed, varies, loops, .. } = recipe;
+    let (decor, map) = (&game.regions.decors[recipe.decor], game.options.map);
+    let mut words = format!("\n{name} {chambers} {seed} {varies} {loops} {map}");
+    let shells = game.rooms.iter().skip(decor.first_shell.0);
+    let widths = shells.take(decor.furnishings * SHELLS_IN_A_FURNISHING).map(|it| it.sections);
+    words.extend(widths.map(|sections| format!(" {sections}")));
+    for &(door, chamber) in &recipe.gates {
+        let door = &game.doors[door];
+        let wall = if door.from == recipe.room { door.wall } else { door.wall.opposite() };
+        words += &format!(" {chamber}:{}", wall as u8);
+    }
+    let first_rows = rows::first_rows(game);
+    for &(role, id) in &recipe.contents {
+        let (object, rows) = (&game.objects[id], &first_rows[id]);
+        words += &format!(" {}:{}", role as u8, object.name);
+        let states = object.states.iter().zip(rows).filter(|_| game.regions.shared.contains(&id.0));
+        words.extend(states.map(|(state, row)| format!(" {}:{}", state.name, row - rows.raw[0])));
+    }
+    words
+}
+
 /// The checksum by which a save knows its game.
 pub fn save_identity(game: &Game) -> u32 {
     let mut names = game.original_title.clone();
-    for id in by_name(game.named_objects(), |object| &object.name) {
+    for id in by_name(saved_objects(game), |object| &object.name) {
         let object = &game.objects[id];
         names.extend(["\n", &object.name]);
         for state in by_name(&object.states, |state| &state.name) {
@@ -59,17 +94,15 @@ pub fn save_identity(game: &Game) -> u32 {
         }
     }
     names.push('\n');
-    for room in by_name(&game.rooms, |room| &room.name) {
+    for room in saved_rooms(game) {
         names.extend([" ", &game.rooms[room].name]);
     }
+    names.extend(game.regions.recipes.iter().map(|recipe| describe(recipe, game)));
     Crc::<u32>::new(&CRC_32_ISO_HDLC).checksum(names.as_bytes())
 }
 
 pub(super) fn write(game: &Game, module: &mut Module) {
-    let (objects, rooms) = (
-        by_name(game.named_objects(), |object| &object.name),
-        by_name(&game.rooms, |room| &room.name),
-    );
+    let (objects, rooms) = (by_name(saved_objects(game), |object| &object.name), saved_rooms(game));
     let (first_rows, mut saved_rows) = (rows::first_rows(game), Vec::new());
     let mut first_states = Vec::new();
     for &id in &objects {
@@ -107,17 +140,19 @@ pub(super) fn longest_written(game: &Game) -> usize {
 }
 
 fn with_values(game: &Game, values: usize) -> usize {
-    let objects = game.named_objects().iter_enumerated().map(|(id, object)| {
+    let regions = usize::from(game.regions.exist());
+    let objects = saved_objects(game).iter_enumerated().map(|(id, object)| {
         let states = || object.states.iter();
         let has_place = !matches!(mobility(game, id), Mobility::Fixed);
         let counts_ticks = game.plot.steps[id].iter().any(|rules| rows::counts_ticks(rules));
         let thinks = states().any(|state| game.creature(state).is_some());
-        2 + 4 * usize::from(has_place)
+        2 + (4 + regions) * usize::from(has_place)
             + usize::from(counts_ticks)
             + ERRAND_BYTES * usize::from(thinks)
     });
     let awards = game.states().filter(|state| state.traits.score > 0).count();
     let (header, wizard, hands) = (8, 6, 1 + usize::from(game.player.carry));
     let progress = 2 * (awards + 1) + 4 * game.spells.len() + 2 + 2 * SpellKind::LASTING + 2;
-    header + wizard + objects.sum::<usize>() + hands + progress + 3 * values + 2
+    let lasting = regions * (2 + crate::regions::lasting_bytes(game).max(1));
+    header + wizard + lasting + objects.sum::<usize>() + hands + progress + 3 * values + 2
 }

@@ -12,6 +12,8 @@ fn crowds(game: &Game) -> Vec<usize> {
             fixed[object.room] += usize::from(!object.states[StateId::FIRST].is_inert());
         }
     }
+    // A chamber starts with up to one thing and one creature.
+    fixed.iter_mut().skip(game.sites()).for_each(|fixed| *fixed = 2);
     fixed.into_iter().map(|fixed| fixed + loose).collect()
 }
 
@@ -31,9 +33,11 @@ fn most_live_with_crowd(game: &Game, crowd: usize) -> usize {
     // One that is given to full hands goes on the floor, however full that is.
     let gifts = game.objects.iter().filter(|object| object.is_given).count();
     let room_for = crowd + usize::from(game.player.carry) + gifts;
-    let rooms = crowds(game).into_iter().zip(game.doorways());
-    let live = rooms.map(|(crowd, sides)| {
-        crowd.min(room_for) + sides.iter().filter(|side| side.door.object.is_some()).count()
+    let rooms = crowds(game).into_iter().zip(game.doorways().into_iter_enumerated());
+    let live = rooms.map(|(crowd, (room, sides))| {
+        let in_doors = sides.iter().filter(|side| side.door.object.is_some()).count();
+        let guests = game.guests(room).into_iter();
+        crowd.min(room_for) + in_doors + guests.filter(|it| it.1.is_some()).count()
     });
     live.max().unwrap_or(0)
 }

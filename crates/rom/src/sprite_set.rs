@@ -25,6 +25,7 @@ pub enum Role {
     Thing,
 }
 
+#[derive(Clone)]
 pub struct Look {
     pub name: String,
     pub role: Role,
@@ -51,6 +52,7 @@ pub struct Needs {
     pub brought: usize,
 }
 
+#[derive(Clone)]
 pub struct SpriteSet {
     /// None, each graphic, the shadow, and then doors as they are in a side wall or the front one.
     pub looks: Vec<Look>,
@@ -273,7 +275,9 @@ impl SpriteSet {
             |looks: &mut dyn Iterator<Item = &usize>| looks.map(|&look| sizes[look]).sum::<usize>();
         let rooms = game.doorways().into_iter_enumerated();
         let needs = rooms.map(|(room, sides)| {
-            let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
+            let residents = fixed
+                .iter()
+                .filter(|&&id| game.objects[id].room == room && !game.objects[id].is_in_region);
             let mut own = BTreeSet::from_iter(self.everywhere(game));
             own.extend(residents.clone().flat_map(|&id| self.looks_of(game, id, None)));
             own.extend(
@@ -284,6 +288,14 @@ impl SpriteSet {
                     })
                     .flatten(),
             );
+            for (objects, wall) in game.guests(room) {
+                let staying =
+                    objects.into_iter().filter(|&id| !game.objects[id].is_ever_portable());
+                let looks = staying.map(|id| self.looks_of(game, id, wall));
+                own.extend(
+                    looks.max_by_key(|it| cost(&mut it.difference(&own))).unwrap_or_default(),
+                );
+            }
             // One that can vanish leaves its place to something else, but then its looks are not loaded.
             let staying = residents
                 .filter(|&&id| !game.objects[id].states.iter().any(|state| state.is_inert()))

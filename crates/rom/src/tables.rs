@@ -1,10 +1,10 @@
 //! The game's tables and the constants that go with them, written as a module of the engine.
 
 use romancer_game::plot::Effect;
-use romancer_game::{Door, Game, ObjectId, feel};
+use romancer_game::{Game, ObjectId, feel};
 use romancer_stage::land::Relief;
 use romancer_stage::warp::Portrait;
-use romancer_stage::{ROOM_LEFT, banner, panel};
+use romancer_stage::{banner, panel};
 
 use crate::constants::shared_constants;
 use crate::module::{Module, NO_OBJECT, packed_place};
@@ -15,11 +15,7 @@ use crate::story::{self, Scripts};
 use crate::topics::Purpose;
 use crate::vista::{land, warp};
 use crate::words::Words;
-use crate::{creatures, magic, rigging, rows, saves};
-
-const IS_ONE_WAY: i32 = 64;
-const IS_DARK: i32 = 128;
-const BARS_CREATURES: i32 = 128;
+use crate::{creatures, magic, map, regions, rigging, rows, saves};
 
 pub fn write(
     game: &Game,
@@ -37,7 +33,11 @@ pub fn write(
     module.topics.begin(Purpose::Objects, "starting places");
     write_objects(game, &mut module);
     module.topics.begin(Purpose::Rooms, "rooms and doors");
-    write_map(game, &mut module);
+    map::write(game, &mut module);
+    module.topics.begin(Purpose::Rooms, "recipes for regions");
+    regions::write(game, &mut module);
+    module.topics.begin(Purpose::Rooms, "the player's map");
+    regions::write_chart(game, &mut module);
     module.topics.begin(Purpose::Objects, "rows of objects.csv");
     rows::write(game, &scripts.addresses, &mut module);
     module.topics.begin(Purpose::Objects, "counters, `if`, `do` and endings");
@@ -119,7 +119,7 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_VISTAS", parts.vistas()),
         ("HAS_PASSAGES", parts.tunnels || parts.vistas()),
         ("HAS_SCORE", parts.score),
-        ("HAS_NUMBERS", parts.score || has_uses),
+        ("HAS_NUMBERS", parts.score || has_uses || game.regions.vary()),
         ("HAS_TALK", parts.talk),
         ("HAS_MENU", parts.menu),
         ("HAS_ANIMATIONS", parts.animations),
@@ -128,14 +128,13 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_SOUND", parts.sound),
         ("HAS_INSTRUMENTS", game.sounds.has_instruments),
         ("HAS_SAVES", game.options.save),
+        ("HAS_REGIONS", game.regions.exist()),
+        ("HAS_WORLDS", game.regions.vary()),
+        ("HAS_MAP", game.options.map),
         ("HAS_PICTURES", game.pictures.banners.iter().any(Option::is_some)),
         ("CHOOSES_CONTROLS", game.options.choose_controls),
     ];
     [&switches[..], &creatures::switches(game)].concat()
-}
-
-fn style(colour: romancer_game::Colour, sections: u8) -> i32 {
-    (colour as i32) << 4 | i32::from(sections - 1)
 }
 
 /// How far from the middle of the window the player can go before it follows. This keeps the player
@@ -151,6 +150,7 @@ fn write_settings(game: &Game, module: &mut Module) {
         ("CARRY", player.carry.into()),
         ("START_ROOM", player.room.0 as i32),
         ("START_PLACE", packed_place(player.at)),
+        ("ANY_FLOOR", packed_place(romancer_game::ANY_FLOOR)),
         ("START_HEIGHT", player.at.height),
         ("SECTION_WIDTH", romancer_game::SECTION_WIDTH),
         ("FRONT_Y", romancer_game::FRONT_Y),
@@ -160,7 +160,7 @@ fn write_settings(game: &Game, module: &mut Module) {
         ("FULL_ENERGY", player.energy.into()),
         ("RECOVERY", player.recovery.into()),
         ("TICKS_PER_FRAME", romancer_game::TICKS_PER_FRAME.into()),
-        ("BANNER_STYLE", style(banner.colour, banner.sections)),
+        ("BANNER_STYLE", map::style(banner.colour, banner.sections)),
         ("BANNER_X", banner::WIDTH / 2),
         ("BANNER_Y", romancer_game::FRONT_Y - 3),
         ("SCROLL_ROW", panel::SCROLL_ROW),
@@ -202,46 +202,7 @@ fn write_objects(game: &Game, module: &mut Module) {
         ("NO_OBJECT", NO_OBJECT.0),
     ]);
     module.table("WORLDWIDE_CLOCK_OBJECT", "u8", clocks);
-    module.table("OBJECT_ROOM", "u8", objects().map(|object| object.room));
+    module.table("OBJECT_ROOM", "u8", game.objects.keys().map(|object| game.starting_site(object)));
     module.table("OBJECT_PLACE", "u16", objects().map(|object| packed_place(object.at)));
     module.table("OBJECT_HEIGHT", "u8", objects().map(|object| object.at.height));
-}
-
-fn write_map(game: &Game, module: &mut Module) {
-    let doors = || game.doors.iter();
-    let along = |door: &Door| {
-        [door.at, door.arrive]
-            .map(|along| if door.wall.is_side() { along } else { ROOM_LEFT + along })
-    };
-    let bits = |door: &Door| {
-        door.wall as i32
-            | (along(door)[0] / 256) << 2
-            | (along(door)[1] / 256) << 4
-            | (i32::from(door.oneway) * IS_ONE_WAY)
-            | (i32::from(game.mind_parts.brains && !door.creatures) * BARS_CREATURES)
-    };
-    let most_doorways = game.doorways().iter().map(Vec::len).fold(1, usize::max);
-    module.constants([
-        ("DOORS", game.doors.len()),
-        ("MOST_DOORWAYS", most_doorways),
-        ("IS_ONE_WAY", IS_ONE_WAY as usize),
-        ("BARS_CREATURES", BARS_CREATURES as usize),
-        ("IS_DARK", IS_DARK as usize),
-    ]);
-    module.table(
-        "ROOM_STYLE",
-        "u8",
-        game.rooms
-            .iter()
-            .map(|room| style(room.colour, room.sections) | (i32::from(room.dark) * IS_DARK)),
-    );
-    // The last stage is the banner's.
-    let flips = game.rooms.iter().map(|room| room.flips).chain([false]);
-    module.table("STAGE_FLIPS", "u8", flips.map(u8::from));
-    module.table("DOOR_FROM", "u8", doors().map(|door| door.from));
-    module.table("DOOR_TO", "u8", doors().map(|door| door.to));
-    module.table("DOOR_BITS", "u8", doors().map(bits));
-    module.table("DOOR_AT", "u8", doors().map(|door| along(door)[0] & 255));
-    module.table("DOOR_ARRIVE", "u8", doors().map(|door| along(door)[1] & 255));
-    module.table("DOOR_OBJECT", "u8", doors().map(|door| door.object.unwrap_or(NO_OBJECT)));
 }

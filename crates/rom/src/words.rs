@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use romancer_base::intern;
 use romancer_game::{
-    CounterId, Form, Game, Glyph, LineId, Phrase, SPARE_DIGIT, Text, marked_counter,
+    CounterId, Form, Game, Glyph, LineId, MAP_HERE, Phrase, SPARE_DIGIT, Text, map_letter,
+    marked_counter,
 };
 use romancer_stage::{banner, panel};
 
@@ -32,11 +33,25 @@ const LABELS: [(&str, Phrase); 5] = [
     ("SCORE_LABEL", Phrase::Score),
 ];
 
+/// These follow the ranks, in a game that can show them.
+const LAST_LABELS: [Phrase; 2] = [Phrase::Map, Phrase::World];
+
+/// The number of the menu's item for the map.
+pub fn map_item(game: &Game) -> usize {
+    1 + game.spells.len() + LABELS.len() + game.ranks.len()
+}
+
+/// One for each set of walls, and then the player's room.
+fn map_letters() -> String {
+    (0..16).map(map_letter).chain([MAP_HERE]).collect()
+}
+
 /// Text 0 is none.
 fn starts(texts: &[u8]) -> impl Iterator<Item = usize> {
     [0, 0].into_iter().chain((1..texts.len()).filter(|&at| texts[at - 1] == END_OF_TEXT))
 }
 
+#[derive(Clone)]
 pub struct Words {
     /// Characters that look the same share one.
     pub glyphs: Vec<Glyph>,
@@ -97,8 +112,9 @@ impl TextNumbers {
         };
         let words =
             |text: &Option<Text>| text.as_ref().map(|it| it.words.clone()).unwrap_or_default();
-        let room_names = game.rooms.iter().map(|room| number(words(&room.label))).collect();
-        let room_texts = game.rooms.iter().map(|room| number(words(&room.text))).collect();
+        let sites = || game.rooms.iter().take(game.sites());
+        let room_names = sites().map(|room| number(words(&room.label))).collect();
+        let room_texts = sites().map(|room| number(words(&room.text))).collect();
         let endings =
             game.story.endings.iter().map(|it| banner::ending_pages(game, it).map(&mut number));
         Self { first, room_names, room_texts, endings: endings.collect(), texts }
@@ -118,6 +134,12 @@ fn labels(game: &Game) -> Vec<&str> {
         .chain(spells)
         .chain(own)
         .chain(game.ranks.iter().map(|rank| &*rank.name.words))
+        .chain(
+            LAST_LABELS
+                .into_iter()
+                .filter(|&it| game.can_show(it))
+                .map(|it| &*game.phrases[it].words),
+        )
         .collect()
 }
 
@@ -150,9 +172,13 @@ impl Words {
         if !counters.is_empty()
             || !counts.is_empty()
             || game.parts.score
+            || game.regions.vary()
             || game.spells.iter().any(|spell| spell.uses.is_some())
         {
             letters.extend(DIGITS.chars());
+        }
+        if game.options.map {
+            letters.extend(map_letters().chars());
         }
         if game.parts.energy {
             letters.extend(panel::GAUGE.into_iter().chain([panel::HEART]));
@@ -211,6 +237,7 @@ impl Words {
             ("VERB_GLYPHS", panel::verbs(game).concat()),
             ("LABEL_GLYPHS", labels.concat()),
             ("DIGIT_GLYPHS", DIGITS.into()),
+            ("MAP_GLYPHS", map_letters()),
             ("GAUGE_GLYPHS", panel::GAUGE.iter().collect()),
         ] {
             module.table(name, "u8", letters.chars().map(|letter| self.number(letter)));
@@ -235,6 +262,8 @@ impl Words {
             ("FIRST_PAIR", first_glyph + self.glyphs.len()),
             // A number leaves up to two digits.
             ("MOST_UNREAD", usize::from(PAIR_DEPTH) + 2 * usize::from(has_numbers)),
+            ("MAP_ITEM", map_item(game)),
+            ("WORLD_ITEM", map_item(game) + usize::from(game.options.map)),
             ("TALK_LABEL", panel::verbs(game).len() - 1),
             ("BULLET_GLYPH", self.number(panel::BULLET)),
             ("MORE_GLYPH", self.number(panel::MORE)),

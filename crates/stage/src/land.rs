@@ -79,6 +79,7 @@ pub struct Cell {
     pub texture: usize,
 }
 
+#[derive(Clone)]
 pub struct Relief {
     cells: Vec<Cell>,
     /// Each tile in the light and then in shadow, as shades along its rows.

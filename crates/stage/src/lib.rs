@@ -4,6 +4,7 @@
 pub mod angles;
 pub mod banner;
 mod bitmap;
+pub mod chart;
 pub mod fitting;
 pub mod land;
 mod merging;

@@ -19,6 +19,7 @@ const CYAN: u8 = 5;
 const YELLOW: u8 = 6;
 const WHITE: u8 = 7;
 
+#[derive(Clone)]
 pub struct PanelArt {
     /// The Spectrum's bytes and attribute for each cell, along the rows.
     pub cells: Vec<([u8; 8], u8)>,

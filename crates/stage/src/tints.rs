@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use romancer_game::{Colour, Game, List, RoomId, Theme};
+use romancer_game::{Colour, Game, List, Origin, RoomId, Theme};
 
 use crate::fitting::attribute;
 use crate::{Art, Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, scenery};
@@ -102,7 +102,10 @@ fn features(game: &Game, scenery: &Scenery, id: RoomId) -> Vec<Tint> {
 pub fn of_rooms(game: &Game, scenery: &List<RoomId, Scenery>) -> List<RoomId, Vec<Tint>> {
     let mut left = MOST_TINTED_FEATURES;
     let tints = scenery.iter_enumerated().map(|(id, scenery)| {
-        let own = Vec::from_iter(features(game, scenery, id).into_iter().take(left));
+        // A 48K has better uses for its memory than the colours of a great many shells.
+        let is_shell = matches!(game.rooms[id].origin, Origin::Shell(_));
+        let most = if is_shell && game.options.needs_128k == Some(false) { 0 } else { left };
+        let own = Vec::from_iter(features(game, scenery, id).into_iter().take(most));
         left -= own.len();
         [bands(game, scenery), own].concat()
     });

@@ -12,6 +12,7 @@ pub const DARK_STAGE: usize = POWERS.len();
 pub const TICKS: usize = (2 * DARK_STAGE + 2) * vista::TICKS;
 
 /// A room as it is seen from a portal, with the wizard there and whatever never changes.
+#[derive(Clone)]
 pub struct Portrait {
     pub frame: Frame,
     pub colour: Colour,

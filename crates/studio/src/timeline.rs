@@ -152,8 +152,9 @@ impl Timeline {
     fn film(&mut self, buttons: Buttons) -> Result<Step, String> {
         let compiled = &self.build.compiled;
         let world = self.is_in_game().then(|| self.world.clone());
-        let scene =
-            world.as_ref().map(|it| scene::scene(&compiled.game, it, &self.sessions[0].memory()));
+        let scene = world.as_ref().map(|it| {
+            scene::scene(&compiled.game, it, &self.sessions[0].numbered_memory(compiled))
+        });
         let mut machines = Vec::new();
         for (number, session) in self.sessions.iter_mut().enumerate() {
             session.machine.skip_sound();
@@ -161,7 +162,11 @@ impl Timeline {
             let late_ticks = session.timing.late_ticks;
             match &mut self.waiting {
                 None => _ = session.tick(buttons)?,
-                Some(waiting) => waiting[number] = waiting[number] || session.idle(buttons)?,
+                Some(waiting) if waiting[number] => {}
+                Some(waiting) => {
+                    session.hold_seed(compiled);
+                    waiting[number] = session.idle(buttons)?;
+                }
             }
             machines.push(Footage {
                 frames: session.frames.take().unwrap_or_default(),

@@ -13,8 +13,19 @@ use crate::tree;
 /// of a key, and any other is of a value.
 fn places(kind: &Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Room => &["rooms._", "rooms.*.doors.to", "rooms.*.objects.path", "game.player.room"],
+        Kind::Room => &[
+            "rooms._",
+            "rooms.*.doors.to",
+            "rooms.*.objects.path",
+            "rooms.*.inside",
+            "game.player.room",
+        ],
         Kind::Object => &[
+            "rooms.*.objects",
+            "rooms.*.things._",
+            "rooms.*.creatures._",
+            "rooms.*.locks.door",
+            "rooms.*.locks.key",
             "rooms.*.objects.name",
             "rooms.*.objects.like",
             "rooms.*.doors.object",
@@ -26,6 +37,7 @@ fn places(kind: &Kind) -> &'static [&'static str] {
         ],
         Kind::Sprite => &[
             "rooms.*.texture",
+            "rooms.*.features",
             "rooms.*.features.graphic",
             "rooms.*.doors.tunnel.hazard",
             "game.player.sprite",

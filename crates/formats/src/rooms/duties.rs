@@ -41,7 +41,7 @@ pub fn path(
             }
             Err(_) => read_position(*item, Some(&map.rooms[room]), report),
             Ok(word) => {
-                let Some(named) = map.find(&word).or_report(report) else { break };
+                let Some(named) = map.find_written(&word).or_report(report) else { break };
                 room = named;
                 let is_alone = items.get(index + 1).is_none_or(|next| next.word().is_ok());
                 is_alone.then(|| map.rooms[room].middle())

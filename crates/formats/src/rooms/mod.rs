@@ -2,6 +2,8 @@
 
 mod chains;
 mod duties;
+mod gates;
+pub mod recipes;
 
 use crate::texts;
 use std::ops::RangeInclusive;
@@ -9,8 +11,8 @@ use std::ops::RangeInclusive;
 use romancer_base::Diagnostic;
 use romancer_game::{
     Chain, Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Door, DoorId, FRONT_Y, Feature, List, MAX_HEIGHT,
-    Position, Room, RoomId, SECTION_WIDTH, Sounds, Stop, TEXTURE_SIZE, ThemeId, Tunnel, Wall,
-    limits,
+    Origin, Position, RegionId, Room, RoomId, SECTION_WIDTH, Sounds, Stop, TEXTURE_SIZE, ThemeId,
+    Tunnel, Wall, limits,
 };
 
 use crate::art::Art;
@@ -28,6 +30,10 @@ const CAMERAS: [(&str, bool); 2] = [("scroll", false), ("flip", true)];
 const WALLS: [(&str, Wall); 4] =
     [("left", Wall::Left), ("right", Wall::Right), ("back", Wall::Back), ("front", Wall::Front)];
 const MAX_SECTIONS: i32 = 16;
+const KEYS: [&str; 15] = [
+    "sections", "colour", "features", "objects", "doors", "dark", "tune", "squads", "chain",
+    "texture", "name", "text", "camera", "theme", "backdrop",
+];
 
 #[derive(Default)]
 pub struct Map {
@@ -41,6 +47,8 @@ pub struct Map {
     pub rosters: Vec<Roster>,
     /// Each with the name of what it holds.
     pub chains: Vec<(Chain, Option<Word>)>,
+    /// The rooms that stand for them come after the written ones.
+    pub regions: List<RegionId, recipes::Wanted>,
 }
 
 pub struct Placing {
@@ -51,6 +59,8 @@ pub struct Placing {
     pub at: Position,
     pub door: Option<DoorId>,
     pub path: Vec<Stop>,
+    /// It is a copy that takes turns in many regions.
+    pub is_shared: bool,
 }
 
 /// `sounds` is absent if it could not be read.
@@ -60,8 +70,11 @@ pub fn read(
     art: &mut Art,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Map> {
-    let entries = root.entries().or_report(report)?;
-    if let Some(error) = limits::ROOMS.check(entries.iter().map(|(name, _)| name.span)) {
+    let mut entries = root.entries().or_report(report)?;
+    entries.sort_by_cached_key(|entry| recipes::is_recipe(entry.1));
+    let has_regions = entries.last().is_some_and(|entry| recipes::is_recipe(entry.1));
+    let limit = if has_regions { limits::SITES } else { limits::ROOMS };
+    if let Some(error) = limit.check(entries.iter().map(|(name, _)| name.span)) {
         report.push(error);
         return None;
     }
@@ -72,18 +85,17 @@ pub fn read(
         if let Some(first) = map.rooms.iter().find(|room| room.name == name) {
             report.push(defined_twice("room", &name, word.span, first.span));
         }
-        let Some(table) = value.table(
-            &[
-                "sections", "colour", "features", "objects", "doors", "dark", "tune", "squads",
-                "chain", "texture", "name", "text", "camera", "theme", "backdrop",
-            ],
-            report,
-        ) else {
-            continue;
-        };
+        let is_recipe = recipes::is_recipe(value);
+        let keys = if is_recipe { &recipes::KEYS[..] } else { &KEYS };
+        let Some(table) = value.table(keys, report) else { continue };
+        let recipe =
+            is_recipe.then(|| recipes::read(&table, (map.rooms.next_key(), &word), art, report));
         // A bad width is taken as the greatest, so that no position is blamed for it.
         let default = if table.get("sections").is_some() { MAX_SECTIONS } else { 8 };
-        let sections = table.number_or("sections", 4..=MAX_SECTIONS, default, report) as u8;
+        let sections = match &recipe {
+            Some(recipe) => *recipe.look.sections.end(),
+            None => table.number_or("sections", 4..=MAX_SECTIONS, default, report) as u8,
+        };
         let tune = table.word("tune", report).zip(sounds).and_then(|(word, sounds)| {
             word.id("tune", &sounds.tunes, |tune| &tune.name).or_report(report)
         });
@@ -111,8 +123,12 @@ pub fn read(
             tune,
             label,
             text,
+            origin: recipe
+                .map_or(Origin::Written, |it| Origin::Region(map.regions.push_and_get_key(it))),
         };
-        for entry in table.tables("features", &["graphic", "at", "solid"], report) {
+        let features =
+            (!is_recipe).then(|| table.tables("features", &["graphic", "at", "solid"], report));
+        for entry in features.unwrap_or_default() {
             let graphic = entry
                 .need_word("graphic", report)
                 .and_then(|word| art.find(&word).or_report(report));
@@ -131,7 +147,7 @@ pub fn read(
         map.themes.push(table.word("theme", report));
         tables.push(table);
     }
-    for (room, table) in tables.iter_enumerated() {
+    for (room, table) in tables.iter_enumerated().take(tables.len() - map.regions.len()) {
         for entry in table.tables("objects", &["name", "like", "at", "path"], report) {
             let (object, at) =
                 (names(&entry, report), position(&entry, Some(&map.rooms[room]), report));
@@ -143,6 +159,7 @@ pub fn read(
                 at,
                 door: None,
                 path,
+                is_shared: false,
             }));
         }
         map.rosters.extend(duties::rosters(table, room, &map.rooms[room], report));
@@ -169,6 +186,7 @@ pub fn read(
             map.add_door(from, &entry, art, report);
         }
     }
+    gates::join_inner_rooms(&mut map, report);
     let tunnels = map.doors.iter().filter(|door| door.tunnel.is_some());
     report.extend(limits::TUNNELS.check(tunnels.map(|door| door.span)));
     report.extend(limits::WARPS.check(map.doors.iter().filter(|it| it.warp).map(|it| it.span)));
@@ -243,9 +261,24 @@ fn extent(room: &Room, wall: Wall) -> (RangeInclusive<i32>, i32) {
     (start + half..=end - half, (start + end) / 2)
 }
 
+/// A room that is not a region.
+pub fn written(word: &Word, rooms: &List<RoomId, Room>) -> Result<RoomId, Diagnostic> {
+    let id: RoomId = word.id("room", rooms, |room| &room.name)?;
+    match rooms[id].origin {
+        Origin::Written => Ok(id),
+        _ => Err(word
+            .error(format!("`{}` is a region, and this needs a written room", rooms[id].name))
+            .help("a room that is listed under the region's `inside` will do")),
+    }
+}
+
 impl Map {
     pub fn find(&self, word: &Word) -> Result<RoomId, Diagnostic> {
         word.id("room", &self.rooms, |room| &room.name)
+    }
+
+    pub fn find_written(&self, word: &Word) -> Result<RoomId, Diagnostic> {
+        written(word, &self.rooms)
     }
 
     fn add_door(
@@ -265,6 +298,7 @@ impl Map {
                 entry.need_word("to", report).and_then(|word| self.find(&word).or_report(report))
             }
         };
+        to.inspect(|&to| gates::check_door(entry, [from, to], self, report));
         let two_sided = ["to", "arrive", "oneway", "tunnel", "warp", "creatures"].into_iter();
         for (key, value) in two_sided.filter_map(|key| Some((key, landing.and(entry.get(key))?))) {
             let error = Diagnostic::error(format!("a landing has no `{key}`")).at(value.span, "");
@@ -323,6 +357,7 @@ impl Map {
                 at: middle,
                 door,
                 path: Vec::new(),
+                is_shared: false,
             });
         }
     }

@@ -43,7 +43,7 @@ impl Scope<'_> {
     }
 
     pub fn room(&self, word: &Word) -> Parsed<RoomId> {
-        word.id("room", &self.game.rooms, |room| &room.name)
+        crate::rooms::written(word, &self.game.rooms)
     }
 
     pub fn spell(&self, word: &Word) -> Parsed<SpellId> {

@@ -1,9 +1,12 @@
 //! A checked game. Every index in it is valid, and every name is in lower case.
 
+mod expansion;
 mod lowering;
 mod parts;
+mod sites;
 mod wording;
 
+pub use expansion::{LaidChamber, Layout};
 pub use parts::{MindParts, Parts};
 
 use crate::creatures::{Creature, Faculty, Movement, Side};
@@ -18,6 +21,7 @@ use crate::map::{Chain, Door, Doorway, Position, Room, doorways};
 use crate::objects::{Object, State};
 use crate::pictures::Pictures;
 use crate::plot::Plot;
+use crate::regions::Regions;
 use crate::sounds::Sounds;
 use crate::spells::Spell;
 use crate::story::Story;
@@ -70,6 +74,7 @@ pub struct Game {
     /// Absent unless some door is a landing.
     pub land: Option<Land>,
     pub story: Story,
+    pub regions: Regions,
     /// What all of that comes to. The reference alone never reads it, so that it checks the lowering.
     pub plot: Plot,
 }
@@ -160,6 +165,8 @@ impl Game {
 pub struct Options {
     pub pause: bool,
     pub save: bool,
+    /// The menu has a map.
+    pub map: bool,
     pub choose_controls: bool,
     /// The most objects in a room, besides those carried or in doors.
     pub crowd: usize,

@@ -99,7 +99,11 @@ impl Parts {
             warps: game.doors.iter().any(|door| door.warp),
             land: game.land.is_some(),
             score,
-            menu: game.options.pause || game.options.save || score || spells().next().is_some(),
+            menu: game.options.pause
+                || game.options.map
+                || game.options.save
+                || score
+                || spells().next().is_some(),
             animations: game.graphics.iter().any(|graphic| graphic.animation.is_some()),
             talk: !game.story.nodes.is_empty(),
             sound: !game.sounds.effects.is_empty() || !game.sounds.tunes.is_empty(),

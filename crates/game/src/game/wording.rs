@@ -26,6 +26,8 @@ impl Game {
             Talk => parts.talk,
             Paused => parts.menu && !parts.score,
             Score => parts.score,
+            Map => options.map,
+            World => self.regions.vary(),
         }
     }
 

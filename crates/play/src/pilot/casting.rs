@@ -16,7 +16,8 @@ impl Pilot<'_, '_> {
     /// Says whether the menu had the item, which is numbered as in `lib/menu.og`.
     fn pick(&mut self, item: usize) -> Result<bool, String> {
         while !self.is_cut_short() {
-            let Some((items, cursor)) = &self.rig.world.menu else {
+            let world = &self.rig.world;
+            let Some((items, cursor)) = world.menu.as_ref().filter(|_| !world.is_mapping) else {
                 self.press(Buttons::START, Buttons::NONE)?;
                 continue;
             };
@@ -33,6 +34,13 @@ impl Pilot<'_, '_> {
             }
         }
         Ok(true)
+    }
+
+    /// It stays open until a step needs something else.
+    pub fn open_map(&mut self) -> Result<(), String> {
+        self.wait_for_control()?;
+        self.pick(romancer_rom::map_item(&self.rig.compiled.game))?;
+        (0..romancer_stage::panel::SCROLL_ROWS).try_for_each(|_| self.tick(Buttons::NONE))
     }
 
     pub fn save(&mut self) -> Result<(), String> {

@@ -137,6 +137,8 @@ pub fn perform(rig: &mut Rig<'_>, action: &Action) -> Result<(), String> {
         Action::Cast(spell, target) => Pilot::new(rig).cast(spell, target)?,
         Action::Fight(foe, spell) => Pilot::new(rig).fight(foe, spell)?,
         Action::Recall => Pilot::new(rig).recall()?,
+        Action::Seed => return Ok(()),
+        Action::Map => return Pilot::new(rig).open_map(),
         Action::Save => Pilot::new(rig).save()?,
         Action::Load => Pilot::new(rig).load()?,
         Action::Drop(object) => Pilot::new(rig).handle(Verb::Drop, object)?,

@@ -38,12 +38,14 @@ impl Adventure<'_> {
     fn travel(&mut self, object: ObjectId, to: RoomId, at: Position) -> Result<(), String> {
         let (game, from, was_live) = (self.game, self.things[object].room, self.is_live(object));
         let far_sides = game.doorways_of(to);
-        let has_way = game.doorways_of(from).iter().any(|side| {
+        let sides = self.within_a_step(from).into_iter().flat_map(|room| game.doorways_of(room));
+        let has_way = Vec::from_iter(sides).iter().any(|side| {
             let doorway = game.rooms[from].doorway(side.wall, side.along);
             let mut far_side = far_sides.iter().filter(|far| std::ptr::eq(far.door, side.door));
             side.leads_to == Some(to)
                 && far_side.any(|far| {
                     distance(game.rooms[to].doorway(far.wall, far.along), at) <= 2 * SLACK
+                        || !self.exists(to)
                 })
                 && side.door.creatures
                 && side.door.object.is_none_or(|door| !self.state(door).flags.solid)
@@ -51,7 +53,7 @@ impl Adventure<'_> {
         });
         if !has_way {
             return Err(format!("went to `{}` by no open door", game.rooms[to].name));
-        } else if self.crowd(to) >= self.game.options.crowd {
+        } else if self.exists(to) && self.crowd(to) >= self.game.options.crowd {
             return Err(format!("went into `{}`, which is full", game.rooms[to].name));
         }
         let thing = &mut self.things[object];

@@ -4,14 +4,16 @@ use romancer_game::{Phrase, SpellId};
 use romancer_hardware::Buttons;
 use romancer_stage::panel::CURSOR;
 
-use super::Adventure;
 use super::scroll::ROWS;
+use super::{Adventure, chart};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Item {
     Spell(SpellId),
+    Map,
     Save,
     Load,
+    World,
 }
 
 #[derive(Clone, Default)]
@@ -19,6 +21,8 @@ pub(crate) struct Menu {
     pub is_open: bool,
     items: Vec<Item>,
     cursor: usize,
+    /// While the map is open, the square at its top left.
+    corner: Option<[u8; 2]>,
     /// How many of the scroll's rows are still to be written, or wiped.
     stale: usize,
 }
@@ -26,17 +30,24 @@ pub(crate) struct Menu {
 impl Adventure<'_> {
     pub(crate) fn run_menu(&mut self, pressed: Buttons) {
         use Buttons as B;
-        if !pressed.holds(B::START | B::FIRE | B::SELECT | B::UP | B::DOWN) {
+        let pans = self.menu.corner.is_some() && pressed.holds(B::LEFT | B::RIGHT);
+        if !pressed.holds(B::START | B::FIRE | B::SELECT | B::UP | B::DOWN) && !pans {
             return;
         }
         self.menu.stale = ROWS;
         let count = self.menu.items.len().max(1);
         if !self.menu.is_open {
             self.open_menu();
+        } else if let Some(corner) = self.menu.corner {
+            self.menu.is_open = !pressed.holds(B::START | B::FIRE | B::SELECT);
+            self.menu.corner = self.menu.is_open.then(|| chart::panned(corner, pressed));
         } else if pressed.holds(B::START | B::FIRE) {
             self.menu.is_open = false;
             match (self.menu.items.get(self.menu.cursor), pressed.holds(B::FIRE)) {
                 (Some(&Item::Spell(spell)), _) => self.progress.ready = Some(spell),
+                (Some(Item::Map), true) => {
+                    (self.menu.is_open, self.menu.corner) = (true, Some(self.first_corner()))
+                }
                 (Some(Item::Save), true) => {
                     self.saved = Some(Box::new(Self { saved: None, ..self.clone() }));
                     self.restore(Phrase::Saved);
@@ -53,6 +64,7 @@ impl Adventure<'_> {
     fn open_menu(&mut self) {
         let known = self.game.spells.keys().filter(|&spell| self.progress.spells[spell].is_some());
         let mut items: Vec<_> = known.map(Item::Spell).collect();
+        items.extend(self.game.options.map.then_some(Item::Map));
         if self.game.options.save {
             items.extend(
                 (self.dying == 0 && self.is_in_room() && self.servant.is_none())
@@ -60,9 +72,11 @@ impl Adventure<'_> {
             );
             items.push(Item::Load);
         }
+        items.extend(self.game.regions.vary().then_some(Item::World));
         let cursor =
             items.iter().position(|item| Some(*item) == self.progress.ready.map(Item::Spell));
-        self.menu = Menu { is_open: true, items, cursor: cursor.unwrap_or(0), stale: ROWS };
+        self.menu =
+            Menu { is_open: true, items, cursor: cursor.unwrap_or(0), stale: ROWS, corner: None };
         self.scroll.put_page_aside();
     }
 
@@ -79,6 +93,7 @@ impl Adventure<'_> {
             awarded,
             counters,
             seen,
+            visited,
             ..
         } = (*saved).clone();
         let fresh = Self {
@@ -97,13 +112,18 @@ impl Adventure<'_> {
             awarded,
             counters,
             seen,
+            visited,
             ..fresh
         };
+        self.forget_places();
         self.set_stage();
         self.tell(phrase);
     }
 
     fn menu_line(&self, row: usize) -> String {
+        if let Some(corner) = self.menu.corner {
+            return self.map_line(corner, row);
+        }
         let (game, menu, score) = (self.game, &self.menu, self.progress.score);
         let line = |mark: char, label: &str, number: Option<u16>| {
             format!(
@@ -130,6 +150,10 @@ impl Adventure<'_> {
             Some(&Item::Spell(id)) => {
                 let uses = game.spells[id].uses.and(self.progress.spells[id]);
                 line(mark, &game.spells[id].label.words, uses.map(u16::from))
+            }
+            Some(Item::Map) => line(mark, phrase(Phrase::Map), None),
+            Some(Item::World) => {
+                line(mark, phrase(Phrase::World), Some(game.regions.seed as u16 + 1))
             }
             Some(Item::Save) => line(mark, phrase(Phrase::Save), None),
             Some(Item::Load) => line(mark, phrase(Phrase::Load), None),

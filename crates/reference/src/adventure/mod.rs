@@ -1,5 +1,6 @@
 //! A tick, as the manual defines it.
 
+mod chart;
 mod creatures;
 mod danger;
 mod guardians;
@@ -9,6 +10,7 @@ mod magic;
 mod menu;
 mod movement;
 mod pages;
+mod regions;
 mod scroll;
 mod servant;
 mod story;
@@ -79,8 +81,12 @@ pub struct Adventure<'a> {
     won: bool,
     ending: Option<EndingId>,
     pub counters: List<CounterId, u8>,
-    /// The rooms whose texts have been shown.
+    /// The written rooms that the player has been in, and the first room of each such region.
     seen: Vec<RoomId>,
+    /// Every room that the player has been in.
+    visited: Vec<RoomId>,
+    /// The one that exists.
+    region: Option<romancer_game::RegionId>,
     pub(crate) talk: Option<Talk<'a>>,
     nodes_waiting: VecDeque<NodeId>,
     /// What talk has emitted, until triggers are next heard.
@@ -161,6 +167,8 @@ impl<'a> Adventure<'a> {
             ending: None,
             counters: game.story.counters.iter().map(|counter| counter.start).collect(),
             seen: Vec::new(),
+            visited: Vec::new(),
+            region: None,
             talk: None,
             nodes_waiting: VecDeque::new(),
             spoken: Vec::new(),

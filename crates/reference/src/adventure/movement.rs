@@ -94,6 +94,7 @@ impl Adventure<'_> {
             thing.track.clear();
         }
         if self.is_in_room() {
+            self.note_region();
             self.greet();
         }
     }

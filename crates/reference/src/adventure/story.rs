@@ -96,9 +96,13 @@ impl Adventure<'_> {
     /// For a room that the player has just come into.
     pub(crate) fn greet(&mut self) {
         let (rooms, room) = (&self.game.rooms, &self.game.rooms[self.room]);
-        if let Some(text) = room.text.as_ref().filter(|_| !self.seen.contains(&self.room)) {
-            self.scroll.say(&text.words, Source::Room);
-            self.seen.push(self.room);
+        let site = self.game.site_of(self.room);
+        if !self.seen.contains(&site) {
+            room.text.iter().for_each(|text| self.scroll.say(&text.words, Source::Room));
+            self.seen.push(site);
+        }
+        if !self.visited.contains(&self.room) {
+            self.visited.push(self.room);
         }
         let name = room.label.as_ref().map(|it| it.words.clone()).unwrap_or_default();
         self.scroll.set_name(rooms.iter().any(|room| room.label.is_some()).then_some(name));

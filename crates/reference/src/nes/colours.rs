@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use romancer_game::{Colour, Game, GraphicId, List, ObjectId, RoomId, SpellKind};
+use romancer_game::{Colour, Game, GraphicId, List, ObjectId, Origin, RoomId, SpellKind};
 use romancer_hardware::Palette;
 
 pub const BLACK: u8 = 0x0F;
@@ -122,6 +122,13 @@ impl<'a> Palettes<'a> {
             let hazards = game.doors.iter().filter_map(|door| door.tunnel?.hazard);
             return hazards.map(|[.., at_hand]| (Some(at_hand), false)).collect();
         };
+        if game.rooms[room].origin != Origin::Written {
+            return game
+                .decor_sprites(room)
+                .iter()
+                .map(|&graphic| (Some(graphic), false))
+                .collect();
+        }
         let is_standing = |id: &ObjectId| game.objects[*id].door.is_none();
         let standing = game.objects.keys().filter(is_standing);
         let standing = standing.filter(|&id| game.objects[id].room == room).map(|id| (id, false));

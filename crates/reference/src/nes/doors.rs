@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use romancer_game::{Doorway, Game, ObjectId, RoomId, Wall};
+use romancer_game::{Doorway, Game, ObjectId, Origin, RoomId, Wall};
 use romancer_stage::{Bitmap, FLOOR_LINE, Pixel, ROOM_LEFT, WINDOW_HEIGHT};
 
 const MOST_DOORS: usize = 8;
@@ -53,8 +53,11 @@ fn cells(stretches: impl Iterator<Item = Range<i32>>) -> Option<Range<i32>> {
     Some(whole.start / 8..(whole.end + 7) / 8)
 }
 
-/// Each is painted in turn, if there is still room for it.
+/// Each is painted in turn, if there is still room for it. A region has only sprites.
 pub fn painted(game: &Game, room: RoomId, stage: &Bitmap, most_tiles: usize) -> Vec<ObjectId> {
+    if game.rooms[room].origin != Origin::Written {
+        return Vec::new();
+    }
     let mut used = tiles(stage, &[0..stage.width / 8, 0..WINDOW_HEIGHT / 8]);
     let (mut painted, mut bytes) = (Vec::<(ObjectId, Range<i32>)>::new(), 0);
     for side in game.doorways_of(room) {

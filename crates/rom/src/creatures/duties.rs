@@ -51,9 +51,9 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     ]);
     let objects = || thinkers.iter().map(|&id| &game.objects[id]);
     let stops = || {
-        objects().flat_map(|object| {
+        thinkers.iter().zip(objects()).flat_map(|(&id, object)| {
             let path = object.path.iter().map(|stop| (stop.room, stop.at));
-            [(object.room, object.at)].into_iter().chain(path)
+            [(game.starting_site(id), object.at)].into_iter().chain(path)
         })
     };
     module.table(

@@ -42,7 +42,7 @@ pub(crate) fn assess(
         check(wanted);
         names(mind).any(|name| wanted.contains(&name))
     };
-    let has_doors = game.doors.iter().any(|door| door.creatures);
+    let has_doors = game.regions.exist() || game.doors.iter().any(|door| door.creatures);
     for (mind, movement) in game.movements.iter_mut_enumerated() {
         movement.is_own = engine.own_minds[mind.0];
         if names(mind).any(|name| !SIMPLE.contains(&name) && !name.starts_with("ogham_")) {

@@ -249,7 +249,7 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     let mut haunts = BTreeSet::new();
     for id in super::duties::thinkers(game).into_iter().filter(|_| are_needed(game)) {
         let object = &game.objects[id];
-        match object.is_ever_portable() {
+        match object.is_ever_portable() || game.regions.exist() {
             true => haunts.extend(game.rooms.keys()),
             false if game.ever_has(id, Faculty::Doors) => {
                 haunts.extend(super::ways::range(game, object.room).into_keys())

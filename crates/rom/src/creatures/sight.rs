@@ -16,9 +16,10 @@ pub struct Fixture {
     pub height: i32,
 }
 
-/// Whether it is solid in every state, and can never move.
+/// Whether it is solid in every state, can never move, and has a place that the build knows.
 pub fn is_fixture(object: &Object) -> bool {
     object.door.is_none()
+        && !object.is_in_region
         && object.states.iter().all(|state| {
             let flags = state.flags;
             let is_rigged =

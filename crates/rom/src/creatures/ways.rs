@@ -16,8 +16,8 @@ fn first_doors(
     start: RoomId,
     can_use: impl Fn(DoorId, bool) -> bool,
 ) -> BTreeMap<RoomId, Option<DoorId>> {
-    let mut exits = List::from(vec![Vec::new(); game.rooms.len()]);
-    for (id, door) in game.doors.iter_enumerated().filter(|(_, door)| door.creatures) {
+    let mut exits = List::from(vec![Vec::new(); game.sites()]);
+    for (id, door) in game.written_doors().iter_enumerated().filter(|(_, door)| door.creatures) {
         exits[door.from].extend(can_use(id, false).then_some((door.to, id)));
         exits[door.to].extend(can_use(id, true).then_some((door.from, id)));
     }
@@ -42,7 +42,7 @@ pub(super) fn has_detours(game: &Game) -> bool {
         let mut states = door.object.into_iter().flat_map(|id| &game.objects[id].states);
         door.creatures && states.any(|state| state.flags.solid)
     };
-    let mut gates = game.doors.iter_enumerated().filter(|(_, door)| can_shut(door));
+    let mut gates = game.written_doors().iter_enumerated().filter(|(_, door)| can_shut(door));
     gates.any(|(id, gate)| {
         first_doors(game, gate.from, |other, _| other != id).contains_key(&gate.to)
     })
@@ -52,8 +52,8 @@ pub(super) fn has_detours(game: &Game) -> bool {
 /// chain of the room at its end, and unless it is one-way, in that of the room at its start.
 pub(super) fn write(game: &Game, module: &mut Module) {
     let (mut first, mut at_start, mut at_end) =
-        (List::from(vec![0; game.rooms.len()]), Vec::new(), Vec::new());
-    for (id, door) in game.doors.iter_enumerated() {
+        (List::from(vec![0; game.sites()]), Vec::new(), Vec::new());
+    for (id, door) in game.written_doors().iter_enumerated() {
         let is_used = door.creatures && door.from != door.to;
         let mut join = |room: RoomId, is_way_in: bool| match is_way_in {
             true => std::mem::replace(&mut first[room], numbered(Some(id))),
@@ -62,18 +62,21 @@ pub(super) fn write(game: &Game, module: &mut Module) {
         at_start.push(join(door.from, is_used && !door.oneway));
         at_end.push(join(door.to, is_used));
     }
-    let ty = if game.doors.len() < 256 { "u8" } else { "u16" };
+    let ty = if game.written_doors().len() < 256 { "u8" } else { "u16" };
     module.table("ROOM_FIRST_DOOR", ty, first);
     module.table("DOOR_NEXT_AT_START", ty, at_start);
     module.table("DOOR_NEXT_AT_END", ty, at_end);
     let travels = super::any_has(game, Faculty::Doors);
-    let is_tabled = !travels || game.rooms.len() <= MOST_TABLED_ROOMS && !has_detours(game);
-    let from_each = game.rooms.keys().filter(|_| travels && is_tabled).flat_map(|from| {
-        let doors = range(game, from);
-        game.rooms.keys().map(move |to| numbered(doors.get(&to).copied().flatten()))
-    });
+    let is_tabled = !travels || game.sites() <= MOST_TABLED_ROOMS && !has_detours(game);
+    let from_each =
+        game.rooms.keys().take(game.sites()).filter(|_| travels && is_tabled).flat_map(|from| {
+            let doors = range(game, from);
+            game.rooms
+                .keys()
+                .take(game.sites())
+                .map(move |to| numbered(doors.get(&to).copied().flatten()))
+        });
     module.table("NEXT_DOOR", ty, from_each);
     module.constant("ARE_WAYS_TABLED", is_tabled);
-    module
-        .constants([("ROOMS", game.rooms.len()), ("ROOM_BIT_BYTES", game.rooms.len().div_ceil(8))]);
+    module.constants([("ROOMS", game.sites()), ("ROOM_BIT_BYTES", game.sites().div_ceil(8))]);
 }

@@ -23,6 +23,7 @@ const OCTAVE: [u64; 12] =
     [26163, 27718, 29366, 31113, 32963, 34923, 36999, 39200, 41530, 44000, 46616, 49388];
 
 /// The pitches in use, in the order of their notes' numbers: a rest, the tones, and the noises.
+#[derive(Clone)]
 pub struct Music(pub Vec<Pitch>);
 
 /// The effects, and then each voice of each tune.
@@ -126,7 +127,10 @@ impl Music {
         module.table(
             "ROOM_TUNE",
             "u8",
-            game.rooms.iter().map(|room| numbered(room.tune.or(sounds.tune_named("play")))),
+            game.rooms
+                .iter()
+                .take(game.sites())
+                .map(|room| numbered(room.tune.or(sounds.tune_named("play")))),
         );
     }
 }

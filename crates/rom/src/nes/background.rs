@@ -1,7 +1,7 @@
 //! Each stage as tiles, in the form that `asm/nes/stage.asm` describes.
 
 use romancer_base::Diagnostic;
-use romancer_game::{Doorway, ObjectId, RoomId};
+use romancer_game::{Doorway, ObjectId, Origin, RoomId};
 use romancer_stage::banner;
 use romancer_stage::painting::{PANEL_PALETTE, Painting};
 use romancer_stage::{Bitmap, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, tunnel};
@@ -68,7 +68,8 @@ impl Tiler {
 /// The door objects that are part of a room's background, in the order in which they change.
 pub(super) fn painted_doors(compiled: &Compiled, room: RoomId) -> Vec<ObjectId> {
     let sides = compiled.game.doorways_of(room);
-    if sides.iter().all(|side| side.door.object.is_none()) {
+    let is_written = compiled.game.rooms[room].origin == Origin::Written;
+    if !is_written || sides.iter().all(|side| side.door.object.is_none()) {
         return Vec::new();
     }
     let (first_tile, _) = panel::write(compiled, &mut Listing::default());

@@ -4,7 +4,7 @@ use crate::sprite_set::own_look;
 use std::collections::{BTreeMap, BTreeSet};
 
 use romancer_base::Diagnostic;
-use romancer_game::{List, ObjectId, Position, RoomId, Wall};
+use romancer_game::{List, ObjectId, Origin, Position, RoomId, Wall};
 use romancer_stage::{FLOOR_LINE, WINDOW_WIDTH};
 
 use super::background::painted_doors;
@@ -23,7 +23,9 @@ struct Figure {
 }
 
 pub fn check(compiled: &Compiled, report: &mut Vec<Diagnostic>) {
-    let lines = fullest_lines(compiled, MOST_ON_A_LINE, |_| true);
+    let lines = fullest_lines(compiled, MOST_ON_A_LINE, |room| {
+        compiled.game.rooms[room].origin == Origin::Written
+    });
     report.extend(lines.filter_map(|(room, line)| warning(compiled, room, &line)));
 }
 

@@ -111,7 +111,7 @@ pub(super) fn link(
     });
     let frames = 10
         + 2 * usize::from(is_painted)
-        + game.doors.len() / 500
+        + game.written_doors().len() / 500
         + crate::slots::most_live(game) / 20;
     let mut listing = Listing::new(compiled, frames);
     listing.constants([("WINDOW_TOP", WINDOW_TOP), ("PANEL_TOP", PANEL_TOP)]);

@@ -5,7 +5,7 @@
 
 use crate::sprite_set::own_look;
 use romancer_base::{Diagnostic, intern};
-use romancer_game::{Colour, Game, RoomId};
+use romancer_game::{Colour, Game, Origin, RoomId};
 use romancer_hardware::Palette;
 
 use super::colours::{self, ROLES};
@@ -67,6 +67,9 @@ fn worn(look: &Look, room: Colour) -> Scheme {
 /// The wizard's look, and those of what starts out on the stage, with creatures first.
 fn residents(game: &Game, sprite_set: &SpriteSet, scene: Scene) -> Vec<usize> {
     let mut looks: Vec<_> = match scene {
+        Scene::Room(room) if game.rooms[room].origin != Origin::Written => {
+            game.decor_sprites(room).iter().copied().map(own_look).collect()
+        }
         Scene::Room(room) => {
             let sides = game.doorways_of(room);
             let in_doors =
@@ -144,7 +147,10 @@ pub(crate) fn check(game: &Game, sprite_set: &SpriteSet, report: &mut Vec<Diagno
             Diagnostic::error(message).at(last.map_or(game.title.span, |graphic| graphic.span), ""),
         );
     }
-    for (id, room) in game.rooms.iter_enumerated().filter(|_| count > 0) {
+    // The shells of a decor all have the same colours.
+    let shells = game.regions.decors.iter().map(|decor| decor.first_shell);
+    for id in game.rooms.keys().take(game.sites()).chain(shells).filter(|_| count > 0) {
+        let room = &game.rooms[id];
         let palettes = Palettes::new(game, sprite_set, Scene::Room(id));
         let looks = residents(game, sprite_set, Scene::Room(id))
             .into_iter()

@@ -72,8 +72,13 @@ fn most_pieces(compiled: &Compiled) -> usize {
     let rooms = game.doorways().into_iter_enumerated();
     let in_room = rooms.map(|(room, sides)| {
         let doors = sides.iter().filter_map(|it| Some(of_object(it.door.object?, Some(it.wall))));
-        let residents = fixed.iter().filter(|&&id| game.objects[id].room == room);
-        doors.chain(residents.map(|&id| of_object(id, None))).sum::<usize>()
+        let residents = fixed
+            .iter()
+            .filter(|&&id| game.objects[id].room == room && !game.objects[id].is_in_region);
+        let guests = game.guests(room).into_iter();
+        let guests =
+            guests.filter_map(|(ids, wall)| ids.into_iter().map(|id| of_object(id, wall)).max());
+        doors.chain(residents.map(|&id| of_object(id, None))).chain(guests).sum::<usize>()
     });
     // A tunnel has its hazards in place of any room's own things.
     let in_tunnel =

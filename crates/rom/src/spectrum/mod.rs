@@ -100,7 +100,8 @@ pub fn load_address(rom: &Rom) -> u16 {
 /// The frames that are allowed for setting up an empty room, from the T-states that each part of that
 /// was measured to take. The frame in which the ROM then waits for the beam is to spare.
 fn stage_frames(game: &Game, fetching: usize) -> usize {
-    (STAGE_TIME + 300 * (game.doors.len() + game.objects.len()) + fetching).div_ceil(69_888)
+    (STAGE_TIME + 300 * (game.written_doors().len() + game.objects.len()) + fetching)
+        .div_ceil(69_888)
 }
 
 struct Linker<'a> {

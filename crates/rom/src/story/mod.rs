@@ -51,7 +51,7 @@ pub fn write(game: &Game, scripts: &Scripts, words: &Words, module: &mut Module)
         ("HAS_COUNTERS", !game.story.counters.is_empty()),
         ("HAS_COUNTS", !counts.is_empty()),
         ("HAS_ROOM_NAMES", game.rooms.iter().any(|room| room.label.is_some())),
-        ("HAS_ROOM_TEXTS", game.rooms.iter().any(|room| room.text.is_some())),
+        ("HAS_ROOM_TEXTS", game.options.map || game.rooms.iter().any(|room| room.text.is_some())),
     ]);
     module.table("COUNT_VALUE", "u16", counts.iter().map(|count| values.counter(count.counter)));
     module.table("COUNT_COLUMN", "u8", counts.iter().map(|count| count.column));

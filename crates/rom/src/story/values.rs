@@ -19,12 +19,12 @@ pub struct Values {
 impl Values {
     pub fn of(game: &Game) -> Self {
         let first_seen = if rows::long_clocks(game).is_empty() { 0 } else { game.objects.len() };
-        let has_texts = game.rooms.iter().any(|room| room.text.is_some());
-        let first_counter = first_seen + if has_texts { game.rooms.len() } else { 0 };
+        let notes_visits = game.options.map || game.rooms.iter().any(|room| room.text.is_some());
+        let first_counter = first_seen + if notes_visits { game.sites() } else { 0 };
         Self { first_seen, first_counter, count: first_counter + game.story.counters.len() }
     }
 
-    /// Whether a room's text has been shown, if any room has one.
+    /// Whether a room has been seen, if any room has a text or the game has a map.
     pub fn seen(self, room: RoomId) -> Option<usize> {
         Some(self.first_seen + room.0).filter(|at| *at < self.first_counter)
     }
@@ -45,7 +45,9 @@ impl Values {
             has_clock.then(|| format!("clock {}", object.name))
         });
         let rooms = game.rooms.iter().take(self.first_counter - self.first_seen);
-        let seen = rooms.map(|room| room.text.is_some().then(|| format!("seen {}", room.name)));
+        let seen = rooms.map(|room| {
+            (game.options.map || room.text.is_some()).then(|| format!("seen {}", room.name))
+        });
         let counters = game.story.counters.iter().map(|counter| Some(counter.name.clone()));
         clocks.chain(seen).chain(counters).collect()
     }

@@ -6,8 +6,8 @@ mod patches;
 pub use patches::BAND_LINE;
 
 use romancer_game::{
-    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Game, Graphic, GraphicId, List, Part, Room, RoomId,
-    SECTION_WIDTH, ThemeId, Wall,
+    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Game, Graphic, GraphicId, List, Origin, Part, Room,
+    RoomId, SECTION_WIDTH, ThemeId, Wall,
 };
 
 use crate::{Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
@@ -179,6 +179,13 @@ impl Scenery {
     pub fn of_rooms(game: &Game) -> List<RoomId, Self> {
         let rooms = game.rooms.iter_enumerated().zip(game.doorways());
         let scenery = rooms.map(|((id, room), sides)| {
+            let (sections, theme, colour) = (room.sections, room.theme, room.colour);
+            let (pieces, only_on_nes) = Default::default();
+            let bare = Self { sections, theme, colour, room: Some(id), pieces, only_on_nes };
+            // Only its chambers are ever seen.
+            if matches!(room.origin, Origin::Region(_)) {
+                return bare;
+            }
             let mut features: Vec<_> = room.features.iter().collect();
             features.sort_by_key(|feature| feature.at.y);
             let features = features.into_iter().map(|feature| {
@@ -193,8 +200,7 @@ impl Scenery {
             pieces.extend(
                 given.into_iter().filter_map(|(piece, is_drawn)| is_drawn.then_some(piece)),
             );
-            let (sections, theme, colour) = (room.sections, room.theme, room.colour);
-            Self { sections, theme, colour, room: Some(id), pieces, only_on_nes }
+            Self { pieces, only_on_nes, ..bare }
         });
         scenery.collect()
     }

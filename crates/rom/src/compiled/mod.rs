@@ -1,5 +1,7 @@
 //! A game whose rules have been compiled, and that is ready to be linked for either machine.
 
+mod worlds;
+
 use romancer_base::FileId;
 use romancer_game::{Game, List, NodeId, RoomId};
 use romancer_stage::land::Relief;
@@ -13,9 +15,15 @@ use crate::sprite_set::SpriteSet;
 use crate::story::Values;
 use crate::topics::Topics;
 use crate::words::Words;
+use worlds::World;
+
+pub use worlds::StoredObject;
+pub(crate) use worlds::first_world;
 
 /// All of a game that does not depend on the machine.
+#[derive(Clone)]
 pub struct Compiled {
+    /// If it has regions, this and its scenery are as they are with one seed. See [`Self::stored`].
     pub game: Game,
     pub engine: romancer_ogham::Program,
     pub scenery: List<RoomId, Scenery>,
@@ -34,6 +42,7 @@ pub struct Compiled {
     pub node_starts: List<NodeId, usize>,
     /// Those that the game can be built in, besides its own.
     pub languages: Vec<String>,
+    pub(super) world: Option<World>,
     pub(super) sprite_set: SpriteSet,
     pub(super) words: Words,
     pub(super) music: Music,
@@ -45,8 +54,9 @@ pub struct Compiled {
 impl Compiled {
     /// A room as the NES shows it.
     pub fn painting(&self, room: RoomId) -> Painting {
-        let scenery = (&self.scenery[room], None);
-        Painting::new(&self.game, scenery, self.panel.colours, self.room_tiles[room])
+        let (stored, stage) = (self.stored(), worlds::stage(&self.game, room));
+        let scenery = (&stored.scenery[stage], None);
+        Painting::new(&stored.game, scenery, self.panel.colours, self.room_tiles[room])
     }
 
     /// What the ROM's `text_symbol` reads.
