@@ -126,7 +126,7 @@ pub fn compile(
     let scenery = Scenery::of_rooms(&game);
     let portraits = warp::portraits(&game, &scenery);
     let relief = game.land.as_ref().map(|land| Relief::new(&game, land));
-    let mut compile = |game: &Game| {
+    let mut compile = |game: &Game, is_draft: bool| {
         let module = tables::write(
             game,
             &sprite_set,
@@ -142,11 +142,15 @@ pub fn compile(
         let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
         let landmarks = &[Symbol::BeginPlay, Symbol::CentreCamera].map(Symbol::name);
         let options = Options { actors: slots::actors(game) as u8, minds: &minds, landmarks };
-        let engine =
-            romancer_ogham::compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
+        let compile =
+            if is_draft { romancer_ogham::compile_plainly } else { romancer_ogham::compile };
+        let engine = compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
         Ok((engine, module.topics))
     };
-    let (mut engine, mut topics) = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
+    // A game that thinks is compiled twice, and the first time is only to see what its minds call.
+    let thinks = !has_errors && game.movements.iter().any(|it| it.creature.is_some());
+    let (mut engine, mut topics) =
+        compile(&game, thinks).map_err(|errors| report.extend(errors)).ok()?;
     if has_errors {
         return None;
     }
@@ -154,7 +158,7 @@ pub fn compile(
     if report.iter().any(Diagnostic::is_error) {
         return None;
     } else if game.mind_parts.brains {
-        (engine, topics) = compile(&game).map_err(|errors| report.extend(errors)).ok()?;
+        (engine, topics) = compile(&game, false).map_err(|errors| report.extend(errors)).ok()?;
     }
     let own_assembly = Target::ALL.map(|target| {
         let folder = format!("asm/{}/", target.name());

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use romancer_base::intern;
+use romancer_base::{Key, Memo, intern};
 use romancer_game::{
     CounterId, Form, Game, Glyph, LineId, MAP_HERE, Phrase, SPARE_DIGIT, Text, map_letter,
     marked_counter,
@@ -204,7 +204,7 @@ impl Words {
             }));
             symbols.push(END_OF_TEXT);
         }
-        let pairs = replace_pairs(&mut symbols, first_glyph + glyphs.len());
+        let (mut symbols, pairs) = packed(symbols, first_glyph + glyphs.len());
         let first_node = symbols.len();
         symbols.extend(yarn);
         let index =
@@ -272,6 +272,18 @@ impl Words {
             ("HEART_GLYPH", self.number(panel::HEART)),
         ]);
     }
+}
+
+/// The texts, and what each pair in them stands for.
+type Packed = (Vec<u8>, Vec<[u8; 2]>);
+
+fn packed(mut symbols: Vec<u8>, first_unused: usize) -> Packed {
+    static PACKED: Memo<Packed> = Memo::new(2);
+    let packed = PACKED.get(Key::of((&symbols, first_unused)), || {
+        let pairs = replace_pairs(&mut symbols, first_unused);
+        (symbols, pairs)
+    });
+    (*packed).clone()
 }
 
 /// Gives each unused symbol to the commonest pair, for as long as that saves memory.

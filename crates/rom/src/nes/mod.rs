@@ -49,17 +49,13 @@ type Tile = [u8; 16];
 
 /// The 8x8 at a place in a bitmap, given the colour number of each kind of pixel.
 fn tile(bitmap: &Bitmap, left: i32, top: i32, colour: impl Fn(Pixel) -> u8) -> Tile {
-    let planes = |pixels: [Pixel; 8]| {
-        [0, 1].map(|plane| pixels.iter().fold(0, |byte, &it| byte << 1 | colour(it) >> plane & 1))
-    };
-    // Most of a stage is empty.
-    let (empty, mut tile) = (planes([Pixel::Clear; 8]), Tile::default());
-    for line in 0..8 {
-        let pixels = bitmap.eight(left, top + line as i32);
-        [tile[line], tile[line + 8]] =
-            if pixels == [Pixel::Clear; 8] { empty } else { planes(pixels) };
+    let mut planes = [0_u64; 2];
+    let kinds = [Pixel::Clear, Pixel::Black, Pixel::Shade, Pixel::Ink];
+    for (kind, places) in kinds.into_iter().zip(bitmap.cell(left, top)) {
+        planes[0] |= places * u64::from(colour(kind) & 1);
+        planes[1] |= places * u64::from(colour(kind) >> 1 & 1);
     }
-    tile
+    (u128::from(planes[0]) << 64 | u128::from(planes[1])).to_be_bytes()
 }
 
 /// The same, for a bitmap whose pixels stand for a background palette's colours.
