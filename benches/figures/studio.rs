@@ -42,7 +42,8 @@ const IN_TOR: [Kind; 6] = [
     }),
     ("a line of Yarn", |page, n| {
         let (file, line) = ("talk/folk.yarn", "Pedlar: Onwards!");
-        let text = page.project["talk"][file].as_str().unwrap();
+        let mut talk = page.project["talk"].as_array().unwrap().iter();
+        let text = talk.find(|it| it[0] == file).unwrap()[1].as_str().unwrap();
         let text = text.replacen(line, &format!("Pedlar: Mind step {n}.\n    {line}"), 1);
         json!({ "edit": "talk", "file": file, "text": text })
     }),

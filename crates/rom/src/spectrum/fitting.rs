@@ -140,8 +140,14 @@ impl<'a> Outlay<'a> {
 
     /// Gives something up, unless there is nothing left that could make the game fit.
     pub fn save(&mut self, shortage: &Shortage) -> bool {
-        let is_hopeless = self.layout.resort != Resort::Last && self.is_hopeless(shortage);
-        !is_hopeless && Self::SAVINGS.iter().any(|saving| saving(self, shortage))
+        if self.layout.resort != Resort::Last && self.is_hopeless(shortage) {
+            return false;
+        } else if self.lacks_pinned_memory(shortage) {
+            self.buffer = self.usual_buffer;
+            self.cut_far_views(shortage);
+            return true;
+        }
+        Self::SAVINGS.iter().any(|saving| saving(self, shortage))
     }
 
     /// Whether the author is to be told what is lacking, if this does not fit.
@@ -160,6 +166,14 @@ impl<'a> Outlay<'a> {
             _ => self.buffer - self.least_buffer + self.plan.spare_bytes() + LARGEST_GAPS,
         };
         shortage.in_ram > sprites + rest
+    }
+
+    /// A little that no bank may hide has no place, though there is room elsewhere. Dropping copies
+    /// would only make more room there, and the buffer is what is in its way.
+    fn lacks_pinned_memory(&self, shortage: &Shortage) -> bool {
+        let gain = self.buffer.saturating_sub(self.usual_buffer);
+        let is_little = (1..=gain).contains(&shortage.in_ram);
+        self.layout.is_128k && is_little && shortage.gaps > shortage.in_ram + STEP
     }
 
     fn may_skip_pictures(&self) -> bool {
