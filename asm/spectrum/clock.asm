@@ -14,10 +14,11 @@ LINE_TIME       = 224 / TIME_UNIT
 ; No piece of work takes longer, but for drawing some sprites.
 USUAL_PIECE     = (3500 + 3000 * IS_LEAN) / TIME_UNIT
 ; For the work that is never added up.
-LEAST_DOUBT     = 1600 / TIME_UNIT
-; From one sprite's being queued to the next's takes at least this, and looking at an actor about this.
-QUEUEING_TIME   = 1400 / TIME_UNIT
-LOOKING_TIME    = 400 / TIME_UNIT
+LEAST_DOUBT     = 1800 / TIME_UNIT
+; From one sprite's being queued to the next's takes at least the first of these. Looking at an actor
+; takes about the second, and one that is queued may take twice that again.
+QUEUEING_TIME   = (1600 - 200 * IS_LEAN) / TIME_UNIT
+LOOKING_TIME    = 500 / TIME_UNIT
 ; When the rules themselves were interrupted.
 GREAT_DOUBT     = 30000 / TIME_UNIT
 
@@ -63,11 +64,9 @@ elapsed:        ds 2
         ld   d,h
         ld   e,l
         jr   c,.known
+        if   IS_SMALL
         ld   de,GREAT_DOUBT
-        if   !IS_SMALL
-        ld   a,(is_clock_lost)
-        or   a
-        jr   nz,.noted
+        else
         ld   bc,(queueing)
         assert noted_queueing == queueing + 1
         ld   a,c
@@ -75,12 +74,23 @@ elapsed:        ds 2
         jr   z,.counted
         dec  a
 .counted:
+        ld   b,a
         ld   de,-QUEUEING_TIME
         call .times
         push hl
-        ld   hl,QUEUEING_TIME
+        ld   a,(is_clock_lost)
+        and  hi(GREAT_DOUBT)
+        ld   h,a
+        ld   l,QUEUEING_TIME
         ld   de,LOOKING_TIME
+        ld   a,(is_skipping)
+        or   a
         ld   a,(begin_picture_actors)
+        jr   z,.looked
+        add  a,a                    ; no sprite was counted
+.looked:
+        add  a,b
+        add  a,b
         call .times
         ex   de,hl
         pop  hl

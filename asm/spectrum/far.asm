@@ -77,7 +77,7 @@ call_home:
         out  (c),d
         call .routine
         ld   bc,PAGING
-        ld   d,HOME | RULES_BANK
+        ld   de,(bank_ports + RULES_BANK - 1)
         out  (c),d
         ret
 .routine:
@@ -91,6 +91,72 @@ enter_rules:
         endif
 
         if   IS_128K
+        section unpaged, page
+; What pages in each bank.
+bank_ports:
+        rept 8, number
+        db   HOME | number
+        endr
+
+; sort_banks: on a +2A or +3, where banks 4 and 6 are contended and 1 and 3 are not, exchange them.
+; Clobbers: AF, BC, DE, HL, IX
+        section start_up
+sort_banks:
+        ld   a,1
+        call .count
+        push de
+        ld   a,4
+        call .count
+        pop  hl
+        ld   bc,-.NOTICEABLE
+        add  hl,bc
+        or   a
+        sbc  hl,de
+        ld   hl,bank_ports + 1
+        call nc,.both
+        xor  a
+        jp   page
+
+; Counts the reads from a bank that fit in a frame. Contention costs about 100.
+.NOTICEABLE = 32
+.count: page_in_a
+        ld   hl,frames
+        ld   de,0
+        halt
+        ld   a,(hl)
+.read:  ld   bc,($C000)
+        inc  de
+        cp   (hl)
+        jr   z,.read
+        ret
+
+.both:  call .pair
+        ld   hl,bank_ports + 3
+.pair:  ld   d,(hl)
+        ld   a,d
+        xor  1 ^ 4
+        ld   (hl),a
+        rept 4 - 1
+        inc  l
+        endr
+        ld   (hl),d
+        ld   bc,PAGING
+        ld   hl,$C000
+        out  (c),a
+        ld   ixl,a
+.byte:  ld   e,(hl)
+        out  (c),d
+        ld   a,(hl)
+        ld   (hl),e
+        ld   e,ixl
+        out  (c),e
+        ld   (hl),a
+        inc  l
+        jp   nz,.byte
+        inc  h
+        jr   nz,.byte
+        ret
+
 BOUNCE_BYTES = 96
 INDEX_BYTES = 5 + 2 * IS_SPLIT
 

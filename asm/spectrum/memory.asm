@@ -29,8 +29,11 @@ PAGING      = $7FFD
 HOME        = $10
 
         macro page_in_a
+        ld   bc,bank_ports
+        add  a,c
+        ld   c,a
+        ld   a,(bc)
         ld   bc,PAGING
-        or   HOME
         out  (c),a
         endm
 
@@ -57,7 +60,7 @@ RULES_BANK  = 6 * IS_SPLIT
         region banks, $C000, $FFFF, bank 1
         region banks, $C000, $FFFF, bank 3
         region banks, $C000, $FFFF, bank 7
-; So is this, though neither is on the +2A and +3.
+; So is this. `sort_banks` makes them so on the +2A and +3.
 MINDS_BANK  = 4
         region minds, $C000, $FFFF, bank MINDS_BANK
         if   IS_SPLIT

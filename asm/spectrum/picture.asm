@@ -45,7 +45,7 @@ allow_for_objects:
         jr   .more
 
 ; begin_picture: choose the beam frame, and unless a picture is in hand, begin one.
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, IY
         routine begin_picture
         ld   hl,is_stage_new
         ld   a,(hl)
@@ -84,7 +84,8 @@ allow_for_objects:
         ld   de,(begin_picture_camera)
         ld   a,(next_step+1)
         if   HAS_TWO_VIEWS
-        ; Two views have no camera that is only passing between them.
+        ; Two views have only every other camera. One that has just come between them gets no picture,
+        ; and one that stays there gets the picture of the camera to its left.
         ld   b,a
         ld   a,(view_bits)
         cp   TWO_VIEWS
@@ -97,6 +98,7 @@ allow_for_objects:
         and  e
         and  FOUR_VIEWS - TWO_VIEWS
         or   b
+        res  1,e
 .aimed:
         endif
         ld   (is_skipping),a
@@ -228,9 +230,23 @@ make_picture:
         ld   hl,0
         ld   (wipe_bytes),hl
         ld   (wipe_bytes + 2),hl
+        if   DEFERS_VIEWS
+        ld   hl,are_views_due
+        xor  a
+        cp   (hl)
+        ld   (hl),a
+        call nz,make_each_view
+        endif
         ld   a,(is_panning)
         or   a
         call nz,pan_scenery
+        if   HAS_FIXTURES
+        ld   a,(stale_views)
+        or   a
+        jr   z,.fresh
+        with_view renew_fixtures
+.fresh:
+        endif
         ld   de,(picture_camera)
         call aim_horizons
         with_view lay_out_boxes

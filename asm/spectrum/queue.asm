@@ -42,16 +42,21 @@ sprite_jobs:    ds ACTORS * JOB_BYTES + 2
         endm
 
 ; restack: see machine.og.
-; Clobbers: AF, HL
+; Clobbers: AF, B, HL
         routine restack
         ld   a,(restack_slot)
         find_slot
+        if   HAS_FIXTURES
+        ld   a,(hl)
+        cp   FIXED
+        jq   z,restack_unfixed
+        endif
         set  2,l
         ld   (hl),NOT_AT_REST
         ret
 
 ; put_sprite: see machine.og. Unless the sprite is at rest, this boxes its old and new places.
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, IY
         section quick
 put_sprite:
         ld   hl,(put_sprite_pose)
@@ -67,8 +72,14 @@ put_sprite:
         or   a
         jq   nz,note_lost_sprite
         push hl
-        set  2,l
         ld   bc,(put_sprite_left)
+        if   HAS_FIXTURES
+        ld   a,(hl)
+        cp   FIXED
+        jr   nc,.unboxed
+.free:
+        endif
+        set  2,l
         ld   a,(is_panning)
         or   a
         jr   z,.still
@@ -84,6 +95,12 @@ put_sprite:
         res  0,e
         jp   box_slot.placed
 
+        if   HAS_FIXTURES
+.unboxed:
+        call nz,try_to_fix
+        jr   nz,.free
+        set  2,l
+        endif
 .still: ld   a,(put_sprite_top)
         push bc
         ld   b,a
@@ -106,7 +123,39 @@ put_sprite:
         or   d
         ret  z
         ld   a,CLIPPED
+        if   !HAS_FIXTURES
         jq   queue_image
+        else
+        call queue_image
+        ret  nc
+        ; If the camera has moved, this is fixed. The views have it, unless it hides another sprite.
+        ld   hl,(is_panning)
+        inc  l
+        dec  l
+        ret  z
+        add  a,d
+        ld   d,a
+        ld   h,hi(BOXES)
+.box:   ld   l,b
+        dec  l
+        ld   a,(hl)
+        cp   d
+        jr   nc,.apart
+        dec  l
+        ld   a,e
+        cp   (hl)
+        ret  c
+.apart: ld   a,b
+        add  a,BOX_BYTES
+        ld   b,a
+        cp   c
+        jr   nz,.box
+        ld   hl,(sprite_jobs_end)
+        ld   de,-JOB_BYTES
+        add  hl,de
+        ld   (sprite_jobs_end),hl
+        ret
+        endif
 
 ; The slot is on the stack, and its sprite has gone.
 box_slot:
@@ -115,6 +164,11 @@ box_slot:
         ld   e,b
 .placed:
         pop  hl
+        if   HAS_FIXTURES
+        ld   a,(hl)
+        cp   FIXED
+        call z,unfix
+        endif
         macro widen edge, keep_if
         ld   a,(hl)
         ld   (hl),edge
@@ -336,7 +390,7 @@ queue_image:
         ret
 
 ; queue_lost_sprites: box where those were.
-; Clobbers: AF, BC, DE, HL
+; Clobbers: AF, BC, DE, HL, IY
         routine queue_lost_sprites
         xor  a
         ld   (has_lost_sprite),a

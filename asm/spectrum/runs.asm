@@ -17,7 +17,11 @@ RING_FIELDS = 10
 ; The chosen view's entry in `views`.
 view_page:      ds 1
 view_bank:      ds 1
-view_ends:      ds 4
+view_end:       ds 2
+        if   HAS_SPLITS
+; Where the stage's upper rings end, from the start of a view. Otherwise it is always UPPER_END.
+upper_end:      ds 2
+        endif
         section pinned_vars
 is_leftward:    ds 1
 
@@ -186,9 +190,16 @@ empty_view:
         ld   (hl),d
         ld   d,h
         ld   e,VIEW_HEADER
-        ld   bc,(view_ends)
+        if   HAS_SPLITS
+        ld   bc,(upper_end)
+        else
+        ld   bc,UPPER_END
+        endif
+        ld   a,(view_page)
+        add  a,b
+        ld   b,a
         call .ring
-        ld   bc,(view_ends + 2)
+        ld   bc,(view_end)
         call .ring
         pop  hl
         ld   b,256 / 16

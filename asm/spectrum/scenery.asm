@@ -45,6 +45,9 @@ draw_column:
         ld   l,a
         ld   (draw_slice.runs+1),hl
         push hl
+        if   HAS_FIXTURES
+        push de
+        endif
         call aim_horizons
         ld   hl,drawn_column
         ld   bc,WINDOW_HEIGHT
@@ -55,7 +58,7 @@ draw_column:
         ld   c,a
         ld   hl,(pieces_end)
         ld   (hl),a                 ; so that the search ends there
-        ld   de,1700 / TIME_UNIT
+        ld   de,(1700 + 200 * HAS_FIXTURES) / TIME_UNIT
         add  iy,de
         ld   hl,pieces - PIECE_BYTES
 .next:  ld   de,PIECE_BYTES
@@ -109,6 +112,15 @@ draw_column:
         pop  bc
         jr   .passed
 .drawn: pop  hl
+        if   HAS_FIXTURES
+        pop  hl
+        ld   de,8
+        add  hl,de
+        ex   de,hl
+        ld   hl,(draw_slice.runs+1)
+        set  2,l
+        call draw_fixtures
+        endif
         pop  hl
         ret
 

@@ -46,6 +46,9 @@ start:  di
         call shift_images
         call list_lines
         ei
+        if   IS_128K
+        call sort_banks
+        endif
         halt
         ; With no interface the port floats, and in the top border it floats high.
         in   a,($1F)

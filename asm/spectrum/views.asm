@@ -4,7 +4,7 @@
 ; is the memory. Each move then makes one new column in one of them. With two views, every other
 ; picture is left out while it scrolls. With one, each move makes all 32 columns.
 ;
-; `views` has each one's page, its bank, and where its two rings end.
+; `views` has each one's page, its bank, and where its lower ring ends.
 
 FOUR_VIEWS  = 6
 TWO_VIEWS   = 4
@@ -31,6 +31,12 @@ last_camera_x:  ds 2
 ; With four views: 2 in the way that the camera has moved, and how far ahead of it they have been slid.
 camera_step:    ds 1
 camera_lead:    ds 1
+; Views can wait for the stage's first picture. That says what is fixed, and if they take longer than
+; was allowed, only pictures are late.
+DEFERS_VIEWS = HAS_FIXTURES || IS_SPLIT
+        if   DEFERS_VIEWS
+are_views_due:  ds 1
+        endif
         section pinned_vars
 ; 1 from when a view is left to be made later, until the camera first jumps.
 is_owing:       ds 1
@@ -55,11 +61,27 @@ call_with_view:
         if   MOST_VIEWS > 1
 ; plan_views: `view_plans` has a byte for each stage. Its top four bits are the frames for making its
 ; views. The next two are half of how far past the camera the last is that there is time for, and the
-; lowest two are half its `view_bits`. In a lean build, one byte serves them all.
-; Clobbers: AF, DE, HL
+; lowest two are half its `view_bits`. In a lean build with two, one byte serves them all.
+; `upper_rings` has the size of each stage's, in RING_UNITs.
+; Clobbers: AF, BC, DE, HL
         section cold
 plan_views:
-        if   IS_LEAN
+        if   HAS_SPLITS
+        ld   hl,(open_stage_stage)
+        ld   h,0
+        ld   de,upper_rings
+        add  hl,de
+        ld   l,(hl)
+        ld   h,0
+        assert RING_UNIT == 16
+        rept 4
+        add  hl,hl
+        endr
+        ld   de,256 + VIEW_HEADER - LINK_BYTES
+        add  hl,de
+        ld   (upper_end),hl
+        endif
+        if   IS_LEAN && MOST_VIEWS == 2
         ld   hl,view_plans
         else
         ld   hl,(open_stage_stage)
@@ -94,7 +116,11 @@ plan_views:
         ld   a,2
         ld   (camera_step),a
         endif
+        if   HAS_FIXTURES
+        jp   list_fixtures
+        else
         ret
+        endif
         endif
 
 ; make_views: begin each of them afresh, from the pieces that have been listed.
@@ -105,12 +131,29 @@ make_views:
         inc  hl
         inc  hl
         ld   (hl),0
+        if   IS_SPLIT
+        ld   a,1
+        ld   (are_views_due),a
+        ret
+        else
+        if   HAS_FIXTURES
+        ld   a,(are_views_due)
+        or   a
+        ret  nz
+        endif
         push ix
         call .make
         pop  ix
         ret
 .make:  ld   (rules_sp),sp
         ld   sp,picture_stack_top
+        call make_each_view
+        jp   leave_picture
+        endif
+
+; make_each_view: do that, on the picture's stack. The picture's own is left chosen.
+; Clobbers: AF, BC, DE, HL, IX, IY
+make_each_view:
         if   MOST_VIEWS > 1
         ld   a,(view_bits)
 .view:  push af
@@ -125,13 +168,12 @@ make_views:
         pop  af
         ld   hl,view_bits
         sub  1
-        jp   c,leave_picture
+        ret  c
         and  (hl)
         jr   .view
         else
         ld   hl,remake_view
-        call in_view
-        jp   leave_picture
+        jq   in_view
         endif
 
 ; in_view: choose the view for a camera, and call a routine.
@@ -152,16 +194,15 @@ make_views:
         and  l
         ld   c,a
         ld   hl,views
-        rept 3
         add  hl,bc
-        endr
-        ld   c,6
+        add  hl,bc
+        ld   c,4
         ld   de,view_page
         ldir
         pop  de
         else
         ld   hl,views
-        ld   bc,6
+        ld   bc,4
         ld   de,view_page
         ldir
         ld   de,(picture_camera)
@@ -241,9 +282,9 @@ give_up_owed_views:
         ret
 
         if   MOST_VIEWS > 2
-; Making a column takes about the first of these, and seldom more than the second.
+; Making a column takes about the first of these, and never more than the second.
 USUAL_SLIDE     = 8192 / TIME_UNIT
-LONGEST_SLIDE   = 26000 / TIME_UNIT
+LONGEST_SLIDE   = (SLOWEST_COLUMN + 3000) / TIME_UNIT
 
 ; has_spare_time: say whether a column can be made while the picture waits for the beam.
 ; In:       DE, BC, as read_clock leaves them
@@ -347,46 +388,49 @@ trim_trails:
         ld   (wipe_bytes + 2),ix
         ret
 
-.band:  charge 50 * COLUMNS
+.band:  charge 56 * COLUMNS
         ld   ix,3 * COLUMNS         ; to look through them
+        ld   bc,(view_page - 1)
+        ld   a,(picture_camera)
+        and  -8 & 255
+        add  a,l
+        add  a,l
+        ld   c,a
 .trail: ld   a,(hl)
         or   a
-        call nz,.trim
+        jr   nz,.trim
+.next:  ld   a,c
+        add  a,8
+        ld   c,a
         ld   a,l
         add  a,BOX_BYTES
         ld   l,a
         jr   nc,.trail
         ret
 
-.trim:  charge 160
+.trim:  ld   de,96 / TIME_UNIT
+        add  iy,de
         ld   d,a
         inc  l
         ld   e,(hl)
-        dec  l
-        ld   a,(picture_camera)
-        and  -8 & 255
-        add  a,l
-        add  a,l
-        ld   bc,(view_page - 1)
-        ld   c,a
         inc  c
         ld   a,(bc)
-        cp   d
-        jr   nc,.left               ; the new run is all below it, or there is none
         dec  c
         cp   e
         jr   z,.below
         jr   c,.below
-        push af
+        cp   d
+        jr   nc,.left               ; the new run is all below it, or there is none
+        ld   e,a
         ld   a,(bc)
         cp   d
-        pop  bc
+        ld   a,e
+        ld   e,(hl)
         jr   c,.left                ; it sticks out at both ends
-        ld   d,b
-.left:  ld   (hl),d
-        inc  l
-        ld   (hl),e
+        ld   d,a
+.left:  ld   (hl),e
         dec  l
+        ld   (hl),d
         ld   a,d
         sub  e
         ld   e,a
@@ -396,12 +440,15 @@ trim_trails:
         ld   e,a
         ld   d,0
         add  ix,de
-        ret
+        ld   e,96 / TIME_UNIT
+        add  iy,de
+        jr   .next
 .below: ld   a,(bc)
         cp   e
         jr   c,.left
         ld   e,a
         cp   d
         jr   c,.left
+        dec  l
         ld   (hl),0
-        ret
+        jr   .next

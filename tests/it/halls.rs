@@ -1,10 +1,13 @@
 //! Furnished rooms, which must scroll at full speed, and must keep time when they cannot.
 
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
 use romancer::stock;
 use romancer_base::Sources;
 use romancer_emulator::Model;
 use romancer_formats::Files;
-use romancer_hardware::Target;
+use romancer_hardware::{Buttons, Target};
 use romancer_play::{Rig, Session, Timing, load_spectrum, play};
 use romancer_rom::spectrum::{self, Cure};
 
@@ -28,7 +31,7 @@ fn models(built: &Built) -> &'static [Model] {
 }
 
 /// As many hunters as every model can show with no picture skipped.
-const HUNTERS: usize = 3;
+const HUNTERS: usize = 4;
 
 /// 200 such rooms are more than the NES's art ROM holds.
 fn build_for_spectrum(files: &Files) -> Built {
@@ -39,33 +42,25 @@ fn build_for_spectrum(files: &Files) -> Built {
     Built { steps: built.parse(str::from_utf8(&files.0["play"]).unwrap()), ..built }
 }
 
-fn scrolls_at_full_speed(hall: Hall) {
-    let built = build_for_spectrum(&hall.files());
+fn skips_nothing(files: &Files, name: &str) {
+    let built = build_for_spectrum(files);
     for &model in models(&built) {
         let (timing, _) = play_on(&built, model);
-        assert_eq!([timing.late_ticks, timing.skipped_pictures], [0, 0], "{hall:?}, {model:?}");
+        assert_eq!([timing.late_ticks, timing.skipped_pictures], [0, 0], "{name}, {model:?}");
     }
 }
 
-#[test]
-#[ignore = "slow"]
-fn a_hall_scrolls_at_full_speed() {
-    scrolls_at_full_speed(Hall::new(1, HUNTERS));
-    scrolls_at_full_speed(Hall { has_magic: true, ..Hall::new(1, HUNTERS) });
+fn scrolls_at_full_speed(hall: Hall) {
+    skips_nothing(&hall.files(), &format!("{hall:?}"));
 }
 
 #[test]
 #[ignore = "slow"]
-fn a_hall_in_any_theme_skips_under_one_picture_in_a_hundred() {
-    for theme in crate::themes::STOCK {
-        let mut files = Hall::new(1, HUNTERS).files();
+fn a_hall_in_any_theme_scrolls_at_full_speed() {
+    for (seed, theme) in (0..).zip(crate::themes::STOCK) {
+        let mut files = Hall { has_magic: seed % 2 == 1, ..Hall::new(seed, HUNTERS) }.files();
         fixture::edit(&mut files, "game.toml", |text| format!("theme = '{theme}'\n{text}"));
-        let built = build_for_spectrum(&files);
-        for &model in models(&built) {
-            let (timing, ticks) = play_on(&built, model);
-            let is_smooth = timing.late_ticks == 0 && 100 * timing.skipped_pictures < ticks;
-            assert!(is_smooth, "{theme}, {model:?}: {timing:?}");
-        }
+        skips_nothing(&files, theme);
     }
 }
 
@@ -77,14 +72,85 @@ fn a_hall_scrolls_at_full_speed_among_200_others() {
 
 #[test]
 #[ignore = "slow"]
-fn ten_halls_with_four_hunters_keep_time() {
+fn ten_halls_scroll_at_full_speed() {
     for seed in 0..10 {
-        let built =
-            build_for_spectrum(&Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, 4) }.files());
-        for &model in models(&built) {
-            let (timing, ticks) = play_on(&built, model);
-            println!("seed {seed}, {model:?}: {} of {ticks} skipped", timing.skipped_pictures);
-            assert_eq!(timing.late_ticks, 0, "seed {seed}, {model:?}");
+        scrolls_at_full_speed(Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, HUNTERS) });
+    }
+}
+
+/// Things are taken, dropped and walked round, in view and beside it, while the camera moves and rests.
+#[test]
+#[ignore = "slow"]
+fn things_that_scroll_with_the_scenery_can_still_be_handled() {
+    for (seed, hunters) in [(0, 2), (1, 8)] {
+        let mut files = Hall { has_magic: seed == 1, ..Hall::new(seed, hunters) }.files();
+        let (rng, mut script) = (&mut Rng::with_seed(seed), String::new());
+        let game = fixture::compile(&files, &mut Sources::default()).game;
+        let things = game.objects.iter().filter(|it| it.is_ever_portable());
+        for (number, thing) in things.enumerate() {
+            let (name, x) = (&thing.name, thing.at.x);
+            script += &format!("go {} 2\ngo {} 24\ntake {name}\n", x + 30, x - 20);
+            script += &format!("hold {} 50\n", ["right", "left"][number % 2]);
+            script += &format!("wait {}\ndrop {name}\n", rng.usize(1..9));
+            if number == 1 {
+                script += "enter room1\nenter hall\n";
+            }
+        }
+        fixture::edit(&mut files, "play", |_| script + "go 48 12");
+        let built = build_for_spectrum(&files);
+        assert_eq!(built.address(Target::Spectrum, "HAS_FIXTURES"), 1);
+        let (timing, _) = play_on(&built, *models(&built).last().unwrap());
+        assert_eq!([timing.late_ticks, timing.late_set_ups], [0, 0], "{hunters} hunters");
+    }
+}
+
+/// Plays the script, and leaves it every so often to wander. Gives the ticks, the pictures skipped and
+/// the late ticks, of the script and then of the wandering.
+fn wander_from_script(files: &Files) -> [[usize; 3]; 2] {
+    const EVERY: usize = 400;
+    let (built, rng) = (build_for_spectrum(files), &mut Rng::with_seed(1));
+    let mut rig = Rig::start(&built.compiled, &built.roms).unwrap();
+    let mut session = rig.sessions[0].duplicate();
+    play(&mut rig, &built.steps).unwrap();
+    let mut wandered = [0; 3];
+    for controls in rig.controls.chunks_exact(EVERY) {
+        let (mut wanderer, mut held) = (session.duplicate(), Buttons::NONE);
+        for _ in 0..EVERY / 2 {
+            if rng.usize(..15) == 0 {
+                let across = [Buttons::LEFT, Buttons::RIGHT][rng.usize(..2)];
+                let other = [Buttons::NONE, Buttons::UP, Buttons::DOWN, Buttons::FIRE];
+                held = Buttons(across.0 * u8::from(rng.usize(..4) > 0) | other[rng.usize(..4)].0);
+            }
+            if wanderer.variable("won") == Some(vec![0]) {
+                wanderer.tick(held).unwrap();
+                wandered[0] += 1;
+            }
+        }
+        wandered[1] += wanderer.timing.skipped_pictures - session.timing.skipped_pictures;
+        wandered[2] += wanderer.timing.late_ticks - session.timing.late_ticks;
+        controls.iter().for_each(|&buttons| _ = session.tick(buttons).unwrap());
+    }
+    let timing = rig.sessions[0].timing;
+    assert!(timing.door_frames <= 20 && timing.late_set_ups == 0, "{timing:?}");
+    [[rig.ticks(), timing.skipped_pictures, timing.late_ticks], wandered]
+}
+
+#[test]
+#[ignore = "slow"]
+fn random_play_of_each_example_is_never_late_and_tor_skips_under_one_picture_in_a_hundred() {
+    let games = [
+        ("mouse", fixture::mouse()),
+        ("spells", fixture::spells()),
+        ("ferry", fixture::ferry()),
+        ("minds", fixture::minds()),
+        ("wonders", fixture::wonders()),
+        ("delve", fixture::delve()),
+        ("tor", fixture::tor()),
+    ];
+    for (name, files) in games {
+        for [ticks, skipped, late] in wander_from_script(&files) {
+            println!("{name}: {skipped} of {ticks} skipped");
+            assert!(late == 0 && (name != "tor" || 100 * skipped < ticks), "{name}: {late} late");
         }
     }
 }
@@ -105,9 +171,9 @@ fn eight_hunters_skip_pictures_and_the_game_keeps_time() {
 #[test]
 #[ignore = "slow"]
 fn with_memory_for_only_two_views_a_hall_keeps_time() {
-    let files = Hall::new(2, 4).files();
+    let files = Hall::new(2, 3).files();
     let memory = &build_for_spectrum(&files).roms[0].memory[0];
-    let fills = (memory.size - memory.used() - 3000) / 50;
+    let fills = (memory.size - memory.used() - 1000) / 50;
     let filled =
         format!(" rept {fills}\n section cold_vars, keep\n ds 50\n endr\n routine end_picture");
     let engine = fixture::faulty("asm/spectrum/picture.asm", "routine end_picture", &filled);
@@ -115,6 +181,19 @@ fn with_memory_for_only_two_views_a_hall_keeps_time() {
     assert_eq!(built.address(Target::Spectrum, "MOST_VIEWS"), 2);
     let (timing, ticks) = play_on(&built, Model::K48);
     assert!(timing.late_ticks == 0 && timing.skipped_pictures <= ticks / 2, "{timing:?}");
+
+    // Wherever the camera stops and starts, the window is never more than a tick behind.
+    let mut rig = Rig::start(&built.compiled, &built.roms[..1]).and_then(Rig::in_lockstep).unwrap();
+    (0..30).for_each(|_| rig.tick(Buttons::RIGHT).unwrap());
+    let mut stops = BTreeSet::new();
+    for steps in 5..13 {
+        for tick in 0..steps + 8 {
+            rig.tick(if tick < steps { Buttons::RIGHT } else { Buttons::NONE }).unwrap();
+            assert!(rig.sessions[0].picture_age() <= 1, "tick {tick} of {steps}");
+        }
+        stops.insert(rig.world.motion.camera % 4);
+    }
+    assert_eq!(stops.len(), 2);
 }
 
 #[test]

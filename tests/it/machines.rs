@@ -160,14 +160,15 @@ fn the_renderer_never_overestimates_the_time() {
         let address = |name| built.roms[0].program.address(name).unwrap();
         let (mut machine, wait_until, elapsed) =
             (power_on(&built.roms[0]), address("wait_until"), address("elapsed"));
-        let showing = address("show_picture");
+        // The beam frame has begun at either of these. The next may have by the time of showing.
+        let readings = ["read_clock", "idle_until_frame.come"].map(address);
         let (frame, mut began, mut checks) = (machine.cycles_per_two_frames() / 2, 0, 0);
         for buttons in frames_of(&built.record(Target::Spectrum)).into_iter().take(2800) {
             machine.set_buttons(buttons);
             loop {
                 match machine.step() {
                     Some(Stop::FrameEnd) => break,
-                    None if machine.program_counter() == showing => {
+                    None if readings.contains(&machine.program_counter()) => {
                         began = machine.cycles() / frame * frame
                     }
                     // Once the next interrupt has been seen, the sum is not used.

@@ -12,17 +12,16 @@ use romancer_rom::Rom;
 
 use crate::fixture::{self, Built, build};
 
-const SELF_MODIFYING: [&str; 13] = [
+const SELF_MODIFYING: [&str; 12] = [
     "interrupt",
     "put_aside",
     "queue_image",
     "draw_sprites",
-    "draw_awkward",
+    "draw_clipped",
     "clear_bytes",
     "lay_out_boxes",
-    "list_slices",
-    "list_passes",
-    "draw_slices",
+    "draw_column",
+    "draw_slice",
     "show_stream",
     "show_pairs",
     "put_icon",

@@ -64,27 +64,34 @@ impl<'a> Lockstep<'a> {
 
     /// The reference's picture and the ROM's, if a frame that showed the last view was wrong.
     /// The Spectrum's window is that of `age` ticks before, though its panel is never behind.
+    /// With two views of the scenery, its camera is rounded down to one of theirs.
     pub fn find_mismatch(
         &mut self,
         target: Target,
         showing: &Showing,
         age: usize,
+        has_two_views: bool,
     ) -> Option<[Picture; 2]> {
         let (view, Compiled { game, panel, tints, .. }) = (&self.view, self.compiled);
         let stage = (&self.stages.0, &*tints[view.room]);
         let expected = match target {
-            Target::Spectrum if age > 0 => {
-                // A stage is blank until its first picture.
-                if age == self.earlier.len() + 1 && age < OLDEST_PICTURE {
-                    return None;
-                }
-                let shown = self.earlier.get(age - 1).unwrap_or(view).clone();
-                let shown = View { lettering: view.lettering.clone(), ..shown };
-                vec![paint_spectrum(&shown, stage, panel, game)]
+            // A stage is blank until its first picture.
+            Target::Spectrum if age == self.earlier.len() + 1 && age < OLDEST_PICTURE => {
+                return None;
             }
             // If the first frame differs from the second, the tick has been counted as late.
             Target::Spectrum => {
-                vec![paint_spectrum(view, stage, panel, game)]
+                let shown = age.checked_sub(1).and_then(|it| self.earlier.get(it)).unwrap_or(view);
+                let rounding = if has_two_views { shown.camera % 4 } else { 0 };
+                let picture = if age == 0 && rounding == 0 {
+                    paint_spectrum(view, stage, panel, game)
+                } else {
+                    let mut shown = View { lettering: view.lettering.clone(), ..shown.clone() };
+                    shown.camera -= rounding;
+                    shown.sprites.iter_mut().for_each(|it| it.left += rounding);
+                    paint_spectrum(&shown, stage, panel, game)
+                };
+                vec![picture]
             }
             Target::Nes => self.nes.paint(view, &self.stages.1).into(),
         };

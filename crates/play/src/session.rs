@@ -84,6 +84,8 @@ pub struct Session {
     pub(crate) stage_tiles: Option<usize>,
     /// That of [`Self::picture_age`], on a machine that can skip pictures.
     age: Option<u16>,
+    /// That of what [`Self::has_two_views`] reads, if any stage has them.
+    view_bits: Option<u16>,
     buttons: Buttons,
     /// What was held in each frame since power-on.
     log: Vec<Buttons>,
@@ -152,6 +154,8 @@ impl Session {
             stage_tiles: (rom.target == Target::Nes)
                 .then(|| 256 - usize::from(rom.value(Symbol::FirstStageTile))),
             age: (rom.target == Target::Spectrum).then(|| rom.value(Symbol::PictureAge)),
+            view_bits: (rom.target == Target::Spectrum && rom.value(Symbol::HasTwoViews) == 1)
+                .then(|| rom.value(Symbol::ViewBits)),
             buttons: Buttons::NONE,
             log: Vec::new(),
             went_through_door: false,
@@ -359,6 +363,11 @@ impl Session {
     /// How many ticks the picture in the window is behind the game, as pictures have been skipped.
     pub fn picture_age(&self) -> usize {
         self.age.map_or(0, |address| self.machine.peek(address).into())
+    }
+
+    /// Whether the Spectrum has this stage's scenery only for cameras that are a multiple of 4.
+    pub(crate) fn has_two_views(&self) -> bool {
+        self.view_bits.is_some_and(|address| self.machine.peek(address) == 4)
     }
 
     /// Gives the first two frames that end on the way, and how many did.

@@ -20,6 +20,9 @@ pub enum Symbol {
     SceneryBytes,
     /// The byte that says how many ticks the window is behind the game.
     PictureAge,
+    HasTwoViews,
+    /// The byte with the bits of the camera that choose among the stage's views.
+    ViewBits,
     /// And these are the NES's.
     Banks,
     ArtBanks,
@@ -42,6 +45,8 @@ impl Symbol {
             Self::IsPacked => "IS_PACKED",
             Self::SceneryBytes => "SCENERY_BYTES",
             Self::PictureAge => "picture_age",
+            Self::HasTwoViews => "HAS_TWO_VIEWS",
+            Self::ViewBits => "view_bits",
             Self::Banks => "BANKS",
             Self::ArtBanks => "ART_BANKS",
             Self::FirstStageTile => "FIRST_STAGE_TILE",

@@ -17,6 +17,9 @@ pub fn places(compiled: &Compiled, needs: &Needs) -> Vec<usize> {
     let (mut loads, mut worn) = (vec![0; game.rooms.len()], Vec::new());
     for (id, object) in game.objects.iter_enumerated() {
         let (room, looks) = (object.room.0, sprite_set.looks_of(game, id, None));
+        if needs.stages[room].fixtures.iter().any(|it| it.object == id) {
+            continue;
+        }
         let is_creature = looks.iter().any(|&look| moves(look));
         if is_creature || needs.stages[room].can_scroll {
             loads[room] += if is_creature { CREATURE_LOAD } else { 1 };

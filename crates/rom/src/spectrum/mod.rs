@@ -6,6 +6,7 @@ mod columns;
 mod containers;
 mod far;
 mod fitting;
+mod fixtures;
 mod images;
 mod light;
 mod loader;
@@ -39,16 +40,16 @@ use fitting::{Layout, Outlay, Renderer, Resort, Shortage};
 use images::Images;
 use runs::Needs;
 
-const FILES: [&str; 24] = [
-    "memory", "start", "sound", "controls", "shift", "clock", "strips", "views", "runs", "stage",
-    "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery", "panel", "light",
-    "far", "unpack", "tape", "tints",
+const FILES: [&str; 25] = [
+    "memory", "start", "sound", "controls", "shift", "clock", "strips", "fixtures", "views",
+    "runs", "stage", "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery",
+    "panel", "light", "far", "unpack", "tape", "tints",
 ];
 const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
 /// All but the screen and its attributes.
 const RAM: usize = 0x10000 - 0x5B00;
 /// The most that the code and tables for four views add to a cartridge.
-const VIEWS_CODE: usize = 1000;
+const VIEWS_CODE: usize = 1500;
 /// About the most that packing a cartridge slowly saves.
 const SLOW_PACKING_GAIN: usize = 200;
 /// A game that misses a 48K by no more than this is squeezed into one, whether or not it asks.
@@ -258,7 +259,11 @@ impl Linker<'_> {
         let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
         let plan = self.scenery.plan(spare.into());
         let scrolling = self.scenery.stages.iter().filter(|need| need.can_scroll);
-        scrolling.map(|need| plan.views(need)).min().unwrap_or(4)
+        let views = scrolling.map(|need| plan.views(need)).min().unwrap_or(4);
+        // It would skip as many pictures as a quicker renderer does with two.
+        let is_wasted =
+            self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
+        if is_wasted { views.min(2) } else { views }
     }
 
     fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {

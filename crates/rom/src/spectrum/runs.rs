@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use romancer_stage::{BAND_LINE, Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
+use romancer_stage::{BAND_LINE, Piece, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
 
+use super::fixtures::{self, Fixture};
 use super::slices::{self, Slices};
 use crate::Compiled;
 use crate::assembly::Listing;
@@ -16,6 +17,7 @@ const TABLE: usize = 256;
 const VIEW_HEADER: usize = 22;
 const RECORD_HEADER: usize = 6;
 const LINK: usize = 8;
+const RING_UNIT: usize = 16;
 const FRAME: usize = 69_888;
 /// The most frames that `view_plans` can hold.
 const MOST_FRAMES: usize = 15;
@@ -24,6 +26,10 @@ const SET_UP_FRAMES: usize = 13;
 const VIEW_FRAMES: usize = 11;
 /// What unpacking a room's art takes from those.
 const UNPACKING_FRAMES: usize = 5;
+
+/// About what the code for each takes.
+const FIXTURES_CODE: usize = 700;
+const SPLITS_CODE: usize = 24;
 
 /// What the runs at one x have in them.
 #[derive(Clone, Copy, Default)]
@@ -35,15 +41,27 @@ pub struct Column {
     drawn: usize,
 }
 
+impl Column {
+    /// The most T-states that it takes to make, once its pieces have been found.
+    pub fn time(&self, is_lean: bool) -> usize {
+        let (for_column, for_line) = if is_lean { (3800, 84) } else { (3100, 44) };
+        let runs = self.bytes.iter().filter(|&&it| it > 0).map(|bytes| 750 + 23 * bytes);
+        for_column + runs.sum::<usize>() + 1100 * self.slices + for_line * self.drawn
+    }
+}
+
 /// What one stage needs.
 pub struct Need {
     pub can_scroll: bool,
-    /// For each even x, with fewer than four views and with four.
-    pub columns: [Vec<Column>; 2],
-    /// The size of each band's ring, with one view, two and four.
-    rings: [[usize; 2]; 3],
+    /// For each even x, with four views.
+    pub columns: Vec<Column>,
+    pub fixtures: Vec<Fixture>,
+    /// The size of each band's ring, with one view, two, four, and four that have the fixtures.
+    rings: [[usize; 2]; 4],
     /// The most T-states that a view takes to make, with shift tables and without.
     making: [usize; 2],
+    /// And one column.
+    slowest: [usize; 2],
     /// Those that it starts with.
     objects: usize,
 }
@@ -52,7 +70,7 @@ pub struct Needs {
     /// The banner's is the last.
     pub stages: Vec<Need>,
     pub slices: Slices,
-    /// The renderer is the smallest that there is, and has two views for all stages or for none.
+    /// The renderer is the smallest that there is, and gives every stage that scrolls as many views.
     pub is_lean: bool,
     pub is_art_packed: bool,
 }
@@ -64,22 +82,35 @@ pub struct Plan<'a> {
     /// A stage that scrolls has two, or four, if each takes no more than so many bytes.
     most_for_two: usize,
     most_for_four: usize,
+    pub has_fixtures: bool,
 }
 
-/// A run takes in any slice that is within `reach` pixels of its own.
-fn columns(width: i32, pieces: &[Piece], slices: &Slices, reach: i32) -> Vec<Column> {
+struct Shape {
+    /// The size of every upper ring, unless each stage has its own.
+    upper: Option<usize>,
+    /// That of the view for each shift, if any stage has it.
+    sizes: [Option<usize>; 4],
+    bytes: usize,
+}
+
+/// A slice or a fixture, on the stage.
+struct Mark {
+    xs: Range<i32>,
+    lines: Range<i32>,
+    /// The time that each line takes, against one that is lit.
+    halves: usize,
+}
+
+/// A run takes in any mark that is within `reach` pixels of its own.
+fn columns<'a>(width: i32, marks: impl IntoIterator<Item = &'a Mark>, reach: i32) -> Vec<Column> {
     let mut columns = vec![(Column::default(), [(WINDOW_HEIGHT, 0); 2]); width as usize / 2];
-    for (piece, slice) in
-        pieces.iter().flat_map(|it| slices.get(it.art).iter().map(move |s| (it, s)))
-    {
-        let (left, right) = (piece.x + slice.xs.start - 6, piece.x + slice.xs.end - 2);
-        let (top, bottom) = (piece.line + slice.lines.start, piece.line + slice.lines.end);
-        for x in ((left - reach).max(0)..=(right + reach).min(width - 2)).step_by(2) {
+    for Mark { xs, lines, halves } in marks {
+        for x in ((xs.start - 6 - reach).max(0)..(xs.end + reach).min(width)).step_by(2) {
             let (column, runs) = &mut columns[x as usize / 2];
             column.slices += 1;
-            column.drawn += slice.lines.len() * (2 + usize::from(slice.is_black)) / 2;
+            column.drawn += lines.len() * halves / 2;
             for ((band, run), bytes) in BANDS.into_iter().zip(runs).zip(&mut column.bytes) {
-                let (top, bottom) = (band.start.max(top), band.end.min(bottom));
+                let (top, bottom) = (band.start.max(lines.start), band.end.min(lines.end));
                 if top < bottom {
                     *run = (run.0.min(top & !1), run.1.max((bottom + 1) & !1));
                     *bytes = RECORD_HEADER + (run.1 - run.0) as usize;
@@ -97,34 +128,52 @@ fn fullest(columns: &[Column], step: usize, span: usize, size: impl Fn(&Column) 
     windows.map(|it| it.iter().step_by(4).sum()).max().unwrap_or(0)
 }
 
+fn marks(pieces: &[Piece], slices: &Slices) -> Vec<Mark> {
+    let marks = pieces.iter().flat_map(|piece| {
+        slices.get(piece.art).iter().map(|slice| Mark {
+            xs: piece.x + slice.xs.start..piece.x + slice.xs.end,
+            lines: piece.line + slice.lines.start..piece.line + slice.lines.end,
+            halves: 2 + usize::from(slice.is_black),
+        })
+    });
+    marks.collect()
+}
+
 impl Need {
-    fn of(scenery: &Scenery, flips: bool, pieces: &[Piece], slices: &Slices) -> Self {
-        let (width, can_scroll) = (scenery.width(), scenery.width() > WINDOW_WIDTH && !flips);
-        let columns = [0, 2].map(|reach| columns(width, pieces, slices, reach));
-        let step = if can_scroll { 1 } else { 4 };
-        let rings = [(0, false), (0, true), (1, true)].map(|(reach, slides)| {
+    fn of(
+        (width, can_scroll): (i32, bool),
+        pieces: &[Piece],
+        slices: &Slices,
+        fixtures: Vec<Fixture>,
+    ) -> Self {
+        let (marks, step) = (marks(pieces, slices), if can_scroll { 1 } else { 4 });
+        let rings = |columns: &[Column], slides: bool| {
             [0, 1].map(|band| {
-                let most = |span| fullest(&columns[reach], step, span, |it| it.bytes[band]);
+                let most = |span| fullest(columns, step, span, |it| it.bytes[band]);
                 // A link and a record's length can be lost at the seam.
                 most(COLUMNS) + LINK + if slides { most(1) + LINK } else { 0 }
             })
+        };
+        let fixed = Vec::from_iter(fixtures.iter().map(|it| Mark {
+            xs: it.x..it.x + fixtures::SIZE,
+            lines: it.lines.clone(),
+            halves: 6,
+        }));
+        let [own, wide] = [0, 2].map(|reach| columns(width, &marks, reach));
+        let full = (!fixed.is_empty()).then(|| columns(width, marks.iter().chain(&fixed), 2));
+        let (four, full_four) = (rings(&wide, true), full.as_ref().map(|it| rings(it, true)));
+        let rings = [rings(&own, false), rings(&own, true), four, full_four.unwrap_or(four)];
+        let search = 40 * pieces.len() + 100 * fixed.len();
+        let [making, slowest] = [COLUMNS, 1].map(|span| {
+            let columns = full.as_ref().unwrap_or(&wide);
+            [false, true]
+                .map(|is_lean| fullest(columns, step, span, |it| search + it.time(is_lean)))
         });
-        let making = [(3100, 44), (3800, 84)].map(|(for_column, for_line)| {
-            let time = fullest(&columns[1], step, COLUMNS, |it| {
-                let runs = it.bytes.iter().filter(|&&it| it > 0).map(|bytes| 750 + 23 * bytes);
-                for_column + runs.sum::<usize>() + 1100 * it.slices + for_line * it.drawn
-            });
-            time + 3000 + 40 * COLUMNS * pieces.len()
-        });
-        Self { can_scroll, columns, rings, making, objects: 0 }
-    }
-
-    fn rings(&self, views: usize) -> [usize; 2] {
-        self.rings[views / 2]
+        Self { can_scroll, columns: wide, fixtures, rings, making, slowest, objects: 0 }
     }
 
     fn bytes(&self, views: usize) -> usize {
-        self.rings(views).iter().sum()
+        self.rings[views / 2].iter().sum()
     }
 }
 
@@ -134,8 +183,16 @@ impl Needs {
         let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
         let slices = Slices::of(game, &stages);
         let flips = game.rooms.iter().map(|room| room.flips).chain([true]);
+        let mut fixtures = fixtures::of_rooms(compiled).into_iter();
         let stages = stages.into_iter().zip(flips).map(|(scenery, flips)| {
-            Need::of(scenery, flips, &slices::pieces(game, scenery), &slices)
+            let can_scroll = scenery.width() > WINDOW_WIDTH && !flips;
+            let fixtures = fixtures.next().filter(|_| can_scroll).unwrap_or_default();
+            Need::of(
+                (scenery.width(), can_scroll),
+                &slices::pieces(game, scenery),
+                &slices,
+                fixtures,
+            )
         });
         let mut stages = Vec::from_iter(stages);
         game.objects.iter().for_each(|it| stages[it.room.0].objects += 1);
@@ -143,27 +200,32 @@ impl Needs {
     }
 
     /// The best that takes no more than so many spare bytes. Every room gets two views before any
-    /// gets four, and the plainest come first.
+    /// gets four, and the plainest come first. Fixtures come last.
     pub fn plan(&self, spare: usize) -> Plan<'_> {
         let sizes = |views| {
             let sizes =
                 self.stages.iter().filter(|it| it.can_scroll).map(move |it| it.bytes(views));
             BTreeSet::from_iter(sizes)
         };
-        let plan = |most_for_two, most_for_four| Plan { needs: self, most_for_two, most_for_four };
-        if self.is_lean {
-            let twos = Some(plan(usize::MAX, 0)).filter(|_| !sizes(2).is_empty());
-            return twos.filter(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0));
-        }
-        let fours = sizes(4).into_iter().rev().map(|most| plan(usize::MAX, most));
-        let twos = sizes(2).into_iter().rev().map(|most| plan(most, 0));
-        fours.chain(twos).find(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0))
+        let plan = |most_for_two, most_for_four| Plan {
+            needs: self,
+            most_for_two,
+            most_for_four,
+            has_fixtures: false,
+        };
+        let can_fix = !self.is_lean && self.stages.iter().any(|it| !it.fixtures.is_empty());
+        let fixed = can_fix.then(|| Plan { has_fixtures: true, ..plan(usize::MAX, usize::MAX) });
+        let choices = if self.is_lean { 1 } else { usize::MAX };
+        let fours = sizes(4).into_iter().rev().take(choices).map(|most| plan(usize::MAX, most));
+        let twos = sizes(2).into_iter().rev().take(choices).map(|most| plan(most, 0));
+        let mut plans = fixed.into_iter().chain(fours).chain(twos);
+        plans.find(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0))
     }
 }
 
 impl Plan<'_> {
     pub fn views(&self, need: &Need) -> usize {
-        if self.needs.is_lean {
+        if self.is_uniform() {
             return if self.most_for_two > 0 { 2 } else { 1 };
         }
         let choices = [(4, self.most_for_four), (2, self.most_for_two)].into_iter();
@@ -172,40 +234,78 @@ impl Plan<'_> {
         choices.next().map_or(1, |it| it.0)
     }
 
-    /// Those of the view for each shift, if any stage has it.
-    fn rings(&self) -> [Option<[usize; 2]>; 4] {
-        let mut rings = [None; 4];
-        for need in &self.needs.stages {
-            let views = self.views(need);
-            for ring in rings.iter_mut().step_by(4 / views) {
-                let (most, own) = (ring.unwrap_or([0; 2]), need.rings(views));
-                *ring = Some([0, 1].map(|band| most[band].max(own[band])));
+    pub fn is_lean(&self) -> bool {
+        self.needs.is_lean
+    }
+
+    /// Whether one byte of `view_plans` serves every stage.
+    fn is_uniform(&self) -> bool {
+        self.needs.is_lean && self.most_for_four == 0
+    }
+
+    pub fn fixtures<'a>(&self, need: &'a Need) -> &'a [Fixture] {
+        if self.has_fixtures { &need.fixtures } else { &[] }
+    }
+
+    fn rings(&self, need: &Need) -> [usize; 2] {
+        need.rings[self.views(need) / 2 + usize::from(!self.fixtures(need).is_empty())]
+    }
+
+    /// The views are divided between their rings at one place, or at each stage's own if that saves
+    /// more than the table of those takes.
+    fn shape(&self) -> Shape {
+        let stages = &self.needs.stages;
+        let shape = |upper: Option<usize>| {
+            let mut sizes = [None; 4];
+            for need in stages {
+                let [own, lower] = self.rings(need);
+                let size =
+                    TABLE + VIEW_HEADER + upper.unwrap_or(own.next_multiple_of(RING_UNIT)) + lower;
+                let views = sizes.iter_mut().step_by(4 / self.views(need));
+                views.for_each(|most| *most = Some(size).max(*most));
             }
-        }
-        rings
+            let table = if upper.is_some() { 0 } else { SPLITS_CODE + stages.len() };
+            Shape { upper, bytes: table + sizes.iter().flatten().sum::<usize>(), sizes }
+        };
+        let shared = shape(stages.iter().map(|it| self.rings(it)[0]).max());
+        let own = (self.most_views() > 1).then(|| shape(None));
+        own.filter(|it| it.bytes < shared.bytes).unwrap_or(shared)
     }
 
     fn bytes(&self) -> usize {
-        self.rings().into_iter().flatten().map(|it| TABLE + VIEW_HEADER + it[0] + it[1]).sum()
+        let fixtures: usize = self.needs.stages.iter().map(|it| self.fixtures(it).len()).sum();
+        self.shape().bytes
+            + FIXTURES_CODE * usize::from(self.has_fixtures)
+            + Fixture::BYTES * fixtures
     }
 
     /// What it takes beyond one view for every stage.
     pub fn spare_bytes(&self) -> usize {
-        self.bytes() - Self { most_for_two: 0, most_for_four: 0, ..*self }.bytes()
+        let least = Self { most_for_two: 0, most_for_four: 0, has_fixtures: false, ..*self };
+        self.bytes() - least.bytes()
     }
 
     /// How many more bytes would give a stage four views.
     pub fn lacks(&self, need: &Need) -> usize {
-        Self { most_for_two: usize::MAX, most_for_four: need.bytes(4), ..*self }.bytes()
-            - self.bytes()
+        Self { most_for_two: usize::MAX, most_for_four: need.bytes(4), ..*self }
+            .bytes()
+            .saturating_sub(self.bytes())
     }
 
     fn most_views(&self) -> usize {
-        self.rings().iter().flatten().count()
+        self.needs.stages.iter().map(|it| self.views(it)).max().unwrap_or(1)
     }
 
     fn making(&self, need: &Need) -> usize {
-        need.making[usize::from(self.needs.is_lean)]
+        let making = need.making[usize::from(self.needs.is_lean)];
+        // These wait for the first picture, so they need not allow for the very worst.
+        if self.needs.is_art_packed { making * 7 / 8 } else { making }
+    }
+
+    /// Views that wait for the first picture are not made while the last is still being shown. Unpacking
+    /// fills that time anyway.
+    fn waiting_frames(&self, need: &Need) -> usize {
+        usize::from(!self.fixtures(need).is_empty() && !self.needs.is_art_packed)
     }
 
     /// How many of a stage's views are made as it opens. Of four, the rest are made in spare time.
@@ -213,11 +313,13 @@ impl Plan<'_> {
         let frames = VIEW_FRAMES.min(SET_UP_FRAMES.saturating_sub(need.objects.div_ceil(4)));
         let frames =
             frames.saturating_sub(UNPACKING_FRAMES * usize::from(self.needs.is_art_packed));
+        let frames = frames.saturating_sub(self.waiting_frames(need));
         (frames * FRAME / self.making(need)).clamp(1, self.views(need))
     }
 
     fn frames(&self, need: &Need, first_views: usize) -> usize {
-        (first_views * self.making(need)).div_ceil(FRAME).min(MOST_FRAMES)
+        let making = (first_views * self.making(need)).div_ceil(FRAME);
+        (making + self.waiting_frames(need)).min(MOST_FRAMES)
     }
 
     /// Its byte of `view_plans`.
@@ -233,8 +335,14 @@ impl Plan<'_> {
     }
 
     pub fn write(&self, has_near_view: bool, listing: &mut Listing) {
-        let stages = &self.needs.stages;
+        let (stages, shape) = (&self.needs.stages, self.shape());
+        let sliding = stages.iter().filter(|it| self.views(it) == 4);
+        let slowest = sliding.map(|it| it.slowest[usize::from(self.needs.is_lean)]).max();
         listing.constants([
+            ("SLOWEST_COLUMN", slowest.unwrap_or(0).min(FRAME)),
+            ("HAS_SPLITS", shape.upper.is_none().into()),
+            ("UPPER_END", TABLE + VIEW_HEADER + shape.upper.unwrap_or(0) - LINK),
+            ("RING_UNIT", RING_UNIT),
             ("BAND_LINE", BAND_LINE as usize),
             ("VIEW_HEADER", VIEW_HEADER),
             ("RECORD_HEADER", RECORD_HEADER),
@@ -247,27 +355,29 @@ impl Plan<'_> {
             ("SCENERY_BYTES", self.spare_bytes()),
         ]);
         let mut entries = Vec::new();
-        for (view, rings) in self.rings().into_iter().enumerate() {
-            let Some([upper, lower]) = rings else {
-                entries.push(" ds 6,0".to_owned());
+        for (view, size) in shape.sizes.into_iter().enumerate() {
+            let Some(size) = size else {
+                entries.push(" ds 4,0".to_owned());
                 continue;
             };
-            let (name, middle) = (format!("view_of_scenery_{view}"), TABLE + VIEW_HEADER + upper);
+            let name = format!("view_of_scenery_{view}");
             let purpose = if view == 0 { Purpose::Rooms } else { Purpose::Spare };
             listing.topics.begin(purpose, "the scenery in view, in the fullest room");
             let memory = if view == 0 && has_near_view { "quick | slow" } else { "views" };
             listing.section(&format!("{memory}, align 256"), &name);
-            listing.line(format_args!(" ds {}", middle + lower));
-            let [upper, lower] = [middle - LINK, middle + lower - LINK];
-            entries.push(format!(" db hi({name}),bank({name})\n dw {name}+{upper},{name}+{lower}"));
+            listing.line(format_args!(" ds {size}"));
+            entries.push(format!(" db hi({name}),bank({name})\n dw {name}+{}", size - LINK));
         }
         entries.truncate(if self.most_views() == 1 { 1 } else { 4 });
         listing.topics.begin(Purpose::Rooms, "places of scenery");
         listing.section("tables", "views");
         listing.line(entries.join("\n"));
         listing.topics.begin(Purpose::Spare, "scenery");
+        fixtures::write(&Vec::from_iter(stages.iter().map(|it| self.fixtures(it))), listing);
+        listing.section("tables", "upper_rings");
+        listing.bytes(stages.iter().map(|it| self.rings(it)[0].div_ceil(RING_UNIT)));
         listing.section("tables", "view_plans");
-        if self.needs.is_lean {
+        if self.is_uniform() {
             let first_views = stages.iter().map(|it| self.first_views(it)).min().unwrap_or(1);
             listing.bytes(stages.iter().map(|it| self.entry(it, first_views)).max());
         } else {
