@@ -1,10 +1,12 @@
 // The edits that make up each change that touches more than one place.
 
 import {
+  copiedByRegions,
   doorwaysOf,
   extentOf,
   freeName,
   GAME,
+  isRegion,
   lower,
   nodes,
   objectNames,
@@ -137,7 +139,7 @@ export function removeOrphans(isGoing, also) {
   const all = placings();
   const isOrphan = (/** @type {string} */ name) => {
     const own = all.filter((it) => it.like === name);
-    return name === also || (own.length > 0 && own.every(isGoing));
+    return name === also || (own.length > 0 && own.every(isGoing) && !copiedByRegions().includes(name));
   };
   const rows = things()
     .filter((it) => isOrphan(it.name))
@@ -209,7 +211,13 @@ export function freeDoorway(room, wall) {
  * @returns {Edit[]}
  */
 export function join(from, to, wall) {
-  const door = append(from, "doors", { wall, at: freeDoorway(from, wall), to, arrive: freeDoorway(to, OPPOSITE[wall]) });
+  const door = append(from, "doors", {
+    wall,
+    // A region chooses where its own side is.
+    ...(isRegion(from) ? {} : { at: freeDoorway(from, wall) }),
+    to,
+    ...(isRegion(to) ? {} : { arrive: freeDoorway(to, OPPOSITE[wall]) }),
+  });
   return rooms().has(to) ? [door] : [addRoom(to, from), door];
 }
 

@@ -48,6 +48,11 @@ export interface RoomTable {
   objects?: Placing[];
   features?: Feature[];
   doors?: DoorTable[];
+  /** These are a region's. */
+  rooms?: number;
+  things?: Record<string, number>;
+  creatures?: Record<string, number>;
+  locks?: { door?: string; key?: string }[];
 }
 
 export interface GameTable {

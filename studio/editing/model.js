@@ -45,6 +45,24 @@ export function rooms() {
 
 /**
  * @param {string} room
+ * @returns {boolean} whether its table is a recipe, whose rooms the ROM creates
+ */
+export function isRegion(room) {
+  return rooms().get(room)?.rooms !== undefined;
+}
+
+/** @returns {string[]} the objects that regions make copies of */
+export function copiedByRegions() {
+  return [...rooms().values()]
+    .flatMap(({ things, creatures, locks }) => [
+      ...Object.keys({ ...things, ...creatures }),
+      ...listOf(locks).flatMap(({ door, key }) => [door, key]),
+    ])
+    .map(lower);
+}
+
+/**
+ * @param {string} room
  * @returns {number}
  */
 export function widthOf(room) {

@@ -3,7 +3,7 @@
 import { send } from "../connection.js";
 import { map } from "../diagrams.js";
 import { openPanel, refresh } from "../panels.js";
-import { lower, rooms, settings, things } from "./model.js";
+import { isRegion, lower, rooms, settings, things } from "./model.js";
 import { store } from "./store.js";
 
 /** @import { Diagnostic } from "../messages.d.ts" */
@@ -11,6 +11,15 @@ import { store } from "./store.js";
 export const open = { room: "", table: "objects", object: "", event: "", sprite: "", talk: "", line: 0 };
 /** The room that the player is in, and one to go to as soon as it has been built. */
 let [played, wanted] = ["", ""];
+
+/**
+ * @param {string} room
+ * @returns {string} its own name, or that of its region
+ */
+function tableOf(room) {
+  const region = room.replace(/_\d+$/, "");
+  return !rooms().has(room) && isRegion(region) ? region : room;
+}
 
 /** @returns {string} */
 export function openRoom() {
@@ -29,7 +38,8 @@ export function goToWantedRoom() {
  * @returns {void}
  */
 export function chooseRoom(name) {
-  [open.room, wanted] = [name, name === played ? "" : name];
+  const first = isRegion(name) ? `${name}_1` : name;
+  [open.room, wanted] = [name, first === played ? "" : first];
   goToWantedRoom();
   refresh();
 }
@@ -39,10 +49,10 @@ export function chooseRoom(name) {
  * @returns {void}
  */
 export function followPlayer(name) {
-  if (name === wanted || !rooms().has(wanted)) wanted = "";
-  if (name !== played && !wanted) open.room = name;
+  if (name === wanted || !rooms().has(tableOf(wanted))) wanted = "";
+  if (name !== played && !wanted) open.room = tableOf(name);
   played = name;
-  map.light(new Set([name]));
+  map.light(new Set([name, tableOf(name)]));
   refresh();
 }
 

@@ -68,6 +68,22 @@ test("counters and flags are shown, and outlast an edit", async (t) => {
   await studio.sees("#things li", "steps = 2");
 });
 
+test("a region is shown as its recipe, and played in", async (t) => {
+  const studio = await Studio.open(browser, t, (it) => {
+    const recipe = '[caves]\nrooms = 8\nseed = "any"\nname = "Deep caves"\nfeatures = ["barrel"]\nthings = { moth = 2 }';
+    it.write("rooms.toml", `${it.read("rooms.toml")}doors = [{ wall = "left", to = "caves" }]\n${recipe}`);
+  });
+  await studio.reaches(3);
+  await studio.panel("Room");
+  await studio.page.getByRole("combobox", { name: "Room" }).selectOption("caves");
+  await studio.sees("#room p", "caves is a region");
+  await studio.sees("body", "caves_1");
+  await studio.press("Add a door");
+  await studio.answer("hall");
+  await studio.saves("rooms.toml", /wall = "back", to = "hall", arrive = \d+/);
+  await studio.panel("Map");
+});
+
 test("rewinding shows an earlier tick again, and what is then played is saved as a test that passes", async (t) => {
   const studio = await Studio.open(browser, t);
   await studio.startPaused();

@@ -8,7 +8,7 @@ use romancer_play::{Rig, load_spectrum};
 use crate::fixture::{self, Built, try_build};
 
 /// On machines that have no space for any other layout.
-fn build_split(files: &Files) -> Built {
+pub fn build_split(files: &Files) -> Built {
     let padding = " if !IS_SPLIT\n section code, keep\n ds 30000\n endif\n";
     let engine = fixture::altered(|path, text| {
         path.ends_with("memory.asm").then(|| format!("{text}{padding}"))

@@ -14,7 +14,7 @@ use crate::map::{FRONT_Y, Position};
 /// A furnishing has a shell for each choice of one or more walls to have doors in.
 pub const SHELLS_IN_A_FURNISHING: usize = 15;
 /// With the change of room itself, the pause is then under a second.
-const MOST_FRAMES: usize = 23;
+const MOST_FRAMES: usize = 21;
 /// The squares across a region's grid.
 pub const GRID_COLUMNS: u8 = 16;
 /// How far along a chamber's side wall its doorway is.

@@ -224,13 +224,16 @@ impl Session {
         Ok(())
     }
 
-    /// Outside a game: runs two frames, or says that a game has come to its first tick.
-    pub fn idle(&mut self, buttons: Buttons) -> Result<bool, String> {
+    /// Outside a game: runs two frames, or says that a game has come to its first tick. A new one
+    /// takes the seed, if one is given, however it is started.
+    pub fn idle(&mut self, buttons: Buttons, seed: Option<usize>) -> Result<bool, String> {
         self.hold(buttons);
         let end = self.log.len() + 2;
         while self.log.len() < end {
-            if self.advance()? == Some(Beacon::Tick) && self.number(Variable::Won) == 0 {
-                return Ok(true);
+            match (self.advance()?, seed) {
+                (Some(Beacon::Tick), _) if self.number(Variable::Won) == 0 => return Ok(true),
+                (Some(Beacon::Banner), Some(seed)) => self.set(Variable::World, 0, seed),
+                _ => {}
             }
         }
         Ok(false)
@@ -444,12 +447,6 @@ impl Session {
     /// The same, with rooms and objects numbered as the game has them.
     pub fn numbered_memory(&self, compiled: &Compiled) -> Memory {
         renumber(compiled, self.memory())
-    }
-
-    /// Makes the next game take the seed that it has been compiled with, however it is started.
-    pub fn hold_seed(&mut self, compiled: &Compiled) {
-        self.set(Variable::World, 0, compiled.seed());
-        self.set(Variable::IsWorldChosen, 0, 1);
     }
 
     fn read(&self, place: usize) -> Vec<u16> {

@@ -49,7 +49,6 @@ variables! {
 
     // Regions.
     World = "world",
-    IsWorldChosen = "is_world_chosen",
     Region = "region",
     ArrivalChamber = "arrival_chamber",
     ObjectChamber = "object_chamber",

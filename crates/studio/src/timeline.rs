@@ -162,10 +162,9 @@ impl Timeline {
             let late_ticks = session.timing.late_ticks;
             match &mut self.waiting {
                 None => _ = session.tick(buttons)?,
-                Some(waiting) if waiting[number] => {}
                 Some(waiting) => {
-                    session.hold_seed(compiled);
-                    waiting[number] = session.idle(buttons)?;
+                    waiting[number] =
+                        waiting[number] || session.idle(buttons, Some(compiled.seed()))?
                 }
             }
             machines.push(Footage {

@@ -8,7 +8,7 @@ import { isOpen, onRefresh, refresh } from "../../panels.js";
 import { html, nothing, render } from "../../vendor/lit-html.js";
 import { addObject, append, ROLES } from "../changes.js";
 import { action, choice, field, searchBox, tickBox } from "../fields.js";
-import { allSprites, ROOMS, rooms, widthOf } from "../model.js";
+import { allSprites, isRegion, ROOMS, rooms, widthOf } from "../model.js";
 import { palette } from "../palette.js";
 import { openRoom } from "../places.js";
 import { roomTools } from "../rooms.js";
@@ -136,6 +136,10 @@ function view() {
   const room = openRoom();
   if (!store.project.trees[ROOMS]) return html`<p>${ROOMS} cannot be shown until its syntax is mended.</p>`;
   if (!room || store.catalogue.inks.length === 0) return html`<div class="bar">${roomTools()}</div>`;
+  if (isRegion(room)) {
+    return html`<div class="bar">${roomTools()}</div>
+      <p>${room} is a region, whose rooms the ROM creates. Its recipe is in ${ROOMS}.</p>`;
+  }
   if (surveyed[0] !== store.game || surveyed[1] !== room) send({ do: "survey", name: room });
   surveyed = [store.game, room];
   const stage = widthOf(room) + 2 * store.catalogue.roomLeft;

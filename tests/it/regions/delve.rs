@@ -7,7 +7,7 @@ use crate::command_line::{contents, passes_its_tests, romancer};
 use crate::fixture::{self, build};
 use crate::kit::costs::timing;
 use crate::outside_emulators::{NESTOPIA, Replay, Setup};
-use crate::support::root;
+use crate::support::{frames_of, root};
 
 #[test]
 #[ignore = "slow"]
@@ -29,25 +29,23 @@ fn its_tour_passes_with_its_golden_frames() {
 }
 
 #[test]
-#[ignore = "its proofs and its 70,000 frames take minutes"]
-fn delve_is_won_with_any_seed_and_outside() {
+#[ignore = "its 256 proofs take most of a minute"]
+fn delve_is_won_with_any_seed() {
     let (status, out, _) = romancer(root(), "prove roms/delve");
     assert!(status == 0 && out.contains("each of its 256 seeds"), "{out}");
+}
+
+#[test]
+#[ignore = "its 80,000 frames take minutes"]
+fn delve_is_won_outside() {
     for script in ["walkthrough.play", "seed_77.play", "seed_200.play"] {
         let built = build(&fixture::folder("roms/delve", script));
         for (target, setup) in
             [(Target::Spectrum, Setup("fuse", "tap", "")), (Target::Nes, NESTOPIA)]
         {
             let (rom, recording) = (&built.roms[target as usize], &built.record(target));
-            let shots = &Vec::from_iter((100..15_000).step_by(1000));
-            let end = &[("won", 1), ("world", built.compiled.seed() as u8)];
-            Replay {
-                rom,
-                recording,
-                shots,
-                end: &end[..1 + usize::from(target == Target::Spectrum)],
-            }
-            .check(setup);
+            let shots = &Vec::from_iter((100..frames_of(recording).len()).step_by(1000));
+            Replay { rom, recording, shots, end: &[("won", 1)] }.check(setup);
         }
     }
 }

@@ -3,28 +3,31 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
+use romancer_formats::Files;
 use romancer_hardware::{Buttons, Target};
 use romancer_play::{Bookmark, Rig, Session, power_on};
 
 use super::{COIN, Explorer, LOCK_AND_KEY, game, object, room};
 use crate::fixture::{Built, build};
+use crate::split::build_split;
 use crate::support::seeds;
 
-static REGIONS: LazyLock<Built> = LazyLock::new(two_regions);
+static REGIONS: LazyLock<Built> = LazyLock::new(|| build(&two_regions()));
 
-fn two_regions() -> Built {
+fn two_regions() -> Files {
     let rooms = "[hall]\nsections = 4\ndoors = [{ wall = 'right', to = 'north' }]
 [north]\nrooms = 12\nseed = 'any'\nsections = 4\nname = 'North'\ntext = 'Brr.'\nthings = { coin = 11 }
 features = ['barrel', 'urns']\nfurnishings = 1\ndoors = [{ wall = 'back', to = 'south' }]
 [south]\nrooms = 12\nsections = [4, 5]\ncolour = 'red'\nthings = { coin = 9 }\nobjects = ['cup']
 furnishings = 1\nlocks = [{ door = 'gate', key = 'key' }]";
-    build(&game("save = true\nmap = true", &[LOCK_AND_KEY, COIN], rooms))
+    game("save = true\nmap = true", &[LOCK_AND_KEY, COIN], rooms)
 }
 
+/// In the layout of the largest games, where each call into assembly costs most.
 #[test]
 #[ignore = "slow"]
 fn what_the_player_changes_lasts_and_is_saved() {
-    let mut built = two_regions();
+    let mut built = build_split(&two_regions());
     built.compiled = built.compiled.with_seed(Some(18)).into_owned();
     let mut explorer = Explorer::in_lockstep(&built);
     let game = explorer.game();
@@ -47,6 +50,7 @@ fn what_the_player_changes_lasts_and_is_saved() {
     explorer.perform(&format!("expect state {first} taken"));
     explorer.seek("go", "cup");
     explorer.perform("expect state south_gate_1 open\nexpect won");
+    assert!(explorer.rig.sessions.iter().all(|session| session.timing.late_set_ups == 0));
 }
 
 #[test]
@@ -55,11 +59,16 @@ fn a_new_game_takes_its_seed_from_the_moment_that_it_is_started() {
     for rom in &built.roms {
         let worlds = [5, 6, 40].map(|wait| {
             let mut session = Session::at_title(&built.compiled, rom, power_on(rom)).unwrap();
-            (0..wait).for_each(|_| assert!(!session.idle(Buttons::NONE).unwrap()));
-            while !session.idle(Buttons::START).unwrap() {}
+            (0..wait).for_each(|_| assert!(!session.idle(Buttons::NONE, None).unwrap()));
+            while !session.idle(Buttons::START, None).unwrap() {}
             session.variable("world").unwrap()[0]
         });
         assert_eq!([worlds[1] - worlds[0], worlds[2] - worlds[0]], [2, 70]);
+        // As the studio has it.
+        let mut session = Session::at_title(&built.compiled, rom, power_on(rom)).unwrap();
+        let mut presses = [Buttons::NONE, Buttons::START].into_iter().cycle();
+        while !session.idle(presses.next().unwrap(), Some(99)).unwrap() {}
+        assert_eq!(session.variable("world").unwrap(), [99]);
     }
 }
 

@@ -19,7 +19,11 @@ pub struct Roster {
     sick_bay: Option<Result<Position, Word>>,
 }
 
-fn list<'a>(table: &Table<'a>, key: &str, report: &mut Vec<Diagnostic>) -> Vec<Value<'a>> {
+pub(super) fn list<'a>(
+    table: &Table<'a>,
+    key: &str,
+    report: &mut Vec<Diagnostic>,
+) -> Vec<Value<'a>> {
     table.get(key).and_then(|value| value.list().or_report(report)).unwrap_or_default()
 }
 

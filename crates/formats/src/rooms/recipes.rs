@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use romancer_base::{Diagnostic, Span};
 use romancer_game::{Content, DoorId, EventId, FRONT_Y, GraphicId, MAX_HEIGHT, RoomId};
 
+use super::duties::list;
 use crate::art::Art;
 use crate::names::{OrReport, Word};
 use crate::toml_tree::{Table, Value};
@@ -127,10 +128,6 @@ pub fn read(
         private: Vec::new(),
         inner_doors: Vec::new(),
     }
-}
-
-fn list<'a>(table: &Table<'a>, key: &str, report: &mut Vec<Diagnostic>) -> Vec<Value<'a>> {
-    table.get(key).and_then(|value| value.list().or_report(report)).unwrap_or_default()
 }
 
 fn words(table: &Table<'_>, key: &str, report: &mut Vec<Diagnostic>) -> Vec<Word> {
