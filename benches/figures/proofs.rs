@@ -8,13 +8,14 @@ use romancer_formats::Files;
 
 use crate::kit::adventure::{Trap, adventure};
 use crate::kit::maze::Maze;
-use crate::kit::wild;
+use crate::kit::{jam, wild};
 use crate::measure::{Run, run, saved};
 use crate::{fixture, planner, support};
 
 const SEEDS: u64 = 5;
+const ORDINARY_GAMES: u64 = 20;
 const RANDOM_GAMES: u64 = 300;
-const RANDOM_SECONDS: f64 = 2.0;
+const SECONDS: f64 = 2.0;
 
 fn gathered(files: [(&str, String); 4]) -> Files {
     Files(files.into_iter().map(|(name, text)| (name.into(), text.into())).collect())
@@ -44,14 +45,35 @@ fn random_games() {
     let proofs =
         (0..RANDOM_GAMES).map(|seed| prove(&saved("random", &fixture::files(&wild::game(seed)))));
     let proofs: Vec<_> = proofs.collect();
-    let slow = proofs.iter().filter(|it| it.seconds > RANDOM_SECONDS).count();
+    let slow = proofs.iter().filter(|it| it.seconds > SECONDS).count();
     let doubtful = proofs
         .iter()
-        .filter(|it| it.seconds <= RANDOM_SECONDS && it.last_line.starts_with("unknown"))
+        .filter(|it| it.seconds <= SECONDS && it.last_line.starts_with("unknown"))
         .count();
     println!(
-        "Of {RANDOM_GAMES} games with random rows, {slow} took over {RANDOM_SECONDS} s, and {doubtful} more were `unknown`"
+        "Of {RANDOM_GAMES} games with random rows, {slow} took over {SECONDS} s, and {doubtful} more were `unknown`"
     );
+}
+
+fn ordinary_games() {
+    println!("`romancer prove` on {ORDINARY_GAMES} games of the usual puzzles");
+    println!("puzzles  median  slowest  over {SECONDS} s");
+    for count in [5, 10, 20] {
+        let time = |seed| {
+            let game = jam::game(&jam::mixed(count, seed), false, seed);
+            let proof = prove(&saved("ordinary", &fixture::files(&game)));
+            assert!(["safe", "unknown"].iter().any(|it| proof.last_line.starts_with(it)), "{game}");
+            proof.seconds
+        };
+        let mut times = Vec::from_iter((0..ORDINARY_GAMES).map(time));
+        times.sort_by(f64::total_cmp);
+        let slow = times.iter().filter(|&&it| it > SECONDS).count();
+        println!(
+            "{count:7}  {:6.2}  {:7.2}  {slow:8}",
+            times[times.len() / 2],
+            times[times.len() - 1]
+        );
+    }
 }
 
 fn beside_a_planner() {
@@ -102,6 +124,8 @@ pub fn bench() {
         }
         println!("{rooms:5}  {kind:7}  {verdict:8}  {seconds:7.2}  {megabytes:5.0}");
     }
+    println!();
+    ordinary_games();
     println!();
     random_games();
 }

@@ -5,5 +5,6 @@ pub mod chain;
 pub mod compilers;
 pub mod costs;
 pub mod hall;
+pub mod jam;
 pub mod maze;
 pub mod wild;

@@ -20,6 +20,7 @@ pub struct Budget<'a> {
     bytes: usize,
     /// It is the same on any computer, as time is not.
     work: usize,
+    spent: usize,
     since_look: usize,
     /// Classes, and bytes.
     kept: (usize, usize),
@@ -36,6 +37,7 @@ impl<'a> Budget<'a> {
             began: Instant::now(),
             bytes,
             work: usize::MAX,
+            spent: 0,
             since_look: 0,
             kept: (0, 0),
             progress: None,
@@ -60,6 +62,10 @@ impl<'a> Budget<'a> {
         Self { began: Instant::now(), ..self }
     }
 
+    pub(crate) fn spent(&self) -> usize {
+        self.spent
+    }
+
     pub fn keep(&mut self, classes: usize, bytes: usize) {
         self.kept = (classes, bytes);
     }
@@ -68,6 +74,7 @@ impl<'a> Budget<'a> {
     pub fn spend(&mut self, work: usize, passing: usize) -> Result<(), Limit> {
         let bytes = self.kept.1 + passing;
         self.work = self.work.checked_sub(work).ok_or(Limit::Work)?;
+        self.spent += work;
         self.since_look += work;
         if bytes > self.bytes {
             return Err(Limit::Memory);

@@ -38,7 +38,7 @@ impl<'a> Exhaustive<'a> {
             let trail = Trail { is_intended: is_intended && !is_calm, ..Trail::new(now.clone()) };
             let choices = [Choice::new(Move::Wait, true)].into_iter().chain(model.choices(now));
             for choice in choices.filter(|_| !trail.now.is_over()) {
-                for Trail { mut now, is_sure, is_intended, notes } in
+                for Trail { mut now, is_sure, is_intended, notes, .. } in
                     model.play(trail.clone(), &choice)
                 {
                     model.blur(&mut now);

@@ -9,8 +9,9 @@ use romancer_prover::{Doubt, Limit, Prover, Verdict, map};
 use super::{ample, load, replay};
 use crate::fixture::{self, Built, build};
 use crate::kit::adventure::{Trap, adventure};
+use crate::kit::jam;
 use crate::kit::maze::Maze;
-use crate::support::{cases, name, root};
+use crate::support::{cases, name, root, seeds};
 
 fn generated(files: [(&str, String); 4]) -> Files {
     Files(files.into_iter().map(|(name, text)| (name.into(), text.into())).collect())
@@ -109,6 +110,56 @@ fn parts_that_have_nothing_to_do_with_each_other_are_not_multiplied() {
         let verdict = Prover::new(&game).prove(ample().with_work(1_000_000)).verdict;
         assert_eq!(verdict, if has_trap { Verdict::DeadEnd } else { Verdict::Safe }, "{maze:?}");
     }
+}
+
+#[test]
+fn puzzles_of_one_kind_are_not_multiplied() {
+    for puzzle in jam::PUZZLES {
+        let (game, _) = load(&fixture::files(&jam::game(&[puzzle; 5], false, 1)));
+        let verdict = Prover::new(&game).prove(ample().with_work(100_000)).verdict;
+        assert_eq!(verdict, Verdict::Safe, "{}", puzzle.name);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn ordinary_games_of_ten_puzzles_are_decided_with_and_without_a_pit() {
+    for seed in seeds(12) {
+        let has_pit = seed % 4 == 3;
+        let (game, _) = load(&fixture::files(&jam::game(&jam::mixed(10, seed), has_pit, seed)));
+        let verdict = Prover::new(&game).prove(ample().with_work(1_000_000)).verdict;
+        assert_eq!(verdict, if has_pit { Verdict::DeadEnd } else { Verdict::Safe }, "{seed}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_of_the_usual_puzzles_is_played_to_its_win_and_its_dead_end() {
+    let is_chosen = |it: &jam::Puzzle| ["gongs", "flask", "pass"].contains(&it.name);
+    let puzzles = Vec::from_iter(jam::PUZZLES.into_iter().filter(is_chosen));
+    let built = build(&fixture::files(&jam::game(&puzzles, true, 1)));
+    assert_eq!(prove_and_play(&built).0, Verdict::DeadEnd);
+}
+
+#[test]
+#[ignore = "slow"]
+fn tolls_that_need_not_be_paid_do_not_multiply_tor() {
+    let mut files = fixture::tor();
+    for room in ["gem_pocket", "hoard", "treasury"] {
+        let door = format!("to = \"{room}\"");
+        fixture::edit(&mut files, "rooms.toml", |text| {
+            text.replace(&door, &format!("{door}, object = \"{room}_toll\""))
+        });
+        fixture::edit(&mut files, "objects.csv", |text| {
+            format!(
+                "{text}{room}_toll,shut,gate_oak,,,,use,,pennies >= 2,pennies -= 2,solid\n,open\n"
+            )
+        });
+    }
+    assert_eq!(
+        Prover::new(&load(&files).0).prove(ample().with_work(200_000)).verdict,
+        Verdict::Safe
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod generator;
 mod machinery;
 mod on_roms;
 mod random;
+mod spoilt;
 mod stories;
 
 use std::time::Duration;

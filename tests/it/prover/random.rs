@@ -6,7 +6,7 @@ use romancer_game::Outcome;
 use romancer_prover::{Doubt, Exhaustive, Prover, Verdict};
 
 use super::generator::{self, Mix};
-use super::{ample, load, machinery, stories};
+use super::{ample, load, machinery, spoilt, stories};
 use crate::fixture;
 use crate::kit::wild;
 use crate::support::seeds;
@@ -95,6 +95,12 @@ fn the_verdict_on_random_counters_and_talk_is_that_of_a_plain_search() {
 
 #[test]
 #[ignore = "slow"]
+fn the_verdict_on_the_usual_puzzles_with_slips_in_them_is_that_of_a_plain_search() {
+    check_verdicts(60, |seed| spoilt::game(1 + usize::from(seed % 4 == 0), seed));
+}
+
+#[test]
+#[ignore = "slow"]
 fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
     let (mut unknown, mut compared) = (Vec::new(), 0);
     for seed in seeds(100) {
@@ -109,5 +115,5 @@ fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
         }
     }
     println!("{compared} compared, and {unknown:?} unknown");
-    assert!(compared > seeds(100).count() / 3 && unknown.len() <= seeds(100).count() / 25);
+    assert!(compared > seeds(100).count() / 3 && unknown.len() <= seeds(100).count() / 40);
 }

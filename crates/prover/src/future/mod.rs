@@ -1,5 +1,6 @@
 //! All that could still happen if nothing were ever lost. What is not in it is impossible.
 
+mod milestone;
 mod reasons;
 mod story;
 
@@ -10,6 +11,7 @@ use romancer_game::{
 };
 
 use crate::model::{CellId, Model, Place, Situation, Transition, Way};
+pub use milestone::Milestone;
 use story::Extent;
 
 /// The feats that first make something possible. The default is that it needs none.
@@ -40,6 +42,7 @@ pub struct Feat {
 pub struct Future<'a> {
     model: &'a Model<'a>,
     now: &'a Situation,
+    held: Milestone,
     /// Each possible one, after all that it needs.
     pub feats: Vec<Feat>,
     /// Steps out of possible states, which can never be taken.
@@ -70,15 +73,11 @@ pub struct Future<'a> {
 
 impl<'a> Future<'a> {
     pub fn of(model: &'a Model<'a>, now: &'a Situation) -> Self {
-        Self::without(model, now, None)
+        Self::without(model, now, Milestone::Win)
     }
 
-    /// If this object never left this state.
-    pub fn without(
-        model: &'a Model<'a>,
-        now: &'a Situation,
-        held: Option<(ObjectId, StateId)>,
-    ) -> Self {
+    /// If this were never reached.
+    pub fn without(model: &'a Model<'a>, now: &'a Situation, held: Milestone) -> Self {
         let (game, objects, given) = (model.game, now.things.keys(), Why::default());
         let has_spell = |(id, left): (SpellId, &Option<u8>)| {
             let spell = &game.spells[id];
@@ -89,6 +88,7 @@ impl<'a> Future<'a> {
         let mut future = Self {
             model,
             now,
+            held,
             feats: Vec::new(),
             stuck: Vec::new(),
             unsaid: Vec::new(),
@@ -115,9 +115,9 @@ impl<'a> Future<'a> {
         now.objects().for_each(|object| future.enter(object, now.state(object), given));
         future.spread(now.at, given);
         let movers: Vec<_> = model.movers.iter().copied().filter(|&it| states(it) > 0).collect();
-        while !now.is_lost
-            && future.free(&movers) | future.fire(held) | future.talk() | future.unbar()
-        {}
+        while !now.is_lost && future.free(&movers) | future.fire() | future.talk() | future.unbar()
+        {
+        }
         future
     }
 
@@ -203,11 +203,11 @@ impl<'a> Future<'a> {
         has_changed
     }
 
-    fn fire(&mut self, held: Option<(ObjectId, StateId)>) -> bool {
+    fn fire(&mut self) -> bool {
         let before = self.feats.len();
         for step in std::mem::take(&mut self.stuck) {
             let Some((why, source)) =
-                self.why_taken(step).filter(|_| held != Some((step.object, step.from)))
+                self.why_taken(step).filter(|_| !self.held.is_made_by(self.model, step))
             else {
                 self.stuck.push(step);
                 continue;
@@ -255,6 +255,16 @@ impl<'a> Future<'a> {
 
     pub fn can_be_carried(&self, object: ObjectId) -> bool {
         self.carried[object].is_some()
+    }
+
+    pub fn can_be_moved(&self, object: ObjectId) -> bool {
+        self.carried[object].or(self.loose[object]).is_some()
+    }
+
+    /// Some step that is withheld could be taken.
+    pub fn is_on_the_brink(&self) -> bool {
+        let mut held = self.stuck.iter().filter(|&&it| self.held.is_made_by(self.model, it));
+        held.any(|&it| self.why_taken(it).is_some())
     }
 
     pub fn can_be_touched(&self, object: ObjectId) -> bool {

@@ -3,7 +3,7 @@
 use romancer_game::plot::{Effect, Guard, Variable};
 use romancer_game::{CounterId, EventId, Outcome, PointId, RoomId, SpellId, StateId, Sum};
 
-use super::{Deed, Future, Why};
+use super::{Deed, Future, Milestone, Why};
 use crate::model::{
     Literal, Place, Transition, increase, is_answer, leads_to, next_point, satisfy,
 };
@@ -191,6 +191,7 @@ impl Future<'_> {
                 self.win =
                     self.win.or(outcome.filter(|&it| model.game.story.is_win(it)).map(|_| why));
             }
+            Effect::Give(object) if self.held == Milestone::Gift(object) => {}
             Effect::Give(object) if is_known(object) => _ = self.carried[object].get_or_insert(why),
             Effect::Walk(Some(object), _) if is_known(object) => {
                 _ = self.loose[object].get_or_insert(why)

@@ -6,7 +6,7 @@ use romancer_game::{List, ObjectId, RoomId, Slice};
 
 use crate::budget::Limit;
 use crate::future::Future;
-use crate::model::{Move, Place};
+use crate::model::{Move, Place, Trail};
 use crate::shortcuts::{Departures, Harmless, Traps, aftermath};
 
 use super::{Graph, Link, NodeId};
@@ -37,6 +37,7 @@ pub struct Greed {
     is_own: bool,
     /// For each [`Keeping`], once it has been looked for.
     shortcuts: [Option<Shortcut>; 2],
+    suspects: Vec<Rc<Link>>,
 }
 
 impl Graph<'_> {
@@ -60,7 +61,8 @@ impl Graph<'_> {
         let harmless = Harmless::new(model, &class.now, &future);
         let greed = &mut self.nodes[node].greed;
         let may_have_traps = greed.leeway.as_ref().is_none_or(|it| it.has_traps);
-        let traps = Traps::new(model, &class, &future, &harmless, may_have_traps);
+        let none = Traps::none(model, &class, &future, &harmless);
+        let traps = if may_have_traps { none.as_needed() } else { none };
         if !std::mem::replace(&mut greed.is_own, true) {
             greed.leeway = Some(Rc::new(Leeway {
                 is_benign: harmless.is_benign.clone(),
@@ -117,18 +119,43 @@ impl Graph<'_> {
         let scenes = self.scenes(from, &objects);
         *tried = objects;
         for departure in Departures::into_rooms(model, &class, &scenes) {
-            for trail in aftermath(model, &class, &departure, false, &mut self.budget)? {
-                if departure.only_advances(model, &class, &trail, &is_harmless) {
-                    let mut links = Vec::new();
-                    self.settle(trail, Some(&class), |graph, trail, to| {
-                        links.push(graph.link(from, &departure, trail, to, true));
-                        Ok(false)
-                    })?;
-                    return Ok(Some(links));
+            let mut trails = aftermath(model, &class, &departure, false, &mut self.budget)?;
+            let advances = |it: &Trail| departure.only_advances(model, &class, it, &is_harmless);
+            match trails.iter().position(|it| advances(it) && !class.is_left_to_fate(it)) {
+                Some(chosen) => trails = vec![trails.swap_remove(chosen)],
+                // What turns on where things were left will do too, if it does wherever they were.
+                None if !class.is_left_to_fate(&departure.trail) && trails.iter().all(advances) => {
                 }
+                None => continue,
+            }
+            let (pooled, mut links) =
+                (Vec::from_iter(class.pools.iter().map(|it| it.object)), Vec::new());
+            for trail in trails {
+                self.settle(trail, &pooled, |graph, trail, to| {
+                    links.push(graph.link(from, &departure, trail, to, true));
+                    Ok(false)
+                })?;
+            }
+            if !links.is_empty() {
+                return Ok(Some(links));
             }
         }
         Ok(None)
+    }
+
+    /// A harmless step of these objects alone, as far as is known without another survey.
+    pub(super) fn advance_among(
+        &mut self,
+        from: NodeId,
+        objects: &[ObjectId],
+    ) -> Result<Shortcut, Limit> {
+        let (class, greed) = (&self.nodes[from].class, &self.nodes[from].greed);
+        let Some(leeway) = greed.leeway.as_ref().filter(|_| self.model.is_still(&class.now)) else {
+            return Ok(None);
+        };
+        let can_wait = leeway.can_wait.iter_enumerated().map(|it| *it.1 && objects.contains(&it.0));
+        let can_wait: List<ObjectId, _> = can_wait.collect();
+        self.advance(from, &can_wait, |it| can_wait[it], &mut Vec::new())
     }
 
     /// Takes from its home a thing that cannot be left there at will, but can anywhere else. That
@@ -185,13 +212,24 @@ impl Graph<'_> {
         if let Some(known) = &self.nodes[from].greed.shortcuts[keeping as usize] {
             return Ok(known.clone());
         }
-        let (found, keeps_both) = self.find_shortcut(from, keeping)?;
+        let (mut found, mut keeps_both) = self.find_shortcut(from, keeping)?;
+        if found.is_none() && !keeps_both {
+            let puzzles = self.try_puzzles(from, keeping)?;
+            self.nodes[from].greed.suspects.extend(puzzles.suspects);
+            found = puzzles.ends.filter(|_| puzzles.keeps_dead_ends || keeping == Keeping::Wins);
+            keeps_both = puzzles.keeps_dead_ends || (keeping == Keeping::Wins && found.is_none());
+        }
         let shortcuts = &mut self.nodes[from].greed.shortcuts;
         shortcuts[keeping as usize] = Some(found.clone());
         if keeps_both {
             *shortcuts = [Some(found.clone()), Some(found.clone())];
         }
         Ok(found)
+    }
+
+    /// The ways that may well be fatal, as far as a look for a shortcut has shown.
+    pub fn suspects(&self, from: NodeId) -> Vec<Rc<Link>> {
+        self.nodes[from].greed.suspects.clone()
     }
 
     /// Also says whether that is the answer for either keeping.
@@ -224,7 +262,7 @@ impl Graph<'_> {
             return Ok((found, true));
         }
         if keeping == Keeping::Wins || !leeway.has_traps {
-            return Ok((None, keeping == Keeping::Wins));
+            return Ok((None, false));
         }
         let found = self.survey(from, |graph, traps| {
             graph.advance(from, &leeway.is_benign, |it| traps.can_wait(it), &mut tried)

@@ -1,19 +1,22 @@
 //! The classes that a search has met, and the links between them.
 
+mod episodes;
 mod greed;
 mod settling;
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use romancer_game::ObjectId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use greed::Keeping;
 
 use crate::budget::{Budget, Limit};
 use crate::model::{CellId, Choice, Model, Note, Situation, Trail, Transition, Who};
-use crate::shortcuts::{Class, Departure, Departures, aftermath};
+use crate::shortcuts::{Class, Departure, Departures, aftermath, is_assured};
+use episodes::Episodes;
 use greed::Greed;
 use settling::Settled;
 
@@ -40,6 +43,8 @@ pub struct Link {
     pub is_intended: bool,
     /// If the game could be won before, it still can.
     pub is_harmless: bool,
+    /// If it stands for several moves, it is the last, and this is all the earlier ones.
+    earlier: Option<Rc<Self>>,
 }
 
 /// A node, and where things must have been left for it to be that one.
@@ -49,6 +54,18 @@ impl Link {
     /// The same move, when things turn out so.
     pub fn narrowed(&self, (notes, to): &Case) -> Rc<Self> {
         Rc::new(Self { to: *to, notes: [&self.notes[..], notes].concat(), ..self.clone() })
+    }
+
+    fn followed_by(self: &Rc<Self>, next: &Self) -> Rc<Self> {
+        let earlier = next.earlier.as_ref().map_or(Rc::clone(self), |it| self.followed_by(it));
+        Rc::new(Self { from: self.from, earlier: Some(earlier), ..next.clone() })
+    }
+
+    /// Each move that it stands for.
+    pub fn unfolded(self: Rc<Self>) -> Vec<Rc<Self>> {
+        let Some(earlier) = self.earlier.clone() else { return vec![self] };
+        let last = Rc::new(Self { from: earlier.to, earlier: None, ..Self::clone(&self) });
+        [earlier.unfolded(), vec![last]].concat()
     }
 
     /// Those that this one came to be beside.
@@ -78,6 +95,7 @@ pub struct Node {
     pub class: Rc<Class>,
     /// A guess at the steps left. Absent if the game cannot be won, even with nothing ever lost.
     pub distance: Option<usize>,
+    is_assured: bool,
     greed: Greed,
 }
 
@@ -105,6 +123,9 @@ pub struct Graph<'a> {
     pub omissions: usize,
     /// All that an expansion has seen happen, if nothing is forgotten.
     pub seen: FxHashSet<Note>,
+    episodes: Episodes,
+    /// The plots, each with what is at home, from which a win has been found not to be assured.
+    unassured: FxHashSet<u64>,
     bytes: usize,
 }
 
@@ -114,13 +135,20 @@ impl<'a> Graph<'a> {
         Self {
             model,
             budget,
-            nodes: vec![Node { class, distance: Some(0), greed: Greed::default() }],
+            nodes: vec![Node {
+                class,
+                distance: Some(0),
+                is_assured: false,
+                greed: Greed::default(),
+            }],
             numbers: FxHashMap::default(),
             forgets,
             recent: FxHashMap::default(),
             links: FxHashMap::default(),
             omissions: 0,
             seen: FxHashSet::default(),
+            episodes: Episodes::default(),
+            unassured: FxHashSet::default(),
             bytes: 0,
         }
     }
@@ -144,8 +172,32 @@ impl<'a> Graph<'a> {
             .count();
         self.bytes += 2 * class.now.bytes() + sets * (self.model.floors.home / 8 + 64) + NODE_BYTES;
         self.numbers.insert(class.now.clone(), self.nodes.len());
-        self.nodes.push(Node { class: Rc::new(class), distance, greed: Greed::default() });
+        self.nodes.push(Node {
+            class: Rc::new(class),
+            distance,
+            is_assured: false,
+            greed: Greed::default(),
+        });
         self.nodes.len() - 1
+    }
+
+    /// Whether it is plain, with no search, that no dead end can follow the node.
+    pub fn is_assured(&mut self, node: NodeId) -> Result<bool, Limit> {
+        let (model, Node { class, distance, is_assured: known, .. }) =
+            (self.model, &self.nodes[node]);
+        if *known || distance.is_none() || node == WON {
+            return Ok(*known);
+        }
+        let now = &class.now;
+        let plot = Vec::from_iter(now.things.iter().map(|it| (it.state, it.place == model.home)));
+        let key = FxBuildHasher.hash_one((plot, now.objects().count()));
+        if self.unassured.contains(&key) {
+            return Ok(false);
+        }
+        let found = is_assured(model, now);
+        self.unassured.extend((!found).then_some(key));
+        self.nodes[node].is_assured = found;
+        self.spend(50).map(|()| found)
     }
 
     /// Where everything is must be known, but it need not be calm.
@@ -159,7 +211,7 @@ impl<'a> Graph<'a> {
     /// Each node that a calm situation may be in.
     pub fn roots(&mut self, trail: Trail) -> Result<Vec<Case>, Limit> {
         let mut roots = Vec::new();
-        self.settle(trail, None, |_, trail, node| {
+        self.settle(trail, &[], |_, trail, node| {
             roots.push((trail.notes, node));
             Ok(false)
         })?;
@@ -180,14 +232,24 @@ impl<'a> Graph<'a> {
         self.hand_down(from, to);
         let (at, hands, choice) =
             (departure.trail.now.at, departure.hands.clone(), departure.choice.clone());
-        Rc::new(Link { from, to, at, hands, choice, notes, is_intended, is_harmless })
+        Rc::new(Link {
+            from,
+            to,
+            at,
+            hands,
+            choice,
+            notes,
+            is_intended,
+            is_harmless,
+            earlier: None,
+        })
     }
 
     /// A few of the sure outcomes of one move.
     pub fn follow(&mut self, from: NodeId, departure: &Departure) -> Result<Vec<Rc<Link>>, Limit> {
         let (class, mut links) = (Rc::clone(&self.nodes[from].class), Vec::new());
         for trail in aftermath(self.model, &class, departure, false, &mut self.budget)? {
-            self.settle(trail, None, |graph, trail, to| {
+            self.settle(trail, &[], |graph, trail, to| {
                 links.push(graph.link(from, departure, trail, to, false));
                 Ok(links.len() >= FEW_BRANCHES)
             })?;
@@ -221,7 +283,7 @@ impl<'a> Graph<'a> {
                 }
                 let (is_benign, mut branches) =
                     (departure.only_advances(model, &class, &trail, |it| leeway.is_benign[it]), 0);
-                self.settle(trail, None, |graph, trail, to| {
+                self.settle(trail, &[], |graph, trail, to| {
                     if to != WON {
                         departures.vary(&departure, &trail, &graph.nodes[to].class);
                     }
@@ -256,8 +318,10 @@ impl<'a> Graph<'a> {
         let (leeway, mut links) = (self.leeway(from), Vec::new());
         for departure in Departures::new(model, &class).filter(|it| is_new(it)) {
             let trails = aftermath(model, &class, &departure, false, &mut self.budget)?;
-            let is_harmless =
-                |trail| departure.only_advances(model, &class, trail, |it| leeway.is_benign[it]);
+            let is_harmless = |trail| {
+                !class.is_left_to_fate(trail)
+                    && departure.only_advances(model, &class, trail, |it| leeway.is_benign[it])
+            };
             if !trails.iter().all(is_harmless) {
                 links.extend(self.follow(from, &departure)?);
             }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use romancer_game::ObjectId;
+
 use crate::budget::Limit;
 use crate::future::Future;
 use crate::model::{Situation, Trail};
@@ -18,13 +20,16 @@ const SETTLED_BYTES: usize = 500;
 pub struct Settled {
     raw: Situation,
     nodes: Vec<Case>,
+    /// The things that were taken to be in reach. It is absent if that made no difference.
+    chosen: Option<Vec<ObjectId>>,
     /// Otherwise there may be more.
     is_whole: bool,
 }
 
 impl Graph<'_> {
-    fn recall(&self, raw: &Situation) -> Option<Rc<Settled>> {
-        self.recent.get(&raw.plot_hash())?.iter().find_map(|known| {
+    fn recall(&self, raw: &Situation, chosen: &[ObjectId]) -> Option<Rc<Settled>> {
+        let recent = self.recent.get(&raw.plot_hash())?.iter();
+        recent.filter(|it| it.chosen.as_ref().is_none_or(|it| it == chosen)).find_map(|known| {
             let mut classes = known.nodes.iter().map(|it| &self.nodes[it.1].class);
             let is_alike = match &known.nodes[..] {
                 [(notes, node)] if notes.is_empty() => {
@@ -40,11 +45,11 @@ impl Graph<'_> {
     }
 
     /// Gives `visit` each node that a calm outcome may be in, until it has had enough. Whatever is
-    /// pooled in `chosen` is taken to have been left in reach.
+    /// `chosen` is taken to have been left in reach.
     pub(super) fn settle(
         &mut self,
         mut trail: Trail,
-        chosen: Option<&Class>,
+        chosen: &[ObjectId],
         mut visit: impl FnMut(&mut Self, Trail, NodeId) -> Result<bool, Limit>,
     ) -> Result<(), Limit> {
         // However things go round, the player can wait until they are like this again.
@@ -53,9 +58,7 @@ impl Graph<'_> {
         if raw.is_won {
             return visit(self, trail, WON).map(drop);
         }
-        if let Some(known) =
-            self.recall(&raw).filter(|it| chosen.is_none() || it.nodes[0].0.is_empty())
-        {
+        if let Some(known) = self.recall(&raw, chosen) {
             for (notes, node) in &known.nodes {
                 let mut trail = trail.clone();
                 trail.notes.extend_from_slice(notes);
@@ -82,9 +85,7 @@ impl Graph<'_> {
             return visit(self, trail, node).map(drop);
         }
         let (earlier, mut nodes, mut is_whole) = (trail.notes.len(), Vec::new(), true);
-        for (trail, class) in
-            loosen(model, trail, |it| chosen.is_some_and(|class| class.is_pooled(it)))
-        {
+        for (trail, class) in loosen(model, trail, |it| chosen.contains(&it)) {
             self.spend(50 + 5 * class.pools.len())?;
             let node = self.add(class, distance);
             nodes.push((trail.notes[earlier..].to_vec(), node));
@@ -94,12 +95,11 @@ impl Graph<'_> {
             }
         }
         let is_only = nodes[0].0.is_empty();
-        if chosen.is_none() || is_only {
-            let recent = self.recent.entry(raw.plot_hash()).or_default();
-            self.bytes += if recent.len() < RECENT { raw.bytes() + SETTLED_BYTES } else { 0 };
-            recent.truncate(RECENT - 1);
-            recent.push_front(Rc::new(Settled { raw, nodes, is_whole: is_whole || is_only }));
-        }
+        let (chosen, is_whole) = ((!is_only).then(|| chosen.to_vec()), is_whole || is_only);
+        let recent = self.recent.entry(raw.plot_hash()).or_default();
+        self.bytes += if recent.len() < RECENT { raw.bytes() + SETTLED_BYTES } else { 0 };
+        recent.truncate(RECENT - 1);
+        recent.push_front(Rc::new(Settled { raw, nodes, chosen, is_whole }));
         Ok(())
     }
 }

@@ -83,7 +83,7 @@ impl Model<'_> {
         let may_be_home = |object: ObjectId| {
             let place = now.place(object);
             match place {
-                Place::Forgotten => self.keeps_every_line && !self.movers.contains(&object),
+                Place::Forgotten => self.is_refined && !self.movers.contains(&object),
                 _ => self.can_come_home[object] || self.allows(place, self.floors.home),
             }
         };

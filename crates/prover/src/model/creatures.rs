@@ -92,15 +92,13 @@ impl Model<'_> {
         victim_state: StateId,
         victim: ObjectId,
     ) -> bool {
+        let Some(own) = self.rules[object][state].fights_for else { return false };
         let target = self.rules[victim][victim_state].state;
         let side = self.game.creature(target).map_or(Side::Hostile, |creature| creature.side);
         let is_threat = side == Side::Friendly
             || target.mind.is_some()
             || target.traits.harm > 0
             || target.traits.shoots.is_some();
-        let is_enemy = |own: Side| side != own && side != Side::Neutral;
-        target.traits.strength > 0
-            && is_threat
-            && self.rules[object][state].fights_for.is_some_and(is_enemy)
+        target.traits.strength > 0 && is_threat && side != own && side != Side::Neutral
     }
 }

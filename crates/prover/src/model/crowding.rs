@@ -26,7 +26,9 @@ pub fn spaces(game: &Game) -> List<RoomId, Space> {
         let things = game.objects.iter_enumerated();
         things.filter(|(_, it)| it.door.is_none() && !it.states.raw[0].is_inert())
     };
-    let own = |room: RoomId| things().filter(move |(_, it)| it.room == room);
+    let mut by_room = List::<RoomId, _>::from(vec![Vec::new(); game.rooms.len()]);
+    things().for_each(|it| by_room[it.1.room].push(it));
+    let own = |room: RoomId| by_room[room].iter().copied();
     let portables = things().filter(|(_, it)| it.is_ever_portable()).count();
     let can_shut = |object: ObjectId| {
         let states = &game.objects[object].states;

@@ -24,8 +24,15 @@ pub struct Piece {
 }
 
 /// For each depth, its runs from left to right, each with the number of its piece.
-#[derive(Clone)]
 pub struct Rows(Vec<Vec<(Range<i32>, usize)>>);
+
+pub struct Cut {
+    pub width: i32,
+    pub pieces: Vec<Piece>,
+    pub rows: Rows,
+    /// Each pair of pieces that are a stride apart, and whether that needs no knack.
+    pub joins: BTreeMap<(usize, usize), bool>,
+}
 
 fn overlap(one: &Range<i32>, other: &Range<i32>) -> bool {
     one.start < other.end && other.start < one.end
@@ -47,7 +54,7 @@ fn cut_row(width: i32, y: i32, regions: &[&[Run]]) -> Vec<(Range<i32>, Vec<usize
     edges.windows(2).map(|pair| (pair[0]..pair[1], within(pair[0]))).collect()
 }
 
-pub fn cut(width: i32, regions: &[&[Run]]) -> (Vec<Piece>, Rows) {
+pub fn cut(width: i32, regions: &[&[Run]]) -> Cut {
     let rows: Vec<_> = (0..=FRONT_Y).map(|y| cut_row(width, y, regions)).collect();
     let mut numbers: Vec<_> = rows.iter().map(|row| vec![None; row.len()]).collect();
     let mut pieces: Vec<Piece> = Vec::new();
@@ -74,7 +81,8 @@ pub fn cut(width: i32, regions: &[&[Run]]) -> (Vec<Piece>, Rows) {
             numbered[y].push((run.clone(), piece));
         }
     }
-    (pieces, Rows(numbered))
+    let rows = Rows(numbered);
+    Cut { width, pieces, joins: rows.joins(), rows }
 }
 
 impl Rows {
@@ -83,8 +91,7 @@ impl Rows {
         row.iter().find(|(run, _)| run.contains(&x)).map(|it| it.1)
     }
 
-    /// Each pair of pieces that are a stride apart, and whether that needs no knack.
-    pub fn joins(&self) -> BTreeMap<(usize, usize), bool> {
+    fn joins(&self) -> BTreeMap<(usize, usize), bool> {
         let mut joins = BTreeMap::new();
         for (index, (across, in_depth)) in STRIDES.into_iter().enumerate() {
             for (row, next) in self.0.iter().zip(&self.0[in_depth as usize..]) {

@@ -2,6 +2,7 @@
 //! the same footprints, so it matters only which cell something is in.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
@@ -9,7 +10,7 @@ use romancer_game::{Door, DoorId, FRONT_Y, Game, List, ObjectId, RoomId, Slice, 
 use rustc_hash::FxHashMap;
 
 use super::areas::Layouts;
-use super::cutting::{Rows, Run, cut, rectangle};
+use super::cutting::{Cut, Run, cut, rectangle};
 use super::shoving::{SHOVES, STRAIGHT, Yard};
 
 pub type CellId = usize;
@@ -25,6 +26,8 @@ pub struct Way {
     /// The door at which a flight from that one lands.
     pub landing: Option<DoorId>,
     pub is_sure: bool,
+    /// Nothing has its home in the way.
+    pub is_clear: bool,
 }
 
 #[derive(Clone, Default)]
@@ -69,8 +72,7 @@ pub struct Floors {
     pub pushes: List<ObjectId, Option<Pushes>>,
     pub(super) marks: List<RoomId, Vec<Mark>>,
     pub(super) layouts: Layouts,
-    /// With each room's width.
-    rows: List<RoomId, (i32, Rows)>,
+    cuts: List<RoomId, Rc<Cut>>,
     reach: i32,
 }
 
@@ -99,7 +101,10 @@ fn zone(game: &Game, spot: Spot) -> Vec<Run> {
     rectangle(spot, (game.reach.into(), game.reach.into()))
 }
 
-fn regions(game: &Game) -> List<RoomId, Vec<(Mark, Vec<Run>)>> {
+fn regions(
+    game: &Game,
+    partners: &Slice<ObjectId, Vec<ObjectId>>,
+) -> List<RoomId, Vec<(Mark, Vec<Run>)>> {
     let mut regions = List::from(vec![Vec::new(); game.rooms.len()]);
     for (id, object) in game.objects.iter_enumerated() {
         let takes_part =
@@ -109,7 +114,7 @@ fn regions(game: &Game) -> List<RoomId, Vec<(Mark, Vec<Run>)>> {
         halves.sort_unstable();
         halves.dedup();
         for (room, spot) in home_spots(game, id) {
-            if object.states.iter().any(takes_part) {
+            if object.states.iter().any(takes_part) || !partners[id].is_empty() {
                 regions[room].push((Mark::Zone(id), zone(game, spot)));
             }
             for &half in halves.iter().filter(|_| object.door.is_none()) {
@@ -151,7 +156,7 @@ impl Floors {
         is_fixed: impl Fn(ObjectId) -> bool,
     ) -> Self {
         let mut floors = Self { reach: game.reach.into(), ..Self::default() };
-        let (mut regions, yards) = (regions(game), yards(game, is_fixed));
+        let (mut regions, yards) = (regions(game, partners), yards(game, is_fixed));
         for (object, room, yard) in &yards {
             let lane = |wall| {
                 (Mark::Lane(*object, wall), rectangle((0, wall), (1000, FOOTPRINT_DEPTH - 1)))
@@ -164,8 +169,13 @@ impl Floors {
             }
         }
         let mut zones = List::from(vec![Vec::new(); game.objects.len()]);
+        // In a large game, most floors are cut alike.
+        let mut cuts = FxHashMap::default();
         for (room, regions) in regions.iter_enumerated() {
-            floors.add_room(room, game.rooms[room].width(), regions, &mut zones);
+            let shapes = Vec::from_iter(regions.iter().map(|it| &it.1[..]));
+            let entry = cuts.entry((game.rooms[room].width(), shapes));
+            let cut = entry.or_insert_with_key(|(width, shapes)| Rc::new(cut(*width, shapes)));
+            floors.add_room(room, cut, regions, &mut zones);
         }
         floors.home = floors.cells.len();
         floors.zones = zones.into_iter().map(|cells| floors.sites(cells)).collect();
@@ -225,8 +235,11 @@ impl Floors {
         };
         let ends = List::<DoorId, _>::from_iter(game.doors.iter().map(cells));
         for (index, door) in game.doors.iter_enumerated() {
-            let way =
-                |from, to, landing| Way { from, to, door: Some(index), landing, is_sure: true };
+            let way = |from, to, landing: Option<DoorId>| {
+                let is_clear =
+                    door.object.or(landing.and_then(|it| game.doors[it].object)).is_none();
+                Way { from, to, door: Some(index), landing, is_sure: true, is_clear }
+            };
             if let [near, far] = ends[index][..] {
                 let ways = [way(near, far, None), way(far, near, None)].into_iter();
                 ways.take(2 - usize::from(door.oneway)).for_each(|way| self.link(way));
@@ -246,14 +259,13 @@ impl Floors {
     fn add_room(
         &mut self,
         room: RoomId,
-        width: i32,
+        cut: &Rc<Cut>,
         regions: &[(Mark, Vec<Run>)],
         zones: &mut Slice<ObjectId, Vec<CellId>>,
     ) {
         let first = self.cells.len();
-        let (pieces, rows) = cut(width, &Vec::from_iter(regions.iter().map(|it| &it.1[..])));
-        for piece in pieces {
-            let mut cell = Cell { room, runs: piece.runs, ..Cell::default() };
+        for piece in &cut.pieces {
+            let mut cell = Cell { room, runs: piece.runs.clone(), ..Cell::default() };
             for &region in &piece.regions {
                 match regions[region].0 {
                     Mark::Zone(object) => zones[object].push(self.cells.len()),
@@ -262,15 +274,16 @@ impl Floors {
                     Mark::Basin(_) => {}
                 }
             }
-            self.cells.push(Cell { marks: piece.regions, ..cell });
+            self.cells.push(Cell { marks: piece.regions.clone(), ..cell });
         }
-        for ((one, other), is_sure) in rows.joins() {
-            let (from, to) = (first + one, first + other);
-            self.link(Way { from, to, door: None, landing: None, is_sure });
-            self.link(Way { from: to, to: from, door: None, landing: None, is_sure });
+        for (&(one, other), &is_sure) in &cut.joins {
+            for (from, to) in [(one, other), (other, one)].map(|it| (first + it.0, first + it.1)) {
+                let is_clear = self.cells[to].footprints.is_empty();
+                self.link(Way { from, to, door: None, landing: None, is_sure, is_clear });
+            }
         }
         self.rooms.push(first..self.cells.len());
-        self.rows.push((width, rows));
+        self.cuts.push(Rc::clone(cut));
         self.marks.push(regions.iter().map(|it| it.0).collect());
     }
 
@@ -288,13 +301,13 @@ impl Floors {
     }
 
     pub fn try_cell_at(&self, room: RoomId, spot: Spot) -> Option<CellId> {
-        Some(self.rooms[room].start + self.rows[room].1.piece_at(spot)?)
+        Some(self.rooms[room].start + self.cuts[room].rows.piece_at(spot)?)
     }
 
     /// The cell of the nearest spot on the floor.
     pub fn cell_at(&self, room: RoomId, (x, y): Spot) -> CellId {
         let y = y.clamp(0, FRONT_Y);
-        let spot = (x.clamp(-y, self.rows[room].0 + y), y);
+        let spot = (x.clamp(-y, self.cuts[room].width + y), y);
         self.try_cell_at(room, spot).unwrap_or(self.rooms[room].start)
     }
 

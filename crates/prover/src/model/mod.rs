@@ -71,8 +71,9 @@ pub struct Model<'a> {
     pub home: Place,
     /// Some conversation could go in too many ways, and not all were followed.
     pub is_overwhelmed: Cell<bool>,
-    /// Whether floors are still cut by fixtures that have been forgotten.
-    pub keeps_every_line: bool,
+    /// Floors are still cut by fixtures that have been forgotten, and only what is still there can
+    /// fill the hands. Otherwise a proof is quicker, but may be left in doubt.
+    pub is_refined: bool,
     ceilings: List<CounterId, u8>,
     /// For each room, all that could do anything while the player is there.
     casts: List<RoomId, Vec<ObjectId>>,
@@ -107,13 +108,15 @@ impl<'a> Model<'a> {
             can_move(&it)
                 || rules[it].iter().any(|rule| rule.state.flags.worldwide && rule.timer.is_some())
         };
-        let at_large: List<ObjectId, _> = objects.clone().map(is_at_large).collect();
-        let cast = |room| {
-            objects
-                .clone()
-                .filter(|&it| at_large[it] || floors.home_in(it, room).is_some())
-                .collect()
-        };
+        let mut casts = List::<RoomId, _>::from(vec![Vec::new(); game.rooms.len()]);
+        for object in objects.clone() {
+            let mut rooms = match is_at_large(object) {
+                true => Vec::from_iter(game.rooms.keys()),
+                false => floors.homes[object].iter().map(|&it| floors.cells[it].room).collect(),
+            };
+            rooms.dedup();
+            rooms.into_iter().for_each(|room| casts[room].push(object));
+        }
         // Only these are put back to the pixel, as their homes then tell nothing else apart.
         let is_aloof = |it: ObjectId| {
             let is_local = |it: ObjectId| {
@@ -135,7 +138,7 @@ impl<'a> Model<'a> {
         let is_awaited = |event| rules::is_awaited(game, event, None);
         let mut model = Self {
             game,
-            casts: game.rooms.keys().map(cast).collect(),
+            casts,
             partners,
             readers: List::new(),
             searchers: List::new(),
@@ -145,7 +148,7 @@ impl<'a> Model<'a> {
             spaces: crowding::spaces(game),
             home: Place::at(floors.home),
             is_overwhelmed: Cell::new(false),
-            keeps_every_line: false,
+            is_refined: false,
             ceilings: story::ceilings(game),
             floors,
             rules,
@@ -349,7 +352,12 @@ impl<'a> Model<'a> {
         there.map(|it| it.0).filter(move |&it| self.rule(now, it).solid.is_some())
     }
 
+    #[inline]
     pub fn is_open(&self, now: &Situation, way: &Way) -> bool {
+        (way.is_clear && now.blocked.is_empty()) || self.is_open_by_now(now, way)
+    }
+
+    fn is_open_by_now(&self, now: &Situation, way: &Way) -> bool {
         !self.barriers(way).any(|barrier| self.blocks(now, barrier))
             && self.lodgers(now, way).next().is_none()
     }

@@ -87,17 +87,19 @@ impl Model<'_> {
         now.races.lead(one, other).map_or(most, |it| it.min(most))
     }
 
+    pub fn are_related(&self, one: ObjectId, other: ObjectId) -> bool {
+        self.partners[one].iter().chain(&self.readers[one]).any(|it| {
+            *it == other || self.partners[other].contains(it) || self.readers[other].contains(it)
+        })
+    }
+
     /// Clocks that go round for ever, and have nothing to do with each other, are left in any order.
     fn keeps_order(&self, now: &Situation, one: ObjectId, other: ObjectId) -> bool {
         let recurs = |it: ObjectId| self.rule(now, it).recurs;
         let is_quick = |it, slow| {
             recurs(it) && self.lap(now, it).map(|it| it * MOST_LAPS) < self.lap(now, slow)
         };
-        let mut partners = self.partners[one].iter().chain(&self.readers[one]);
-        let are_related = partners.any(|it| {
-            *it == other || self.partners[other].contains(it) || self.readers[other].contains(it)
-        });
-        (are_related || !recurs(one) || !recurs(other))
+        (self.are_related(one, other) || !recurs(one) || !recurs(other))
             && !is_quick(one, other)
             && !is_quick(other, one)
     }

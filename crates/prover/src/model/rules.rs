@@ -3,7 +3,7 @@
 use romancer_game::feel::FOOTPRINT_DEPTH;
 use romancer_game::plot::Guard;
 use romancer_game::{
-    COUPLED, EventId, Faculty, Game, List, MindId, ObjectId, PRESENCE, SLAIN, STRUCK, Side,
+    COUPLED, EventId, Faculty, Game, List, MindId, Object, ObjectId, PRESENCE, SLAIN, STRUCK, Side,
     SpellId, State, StateId, TOUCH, Trigger, USE, VISITED,
 };
 
@@ -211,11 +211,44 @@ fn rides(game: &Game, id: ObjectId) -> bool {
     })
 }
 
+/// What this thing carries wherever it is pushed, if that is all that there is to either. The two
+/// are then one: the cargo's event is taken to be the bearer's own.
+fn cargo(game: &Game, id: ObjectId) -> Option<ObjectId> {
+    let only_state = |it: ObjectId| {
+        let [state] = &game.objects[it].states.raw[..] else { return None };
+        let is_passive = state.exits.is_empty() && state.mind.is_none() && !state.flags.take;
+        (is_passive && !state.is_walked && !game.objects[it].is_given && !state.traits.chained)
+            .then_some(state)
+    };
+    let (bearer, own) =
+        (&game.objects[id], only_state(id).filter(|it| it.flags.push && it.event.is_none())?);
+    let others = || game.objects.iter_enumerated().filter(|it| it.0 != id);
+    let mut company = others().filter(|it| it.1.states.iter().any(|it| it.traits.stack));
+    let (rider, object) = company.find(|it| it.1.room == bearer.room && rides(game, it.0))?;
+    let state = only_state(rider)
+        .filter(|it| !it.flags.push && !it.flags.solid && !game.is_load(it) && !it.traits.light)?;
+    let could_meddle = |(it, other): (ObjectId, &Object)| {
+        it != rider
+            && (other.room == bearer.room || game.can_leave_room(it))
+            && other.states.iter().any(|it| it.traits.stack || it.flags.push)
+    };
+    ((object.at.x, object.at.y) == (bearer.at.x, bearer.at.y)
+        && bearer.at.height == 0
+        && (own.flags.solid || own.traits.stack)
+        && game.half_width(state) <= game.half_width(own)
+        && !others().any(could_meddle))
+    .then_some(rider)
+}
+
 pub fn rules_of(game: &Game, id: ObjectId) -> List<StateId, Rule<'_>> {
     let object = &game.objects[id];
+    let is_cargo = object.states.iter().any(|it| it.traits.stack)
+        && game.objects.keys().any(|it| cargo(game, it) == Some(id));
+    let cargo = cargo(game, id).map(|it| &game.objects[it].states[StateId::FIRST]);
     let rule = |(index, state): (StateId, &'_ State)| {
+        let voice = cargo.unwrap_or(state);
         let exits = exits(game, id, index);
-        let scope = match state.flags {
+        let scope = match voice.flags {
             flags if flags.worldwide => Scope::World,
             flags if flags.roomwide => Scope::Room,
             _ => Scope::Local,
@@ -230,7 +263,7 @@ pub fn rules_of(game: &Game, id: ObjectId) -> List<StateId, Rule<'_>> {
         let is_at_hand = state.flags.push || (state.flags.take && !game.rooms[object.room].dark);
         let is_borne = mind.is_none()
             && (core.is_some_and(|it| game.objects[it].states.iter().any(can_move))
-                || (state.traits.stack && !is_at_hand && rides(game, id)));
+                || (state.traits.stack && !is_at_hand && !is_cargo && rides(game, id)));
         // Every stock mind can be led or waited for.
         let is_strange = |it: MindId| game.movements[it].is_own;
         let mut rule = Rule {
@@ -239,7 +272,10 @@ pub fn rules_of(game: &Game, id: ObjectId) -> List<StateId, Rule<'_>> {
             exits,
             timer: None,
             long_timers: Vec::new(),
-            event: state.event.filter(|&it| is_awaited(game, it, Some(id))).map(|it| (it, scope)),
+            event: voice
+                .event
+                .filter(|&it| !is_cargo && is_awaited(game, it, Some(id)))
+                .map(|it| (it, scope)),
             solid: state.flags.solid.then(|| game.half_width(state)),
             can_be_held: object.can_be_held(index),
             roams: mind.is_some() || is_borne,

@@ -226,12 +226,14 @@ pub struct Trail {
     pub is_sure: bool,
     /// It went by something that the author has marked as a dead end.
     pub is_intended: bool,
+    /// The hands are full, of things that the situation leaves out.
+    pub is_laden: bool,
     pub notes: Vec<Note>,
 }
 
 impl Trail {
     pub fn new(now: Situation) -> Self {
-        Self { now, is_sure: true, is_intended: false, notes: Vec::new() }
+        Self { now, is_sure: true, is_intended: false, is_laden: false, notes: Vec::new() }
     }
 
     pub fn narrow(&mut self, object: ObjectId, place: Place) {

@@ -43,6 +43,39 @@ impl<'a> Model<'a> {
         &self.game.plot.steps[step.object][step.from][step.index]
     }
 
+    /// All that a step commands, and all that its talk may.
+    pub fn effects_of(&self, step: Transition) -> impl Iterator<Item = &'a Effect> + use<'a> {
+        let rule = self.written(step);
+        let talk = step.has_commands.then(|| self.talk_of(rule));
+        talk.into_iter().flatten().flat_map(|it| &it.effects).chain(&rule.commands)
+    }
+
+    /// Whether it is a win, if the effect is an ending.
+    fn ending(&self, effect: &Effect) -> Option<bool> {
+        let Effect::Set(Variable::Outcome, number) = effect else { return None };
+        Some(self.game.story.is_win(Outcome::numbered(number.constant as usize)?))
+    }
+
+    pub fn is_loss(&self, effect: &Effect) -> bool {
+        self.ending(effect) == Some(false)
+    }
+
+    pub fn may_win(&self, step: Transition) -> bool {
+        self.rules[step.object][step.next].state.flags.win
+            || self.effects_of(step).any(|it| self.ending(it) == Some(true))
+    }
+
+    /// Some state, door or spell is marked as a dead end that is meant.
+    pub fn has_marks(&self) -> bool {
+        self.game.states().any(|it| it.is_dead_end)
+            || self.game.doors.iter().any(|it| it.is_dead_end)
+            || self.game.spells.iter().any(|it| it.is_dead_end)
+    }
+
+    pub fn ceiling(&self, counter: CounterId) -> u8 {
+        self.ceilings[counter]
+    }
+
     /// Absent if it has been forgotten. Of a place, only whether it is the hands can be told.
     pub fn value(&self, now: &Situation, variable: Variable) -> Option<i32> {
         let is_known = |object| now.place(object) != Place::Forgotten;
@@ -109,8 +142,8 @@ impl<'a> Model<'a> {
             .for_each(|(door, cell)| now.block(object, door, cell));
     }
 
-    fn give(&self, now: &mut Situation, object: ObjectId) {
-        let has_free_hand = now.hands().count() < self.game.player.carry.into();
+    fn give(&self, now: &mut Situation, object: ObjectId, is_laden: bool) {
+        let has_free_hand = !is_laden && now.hands().count() < self.game.player.carry.into();
         now.part(object);
         now.things[object].place = Place::Hand;
         if !has_free_hand || !self.rule(now, object).can_be_held {
@@ -163,7 +196,7 @@ impl<'a> Model<'a> {
                 })
             }
             Effect::Give(object) => {
-                self.give(now, object);
+                self.give(now, object, trail.is_laden);
                 Some(Note::Given(object))
             }
             Effect::Walk(Some(object), spot) => return self.walk(trail, object, spot),

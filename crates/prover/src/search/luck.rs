@@ -50,7 +50,9 @@ impl Wins {
         graph: &mut Graph<'_>,
         node: NodeId,
     ) -> Result<Option<Case>, Limit> {
-        if !self.can_win(graph, node, Player::Calm)? {
+        if self.recall(graph, node, Player::Calm).is_none() && graph.is_assured(node)? {
+            return Ok(None);
+        } else if !self.can_win(graph, node, Player::Calm)? {
             return Ok(Some((Vec::new(), node)));
         } else if !self.certain.insert(node) {
             return Ok(None);

@@ -57,6 +57,10 @@ fn path_to(parents: &Parents, node: NodeId) -> Path {
     path
 }
 
+fn moves(path: Path) -> Path {
+    path.into_iter().flat_map(Link::unfolded).collect()
+}
+
 impl Wins {
     fn recall(&self, graph: &Graph<'_>, node: NodeId, player: Player) -> Option<bool> {
         let known = |other: Player| Some((other, self.known.get(&(node, other))?.is_some()));
@@ -135,7 +139,7 @@ impl Wins {
 
     fn links_from(&self, start: NodeId) -> impl Iterator<Item = Rc<Link>> {
         let next = |node| PLAYERS.into_iter().find_map(|it| self.known.get(&(node, it))?.clone());
-        std::iter::successors(next(start), move |link| next(link.to))
+        std::iter::successors(next(start), move |link| next(link.to)).flat_map(Link::unfolded)
     }
 
     pub fn is_lost(&mut self, graph: &mut Graph<'_>, node: NodeId) -> Result<bool, Limit> {
@@ -185,7 +189,15 @@ fn explore(
     while let Some(node) =
         if is_small && expansions < BROAD_EXPANSIONS { queue.pop_front() } else { queue.pop_back() }
     {
+        // It is not worth a look at every step along a chain of harmless ones.
+        let is_fresh = parents[&node].as_ref().is_none_or(|it| !it.is_harmless);
+        if is_fresh && graph.is_assured(node)? {
+            continue;
+        }
         let shortcut = graph.shortcut(node, Keeping::DeadEnds)?;
+        if shortcut.is_none() && graph.is_assured(node)? {
+            continue;
+        }
         if player == Player::Plain
             && shortcut.is_none()
             && graph.shortcut(node, Keeping::Wins)?.is_some()
@@ -194,7 +206,12 @@ fn explore(
             if hindrances == HINDRANCES
                 && let found @ Some(_) = probe(graph, wins, root)?
             {
-                return Ok([found, doubtful]);
+                return Ok([found, doubtful.map(moves)]);
+            }
+        }
+        for suspect in graph.suspects(node).into_iter().filter(|_| player != Player::Deft) {
+            if doubtful.is_none() && wins.is_lost(graph, suspect.to)? {
+                return Ok([Some(moves([path_to(&parents, node), vec![suspect]].concat())), None]);
             }
         }
         let mut visit = |graph: &mut Graph<'_>, wins: &mut Wins, link: &Rc<Link>| {
@@ -249,7 +266,7 @@ fn explore(
             break;
         }
     }
-    Ok([fatal, doubtful])
+    Ok([fatal, doubtful].map(|it| it.map(moves)))
 }
 
 /// The way to a dead end that a calm player can come to.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::classes::Class;
 use super::departure::Departure;
 use crate::budget::{Budget, Limit};
-use crate::model::{Choice, Model, Move, Trail};
+use crate::model::{Choice, Model, Move, Situation, Trail};
 
 /// A pooled thing that nothing has touched can as well be handled before, or afterwards.
 fn is_bystander(model: &Model<'_>, class: &Class, trail: &Trail, choice: &Choice) -> bool {
@@ -25,6 +25,18 @@ pub fn aftermath(
     in_haste: bool,
     budget: &mut Budget<'_>,
 ) -> Result<Vec<Trail>, Limit> {
+    aftermath_of(model, class, departure, in_haste.then_some(|_: &_, _: &_| true), budget)
+}
+
+/// The same, with only those hasty moves that are allowed.
+pub fn aftermath_of(
+    model: &Model<'_>,
+    class: &Class,
+    departure: &Departure,
+    mut allows: Option<impl FnMut(&Situation, &Choice) -> bool>,
+    budget: &mut Budget<'_>,
+) -> Result<Vec<Trail>, Limit> {
+    let in_haste = allows.is_some();
     if !in_haste && !departure.choice.is_sure {
         return Ok(Vec::new());
     }
@@ -50,6 +62,7 @@ pub fn aftermath(
             for choice in model
                 .choices(&trail.now)
                 .iter()
+                .filter(|it| allows.as_mut().is_some_and(|allows| allows(&trail.now, it)))
                 .filter(|it| !is_bystander(model, class, &trail, it))
             {
                 pending.extend(model.play(Trail { is_sure: false, ..trail.clone() }, choice));

@@ -79,9 +79,13 @@ impl Departure {
         changed.clone().next().is_some()
             && trail.is_sure
             && !trail.is_intended
-            && !class.is_left_to_fate(trail)
             && self.can_be_undone(model, &trail.now)
             && changed.chain(trail.steps().map(|step| step.object)).all(is_harmless)
+    }
+
+    pub(super) fn has_a_hand_to_spare(&self, model: &Model<'_>) -> bool {
+        let taken = usize::from(self.choice.action.taken().is_some());
+        self.trail.now.hands().count() + taken < model.game.player.carry.into()
     }
 
     /// The same, with one more thing in hand, if it can be brought.
@@ -92,9 +96,8 @@ impl Departure {
         object: ObjectId,
     ) -> Option<Self> {
         let now = &self.trail.now;
-        let taken = usize::from(self.choice.action.taken().is_some());
         let can_bring = now.place(object) != Place::Hand
-            && now.hands().count() + taken < model.game.player.carry.into()
+            && self.has_a_hand_to_spare(model)
             && class.range(object)?[now.at]
             && now.hands().all(|other| !model.would_react(now, object, other))
             && !names(&self.choice, object);
@@ -105,6 +108,18 @@ impl Departure {
             departure.trail.now.things[object].place = Place::Hand;
             departure
         })
+    }
+
+    /// Whether a gift might have fared otherwise with fuller hands.
+    pub(super) fn minds_hands(&self, model: &Model<'_>, trail: &Trail, after: &Class) -> bool {
+        let could_be_put_down = |gift: ObjectId| {
+            let is_pooled =
+                after.range(gift).is_some() && model.allows(after.now.place(gift), trail.now.at);
+            let mut involved = trail.steps().map(|it| it.object);
+            let is_noticed = involved.any(|it| it == gift || model.searchers[gift].contains(&it));
+            !is_noticed && (is_pooled || after.now.place(gift) == Place::Forgotten)
+        };
+        trail.notes.iter().any(|note| matches!(*note, Note::Given(it) if !could_be_put_down(it)))
     }
 
     /// Whether the outcome might have differed with this pooled thing in hand.
@@ -128,13 +143,6 @@ impl Departure {
                 || model.may_be_live(&trail.now, reader)
                 || model.rule(&trail.now, reader).state.flags.worldwide
         };
-        let could_be_put_down = |gift: ObjectId| {
-            let is_pooled =
-                after.range(gift).is_some() && model.allows(after.now.place(gift), trail.now.at);
-            let mut involved = trail.steps().map(|it| it.object);
-            let is_noticed = involved.any(|it| it == gift || model.searchers[gift].contains(&it));
-            !is_noticed && (is_pooled || after.now.place(gift) == Place::Forgotten)
-        };
         !is_within_reach(self.trail.now.at)
             || model.searchers[object].iter().any(is_asked_for)
             || trail.notes.iter().any(|note| match *note {
@@ -149,8 +157,7 @@ impl Departure {
                     is_listening && model.is_heard[spell]
                 }
                 Note::Did(Move::Shoot(..)) | Note::Emitted(_) => is_listening,
-                // How full the hands are decides where a gift goes, and what is carried goes along.
-                Note::Given(gift) => !could_be_put_down(gift),
+                // What is carried goes along.
                 Note::Moved(..) => true,
                 _ => false,
             })

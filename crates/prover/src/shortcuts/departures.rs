@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::classes::Class;
 use super::departure::Departure;
+use super::puzzles::Puzzle;
 use crate::model::{CellId, Choice, Cue, Model, Move, PLAYER, Place, Sites, Situation, Trail};
 
 fn stays_inside(
@@ -81,11 +82,16 @@ fn departures_at(
 }
 
 /// The rooms that are all alike, as they hold only what could as well be anywhere, and are quiet.
-fn dull_rooms(model: &Model<'_>, class: &Class) -> List<RoomId, bool> {
+fn dull_rooms(
+    model: &Model<'_>,
+    class: &Class,
+    counts: impl Fn(ObjectId) -> bool,
+) -> List<RoomId, bool> {
     let (floors, now) = (&model.floors, &class.now);
     let sets = class
         .pools
         .iter()
+        .filter(|it| counts(it.object))
         .flat_map(|it| Some([it.range.clone()?, model.sites(now.place(it.object))]));
     let quiet = sets.flatten().fold((*class.domain).clone(), |cells, set| &cells & &*set);
     let is_dull = |room: RoomId| {
@@ -95,7 +101,7 @@ fn dull_rooms(model: &Model<'_>, class: &Class) -> List<RoomId, bool> {
                 .all(|cell| quiet[cell] && floors.cells[cell].exits.iter().all(|way| quiet[way.to]))
     };
     let mut rooms: List<RoomId, _> = model.game.rooms.keys().map(is_dull).collect();
-    for object in now.objects().filter(|&it| now.place(it) != Place::Hand) {
+    for object in now.objects().filter(|&it| now.place(it) != Place::Hand && counts(it)) {
         match class.range(object) {
             Some(_) => rooms[model.game.objects[object].room] = false,
             None => model.rooms_of(now, object).into_iter().for_each(|room| rooms[room] = false),
@@ -109,6 +115,7 @@ fn dull_rooms(model: &Model<'_>, class: &Class) -> List<RoomId, bool> {
 pub struct Departures<'a> {
     model: &'a Model<'a>,
     class: &'a Class,
+    puzzle: Option<&'a Puzzle<'a>>,
     cells: std::vec::IntoIter<CellId>,
     /// Each thing that can be carried, where, and whether it can be of use just anywhere.
     carried: Vec<(ObjectId, &'a Sites, bool)>,
@@ -121,11 +128,21 @@ pub struct Departures<'a> {
     tried: FxHashSet<(Situation, Choice)>,
     /// The pooled things that the last departure has not yet been varied with.
     unvaried: Vec<ObjectId>,
+    /// The last departure has been varied with hands that are taken to be full.
+    has_been_laden: bool,
 }
 
 impl<'a> Departures<'a> {
     pub fn new(model: &'a Model<'a>, class: &'a Class) -> Self {
-        Self::from_cells(model, class, |_| true, dull_rooms(model, class))
+        Self::from_cells(model, class, |_| true, dull_rooms(model, class, |_| true))
+    }
+
+    /// Only those of the puzzle. Other things are carried only to fill the hands.
+    pub fn within(model: &'a Model<'a>, class: &'a Class, puzzle: &'a Puzzle<'a>) -> Self {
+        let mut all =
+            Self::from_cells(model, class, |_| true, dull_rooms(model, class, |it| puzzle.has(it)));
+        all.carried.retain(|it| puzzle.has(it.0));
+        Self { puzzle: Some(puzzle), ..all }
     }
 
     /// Only those that are made in these rooms, or on the way in.
@@ -179,6 +196,8 @@ impl<'a> Departures<'a> {
             variations: VecDeque::new(),
             tried: FxHashSet::default(),
             unvaried: Vec::new(),
+            puzzle: None,
+            has_been_laden: false,
         }
     }
 
@@ -200,7 +219,8 @@ impl<'a> Departures<'a> {
             if is_dull && self.idle.contains(&held) {
                 continue;
             }
-            let departures = departures_at(model, class, cell, held);
+            let mut departures = departures_at(model, class, cell, held);
+            departures.retain(|it| self.puzzle.is_none_or(|puzzle| puzzle.allows(&it.choice)));
             self.idle.extend((is_dull && departures.is_empty()).then_some(held));
             for it in departures {
                 if it.choice.servant.is_some() { &mut self.served } else { &mut self.ready }
@@ -211,13 +231,44 @@ impl<'a> Departures<'a> {
 
     /// Takes note of one outcome of the last departure.
     pub fn vary(&mut self, departure: &Departure, trail: &Trail, after: &Class) {
-        let involved = self
-            .unvaried
-            .extract_if(.., |object| departure.might_involve(self.model, *object, trail, after));
-        let varied =
-            involved.filter_map(|object| departure.bringing(self.model, self.class, object));
+        let (model, class) = (self.model, self.class);
+        let bring = |object| departure.bringing(model, class, object);
+        let involved =
+            self.unvaried.extract_if(.., |it| departure.might_involve(model, *it, trail, after));
+        let mut varied = Vec::from_iter(involved.filter_map(bring));
+        if departure.minds_hands(model, trail, after) && departure.has_a_hand_to_spare(model) {
+            // One thing fills a hand as well as another, if it has nothing to do with any gift.
+            let is_ballast = |&it: &ObjectId| {
+                let is_own = self.puzzle.is_none_or(|puzzle| puzzle.has(it));
+                let is_apart = model.partners[it].iter().all(|other| !model.movers.contains(other));
+                !is_own || (is_apart && self.unvaried.contains(&it))
+            };
+            let (ballast, rest): (Vec<_>, Vec<_>) =
+                class.pools.iter().map(|it| it.object).partition(is_ballast);
+            let count = varied.len();
+            let is_plain = |it: &&ObjectId| !model.is_touchy(&class.now, **it);
+            match ballast.iter().filter(is_plain).find_map(|&it| bring(it)) {
+                Some(one) => varied.push(one),
+                None => varied.extend(ballast.into_iter().filter_map(bring)),
+            }
+            varied.extend(rest.into_iter().filter_map(bring));
+            // The hands might have been filled by what a shortcut has used up, or has yet to fetch.
+            let things = model.game.objects.iter().filter(|it| it.is_ever_portable());
+            let could_be_fuller =
+                !model.is_refined && things.count() > model.game.player.carry.into();
+            if varied.len() == count
+                && !departure.trail.is_laden
+                && could_be_fuller
+                && !std::mem::replace(&mut self.has_been_laden, true)
+            {
+                let trail = Trail { is_laden: true, is_sure: false, ..departure.trail.clone() };
+                self.variations.push_back(Departure { trail, ..departure.clone() });
+            }
+        }
         self.variations.extend(
-            varied.filter(|it| self.tried.insert((it.trail.now.clone(), it.choice.clone()))),
+            varied
+                .into_iter()
+                .filter(|it| self.tried.insert((it.trail.now.clone(), it.choice.clone()))),
         );
     }
 
@@ -238,6 +289,7 @@ impl Iterator for Departures<'_> {
     type Item = Departure;
 
     fn next(&mut self) -> Option<Departure> {
+        self.has_been_laden = false;
         self.unvaried = self.carried.iter().map(|it| it.0).collect();
         while self.ready.is_empty()
             && let Some(cell) = self.cells.next()

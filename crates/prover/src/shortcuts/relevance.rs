@@ -145,18 +145,21 @@ fn swings(model: &Model<'_>, future: &Future<'_>, object: ObjectId) -> bool {
         && future.steps().any(|it| it.object == object && rules[it.next].solid.is_some())
 }
 
-/// Whether it could matter how full the hands are of things that are otherwise of no account.
-fn is_clutter_needed(model: &Model<'_>, future: &Future<'_>, commanding: &[Transition]) -> bool {
+pub fn may_be_crowded(model: &Model<'_>, future: &Future<'_>) -> bool {
+    model.spaces.iter_enumerated().any(|it| *it.1 == Space::Tight && future.has_room(it.0))
+}
+
+/// Whether a gift could fall from full hands, and not simply be picked up.
+pub fn may_strand_a_gift(model: &Model<'_>, future: &Future<'_>) -> bool {
     let game = model.game;
-    let may_strand_a_gift = |&step: &Transition| {
+    let strands = |step: Transition| {
         let rule = model.written(step);
         let mut effects = model.talk_of(rule).chain([rule]).flat_map(Written::all_effects);
         let is_left = game.rooms[game.objects[step.object].room].dark
             || effects.clone().any(|it| matches!(it, Effect::Go(..)));
         effects.any(|it| matches!(*it, Effect::Give(gift) if is_left || !model.rules[gift].raw[0].is_portable()))
     };
-    game.rooms.keys().any(|room| model.spaces[room] == Space::Tight && future.has_room(room))
-        || commanding.iter().any(may_strand_a_gift)
+    future.steps().filter(|it| it.has_commands).any(strands)
 }
 
 fn needs(model: &Model<'_>, now: &Situation, future: &Future<'_>) -> Needs {
@@ -173,7 +176,8 @@ fn needs(model: &Model<'_>, now: &Situation, future: &Future<'_>) -> Needs {
             && rules(object).any(|rule| rule.solid != solid || (solid.is_some() && can_move(rule)))
             && !swings(model, future, object)
     };
-    let has_clutter = is_clutter_needed(model, future, &commanding);
+    // Then things that are otherwise of no account can fill a room, or the hands.
+    let has_clutter = may_be_crowded(model, future) || may_strand_a_gift(model, future);
     let is_clutter = |object: ObjectId| {
         let is_counted = model.spaces[game.objects[object].room] == Space::Tight;
         has_clutter && (game.can_leave_room(object) || (is_counted && rules(object).count() > 1))

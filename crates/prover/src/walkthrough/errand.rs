@@ -27,7 +27,10 @@ impl Runner<'_, '_, '_> {
 
     /// Into the errand's own area, and beside anything that the player is to be found beside.
     fn take_position(&mut self) -> Result<(), String> {
-        let (at, beside) = (self.errand.link.at, self.errand.link.met(PLAYER));
+        let (link, hands) = (&self.errand.link, &self.writer.moment.hands);
+        let beside = [PLAYER].iter().chain(hands).flat_map(|&it| link.met(it));
+        let (at, beside) =
+            (link.at, Vec::from_iter(beside.filter(|it| *it != PLAYER && !hands.contains(it))));
         if let Some(&object) = beside.first() {
             return self.writer.steer(format!("go {}", self.name(object)), &beside);
         }
@@ -187,9 +190,14 @@ impl Runner<'_, '_, '_> {
                 self.writer.best_spot(&self.around(cell), (0, 0), true).ok_or(NO_WAY)?,
             ),
             (Move::Wait, _) => Ok(()),
-            (&Move::Walk(to, door @ Some(_)), _) => {
-                self.pass(&Way { from: link.at, to, door, landing: None, is_sure: true })
-            }
+            (&Move::Walk(to, door @ Some(_)), _) => self.pass(&Way {
+                from: link.at,
+                to,
+                door,
+                landing: None,
+                is_sure: true,
+                is_clear: false,
+            }),
             (&Move::Walk(cell, None), _) => self.walk_into(cell),
             (Move::Stir(PLAYER), _) if self.errand.link.met(PLAYER).is_empty() => {
                 self.writer.stand_in(&self.around(link.at), true, &[])

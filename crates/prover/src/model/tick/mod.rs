@@ -1,6 +1,7 @@
 //! A move, and the tick that it is made on.
 
 mod acting;
+mod encounters;
 mod resting;
 
 use romancer_game::{EventId, ObjectId, SpellId, State};
@@ -239,6 +240,8 @@ impl Model<'_> {
 
     fn tick(&self, mut trail: Trail, happenings: &Happenings) -> Vec<Trail> {
         let changes = self.changes(&trail.now, happenings);
+        let (earlier, held) =
+            (trail.notes.len(), Vec::from_iter(trail.now.hands().filter(|_| !changes.is_empty())));
         self.change(&mut trail.now, &changes);
         let steps: Vec<_> = changes.iter().filter_map(|change| change.2).collect();
         trail.notes.extend(steps.iter().copied().map(Note::Stepped));
@@ -248,23 +251,7 @@ impl Model<'_> {
         let split = |trail| if steps.is_empty() { vec![trail] } else { self.split(trail, &[]) };
         for mut trail in self.command(trail, &steps).into_iter().flat_map(split) {
             steps.iter().for_each(|step| self.cast_off(&mut trail.now, step.object));
-            // What has just changed may have been lying beside something that now reacts with it.
-            let now = &trail.now;
-            let mut pairs = Vec::new();
-            for object in
-                steps.iter().map(|step| step.object).filter(|&it| self.may_be_live(now, it))
-            {
-                let who = if now.place(object) == Place::Hand { PLAYER } else { object };
-                let others = self.strangers(now, who).into_iter();
-                let others = others.filter(|&it| self.would_react(now, object, it));
-                let is_beside_player =
-                    who == object && self.strangers(now, PLAYER).contains(&object);
-                let others = others.chain(is_beside_player.then_some(PLAYER));
-                pairs.extend(others.map(|other| (who.min(other), who.max(other))));
-            }
-            pairs.sort_unstable();
-            pairs.dedup();
-            outcomes.extend(self.meetings(trail, &pairs));
+            outcomes.extend(self.encounters(trail, earlier, &held));
         }
         outcomes.iter_mut().for_each(|trail| self.come_to_rest(&mut trail.now));
         outcomes

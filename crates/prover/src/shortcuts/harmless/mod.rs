@@ -6,7 +6,7 @@ use romancer_game::plot::{Effect, Variable};
 use romancer_game::{EventId, List, ObjectId, Side, Slice, SpellId, SpellKind, StateId};
 
 use super::readings::{Readings, Welcome};
-use super::relevance::forget;
+use super::relevance::{forget, may_be_crowded, may_strand_a_gift};
 use crate::future::Future;
 use crate::model::{Cue, Model, Place, Rule, Scope, Situation, Transition, may};
 
@@ -81,7 +81,14 @@ impl<'a> Harmless<'a> {
             all.steps[it].iter().any(|step| !all.rule(it, step.from).long_timers.is_empty())
         };
         let is_pressed = objects.clone().any(|it| is_timed(it) && !is_benign[it]);
+        // What has been used up can no longer fill a room, or the hands.
+        let is_bulk_needed =
+            may_be_crowded(model, future) || (model.is_refined && may_strand_a_gift(model, future));
         for object in objects {
+            let is_lost = |it: &Transition| {
+                all.rule(object, it.from).is_portable() && !all.rule(object, it.next).is_portable()
+            };
+            is_steady[object] &= !(is_bulk_needed && all.steps[object].iter().any(is_lost));
             is_steady[object] &= all.can_wait(object) && !(is_pressed && is_timed(object));
             needs[object].extend(
                 all.steps[object].iter().flat_map(|step| all.sources(*step)).map(|it| it.0),

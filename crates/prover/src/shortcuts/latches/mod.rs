@@ -6,6 +6,7 @@
 
 mod finding;
 
+use romancer_game::plot::Effect;
 use romancer_game::{ObjectId, StateId};
 use rustc_hash::FxHashSet;
 
@@ -70,16 +71,25 @@ struct Survey<'a> {
     future: &'a Future<'a>,
     latches: &'a [Latch],
     passes: Passes,
-    /// Where passing through may do some harm.
-    hazards: Sites,
+    /// Where passing through may end the game or move someone, and where it may do any harm.
+    hazards: [Hazards; 2],
     /// Each gate and way that is not yet known to be one of those.
     open_questions: FxHashSet<(ObjectId, Way)>,
 }
 
-fn hazards(model: &Model<'_>, start: &Situation, future: &Future<'_>) -> Sites {
+/// The cells of rooms that it does harm to enter, and those in reach of what it does harm to touch.
+#[derive(Clone)]
+struct Hazards {
+    rooms: Sites,
+    zones: Sites,
+}
+
+fn hazards(model: &Model<'_>, start: &Situation, future: &Future<'_>) -> [Hazards; 2] {
     let (floors, now) = (&model.floors, forget(model, start, future));
     let future = Future::of(model, &now);
-    let (harmless, mut hazards) = (Harmless::new(model, &now, &future), floors.sites([]));
+    let harmless = Harmless::new(model, &now, &future);
+    let none = Hazards { rooms: floors.sites([]), zones: floors.sites([]) };
+    let mut both = [none.clone(), none];
     for step in harmless.steps.iter().flatten().filter(|it| !harmless.is_benign[it.object]) {
         let mut events = model.partners[step.object]
             .iter()
@@ -87,16 +97,19 @@ fn hazards(model: &Model<'_>, start: &Situation, future: &Future<'_>) -> Sites {
             .filter_map(|it| it.event);
         let is_on_entering = matches!(step.cue, Cue::Presence | Cue::Always)
             || events.any(|it| (Cue::Event(it.0), it.1) == (step.cue, Scope::World));
-        if is_on_entering {
-            model
-                .rooms_of(start, step.object)
-                .into_iter()
-                .for_each(|it| hazards.insert_range(floors.rooms[it].clone()));
-        } else if step.cue == Cue::Touch {
-            hazards.union_with(&floors.zones[step.object]);
+        let is_grave = |it| model.is_loss(it) || matches!(it, Effect::Go(..) | Effect::Walk(..));
+        let is_grave = model.rules[step.object][step.next].state.is_dead_end
+            || model.effects_of(*step).any(is_grave);
+        for hazards in &mut both[usize::from(!is_grave)..] {
+            if is_on_entering {
+                let rooms = model.rooms_of(start, step.object).into_iter();
+                rooms.for_each(|it| hazards.rooms.insert_range(floors.rooms[it].clone()));
+            } else if step.cue == Cue::Touch {
+                hazards.zones.union_with(&floors.zones[step.object]);
+            }
         }
     }
-    hazards
+    both
 }
 
 impl Survey<'_> {
@@ -129,7 +142,8 @@ impl Survey<'_> {
     }
 
     /// Whether the player can go from here to the control and back, and perhaps has been there.
-    fn can_go_back(&self, from: CellId, control: ObjectId, has_been: bool) -> bool {
+    /// With no clock that is done only once, and a safe game is still safe after any harm on the way.
+    fn can_go_back(&self, latch: &Latch, from: CellId, control: ObjectId, has_been: bool) -> bool {
         let (model, floors) = (self.model, &self.model.floors);
         let zone = || floors.zones[control].ones().filter(|&it| self.future.has_cell(it));
         let stays_open = |way: &Way, barrier: (ObjectId, Option<i32>)| {
@@ -144,9 +158,11 @@ impl Survey<'_> {
                     || is_passed(from)
                     || (has_been && zone().all(is_passed)))
         };
+        let hazards = &self.hazards[usize::from(latch.is_timed)];
         let trips = floors.round_trips(from, |way| {
             way.is_sure
-                && !self.hazards[way.to]
+                && !hazards.zones[way.to]
+                && !(way.door.is_some() && hazards.rooms[way.to])
                 && way.door.is_none_or(|door| !model.game.doors[door].is_dead_end)
                 && model.barriers(way).all(|it| stays_open(way, it))
         });
@@ -160,9 +176,12 @@ impl Survey<'_> {
                 latch.controls.len() == 1 || (starts_shut && latch.sufficient.is_empty());
             self.is_still_open(latch, gate, way)
                 || latch.controls.iter().all(|it| {
-                    self.can_go_back(way.from, it.0, is_each_used && latch.gates.len() == 1)
+                    self.can_go_back(latch, way.from, it.0, is_each_used && latch.gates.len() == 1)
                 })
-                || latch.sufficient.iter().any(|&it| self.can_go_back(way.from, it, is_each_used))
+                || latch
+                    .sufficient
+                    .iter()
+                    .any(|&it| self.can_go_back(latch, way.from, it, is_each_used))
         })
     }
 
@@ -243,10 +262,11 @@ impl<'a> Latched<'a> {
             keeps_dead_ends: true,
             is_exact: true,
         });
-        // A larger area is crossed sooner, and so can leave a doubt that smaller ones do not.
+        // A larger area is crossed sooner, and hands that are only taken to be full drop a gift. Either
+        // can leave a doubt that the game itself does not.
         let refined = |rough: Self| {
             let mut fine = rough.is_exact.then(|| rough.clone());
-            fine.iter_mut().for_each(|it| it.model.keeps_every_line = true);
+            fine.iter_mut().for_each(|it| it.model.is_refined = true);
             [Self { is_exact: false, ..rough }].into_iter().chain(fine)
         };
         series.into_iter().flat_map(refined).collect()

@@ -4,24 +4,17 @@
 use std::cell::OnceCell;
 
 use romancer_game::plot::{Effect, Variable};
-use romancer_game::{ObjectId, Outcome, SpellId, SpellKind};
+use romancer_game::{ObjectId, SpellId, SpellKind};
 
 use super::{Entrance, Trap, Traps};
-use crate::future::Future;
+use crate::future::{Future, Milestone};
 use crate::model::{CellId, Cue, Scope, Sites, Transition, Way};
 
 impl<'a> Traps<'a> {
-    /// All that a step commands, and all that its talk may.
-    fn effects(&self, step: Transition) -> impl Iterator<Item = &'a Effect> + use<'a> {
-        let rule = self.model.written(step);
-        self.model.talk_of(rule).flat_map(|it| &it.effects).chain(&rule.commands)
-    }
-
     pub(super) fn find_armed(&self) -> Sites {
         let (model, now, floors) = (self.model, &self.class.now, &self.model.floors);
         let is_hurtful = |effect: &Effect| match effect {
-            Effect::Set(Variable::Outcome, number) => Outcome::numbered(number.constant as usize)
-                .is_some_and(|it| !model.game.story.is_win(it)),
+            Effect::Set(Variable::Outcome, _) => model.is_loss(effect),
             Effect::Set(_, sum) => sum.constant < 0,
             _ => matches!(effect, Effect::Go(..)),
         };
@@ -46,7 +39,7 @@ impl<'a> Traps<'a> {
             let is_harmful = || {
                 new.state.is_dead_end
                     || !self.harmless.loses_nothing(step)
-                    || self.effects(step).any(is_hurtful)
+                    || model.effects_of(step).any(is_hurtful)
                     || (has_choice() && !new.can_change())
             };
             if is_in_room && !old.is_mobile() && is_harmful() {
@@ -72,7 +65,7 @@ impl<'a> Traps<'a> {
                 .clone()
                 .any(|it| !open[it] && floors.cells[it].footprints.is_empty())
         };
-        self.effects(step).any(|effect| {
+        model.effects_of(step).any(|effect| {
             let Effect::Walk(who, spot) = *effect else { return false };
             model.rooms_of(now, step.object).into_iter().any(|room| match who {
                 None => is_enclosed(floors.cell_at(room, spot)),
@@ -93,13 +86,13 @@ impl<'a> Traps<'a> {
     }
 
     fn trap(&self, entrance: Entrance, start: CellId) -> Trap {
-        let floors = &self.model.floors;
+        let (model, floors) = (self.model, &self.model.floors);
         let flood = |start| floors.flood(start, false, |it| self.future.can_pass(it));
         let mut beyond = flood(start);
         let can_be_sent_on = self.future.steps().any(|step| {
             step.has_commands
                 && self.can_be_met(step.object, &beyond)
-                && self.effects(step).any(|it| matches!(it, Effect::Go(..)))
+                && model.effects_of(step).any(|it| matches!(it, Effect::Go(..)))
         });
         self.future
             .arrivals
@@ -181,7 +174,9 @@ impl<'a> Traps<'a> {
         let steps = self.harmless.steps.iter().flatten();
         steps
             .filter(|step| model.rules[step.object][step.from].exits.iter().all(lights))
-            .map(|step| Future::without(model, &self.class.now, Some((step.object, step.from))))
+            .map(|step| {
+                Future::without(model, &self.class.now, Milestone::Step(step.object, step.from))
+            })
             .collect()
     }
 }

@@ -12,7 +12,7 @@ use romancer_game::{List, ObjectId, RoomId};
 use super::classes::Class;
 use super::harmless::Harmless;
 use super::passes::Passes;
-use crate::future::Future;
+use crate::future::{Future, Milestone};
 use crate::model::{CellId, Cue, Model, Sites, Way};
 
 #[derive(Clone, Copy)]
@@ -46,15 +46,14 @@ pub struct Traps<'a> {
 }
 
 impl<'a> Traps<'a> {
-    pub fn new(
+    pub fn none(
         model: &'a Model<'a>,
         class: &'a Class,
         future: &'a Future<'a>,
         harmless: &'a Harmless<'a>,
-        may_have_any: bool,
     ) -> Self {
         let is_safe_to_leave = vec![OnceCell::new(); class.now.things.len()].into();
-        let mut traps = Self {
+        Self {
             model,
             class,
             future,
@@ -64,20 +63,42 @@ impl<'a> Traps<'a> {
             ferries: Vec::new(),
             passes: OnceCell::new(),
             is_safe_to_leave,
-        };
+        }
+    }
+
+    pub fn all(mut self) -> Self {
+        (self.armed, self.ferries) = (self.find_armed(), self.find_ferries());
+        self.traps = self.find();
+        self
+    }
+
+    /// They are costly to find, so if no harmless step waits on the answer the worst is assumed.
+    pub fn as_needed(mut self) -> Self {
+        let Self { model, class, harmless, .. } = self;
         let is_at_stake = |it: ObjectId| {
             let can_be_gathered =
                 class.now.place(it) == model.home && model.rule(&class.now, it).is_portable();
             harmless.is_steady[it] && (can_be_gathered || !harmless.steps[it].is_empty())
         };
-        if may_have_any && !class.now.objects().any(is_at_stake) {
-            // They are costly to find, and no step waits on the answer.
-            traps.traps = vec![traps.anywhere(false)];
-        } else if may_have_any {
-            (traps.armed, traps.ferries) = (traps.find_armed(), traps.find_ferries());
-            traps.traps = traps.find();
+        if class.now.objects().any(is_at_stake) {
+            return self.all();
         }
-        traps
+        self.traps = vec![self.anywhere(false)];
+        self
+    }
+
+    /// Whether the player could be lost by one of these ways or arrivals, or lose things by an arrival.
+    pub fn has_any(
+        &self,
+        way: impl Fn(&Way) -> bool,
+        arrival: impl Fn(CellId) -> bool,
+        has_things: bool,
+    ) -> bool {
+        self.traps.iter().any(|trap| match trap.entrance {
+            Entrance::Way(it) => !trap.only_keeps_things && way(&it),
+            Entrance::Arrival(cell) => (has_things || !trap.only_keeps_things) && arrival(cell),
+            Entrance::Anywhere => !trap.only_keeps_things,
+        })
     }
 
     /// Nor will there ever be any. Where a command has sent the player, it may not send them again.
@@ -93,18 +114,21 @@ impl<'a> Traps<'a> {
             || model.rooms_of(&self.class.now, object).into_iter().any(is_there)
     }
 
+    /// Whether its steps need light, or something that could be carried off in this future.
+    fn needs_things(&self, object: ObjectId, future: &Future<'_>) -> bool {
+        let model = self.model;
+        let needs_light = model.game.rooms[model.game.objects[object].room].dark
+            && self.harmless.steps[object].iter().any(|it| it.cue == Cue::Use);
+        let asked_for = model.movers.iter().filter(|&&it| model.searchers[it].contains(&object));
+        let mut things = model.partners[object].iter().chain([&object]).chain(asked_for);
+        needs_light || things.any(|&it| future.can_be_carried(it))
+    }
+
     /// Whether it could make a difference, to one who is in the trap, how far this object has got.
     fn matters(&self, object: ObjectId, trap: &Trap) -> bool {
         let (model, mut watchers) = (self.model, self.harmless.watchers[object].iter());
         if trap.only_keeps_things {
-            let is_portable = |&it: &ObjectId| model.game.objects[it].is_ever_portable();
-            let needs_light = model.game.rooms[model.game.objects[object].room].dark
-                && self.harmless.steps[object].iter().any(|it| it.cue == Cue::Use);
-            let mut asked_for =
-                model.movers.iter().filter(|&&it| model.searchers[it].contains(&object));
-            return model.partners[object].iter().chain([&object]).any(is_portable)
-                || asked_for.next().is_some()
-                || needs_light;
+            return self.needs_things(object, self.future);
         }
         watchers.any(|&it| self.can_be_met(it, &trap.beyond))
             || self.harmless.steps[object].iter().any(|step| {
@@ -130,9 +154,13 @@ impl<'a> Traps<'a> {
             };
             let mut traps = self.traps.iter().filter(|trap| self.matters(object, trap)).peekable();
             traps.peek().is_none() || {
-                let without =
-                    Future::without(self.model, &self.class.now, Some((object, last.from)));
+                let without = Future::without(
+                    self.model,
+                    &self.class.now,
+                    Milestone::Step(object, last.from),
+                );
                 traps.all(|trap| match trap.entrance {
+                    _ if trap.only_keeps_things && !self.needs_things(object, &without) => true,
                     Entrance::Way(way) => !without.can_pass(&way),
                     Entrance::Arrival(cell) => !without.arrivals.contains(&cell),
                     Entrance::Anywhere => false,
