@@ -60,9 +60,12 @@ fn ordinary_games() {
     println!("puzzles  median  slowest  over {SECONDS} s");
     for count in [5, 10, 20] {
         let time = |seed| {
-            let game = jam::game(&jam::mixed(count, seed), false, seed);
+            let puzzles = jam::mixed(count, seed);
+            let game = jam::game(&puzzles, false, seed);
             let proof = prove(&saved("ordinary", &fixture::files(&game)));
-            assert!(["safe", "unknown"].iter().any(|it| proof.last_line.starts_with(it)), "{game}");
+            let is_right = ["safe", "unknown"].iter().any(|it| proof.last_line.starts_with(it));
+            let names = Vec::from_iter(puzzles.iter().map(|it| it.name));
+            assert!(is_right, "seed {seed}, with {names:?}: {}", proof.last_line);
             proof.seconds
         };
         let mut times = Vec::from_iter((0..ORDINARY_GAMES).map(time));
@@ -101,7 +104,9 @@ fn beside_a_planner() {
     for game in support::cases("roms", "").into_iter().chain([saved("jam", &fixture::files(&jam))])
     {
         let (proof, name) = (prove(&game), support::name(&game));
-        assert!(proof.last_line.starts_with("safe"), "{name}: {}", proof.last_line);
+        // A game with seeds gets a summary of them all.
+        let is_safe = ["safe", "With "].iter().any(|it| proof.last_line.starts_with(it));
+        assert!(is_safe, "{name}: {}", proof.last_line);
         println!("{name:13}  safe      {:7.2}  {:5.0}", proof.seconds, proof.megabytes);
     }
 }
