@@ -14,7 +14,7 @@ LINE_TIME       = 224 / TIME_UNIT
 ; No piece of work takes longer, but for drawing some sprites.
 USUAL_PIECE     = (3500 + 3000 * IS_LEAN) / TIME_UNIT
 ; For the work that is never added up.
-LEAST_DOUBT     = 1800 / TIME_UNIT
+LEAST_DOUBT     = 2600 / TIME_UNIT
 ; From one sprite's being queued to the next's takes at least the first of these. Looking at an actor
 ; takes about the second, and one that is queued may take twice that again.
 QUEUEING_TIME   = (1600 - 200 * IS_LEAN) / TIME_UNIT
