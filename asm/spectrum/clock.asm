@@ -21,6 +21,8 @@ QUEUEING_TIME   = (1600 - 200 * IS_LEAN) / TIME_UNIT
 LOOKING_TIME    = 500 / TIME_UNIT
 ; When the rules themselves were interrupted.
 GREAT_DOUBT     = 30000 / TIME_UNIT
+; Small code makes do with that, unless it is small only to leave room for fixtures.
+COUNTS_SPRITES  = !IS_SMALL || MOST_FIXTURES > 0
 
         section pinned_fast
 ; Before the sum begins, the sprites that are queued are counted.
@@ -64,7 +66,7 @@ elapsed:        ds 2
         ld   d,h
         ld   e,l
         jr   c,.known
-        if   IS_SMALL
+        if   !COUNTS_SPRITES
         ld   de,GREAT_DOUBT
         else
         ld   bc,(queueing)
@@ -98,7 +100,7 @@ elapsed:        ds 2
 .noted: ld   (noted_clock),hl
 .known: ld   (first_doubt),de
         ret
-        if   !IS_SMALL
+        if   COUNTS_SPRITES
 .times: or   a
         ret  z
         add  hl,de

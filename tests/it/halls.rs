@@ -58,7 +58,8 @@ fn scrolls_at_full_speed(hall: Hall) {
 #[ignore = "slow"]
 fn a_hall_in_any_theme_scrolls_at_full_speed() {
     for (seed, theme) in (0..).zip(crate::themes::STOCK) {
-        let mut files = Hall { has_magic: seed % 2 == 1, ..Hall::new(seed, HUNTERS) }.files();
+        // The village leaves a 48K the least to spare.
+        let mut files = Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, HUNTERS) }.files();
         fixture::edit(&mut files, "game.toml", |text| format!("theme = '{theme}'\n{text}"));
         skips_nothing(&files, theme);
     }

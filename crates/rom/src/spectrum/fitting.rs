@@ -50,8 +50,9 @@ pub const PLAIN: Layout = Layout {
 const SMALL: Layout = Layout { build: Build::Small, ..PLAIN };
 const LEAN: Layout = Layout { renderer: Renderer::Lean, ..SMALL };
 const PACKED: Layout = Layout { renderer: Renderer::Packed, resort: Resort::Last, ..SMALL };
-/// The slower layouts for a 48K, each with the most views that it is worth having for.
-pub const SQUEEZES: [(Layout, usize); 3] = [(SMALL, 4), (LEAN, 4), (PACKED, 2)];
+/// The slower layouts for a 48K, each with the most views that it is worth having for. Fixtures
+/// count as a fifth.
+pub const SQUEEZES: [(Layout, usize); 3] = [(SMALL, 5), (LEAN, 4), (PACKED, 2)];
 
 /// Those for a 128K, from the best.
 pub const BANKED: [Layout; 3] = [

@@ -253,7 +253,8 @@ impl Linker<'_> {
         best
     }
 
-    /// Those of any room that scrolls, in the last attempt. It has none if it does not fit.
+    /// Those of any room that scrolls, in the last attempt. It has none if it does not fit, and
+    /// one more if it has all that it could want.
     fn fewest_views(&self, (linked, _): &Attempt) -> usize {
         let Ok(program) = linked else { return 0 };
         let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
@@ -263,7 +264,8 @@ impl Linker<'_> {
         // It would skip as many pictures as a quicker renderer does with two.
         let is_wasted =
             self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
-        if is_wasted { views.min(2) } else { views }
+        let is_whole = views == 4 && (plan.has_fixtures || !self.scenery.can_fix());
+        if is_wasted { views.min(2) } else { views + usize::from(is_whole) }
     }
 
     fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {

@@ -199,6 +199,10 @@ impl Needs {
         Self { stages, slices, is_lean: false, is_art_packed: false }
     }
 
+    pub fn can_fix(&self) -> bool {
+        !self.is_lean && self.stages.iter().any(|it| !it.fixtures.is_empty())
+    }
+
     /// The best that takes no more than so many spare bytes. Every room gets two views before any
     /// gets four, and the plainest come first. Fixtures come last.
     pub fn plan(&self, spare: usize) -> Plan<'_> {
@@ -213,8 +217,8 @@ impl Needs {
             most_for_four,
             has_fixtures: false,
         };
-        let can_fix = !self.is_lean && self.stages.iter().any(|it| !it.fixtures.is_empty());
-        let fixed = can_fix.then(|| Plan { has_fixtures: true, ..plan(usize::MAX, usize::MAX) });
+        let fixed =
+            self.can_fix().then(|| Plan { has_fixtures: true, ..plan(usize::MAX, usize::MAX) });
         let choices = if self.is_lean { 1 } else { usize::MAX };
         let fours = sizes(4).into_iter().rev().take(choices).map(|most| plan(usize::MAX, most));
         let twos = sizes(2).into_iter().rev().take(choices).map(|most| plan(most, 0));
