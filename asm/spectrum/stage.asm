@@ -139,7 +139,7 @@ colour_window:
 
 ; add_list: put a list's placements among the stage's pieces.
 ; In:       HL = the first list; A = which
-; Clobbers: AF, BC, DE, HL, DE', HL'
+; Clobbers: AF, BC, DE, HL, BC', DE', HL'
         section cold
         if   !IS_128K
 add_list:

@@ -48,7 +48,7 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
             format!("as it scrolls past x = {x}, with all its creatures in view")
         });
         // A region's shells all have its name.
-        if std::mem::replace(&mut last, Some(name)) != Some(name) {
+        if last.replace(name) != Some(name) {
             notes.push(format!("The Spectrum will skip pictures in `{name}` {when}. {advice}"));
         }
     }
