@@ -132,7 +132,9 @@ fn wander_from_script(files: &Files) -> [[usize; 3]; 2] {
         controls.iter().for_each(|&buttons| _ = session.tick(buttons).unwrap());
     }
     let timing = rig.sessions[0].timing;
-    assert!(timing.door_frames <= 20 && timing.late_set_ups == 0, "{timing:?}");
+    // Entering a region also lays it out.
+    let most_frames = if built.address(Target::Spectrum, "HAS_REGIONS") == 1 { 35 } else { 20 };
+    assert!(timing.door_frames <= most_frames && timing.late_set_ups == 0, "{timing:?}");
     [[rig.ticks(), timing.skipped_pictures, timing.late_ticks], wandered]
 }
 
