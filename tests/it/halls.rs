@@ -120,7 +120,7 @@ fn wander_from_script(files: &Files) -> [[usize; 3]; 2] {
             if rng.usize(..15) == 0 {
                 let across = [Buttons::LEFT, Buttons::RIGHT][rng.usize(..2)];
                 let other = [Buttons::NONE, Buttons::UP, Buttons::DOWN, Buttons::FIRE];
-                held = Buttons(across.0 * u8::from(rng.usize(..4) > 0) | other[rng.usize(..4)].0);
+                held = Buttons((across.0 * u8::from(rng.usize(..4) > 0)) | other[rng.usize(..4)].0);
             }
             if wanderer.variable("won") == Some(vec![0]) {
                 wanderer.tick(held).unwrap();

@@ -62,7 +62,7 @@ impl Graph<'_> {
         let greed = &mut self.nodes[node].greed;
         let may_have_traps = greed.leeway.as_ref().is_none_or(|it| it.has_traps);
         let none = Traps::none(model, &class, &future, &harmless);
-        let traps = if may_have_traps { none.as_needed() } else { none };
+        let traps = if may_have_traps { none.only_if_needed() } else { none };
         if !std::mem::replace(&mut greed.is_own, true) {
             greed.leeway = Some(Rc::new(Leeway {
                 is_benign: harmless.is_benign.clone(),

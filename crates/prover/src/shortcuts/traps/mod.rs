@@ -73,7 +73,7 @@ impl<'a> Traps<'a> {
     }
 
     /// They are costly to find, so if no harmless step waits on the answer the worst is assumed.
-    pub fn as_needed(mut self) -> Self {
+    pub fn only_if_needed(mut self) -> Self {
         let Self { model, class, harmless, .. } = self;
         let is_at_stake = |it: ObjectId| {
             let can_be_gathered =
