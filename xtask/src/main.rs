@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 
 /// As `.ci/run` runs them.
-const ALL_TESTS: &str = "test --workspace --exclude romancer-fuzz --exclude xtask -- --include-ignored --skip tor_is_won --skip delve_is_won";
+const ALL_TESTS: &str = "test --workspace --exclude romancer-fuzz --exclude xtask -- --include-ignored --skip tor_is_won --skip delve_is_won_outside";
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]

@@ -1,0 +1,201 @@
+//! Links a game in one layout after another, and keeps the best that fits.
+
+use std::cell::OnceCell;
+
+use romancer_assembler::{Failure, Program};
+use romancer_base::{Sources, Stock};
+use romancer_game::Game;
+use romancer_hardware::{Cpu, Target};
+
+use super::far::Far;
+use super::fitting::{self, Layout, Outlay, Renderer, Resort, Shortage};
+use super::images::Images;
+use super::runs::Needs;
+use super::{RAM, above_loader, buffer, claims, pace, panel, stages};
+use crate::assembly::{self, Build, Listing};
+use crate::memory::Topics;
+use crate::{Compiled, Symbol};
+
+const FILES: [&str; 25] = [
+    "memory", "start", "sound", "controls", "shift", "clock", "strips", "fixtures", "views",
+    "runs", "stage", "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery",
+    "panel", "light", "far", "unpack", "tape", "tints",
+];
+/// A game that misses a 48K by no more than this is squeezed into one, whether or not it asks.
+const NEAR_MISS: usize = 1000;
+/// What setting up any stage takes, in T-states.
+const STAGE_TIME: usize = 160_000;
+
+/// The frames that are allowed for setting up an empty room, from the T-states that each part of that
+/// was measured to take. The frame in which the ROM then waits for the beam is to spare.
+fn stage_frames(game: &Game, fetching: usize) -> usize {
+    (STAGE_TIME + 300 * (game.written_doors().len() + game.objects.len()) + fetching)
+        .div_ceil(69_888)
+}
+
+pub struct Linker<'a> {
+    compiled: &'a Compiled,
+    /// For each `Build`, made when it is first wanted.
+    rules: [OnceCell<assembly::Rules>; 3],
+    /// The data that is the same in every attempt.
+    data: Listing,
+    scenery: Needs,
+    /// Each look's place in the queue for shifted copies.
+    claims: Vec<usize>,
+    most_spare: usize,
+    stock: &'a Stock,
+}
+
+/// A program or why there is none, and what its tables are for.
+pub type Attempt = (Result<Program, Failure>, Topics);
+
+impl<'a> Linker<'a> {
+    pub fn new(compiled: &'a Compiled, data: Listing, most_spare: usize, stock: &'a Stock) -> Self {
+        let scenery = Needs::of(compiled);
+        let claims = claims::places(compiled, &scenery);
+        Self { compiled, rules: Default::default(), data, scenery, claims, most_spare, stock }
+    }
+
+    /// Gives the first layout that fits, or else the failure that the author is to be told of.
+    pub fn fit_best(&mut self, sources: &mut Sources) -> Attempt {
+        let needs_128k = self.compiled.game.options.needs_128k;
+        let tries_48k = needs_128k.map_or_else(|| self.data_fits_48k(), |needs| !needs);
+        let on_48k = tries_48k.then(|| self.fit_48k(sources));
+        if let Some(attempt) = on_48k.filter(|it| it.0.is_ok() || needs_128k.is_some()) {
+            return attempt;
+        }
+        let (mut attempt, mut is_told) = ((Err(Failure::default()), Topics::default()), false);
+        for layout in fitting::BANKED {
+            let (linked, topics) = self.fit(layout, sources);
+            if linked.as_ref().err().is_none_or(|it| !is_told && it.unplaced.is_empty()) {
+                return (linked, topics);
+            } else if !is_told {
+                (attempt, is_told) = ((linked, topics), layout.resort == Resort::Last);
+            }
+        }
+        attempt
+    }
+
+    /// If not even that does, there is no need to link it to find out.
+    fn data_fits_48k(&self) -> bool {
+        let buffers = buffer::sizes(self.compiled, false);
+        let (listing, _) = self.listing(&Outlay::new(fitting::PLAIN, &self.scenery, buffers, 0));
+        listing.listed_bytes <= RAM
+    }
+
+    /// A slower layout is taken if it has more views of the scenery. But unless the author has asked
+    /// for a 48K, a game that would need much squeezing is better on a 128K.
+    fn fit_48k(&mut self, sources: &mut Sources) -> Attempt {
+        let mut best = self.fit(fitting::PLAIN, sources);
+        let is_wanted = self.compiled.game.options.needs_128k.is_some();
+        let is_settled = match &best.0 {
+            Ok(_) => self.most_spare == 0,
+            Err(failure) if failure.unplaced.is_empty() => true,
+            Err(failure) => !is_wanted && failure.unplaced_bytes() > NEAR_MISS,
+        };
+        let mut views = self.fewest_views(&best);
+        for (layout, most_views) in fitting::SQUEEZES.into_iter().filter(|_| !is_settled) {
+            if views < most_views {
+                let attempt = self.fit(layout, sources);
+                let now = self.fewest_views(&attempt);
+                if now > views || views == 0 {
+                    (best, views) = (attempt, now);
+                }
+            }
+        }
+        best
+    }
+
+    /// Those of any room that scrolls, in the last attempt. It has none if it does not fit, and
+    /// one more if it has all that it could want.
+    fn fewest_views(&self, (linked, _): &Attempt) -> usize {
+        let Ok(program) = linked else { return 0 };
+        let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
+        let plan = self.scenery.plan(spare.into());
+        let scrolling = self.scenery.stages.iter().filter(|need| need.can_scroll);
+        let views = scrolling.map(|need| plan.views(need)).min().unwrap_or(4);
+        // It would skip as many pictures as a quicker renderer does with two.
+        let is_wasted =
+            self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
+        let is_whole = views == 4 && (plan.has_fixtures || !self.scenery.can_fix());
+        if is_wasted { views.min(2) } else { views + usize::from(is_whole) }
+    }
+
+    pub fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {
+        self.scenery.is_art_packed = layout.build == Build::Split;
+        self.scenery.is_lean = layout.renderer != Renderer::Quick;
+        let buffers = buffer::sizes(self.compiled, self.scenery.is_lean);
+        let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
+        let rules = self.rules[layout.build as usize]
+            .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.build));
+        let files = FILES.map(|name| {
+            if layout.renderer == Renderer::Packed && name == "blit" { "columns" } else { name }
+        });
+        let whose = (self.compiled, Target::Spectrum);
+        loop {
+            let (mut listing, copies) = self.listing(&outlay);
+            listing.is_last_try = outlay.is_last(copies);
+            let linked = listing.link(whose, &files, rules, self.stock, sources);
+            let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
+            if !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies))) {
+                return (linked, listing.topics);
+            }
+        }
+    }
+
+    /// Also gives what shifted copies take.
+    fn listing(&self, outlay: &Outlay<'_>) -> (Listing, usize) {
+        let Outlay { allowance, ref plan, has_far_views, has_near_view, buffer, .. } = *outlay;
+        let Layout { is_128k, build, renderer, .. } = outlay.layout;
+        let is_packed = renderer == Renderer::Packed;
+        let allowance = if renderer == Renderer::Quick { allowance } else { 0 };
+        let (is_split, is_small) = (build == Build::Split, build == Build::Small);
+        let (compiled, game) = (self.compiled, &self.compiled.game);
+        let (mut data, mut images) = (self.data.clone(), Images::default());
+        let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance));
+        images.write_poses(
+            &compiled.sprite_set,
+            &self.claims,
+            |look| far.as_ref().is_some_and(|far| far.has_look(look)),
+            &mut data,
+        );
+        plan.write(has_near_view, &mut data);
+        stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
+        panel::write(compiled, &mut images, is_128k, &mut data);
+        let spent = if is_packed {
+            images.write_packed(&mut data)
+        } else {
+            images.write(allowance, &mut data)
+        };
+        let pages = data.text_pages(compiled, "bulk");
+        data.section("tables", "text_pages");
+        data.words(
+            pages
+                .iter()
+                .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
+        );
+        let fetched = far.map_or(0, |far| far.write(compiled, is_split, &mut data));
+        let mut listing = Listing::new(
+            compiled,
+            stage_frames(game, fetched) + plan.shared_frames() + usize::from(is_small),
+        );
+        let objects_a_frame = match build {
+            Build::Small => 3,
+            _ if is_128k || game.mind_parts.brains => 4,
+            _ => 6,
+        };
+        listing.constants([
+            ("LOAD_ADDRESS", above_loader(is_128k)),
+            ("IS_128K", is_128k.into()),
+            ("IS_SPLIT", is_split.into()),
+            ("IS_SMALL", is_small.into()),
+            ("IS_PACKED", is_packed.into()),
+            ("HAS_FAR_VIEWS", has_far_views.into()),
+            ("BUFFER_BYTES", buffer as u16),
+            ("IS_TIGHT", (spent == 0).into()),
+            ("OBJECTS_A_FRAME", objects_a_frame),
+        ]);
+        listing.append(&data);
+        (listing, spent)
+    }
+}
