@@ -15,6 +15,10 @@ const PEAK: &str = "VmHWM:";
 /// Writes a game where a command can read it.
 pub fn saved(name: &str, files: &Files) -> PathBuf {
     let folder = support::root().join("target/bench").join(name);
+    // An earlier game of that name may have had other files.
+    if folder.exists() {
+        std::fs::remove_dir_all(&folder).unwrap();
+    }
     fixture::save(files, &folder);
     folder
 }
