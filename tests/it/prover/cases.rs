@@ -305,3 +305,11 @@ fn the_chart_puts_a_door_between_its_rooms() {
     let chart = Prover::new(&load(&case("safe_a_door_that_swings_shut")).0).chart();
     assert!(chart.contains("between hall and store"), "{chart}");
 }
+
+/// With this seed, one puzzle would take over two million steps, and come to nothing.
+#[test]
+#[ignore = "slow"]
+fn a_puzzle_that_is_too_dear_is_given_up() {
+    let game = load(&generated(adventure(250, Trap::Fragile, 2))).0;
+    assert_eq!(Prover::new(&game).prove(ample().with_work(600_000)).verdict, Verdict::DeadEnd);
+}

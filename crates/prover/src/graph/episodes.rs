@@ -15,6 +15,8 @@ use crate::shortcuts::{Departure, Departures, Harmless, Outskirts, Puzzle, Setti
 
 /// A puzzle with more stages is left to the search.
 const MOST_STAGES: usize = 600;
+/// So is one that takes more work. Those that come to something seldom take a third of this.
+const MOST_WORK: usize = 100_000;
 const MOST_MEMBERS: usize = 24;
 const STAGES_PER_PAIR: usize = 8;
 const STAGES_PER_ROOM: usize = 3;
@@ -75,6 +77,8 @@ struct Episode<'a> {
     /// Where a move can be made before things have settled, by how they stand and the room.
     hurried: FxHashMap<u64, Sites>,
     most_stages: usize,
+    /// What the proof will have spent when this has had its share.
+    last_work: usize,
     /// The members that have come to be in the way.
     shut: Vec<ObjectId>,
 }
@@ -94,6 +98,7 @@ impl<'a> Episode<'a> {
             turns: FxHashMap::default(),
             hurried: FxHashMap::default(),
             most_stages: graph.most_stages(puzzle),
+            last_work: graph.budget.spent() + MOST_WORK,
             shut: Vec::new(),
         }
     }
@@ -152,6 +157,9 @@ impl<'a> Episode<'a> {
         let mut known = FxHashSet::default();
         while let Some(departure) = departures.next() {
             graph.budget.spend(1, departures.bytes())?;
+            if !is_past && graph.budget.spent() > self.last_work {
+                return Err(Hitch::Intruders(Vec::new()));
+            }
             for trail in self.outcomes(graph, from, &departure, is_past)? {
                 let has_changed = |&it: &ObjectId| {
                     class.now.things[it].clock != trail.now.things[it].clock
