@@ -118,6 +118,7 @@ dress_door:
         jmp  paint_doors
 .done:  rts
 
+        if   KEEPS_MAP
 ; paint_patch: copy a patch into the map.
 ; In:       source
 ; Clobbers: A, X, Y
@@ -193,3 +194,75 @@ paint_patch:
         dec  stale_columns
         bne  .column
         rts
+        else
+; paint_patch: copy a patch to where the interrupt can read it.
+; In:       source
+; Clobbers: A, X, Y
+        section cold
+paint_patch:
+        lda  patches_bank
+        jsr  page_in
+        ldy  #PATCH_HEADER - 1
+        lda  (source),y
+        tay
+.byte:  dey
+        lda  (source),y
+        sta  map,y
+        tya
+        bne  .byte
+        lda  map + 6                ; its first row, from its offset in the map
+        ldx  map + 7
+        ldy  #WINDOW_TOP / 8 - 1
+        sec
+.above: iny
+        sbc  #MAP_COLUMNS
+        bcs  .above
+        sec
+        dex
+        bpl  .above
+        tya
+        rept 3
+        lsr
+        endr
+        ora  #>NAMETABLE
+        sta  map + 7
+        tya
+        rept 5
+        asl
+        endr
+        sta  map + 6
+        lda  map + 4
+        sta  stale_column
+        lda  map + 5
+        sta  stale_columns
+        jmp  page_home
+
+; write_stale_columns: write that patch. In place of its offset, it has its first row's address.
+; Clobbers: A, X, Y
+        routine write_stale_columns
+        lda  #CONTROL | GO_DOWN
+        sta  PPU_CONTROL
+        ldx  #PATCH_HEADER
+.column:
+        lda  stale_column
+        and  #32
+        rept 3
+        lsr
+        endr
+        ora  map + 7
+        sta  PPU_ADDRESS
+        lda  stale_column
+        and  #31
+        ora  map + 6
+        sta  PPU_ADDRESS
+        ldy  map + 8
+.row:   lda  map,x
+        sta  PPU_DATA
+        inx
+        dey
+        bne  .row
+        inc  stale_column
+        dec  stale_columns
+        bne  .column
+        rts
+        endif

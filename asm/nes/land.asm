@@ -30,7 +30,8 @@ shared_top:     ds 1
 
 ; aim_scan: find the next sight line's offsets.
 ; Clobbers: A, X
-        routine aim_scan
+        section scanning
+aim_scan:
         ldx  eye_angle
         inc  eye_angle
         macro find_offsets pointer
@@ -120,7 +121,8 @@ shared_top:     ds 1
 ; land_pair: draw the next two scans, from the bottom up.
 ; Writes:   scans, source
 ; Clobbers: A, X, Y
-        routine land_pair
+        section scanning
+land_pair:
         lda  #bank(land_cells)
         jsr  page_in
         lda  #0

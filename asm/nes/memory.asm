@@ -1,8 +1,9 @@
 ; The NES's memory and registers. The last four banks of ROM fill $8000 to $FFFF, except while
 ; art is being read or a `paged fn` runs, when one of the others is at $8000.
 ;
-; A game that is split has its rules, or else its minds, from $8000 to $BFFF. The assembly's
-; tables are put at $8000 whenever it is called. So no interrupt may use anything that is `cold`.
+; A game that is split has its rules, its minds or its annex from $8000 to $BFFF. The assembly's
+; tables are put at $8000 whenever it is called, and what draws a vista at $A000. So no interrupt
+; may use anything that is `cold`.
 
 PPU_CONTROL = $2000
 PPU_MASK    = $2001
@@ -41,13 +42,17 @@ HOME_BANK   = BANKS - 4
 
         region zero_page, 0, $FF, reserve
         region stack_page, $100, $1FF, reserve
-        region internal, $200, $3FF, reserve
 ; Two pictures of two frames each: one on show, and one being made.
 OAM_PAGES   = $400
+; If every stage fits in the nametables, its map is needed only while there is no picture.
+KEEPS_MAP   = !IS_SPLIT || MAP_COLUMNS > 64
+PATCH_BYTES = 128
+        region internal, $200, OAM_PAGES - 1 - PATCH_BYTES * !KEEPS_MAP, reserve
         region cartridge_ram, $6000, $7FFF, reserve
         if   IS_SPLIT
 MINDS_BANK  = HOME_BANK - 2
-TABLES_BANK = HOME_BANK - 3
+ANNEX_BANK  = MINDS_BANK - 2 * HAS_ANNEX
+TABLES_BANK = ANNEX_BANK - 1 - HAS_ANNEX
 ART_BANKS   = TABLES_BANK
         region minds, $8000, $BFFF, bank MINDS_BANK
         region rules, $8000, $9FFF, bank HOME_BANK
@@ -57,6 +62,15 @@ ART_BANKS   = TABLES_BANK
         group rules_code, rules | more_rules | fixed
         group rules_cold, rules_code
         group rules_tables, rules_code
+        if   HAS_ANNEX
+        region annex, $8000, $BFFF, bank ANNEX_BANK
+        region vistas, $A000, $BFFF, bank TABLES_BANK
+        group annexed, annex | fixed
+        group scanning, vistas | fixed
+        else
+        group annexed, minds | fixed
+        group scanning, fixed
+        endif
         else
 MINDS_BANK  = HOME_BANK - 1
 TABLES_BANK = HOME_BANK
@@ -64,6 +78,7 @@ ART_BANKS   = HOME_BANK - HAS_PAGING
         region minds, $8000, $9FFF, bank MINDS_BANK
         region fixed, $A000, $FFFF, bank HOME_BANK
         group cold, fixed
+        group scanning, fixed
         endif
         region home, $8000, $9FFF, bank TABLES_BANK
         rept ART_BANKS, number

@@ -1,5 +1,6 @@
 ; The background. A stage can be wider than the two nametables, so it is kept in RAM, and the
-; columns just out of view on each side are written again on every tick.
+; columns just out of view on each side are written again on every tick. The largest games do
+; without that if they can: see KEEPS_MAP.
 ;
 ; A stage is the colours of its three palettes, those of the sprites (see `load_palettes`), a count of
 ; tiles and the address of each, the same for those that it borrows room for if any stage does, its
@@ -10,8 +11,14 @@ MAP_ROWS    = WINDOW_HEIGHT / 8
 AHEAD       = 4
 HAS_WIDE_STAGES = MAP_COLUMNS > 64
 
+        if   KEEPS_MAP
         section cold_vars
 map:        ds MAP_COLUMNS * MAP_ROWS
+        else
+; Once a stage is in the nametables, only the start of this is left, for a door's patch.
+map         = OAM_PAGES - PATCH_BYTES
+        assert MAP_COLUMNS * MAP_ROWS <= PATCH_BYTES + 4 * 256
+        endif
         section zero_page
 stage_at:   ds 2
 count:      ds 1
@@ -124,7 +131,27 @@ load_stage:
         sta  shown_camera
         lda  next_camera+1
         sta  shown_camera+1
+        if   KEEPS_MAP
         jmp  fill_columns
+        else
+        lda  #CONTROL | GO_DOWN
+        sta  PPU_CONTROL
+        ldx  #MAP_COLUMNS - 1
+.column:
+        jsr  write_column
+        dex
+        bpl  .column
+        lda  #CONTROL
+        sta  PPU_CONTROL
+        ldx  #0
+        lda  #HIDDEN                ; as a hidden sprite's tile still clocks the MMC3
+.hide:  rept 4, page
+        sta  OAM_PAGES + 256 * page,x
+        endr
+        inx
+        bne  .hide
+        rts
+        endif
 
 ; unpack_map: read a period, and then runs. A byte under 128 is that many bytes as they are, one over
 ; is so many less 128 that repeat those a period back, and 0 is the end.

@@ -158,9 +158,14 @@ page_in:
         sta  BANK_DATA
         rts
 
-; page_minds_in: see machine.og.
+; page_annex_in, page_minds_in: see machine.og.
 ; Clobbers: A, X
-        routine page_minds_in
+        routine page_annex_in
+        if   IS_SPLIT
+        lda  #ANNEX_BANK
+        bne  page_both
+        endif
+page_minds_in:
         lda  #MINDS_BANK
         if   IS_SPLIT
         bne  page_both
@@ -186,6 +191,22 @@ label:  jsr  page_home
         jsr  routine
         jmp  page_rules
         endm
+
+; page_high: put the second of a pair of banks at $A000.
+; In:       A = the first
+; Clobbers: X
+        section fixed
+page_high:
+        inc  is_paging_high
+        ldx  #FINE_BACKGROUND | 7
+        stx  BANK_SELECT
+        tax
+        inx
+        stx  BANK_DATA
+        dec  is_paging_high
+        ldx  #FINE_BACKGROUND | 6
+        stx  BANK_SELECT
+        rts
 
 ; page_rules: put the rules back at $8000.
 ; Clobbers: X

@@ -44,7 +44,9 @@ nmi:    pha
         jmp  .show
 .staged:
         endif
+        if   KEEPS_MAP
         jsr  stream_columns
+        endif
         lda  stale_columns
         jeq  .show
         jsr  write_stale_columns
@@ -105,7 +107,9 @@ nmi:    pha
         lda  #0
         sta  has_flipped
         sta  PPU_MASK
+        if   KEEPS_MAP
         jsr  fill_columns
+        endif
         jmp  .leave
         endif
 

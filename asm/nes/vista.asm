@@ -22,8 +22,25 @@ hidden_table:   ds 1
 ; The shades of a pair of scans.
 scans:          ds 2 * VISTA_HEIGHT
 ; No stage is open meanwhile.
-vista_tiles = map
+vista_tiles = map + PATCH_BYTES * !KEEPS_MAP
         assert VISTA_ROWS * VISTA_PAIRS <= MAP_COLUMNS * MAP_ROWS
+
+; Begins a routine that is in `scanning`, and is called from outside it.
+        macro scanning_routine label
+        if   HAS_ANNEX
+        section fixed
+label:  lda  #TABLES_BANK
+        jsr  page_high
+        jsr  .in_bank
+        lda  #HOME_BANK
+        jmp  page_high
+        section scanning
+.in_bank:
+        else
+        section scanning
+label:
+        endif
+        endm
 
 ; open_vista: see machine.og.
 ; Clobbers: A, X, Y
@@ -34,6 +51,16 @@ open_vista:
         sta  deadline
         jsr  blank_screen
         jsr  forget_doors
+        if   !KEEPS_MAP
+        assert VISTA_ROWS * VISTA_PAIRS <= 512
+        lda  #>OAM_PAGES + 2        ; the other two are `vista_tiles`
+        sta  making_page
+        lda  #HIDDEN
+.hide:  sta  OAM_PAGES + 512,x      ; X is 0
+        sta  OAM_PAGES + 768,x
+        inx
+        bne  .hide
+        endif
         lda  #CONTROL
         sta  PPU_CONTROL
         lda  #bank(art_vista)
@@ -91,8 +118,8 @@ open_vista:
 
 ; draw_vista: draw this part.
 ; Clobbers: A, X, Y
-        routine draw_vista
-        lda  next_pair
+        scanning_routine draw_vista
+.next:  lda  next_pair
         cmp  end_pair
         bne  .pair
         jmp  page_home
@@ -113,7 +140,7 @@ open_vista:
         sta  vista_tiles + row * VISTA_PAIRS,x
         endr
         inc  next_pair
-        jmp  draw_vista
+        jmp  .next
 
 ; finish_vista: there is nothing left to draw.
         routine finish_vista
@@ -162,7 +189,7 @@ upload_vista:
 ; put_marker: see machine.og. Only what is in this part is drawn. A marker is its width, its height,
 ; and then for each pixel, by columns, its shade four times over or CLEAR_SHADE.
 ; Clobbers: A, X, Y
-        routine put_marker
+        scanning_routine put_marker
         lda  put_marker_image
         asl
         tax

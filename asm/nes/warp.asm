@@ -13,7 +13,8 @@ row_sources:    ds VISTA_HEIGHT
 ; In:       A = it; middle, last_place; stretches = the table
 ; Out:      A
 ; Clobbers: Y
-        routine stretched
+        section scanning
+stretched:
         sec
         sbc  middle
         bcc  .before
@@ -38,7 +39,7 @@ row_sources:    ds VISTA_HEIGHT
 
 ; view_portrait: see machine.og.
 ; Clobbers: A, X, Y
-        routine view_portrait
+        scanning_routine view_portrait
         point pair_routine, warp_pair
         ldx  view_portrait_number
         lda  portraits_low,x
@@ -80,7 +81,8 @@ row_sources:    ds VISTA_HEIGHT
 ; warp_pair: draw the next two scans.
 ; Writes:   scans, source
 ; Clobbers: A, X, Y
-        routine warp_pair
+        section scanning
+warp_pair:
         lda  portrait+2
         jsr  page_in
         macro copy_scan scan

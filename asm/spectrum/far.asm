@@ -2,9 +2,8 @@
 ; copied into `cache` as the room is entered.
 ;
 ; `far_index` has a bank, an address and a length for each look, piece of scenery and list of them. A look
-; is the number of its poses, each one's offset, and its images. One of length 0 is always at hand.
-; A game that is split packs them. Each entry then also says how far after its place to put it,
-; where it is unpacked over itself, or has 0 if it is not packed.
+; is its images, and then, backwards, the number of its poses and each one's offset. One of length 0 is always at hand.
+; A game that is split packs them, and has the index that `streams.asm` describes.
 
 ; text_symbol: see machine.og. `text_pages` has each page's address, and on the 128K its bank.
 ; Out:      A
@@ -41,9 +40,14 @@ text_symbol:
         endif
         ret
 
-; page_minds_in, page_minds_out: see machine.og.
+; page_annex_in, page_minds_in, page_minds_out: see machine.og.
 ; Clobbers: AF, BC
         section unpaged
+page_annex_in:
+        if   IS_SPLIT
+        ld   a,ANNEX_BANK
+        jr   page
+        endif
 page_minds_in:
         if   IS_128K
         ld   a,MINDS_BANK
@@ -158,12 +162,20 @@ sort_banks:
         ret
 
 BOUNCE_BYTES = 96
-INDEX_BYTES = 5 + 2 * IS_SPLIT
+INDEX_BYTES = 5 - 2 * IS_SPLIT
 
         section unpaged
 bounce:         ds BOUNCE_BYTES
+; Scenery is fetched first, and only that is read while a view is paged in. So the rest can be hidden.
+        if   HAS_FAR_VIEWS && IS_SPLIT
+        section near, at $C000 - SCENERY_CACHE_BYTES
+cache:          ds SCENERY_CACHE_BYTES
+        section high, at $C000, keep
+cache_of_looks: ds CACHE_BYTES - SCENERY_CACHE_BYTES
+        else
         section room_cache
 cache:          ds CACHE_BYTES
+        endif
         section vars
 cache_end:      ds 2
 index_entry:    ds INDEX_BYTES
@@ -221,67 +233,53 @@ empty_cache:
         xor  a
         jp   fill
 
-; fetch: add something to the cache. The build has made sure of the space.
+; read_index: copy an entry to `index_entry`.
 ; In:       HL = its number
-; Out:      HL = where it is, or Z if it is always at hand
-; Clobbers: AF, BC, DE
+; Clobbers: AF, BC, DE, HL
         section cold
-fetch:  ld   d,h
+read_index:
+        ld   d,h
         ld   e,l
         add  hl,hl
-        if   IS_SPLIT
-        add  hl,de
-        endif
+        if   !IS_SPLIT
         add  hl,hl
+        endif
         add  hl,de
         ld   de,far_index
         add  hl,de
         ld   de,index_entry
         ld   bc,INDEX_BYTES
         ld   a,bank(far_index)
-        call copy_far
+        jp   copy_far
+
+; fetch: add something to the cache. The build has made sure of the space.
+; In:       HL = its number
+; Out:      HL = where it is, or Z if it is always at hand
+; Clobbers: AF, BC, DE
+        section cold
+fetch:  call read_index
+        if   IS_SPLIT
+        ld   a,(index_entry + 2)
+        else
         ld   bc,(index_entry + 3)
         ld   a,b
         or   c
+        endif
+        or   a
         ret  z
         ld   de,(cache_end)
         push de
         if   IS_SPLIT
-        ld   hl,(index_entry + 5)
-        ld   a,h
-        or   l
-        push af
-        add  hl,de
-        push hl
-        ex   de,hl
-        endif
+        ld   a,GO_ON_AFTER_ICON
+        call unpack_stream
+        else
         ld   a,(index_entry)
         ld   hl,(index_entry + 1)
         call copy_far
-        if   IS_SPLIT
-        pop  hl
-        pop  af
-        ld   bc,(cache_end)
-        call nz,unpack_fetched
         endif
         ld   (cache_end),de
         pop  hl
         or   h
-        ret
-
-; unpack_fetched: as `unpack`, but to BC.
-; Clobbers: AF, BC, DE, HL
-        section cold
-unpack_fetched:
-        ld   d,b
-        ld   e,c
-        push ix
-        ex   af,af'
-        push af
-        call unpack
-        pop  af
-        ex   af,af'
-        pop  ix
         ret
 
 ; fetch_once: the same, unless it is there already.
@@ -328,16 +326,16 @@ load_look:
         ld   de,poses
         add  hl,de
         ex   de,hl
-        ld   h,b
-        ld   l,c
+        ld   hl,(cache_end)
+        dec  hl
         ld   a,(hl)
 .pose:  push af
-        inc  hl
+        dec  hl
         ld   a,(hl)
         add  a,c
         ld   (de),a
         inc  de
-        inc  hl
+        dec  hl
         ld   a,(hl)
         adc  a,b
         ld   (de),a

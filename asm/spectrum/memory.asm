@@ -59,12 +59,18 @@ RULES_BANK  = 6 * IS_SPLIT
         endif
         region banks, $C000, $FFFF, bank 1
         region banks, $C000, $FFFF, bank 3
+        if   IS_SPLIT
+ANNEX_BANK  = 7
+        region annex, $C000, $FFFF, bank ANNEX_BANK
+        else
         region banks, $C000, $FFFF, bank 7
-; So is this. `sort_banks` makes them so on the +2A and +3.
+        endif
+; Bank 4 is uncontended too. `sort_banks` makes them so on the +2A and +3.
 MINDS_BANK  = 4
         region minds, $C000, $FFFF, bank MINDS_BANK
         if   IS_SPLIT
-        group far, banks | minds | rules
+        group far, banks | annex | minds | rules
+        group annexed, annex | slow | near
         else
         group far, banks | minds
         endif

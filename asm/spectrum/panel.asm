@@ -97,7 +97,8 @@ clear_panel:
         inc  hl
         jr   .run
 
-ICON_BYTES  = 2 + 32
+; A game that is split takes an icon from its sprite if it can, mask and all.
+ICON_BYTES  = 2 + 32 + 32 * IS_SPLIT
         section vars
 ; On the 128K and where sprites are packed, a copy of the one being drawn.
 icon:           ds ICON_BYTES
@@ -122,10 +123,17 @@ icon:           ds ICON_BYTES
         ld   l,a
         if   IS_128K
         push de
+        if   IS_SPLIT
+        call read_index
+        ld   de,icon
+        ld   a,STOP_AFTER_ICON
+        call unpack_stream
+        else
         ld   de,icon
         ld   bc,ICON_BYTES
         ld   a,bank(far_icons)
         call copy_far
+        endif
         pop  de
         ld   hl,icon
         endif

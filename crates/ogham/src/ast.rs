@@ -12,7 +12,7 @@ pub struct Name {
 pub struct Item {
     pub name: Name,
     pub is_public: bool,
-    /// `fast`, `cold`, `paged` or `extern`.
+    /// `fast`, `cold`, `paged`, `annexed` or `extern`.
     pub qualifier: Option<Name>,
     pub kind: ItemKind,
 }

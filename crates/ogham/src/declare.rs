@@ -60,7 +60,7 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
             }
             (Shape::Field(_), _) => ("records", shared("vars")),
             (_, Speed::Fast) => ("fast", shared("fast")),
-            (_, Speed::Normal | Speed::Paged) => ("vars", shared("vars")),
+            (_, Speed::Normal | Speed::Paged | Speed::Annexed) => ("vars", shared("vars")),
             (_, Speed::Cold) => (&*var.name, paging.var(id).group("cold_vars")),
         };
         let alike = blocks.entry((label, group, in_page)).or_default();

@@ -31,7 +31,7 @@ fn is_worthwhile(
 ) -> bool {
     let (caller, function) = (&program.functions[caller], &program.functions[callee]);
     // One that changes the bank has to stay where it is put, as does one with a bank of its own.
-    let is_paged = |id: FunctionId| program.functions[id].speed == Speed::Paged;
+    let is_paged = |id: FunctionId| program.functions[id].speed.has_bank();
     // A mind that never yields is found by its being inside `resume_mind`.
     if function.body.is_none()
         || function.name == "resume_mind"

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use crate::ir::{FunctionId, Program, Shape, Speed, Stmt, VarId};
 
 /// Which bank is in place when a thing is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Residence {
     Home,
     /// What is home to a split program.
     Rules,
     Paged,
+    Annexed,
     /// More than one, so it has to be in memory that none hides.
     Pinned,
 }
@@ -25,6 +26,7 @@ impl Residence {
             Self::Home => usual.into(),
             Self::Rules => format!("rules_{usual}"),
             Self::Paged => "paged".into(),
+            Self::Annexed => "annexed".into(),
             Self::Pinned => format!("pinned_{usual}"),
         }
     }
@@ -45,25 +47,28 @@ impl Paging {
             vars: vec![None; program.vars.len()],
         };
         let mut seen = BTreeSet::new();
-        let mut pending = Vec::from_iter(program.function("main").map(|main| (main, false)));
-        while let Some((id, is_paged)) = pending.pop() {
+        let mut pending = Vec::from_iter(program.function("main").map(|main| (main, home)));
+        while let Some((id, callers)) = pending.pop() {
             let function = &program.functions[id];
-            let is_paged = is_paged || function.speed == Speed::Paged;
-            if !seen.insert((id, is_paged)) {
+            let here = match function.speed {
+                Speed::Annexed if program.is_split => Residence::Annexed,
+                speed if speed.has_bank() => Residence::Paged,
+                _ => callers,
+            };
+            if !seen.insert((id, here)) {
                 continue;
             }
-            let here = if is_paged { Residence::Paged } else { home };
             let note =
                 |known: &mut Option<Residence>| *known = Some(here.with(known.unwrap_or(here)));
             note(&mut paging.functions[id]);
             // Whatever calls a `paged fn` changes the bank under its own feet.
-            if function.callees().any(|callee| program.functions[callee].speed == Speed::Paged) {
+            if function.callees().any(|callee| program.functions[callee].speed.has_bank()) {
                 paging.functions[id] = Some(Residence::Pinned);
             }
             for var in function.statements().iter().flat_map(Stmt::mentions) {
                 note(&mut paging.vars[var]);
             }
-            pending.extend(function.callees().map(|callee| (callee, is_paged)));
+            pending.extend(function.callees().map(|callee| (callee, here)));
         }
         // Only what is loaded can be paged. Variables are cleared from home, and assembly reads them.
         for (var, residence) in program.vars.iter().zip(&mut paging.vars) {

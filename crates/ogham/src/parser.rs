@@ -126,7 +126,8 @@ impl<'a> Parser<'a> {
     fn item(&mut self) -> Parsed<Item> {
         let is_public = self.eat("pub");
         let Token { text, span, .. } = self.peek();
-        let is_qualified = ["fast", "cold", "paged", "extern"].iter().any(|word| self.eat(word));
+        let is_qualified =
+            ["fast", "cold", "paged", "annexed", "extern"].iter().any(|word| self.eat(word));
         let qualifier = is_qualified.then(|| Name { text: text.to_owned(), span });
         let Some(keyword) =
             ["const", "enum", "var", "field", "fn", "mind"].into_iter().find(|word| self.eat(word))

@@ -143,7 +143,7 @@ pub enum Build {
 }
 
 pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
-    let pinned = ["page_minds_in", "page_minds_out", "store", "stored"];
+    let pinned = ["page_minds_in", "page_minds_out", "page_annex_in", "store", "stored"];
     let (object, far_calls) = match build {
         Build::Whole => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),
         Build::Split => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),

@@ -50,6 +50,7 @@ impl Checker {
             }
             Some(word) if word.text == "cold" => Speed::Cold,
             Some(word) if word.text == "paged" => Speed::Paged,
+            Some(word) if word.text == "annexed" => Speed::Annexed,
             Some(_) => Speed::Fast,
         };
         let name = self.symbol(&item.name.text);

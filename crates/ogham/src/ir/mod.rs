@@ -82,6 +82,14 @@ pub(crate) enum Speed {
     Cold,
     /// A function that is called with another bank of memory in place.
     Paged,
+    /// The same, but a split program has a further bank for these.
+    Annexed,
+}
+
+impl Speed {
+    pub(crate) fn has_bank(self) -> bool {
+        matches!(self, Self::Paged | Self::Annexed)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -42,6 +42,8 @@ const FILES: [&str; 13] = [
 ];
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
+/// For the set pieces and saves, and for drawing vistas.
+const ANNEX_BANKS: usize = 3;
 const MOST_BANKS: usize = 64;
 pub const MOST_BYTES: usize = MOST_BANKS * BANK;
 
@@ -79,12 +81,12 @@ fn write_vistas(compiled: &Compiled, listing: &mut Listing) -> usize {
         in_scans,
         in_markers,
         first_row: 0,
-        near: "fixed",
+        near: "scanning",
         far: "art",
         is_all_far: false,
     };
     let (portraits, bytes) = vista::write(compiled, &form, listing);
-    listing.directory("fixed", "portraits", &portraits);
+    listing.directory("scanning", "portraits", &portraits);
     listing.section("art", "art_vista");
     for number in 0..=u8::MAX {
         let shade = |x: i32, y: i32| number >> (6 - y / 4 * 4 - x / 4 * 2) & 3;
@@ -166,10 +168,14 @@ fn fit(
     let build = if is_split { assembly::Build::Split } else { assembly::Build::Whole };
     let rules = assembly::rules(compiled, Cpu::Mos6502, build);
     let has_paging = crate::tables::has_paging(&compiled.game);
-    let more_banks = if is_split { 3 } else { has_paging.into() };
+    // The art comes first, and may not pack as tightly as its total suggests.
+    let has_annex =
+        is_split && FIXED_BANKS + 3 + ANNEX_BANKS + art.div_ceil(BANK) + 2 <= MOST_BANKS;
+    let more_banks =
+        if is_split { 3 + ANNEX_BANKS * usize::from(has_annex) } else { has_paging.into() };
     let mut banks =
         (FIXED_BANKS + more_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
-    let mut program_rom = vec!["home", "fixed", "rules", "more_rules"];
+    let mut program_rom = vec!["home", "fixed", "rules", "more_rules", "annex", "vistas"];
     program_rom.extend((more_banks > 0).then_some("minds"));
     let kinds = [
         MemoryKind("program ROM", &program_rom, 0),
@@ -178,7 +184,11 @@ fn fit(
     ];
     loop {
         let mut listing = listing.clone();
-        listing.constants([("BANKS", banks), ("IS_SPLIT", is_split.into())]);
+        listing.constants([
+            ("BANKS", banks),
+            ("IS_SPLIT", is_split.into()),
+            ("HAS_ANNEX", has_annex.into()),
+        ]);
         let linked = listing.link((compiled, Target::Nes), &FILES, &rules, stock, sources);
         let accountant = Accountant { compiled, topics: &listing.topics, kinds: &kinds, sources };
         match linked {

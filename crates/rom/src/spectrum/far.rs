@@ -2,50 +2,70 @@
 
 use std::collections::BTreeSet;
 
+use romancer_base::intern;
 use romancer_stage::banner;
 
 use super::images::{self, Use};
-use super::packing;
+use super::streams::Kind;
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 use crate::sprite_set::{Look, Role};
 
-/// The most T-states that fetching takes for each byte, if it is not packed and if it is.
-const FETCHING: [usize; 2] = [50, 130];
+/// The most T-states that fetching takes for each byte, if it is not packed.
+const FETCHING: usize = 50;
+const PLACEMENT_BYTES: usize = 5;
+const PLACES: (Purpose, &str) = (Purpose::Rooms, "places of scenery");
+const ICONS: (Purpose, &str) = (Purpose::Sprites, "icons");
 
-/// With how far after its place it has to be put, so as to be unpacked over itself.
-fn packed(bytes: &[u8]) -> (Vec<u8>, usize) {
-    let packed = packing::pack(bytes);
-    match bytes.len().saturating_sub(packed.output.len()) {
-        0 => (bytes.to_vec(), 0),
-        saved => (packed.output.clone(), saved + packed.delta),
-    }
+#[derive(Clone, Copy)]
+pub enum Image {
+    Far(usize),
+    AtHand(usize),
 }
 
+/// Each piece's image, x with its flags, and line.
+type List = Vec<(Image, i32, i32)>;
+
 pub struct Far {
+    pub is_packed: bool,
     /// Each look and then each piece of scenery. Those that are not far are empty.
     pictures: Vec<Vec<u8>>,
     /// What `romancer size` charges each to.
     owners: Vec<(Purpose, String)>,
     first_scenery: usize,
-    /// The placements and the art of each theme's shell, and then of each stage.
-    lists: Vec<(Vec<String>, BTreeSet<usize>)>,
+    /// That of each theme's shell, and then of each stage.
+    lists: Vec<List>,
 }
 
 fn look_bytes(look: &Look) -> Vec<u8> {
     let frames: Vec<_> =
         look.frames.iter().map(|frame| images::bytes(frame, Use::Sprite(0))).collect();
-    let offset = |frame: usize| {
-        1 + 2 * look.poses.len() + frames[..frame].iter().map(Vec::len).sum::<usize>()
-    };
-    let offsets = look.poses.iter().flat_map(|&frame| (offset(frame) as u16).to_le_bytes());
-    [look.poses.len() as u8].into_iter().chain(offsets).chain(frames.concat()).collect()
+    let offset = |frame: usize| frames[..frame].iter().map(Vec::len).sum::<usize>();
+    let offsets = look.poses.iter().rev().flat_map(|&frame| (offset(frame) as u16).to_be_bytes());
+    frames.concat().into_iter().chain(offsets).chain([look.poses.len() as u8]).collect()
+}
+
+fn list_bytes(list: &List) -> Vec<u8> {
+    let placements =
+        list.iter().flat_map(|&(Image::Far(image) | Image::AtHand(image), x, line)| {
+            [image as u8, (image >> 8) as u8, x as u8, (x >> 8) as u8, line as u8]
+        });
+    [list.len() as u8].into_iter().chain(placements).collect()
+}
+
+fn far_art(list: &List) -> impl Iterator<Item = usize> {
+    list.iter().filter_map(|it| if let Image::Far(number) = it.0 { Some(number) } else { None })
 }
 
 impl Far {
     /// Creatures and things stay at hand, by their claims, for as long as the allowance covers their shifted copies.
-    pub fn new(compiled: &Compiled, claims: &[usize], mut allowance: usize) -> Self {
+    pub fn new(
+        compiled: &Compiled,
+        claims: &[usize],
+        mut allowance: usize,
+        is_packed: bool,
+    ) -> Self {
         let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
         let (everywhere, mut staying) = (sprite_set.everywhere(game), BTreeSet::new());
         let mut queue = Vec::from_iter(sprite_set.looks.iter().enumerate());
@@ -69,6 +89,7 @@ impl Far {
         let owners =
             sprite_set.looks.iter().map(|look| (Purpose::Sprites, look.name.clone())).collect();
         Self {
+            is_packed,
             pictures: looks.collect(),
             owners,
             first_scenery: sprite_set.looks.len(),
@@ -90,78 +111,145 @@ impl Far {
         })
     }
 
-    pub fn add_list(&mut self, placements: Vec<String>, features: BTreeSet<usize>) {
-        self.lists.push((placements, features));
+    pub fn add_list(&mut self, list: List) {
+        self.lists.push(list);
     }
 
-    /// Gives the T-states that the fullest room takes to fetch.
-    pub fn write(&self, compiled: &Compiled, is_packed: bool, listing: &mut Listing) -> usize {
+    /// Gives the T-states that the slowest room takes to fetch.
+    pub fn write(&self, compiled: &Compiled, listing: &mut Listing) -> usize {
+        let lists = self.lists.iter().map(|list| 1 + PLACEMENT_BYTES * list.len());
+        let sizes = Vec::from_iter(self.pictures.iter().map(Vec::len).chain(lists));
+        let times = if self.is_packed {
+            self.write_packed(compiled, listing)
+        } else {
+            self.write_plain(compiled, &sizes, listing);
+            sizes.iter().map(|size| FETCHING * size).collect()
+        };
+        let total = |costs: &[usize], (own, brought): &(BTreeSet<usize>, usize)| {
+            own.iter().map(|&number| costs[number]).sum::<usize>() + brought
+        };
+        let needs = self.needs(compiled, &sizes);
+        let scenery = needs.iter().map(|it| it.0.range(self.first_scenery..).map(|&it| sizes[it]));
+        let scenery = scenery.map(Iterator::sum).fold(0, usize::max);
+        let fullest = needs.into_iter().max_by_key(|it| total(&sizes, it)).unwrap_or_default();
+        let cache = total(&sizes, &fullest);
+        let shares = fullest.0.into_iter().map(|it| (self.owner(it), sizes[it]));
+        let brought = (Purpose::Sprites, "things that could be brought into the fullest room");
+        let shares = shares.chain([(brought, fullest.1)]);
+        let shares = shares.map(|((purpose, name), size)| ((purpose, name.into()), size));
+        listing.topics.shares.insert("cache", shares.collect());
+        listing.topics.shares.insert("cache_of_looks", Vec::new());
+        listing.constants([
+            ("CACHE_BYTES", cache),
+            ("SCENERY_CACHE_BYTES", scenery),
+            ("shells", self.pictures.len()),
+            ("stages", self.pictures.len() + compiled.game.themes.len()),
+        ]);
+        self.needs(compiled, &times).iter().map(|it| total(&times, it)).fold(0, usize::max)
+    }
+
+    fn owner(&self, number: usize) -> (Purpose, &str) {
+        self.owners.get(number).map_or(PLACES, |(purpose, name)| (*purpose, name))
+    }
+
+    /// What each stage fetches, and the most that what is brought there could add to its cost.
+    fn needs(&self, compiled: &Compiled, costs: &[usize]) -> Vec<(BTreeSet<usize>, usize)> {
         let (game, sprite_set) = (&compiled.game, &compiled.sprite_set);
-        let mut sizes: Vec<_> = self.pictures.iter().map(Vec::len).collect();
-        let mut stored = Vec::new();
-        for (bytes, (purpose, name)) in self.pictures.iter().zip(&self.owners) {
-            let (bytes, gap) =
-                if is_packed && !bytes.is_empty() { packed(bytes) } else { (bytes.clone(), 0) };
-            if !bytes.is_empty() {
-                listing.topics.begin(*purpose, name);
-                listing.section("far", format_args!("far_{}", stored.len()));
-                listing.bytes(&bytes);
+        let tunnels = game.doors.keys().filter_map(|door| sprite_set.tunnel_looks(game, door));
+        let in_tunnel =
+            tunnels.max_by_key(|looks| looks.iter().map(|&it| costs[it]).sum::<usize>());
+        // The last stage is the banner's, which is also the tunnels'.
+        let looks = sprite_set.needs(game, costs).into_iter().map(|it| (it.own, it.brought));
+        let looks = looks.chain([(in_tunnel.unwrap_or_default(), 0)]);
+        let themes =
+            compiled.scenery.iter().map(|it| it.theme).chain([banner::scenery(game).theme]);
+        let stages = (game.themes.len()..).zip(themes).zip(looks);
+        let needs = stages.map(|((stage, theme), (mut own, brought))| {
+            for list in [stage, theme.0] {
+                own.extend(far_art(&self.lists[list]).chain([self.pictures.len() + list]));
             }
-            stored.push((bytes.len(), gap));
+            (own, brought)
+        });
+        needs.collect()
+    }
+
+    fn write_plain(&self, compiled: &Compiled, sizes: &[usize], listing: &mut Listing) {
+        for (number, bytes) in self.pictures.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            begin(self.owner(number), number, listing);
+            listing.bytes(bytes);
         }
-        listing.topics.begin(Purpose::Rooms, "places of scenery");
-        for (placements, _) in &self.lists {
-            listing.section("far", format_args!("far_{}", sizes.len()));
-            listing.bytes([placements.len()]);
-            placements.iter().for_each(|placement| listing.line(placement));
-            sizes.push(1 + 5 * placements.len());
-            stored.push((1 + 5 * placements.len(), 0));
+        for (number, list) in (self.pictures.len()..).zip(&self.lists) {
+            begin(PLACES, number, listing);
+            listing.bytes([list.len()]);
+            for (image, x, line) in list {
+                listing.line(match image {
+                    Image::Far(it) => format!(" dw {it},{x}\n db {line}"),
+                    Image::AtHand(it) => format!(" dw image_of_scenery_{it},{x}\n db {line}"),
+                });
+            }
         }
         listing.section("far", "far_index");
-        for (number, &(length, gap)) in stored.iter().enumerate() {
+        for (number, length) in sizes.iter().enumerate() {
             listing.line(match length {
                 0 => " db 0,0,0,0,0".into(),
                 _ => format!(" db bank(far_{number})\n dw far_{number},{length}"),
             });
-            if is_packed {
-                listing.words([gap]);
-            }
         }
-        let overruns = stored.iter().zip(&sizes).map(|((length, gap), size)| length + gap - size);
-        let overrun = overruns.max().unwrap_or(0);
-        let total =
-            |numbers: &BTreeSet<usize>| numbers.iter().map(|&number| sizes[number]).sum::<usize>();
-        let tunnels = game.doors.keys().filter_map(|door| sprite_set.tunnel_looks(game, door));
-        let in_tunnel = tunnels.max_by_key(total).unwrap_or_default();
-        // The last stage is the banner's, which is also the tunnels'.
-        let looks = sprite_set.needs(game, &sizes).into_iter().map(|it| (it.own, it.brought));
-        let (first_shell, first_stage) =
-            (self.pictures.len(), self.pictures.len() + game.themes.len());
-        let themes =
-            compiled.scenery.iter().map(|it| it.theme).chain([banner::scenery(game).theme]);
-        let stages =
-            (first_stage..).zip(themes).map(|(stage, theme)| [stage, first_shell + theme.0]);
-        let needs = stages.zip(looks.chain([(in_tunnel, 0)])).map(|(lists, (own, brought))| {
-            let [stage, shell] = lists.map(|it| &self.lists[it - first_shell].1);
-            let (pictures, places) = (&(stage | shell) | &own, sizes[lists[0]] + sizes[lists[1]]);
-            let shares =
-                pictures.into_iter().map(|it| (self.owners[it].0, &*self.owners[it].1, sizes[it]));
-            Vec::from_iter(shares.chain([
-                (Purpose::Sprites, "things that could be brought into the fullest room", brought),
-                (Purpose::Rooms, "places of scenery", places),
-            ]))
-        });
-        let bytes = |shares: &Vec<(Purpose, &str, usize)>| shares.iter().map(|it| it.2).sum();
-        let fullest = needs.max_by_key(bytes).unwrap_or_default();
-        let cache: usize = bytes(&fullest);
-        let shares =
-            fullest.into_iter().map(|(purpose, name, size)| ((purpose, name.into()), size));
-        listing.topics.shares.insert("cache", shares.collect());
-        listing.constants([
-            ("CACHE_BYTES", cache + overrun),
-            ("shells", first_shell),
-            ("stages", first_stage),
-        ]);
-        cache * FETCHING[usize::from(is_packed)]
+        let mut icons = Vec::new();
+        listing.topics.begin(ICONS.0, ICONS.1);
+        listing.section("tables", "icons");
+        let numbers = compiled.sprite_set.icons.iter().map(|it| intern(&mut icons, it, |it| it));
+        listing.words(numbers.map(|number| format!("far_icon_{number}")));
+        listing.section("bulk", "far_icons");
+        for (number, icon) in icons.into_iter().enumerate() {
+            listing.line(format_args!("far_icon_{number}:"));
+            listing.bytes(images::bytes(icon, Use::Icon));
+        }
     }
+
+    /// Icons come after the lists, unless they are how a far look begins. Gives each entry's time.
+    fn write_packed(&self, compiled: &Compiled, listing: &mut Listing) -> Vec<usize> {
+        let (looks, scenery) = self.pictures.split_at(self.first_scenery);
+        let lists = Vec::from_iter(self.lists.iter().map(list_bytes));
+        let (mut icons, mut icon_lengths) = (Vec::new(), vec![0; looks.len()]);
+        let numbers = compiled.sprite_set.icons.iter().map(|icon| {
+            let as_sprite = images::bytes(icon, Use::Sprite(0));
+            let look = looks.iter().position(|look| look.starts_with(&as_sprite));
+            look.inspect(|&look| icon_lengths[look] = as_sprite.len()).unwrap_or_else(|| {
+                let own = intern(&mut icons, images::bytes(icon, Use::Icon), |it| it);
+                self.pictures.len() + lists.len() + own
+            })
+        });
+        listing.topics.begin(ICONS.0, ICONS.1);
+        listing.section("tables", "icons");
+        listing.words(numbers);
+        let kind = |stride, all: &[Vec<u8>]| Kind::of(stride, all.iter().map(Vec::as_slice));
+        let kinds = [kind(2, looks), kind(1, scenery), kind(PLACEMENT_BYTES, &lists)];
+        let all = [(0, looks), (1, scenery), (2, &lists), (1, &icons)];
+        let all = all.into_iter().flat_map(|(kind, all)| all.iter().map(move |it| (kind, it)));
+        let (mut times, mut index) = (Vec::new(), Vec::new());
+        for (number, (kind, bytes)) in all.enumerate() {
+            if bytes.is_empty() {
+                times.push(0);
+                index.push(" db 0,0,0".to_owned());
+                continue;
+            }
+            let stream = kinds[kind].pack(bytes, icon_lengths.get(number).copied().unwrap_or(0));
+            let is_icon = number >= self.pictures.len() + lists.len();
+            begin(if is_icon { ICONS } else { self.owner(number) }, number, listing);
+            listing.bytes(&stream.bytes);
+            times.push(stream.time);
+            index.push(format!(" db bank(far_{number})+{}\n dw far_{number}", 32 * kind));
+        }
+        listing.topics.begin(PLACES.0, PLACES.1);
+        listing.section("far", "far_index");
+        listing.line(index.join("\n"));
+        Kind::write(&kinds, listing);
+        times
+    }
+}
+
+fn begin((purpose, name): (Purpose, &str), number: usize, listing: &mut Listing) {
+    listing.topics.begin(purpose, name);
+    listing.section("far", format_args!("far_{number}"));
 }

@@ -16,10 +16,10 @@ use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
 use crate::{Compiled, Symbol};
 
-const FILES: [&str; 25] = [
+const FILES: [&str; 26] = [
     "memory", "start", "sound", "controls", "shift", "clock", "strips", "fixtures", "views",
     "runs", "stage", "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery",
-    "panel", "light", "far", "unpack", "tape", "tints",
+    "panel", "light", "far", "streams", "unpack", "tape", "tints",
 ];
 /// A game that misses a 48K by no more than this is squeezed into one, whether or not it asks.
 const NEAR_MISS: usize = 1000;
@@ -152,7 +152,7 @@ impl<'a> Linker<'a> {
         let (is_split, is_small) = (build == Build::Split, build == Build::Small);
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
-        let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance));
+        let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance, is_split));
         images.write_poses(
             &compiled.sprite_set,
             &self.claims,
@@ -161,7 +161,7 @@ impl<'a> Linker<'a> {
         );
         plan.write(has_near_view, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
-        panel::write(compiled, &mut images, is_128k, &mut data);
+        panel::write(compiled, &mut images, far.as_ref(), &mut data);
         let spent = if is_packed {
             images.write_packed(&mut data)
         } else {
@@ -174,7 +174,7 @@ impl<'a> Linker<'a> {
                 .iter()
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
-        let fetched = far.map_or(0, |far| far.write(compiled, is_split, &mut data));
+        let fetched = far.map_or(0, |far| far.write(compiled, &mut data));
         let mut listing = Listing::new(
             compiled,
             stage_frames(game, fetched) + plan.shared_frames() + usize::from(is_small),

@@ -20,6 +20,7 @@ mod runs;
 mod slices;
 mod sound;
 mod stages;
+mod streams;
 mod tints;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
@@ -148,7 +149,7 @@ fn link_by<'a>(
     let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
     let kinds = [
         MemoryKind("RAM", &REGIONS, RAM - linkable),
-        MemoryKind("128K banks", &["banks", "minds", "rules"], 0),
+        MemoryKind("128K banks", &["banks", "minds", "rules", "annex"], 0),
     ];
     let accountant = Accountant { compiled, topics: &topics, kinds: &kinds, sources };
     let program = linked.map_err(|failure| accountant.explain(failure, Target::Spectrum))?;

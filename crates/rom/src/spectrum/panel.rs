@@ -3,12 +3,13 @@
 use romancer_base::intern;
 use romancer_stage::{banner, panel};
 
-use super::images::{self, Images, Use};
+use super::far::Far;
+use super::images::{Images, Use};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-pub fn write(compiled: &Compiled, images: &mut Images, is_128k: bool, listing: &mut Listing) {
+pub fn write(compiled: &Compiled, images: &mut Images, far: Option<&Far>, listing: &mut Listing) {
     let mut glyphs = compiled.words.glyphs.clone();
     let cells =
         compiled.panel.cells.iter().map(|&(glyph, attribute)| {
@@ -26,17 +27,12 @@ pub fn write(compiled: &Compiled, images: &mut Images, is_128k: bool, listing: &
     listing.bytes(
         panel::icon_cells(&compiled.game).into_iter().map(|(column, row)| 32 * row + column),
     );
-    let mut far_icons = Vec::new();
     listing.topics.begin(Purpose::Sprites, "icons");
-    listing.section("tables", "icons");
-    listing.words(compiled.sprite_set.icons.iter().map(|icon| match is_128k {
-        true => format!("far_icon_{}", intern(&mut far_icons, icon, |icon| icon)),
-        false => images.add("icons", icon, Use::Icon),
-    }));
-    listing.section("bulk", "far_icons");
-    for (number, icon) in far_icons.into_iter().enumerate() {
-        listing.line(format_args!("far_icon_{number}:"));
-        listing.bytes(images::bytes(icon, Use::Icon));
+    // The far pictures have their own.
+    if far.is_none() {
+        listing.section("tables", "icons");
+        listing
+            .words(compiled.sprite_set.icons.iter().map(|it| images.add("icons", it, Use::Icon)));
     }
     listing.topics.begin(Purpose::Texts, "font and panel");
     for (number, banner) in banner::title_and_ending(&compiled.game).into_iter().enumerate() {

@@ -1,14 +1,12 @@
 //! Each stage's scenery, in the form that `asm/spectrum/stage.asm` describes.
 
-use std::collections::BTreeSet;
-
 use romancer_base::intern;
 use romancer_game::{Game, List, SECTION_WIDTH, ThemeId, Wall};
 use romancer_hardware::screen::line_offset;
 use romancer_stage::{Art, Bitmap, Piece, Pixel, banner, horizons, shell};
 use rustc_hash::FxHashMap;
 
-use super::far::Far;
+use super::far::{Far, Image};
 use super::places::{self, Kind, Place};
 use super::slices::Slices;
 use crate::Compiled;
@@ -36,8 +34,12 @@ fn flags(piece: Piece) -> i32 {
     i32::from(matches!(piece.art, Art::Side(.., Wall::Right))) << IS_FROM_RIGHT
 }
 
+fn across(piece: Piece) -> i32 {
+    flags(piece) << 8 | (X_BIAS + piece.x)
+}
+
 fn placement(piece: Piece, image: &str) -> String {
-    format!(" dw {image},{}\n db {}", flags(piece) << 8 | (X_BIAS + piece.x), piece.line)
+    format!(" dw {image},{}\n db {}", across(piece), piece.line)
 }
 
 /// What `romancer size` charges it to.
@@ -93,18 +95,17 @@ impl Placements<'_> {
     }
 
     fn send_far(&mut self, pieces: &[Piece], far: &mut Far) {
-        let mut features = BTreeSet::new();
-        let lines = pieces.iter().map(|&piece| {
+        let places = pieces.iter().map(|&piece| {
             let is_rare = matches!(piece.art, Art::Feature(_) | Art::Backdrop(..));
-            if !is_rare && self.game.themes.len() == 1 {
-                return self.at_hand(piece);
-            }
-            let number = far.add_art(owner(self.game, piece.art), self.slices.bytes(piece.art));
-            features.insert(number);
-            placement(piece, &number.to_string())
+            let image = if !is_rare && self.game.themes.len() == 1 && !far.is_packed {
+                Image::AtHand(self.number_of_art(piece.art))
+            } else {
+                Image::Far(far.add_art(owner(self.game, piece.art), self.slices.bytes(piece.art)))
+            };
+            (image, across(piece), piece.line)
         });
-        let lines = lines.collect();
-        far.add_list(lines, features);
+        let places = places.collect();
+        far.add_list(places);
     }
 
     fn write_art(&self, listing: &mut Listing) {
