@@ -40,20 +40,46 @@ pub fn remove_unreached(unit: &mut Unit) {
     }
 }
 
+/// Those of a section's items that settling has to do with, which are few.
+struct Outline {
+    /// Each one's index, after the bytes of the others that come just before it.
+    items: Vec<(i64, usize)>,
+    /// The bytes after the last.
+    rest: i64,
+}
+
+impl Outline {
+    fn of(section: &Section) -> Self {
+        let (mut items, mut gap) = (Vec::new(), 0);
+        for (index, item) in section.items.iter().enumerate() {
+            match item {
+                Item::Assert { .. } | Item::Line { .. } => {}
+                Item::Bytes(range) => gap += range.len() as i64,
+                Item::Value(slot, _) => gap += slot.size(),
+                _ => items.push((std::mem::take(&mut gap), index)),
+            }
+        }
+        Self { items, rest: gap }
+    }
+}
+
 /// Places sections and lengthens instructions until no address moves. Instructions never shrink
 /// again, which is what makes it end.
 pub fn settle(unit: &mut Unit) -> Result<(), Failure> {
+    let outlines = Vec::from_iter(unit.sections.iter().map(Outline::of));
     for _ in 0..MAX_PASSES {
-        for index in 1..unit.sections.len() {
-            let items = unit.sections[index].items.iter();
-            unit.sections[index].size = items.fold(0, |at, item| address_after(unit, item, at));
+        for (index, outline) in outlines.iter().enumerate().skip(1) {
+            let items = &unit.sections[index].items;
+            let step =
+                |at, &(gap, item): &(i64, usize)| address_after(unit, &items[item], at + gap);
+            unit.sections[index].size = outline.items.iter().fold(0, step) + outline.rest;
         }
         let unplaced = place(unit);
         if !unplaced.is_empty() {
             return Err(overflow(unit, &unplaced));
         }
-        let moved = each_item(unit, set_label);
-        if !(each_item(unit, lengthen) || moved) {
+        let moved = each_item(unit, &outlines, set_label);
+        if !(each_item(unit, &outlines, lengthen) || moved) {
             return Ok(());
         }
     }
@@ -82,14 +108,18 @@ fn round_up(address: i64, align: i64) -> i64 {
 }
 
 /// Visits each item with its address, and says whether any visit changed something.
-fn each_item(unit: &mut Unit, visit: fn(&mut Unit, &mut Item, i64) -> bool) -> bool {
+fn each_item(
+    unit: &mut Unit,
+    outlines: &[Outline],
+    visit: impl Fn(&mut Unit, &mut Item, i64) -> bool,
+) -> bool {
     let mut changed = false;
-    for index in 0..unit.sections.len() {
+    for (index, outline) in outlines.iter().enumerate() {
         let mut address = unit.sections[index].place.map_or(0, |place| place.1);
         let mut items = std::mem::take(&mut unit.sections[index].items);
-        for item in &mut items {
-            let next = address_after(unit, item, address);
-            changed |= visit(unit, item, address);
+        for &(gap, item) in &outline.items {
+            let next = address_after(unit, &items[item], address + gap);
+            changed |= visit(unit, &mut items[item], address + gap);
             address = next;
         }
         unit.sections[index].items = items;

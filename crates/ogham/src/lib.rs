@@ -74,12 +74,39 @@ pub fn compile_plainly(
     Ok(program)
 }
 
+/// Far quicker than either, but only [`Program::mind_calls`], [`Program::own_minds`] and the
+/// functions' names can be relied on.
+pub fn check_minds(
+    sources: &mut Sources,
+    modules: &[(FileId, Layer)],
+    options: &Options<'_>,
+) -> Result<Program, Vec<Diagnostic>> {
+    let parsed = parse_all(sources, modules)?;
+    match check::check(&parsed, options, |layer| layer != Layer::Engine) {
+        Ok((program, _)) => Ok(program),
+        // Some errors can only be found or explained with the engine's own functions.
+        Err(_) => compile_plainly(sources, modules, options),
+    }
+}
+
 /// Also gives where to report a limit that the minds pass together.
 fn lower(
     sources: &mut Sources,
     modules: &[(FileId, Layer)],
     options: &Options<'_>,
 ) -> Result<(Program, Option<Span>), Vec<Diagnostic>> {
+    let modules = parse_all(sources, modules)?;
+    let (mut program, minds) = check::check(&modules, options, |_| true)?;
+    let last_mind = minds.last().map(|&mind| program.functions[mind].span);
+    invert::invert(&mut program, &minds, last_mind).map(|()| (program, last_mind))
+}
+
+type Module = (Arc<Vec<ast::Item>>, Layer);
+
+fn parse_all(
+    sources: &mut Sources,
+    modules: &[(FileId, Layer)],
+) -> Result<Vec<Module>, Vec<Diagnostic>> {
     let prelude = (sources.add("(built in) prelude.og", include_str!("prelude.og")), Layer::Engine);
     let own = modules.iter().filter(|module| module.1 == Layer::Game);
     let sizes = own.map(|&(file, _)| (sources.text(file).len(), Span::new(file, 0..0)));
@@ -88,12 +115,7 @@ fn lower(
     let mut errors = Vec::new();
     let parse = |&(file, layer): &(FileId, Layer)| (parse(file, sources, &mut errors), layer);
     let modules: Vec<_> = [prelude].iter().chain(modules).map(parse).collect();
-    if !errors.is_empty() {
-        return Err(errors);
-    }
-    let (mut program, minds) = check::check(&modules, options)?;
-    let last_mind = minds.last().map(|&mind| program.functions[mind].span);
-    invert::invert(&mut program, &minds, last_mind).map(|()| (program, last_mind))
+    if errors.is_empty() { Ok(modules) } else { Err(errors) }
 }
 
 /// The stock modules are the same in every build, so each is parsed once.

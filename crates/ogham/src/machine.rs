@@ -5,7 +5,7 @@ use std::hash::Hash;
 use romancer_assembler::typed::{Statement, Symbol, Value, mos6502, z80};
 
 /// Where control goes. A jump to a [`Symbol::Name`] leaves the routine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flow<C> {
     Straight,
     Jump(Option<C>, Symbol),
@@ -42,7 +42,7 @@ impl<C: Copy> Flow<C> {
 }
 
 pub trait Instruction: Copy + Eq + Hash {
-    type Condition: Copy + Eq;
+    type Condition: Copy + Eq + Hash;
 
     fn statement(self) -> Statement;
 

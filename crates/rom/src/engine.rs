@@ -1,9 +1,9 @@
 //! Compiles the engine's rules for a game.
 
-use romancer_base::{Diagnostic, FileId, Sources, Stock};
+use romancer_base::{Diagnostic, FileId, Sources, Span, Stock};
 use romancer_game::{Draft, Game, LineId, List, Phrase, is_name, limits};
 use romancer_hardware::Target;
-use romancer_ogham::{Layer, Options};
+use romancer_ogham::{Layer, Options, Program};
 use romancer_stage::land::Relief;
 use romancer_stage::warp;
 use romancer_stage::{PanelArt, Scenery, banner, panel, tints};
@@ -11,10 +11,12 @@ use romancer_stage::{PanelArt, Scenery, banner, panel, tints};
 use crate::compiled::{Compiled, first_world};
 use crate::linked::Rom;
 use crate::memory::Refusal;
+use crate::module::Module;
 use crate::music::Music;
 use crate::sprite_set::SpriteSet;
 use crate::story::{self, Scripts, Values};
 use crate::survey::Surveyor;
+use crate::topics::Topics;
 use crate::words::{MOST_SYMBOLS, TextNumbers, Words};
 use crate::{Symbol, creatures, losses, nes, rows, saves, slots, spectrum, tables};
 
@@ -126,49 +128,35 @@ pub fn compile(
     let scenery = Scenery::of_rooms(&game);
     let portraits = warp::portraits(&game, &scenery);
     let relief = game.land.as_ref().map(|land| Relief::new(&game, land));
-    let mut compile = |game: &Game, is_draft: bool| {
-        let module = tables::write(
-            game,
-            &sprite_set,
-            &words,
-            (&music, &scripts),
-            (relief.as_ref(), &portraits),
-        );
-        if let (bytes @ LONGEST_TABLE.., name) = module.longest {
-            let message =
-                format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
-            return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
-        }
-        let tables = (sources.add("(generated) tables.og", module.text), Layer::Engine);
-        let landmarks = &[Symbol::BeginPlay, Symbol::CentreCamera].map(Symbol::name);
-        let options = Options { actors: slots::actors(game) as u8, minds: &minds, landmarks };
-        let compile =
-            if is_draft { romancer_ogham::compile_plainly } else { romancer_ogham::compile };
-        let engine = compile(sources, &[&[tables], &modules[..]].concat(), &options)?;
-        Ok((engine, module.topics))
-    };
+    let mut rules = Rules { modules, minds, sources };
+    let tables = tables::write(
+        &game,
+        &sprite_set,
+        &words,
+        (&music, &scripts),
+        (relief.as_ref(), &portraits),
+    );
     // A game that thinks is compiled twice, and the first time is only to see what its minds call.
-    let thinks = !has_errors && game.movements.iter().any(|it| it.creature.is_some());
-    let (mut engine, mut topics) =
-        compile(&game, thinks).map_err(|errors| report.extend(errors)).ok()?;
+    let is_draft = !has_errors && creatures::any_think(&game);
+    let (engine, topics) =
+        rules.compile(&game, tables, is_draft).map_err(|errors| report.extend(errors)).ok()?;
     if has_errors {
         return None;
     }
     creatures::assess(&mut game, &engine, plain, report);
     if report.iter().any(Diagnostic::is_error) {
         return None;
-    } else if game.mind_parts.brains {
-        (engine, topics) = compile(&game, false).map_err(|errors| report.extend(errors)).ok()?;
     }
     let own_assembly = Target::ALL.map(|target| {
         let folder = format!("asm/{}/", target.name());
         let files = assembly_files.iter().copied();
-        files.filter(|&file| sources.name(file).starts_with(&folder)).collect()
+        files.filter(|&file| rules.sources.name(file).starts_with(&folder)).collect()
     });
     let mut compiled = Compiled {
         tints: tints::of_rooms(&game, &scenery),
         panel: PanelArt::of(&game),
         room_tiles: List::new(),
+        backgrounds: Default::default(),
         scenery,
         relief,
         portraits,
@@ -190,13 +178,61 @@ pub fn compile(
         return None;
     }
     compiled.room_tiles = nes::room_tiles(&compiled);
-    losses::check(&compiled, report);
-    nes::crowding::check(&compiled, report);
+    let (again, warnings) = std::thread::scope(|scope| {
+        let warnings = scope.spawn(|| check_pictures(&compiled));
+        let again = compiled.game.mind_parts.brains.then(|| {
+            let Compiled { game, sprite_set, words, music, relief, portraits, .. } = &compiled;
+            let vistas = (relief.as_ref(), &portraits[..]);
+            let tables = tables::write(game, sprite_set, words, (music, &scripts), vistas);
+            rules.compile(game, tables, false)
+        });
+        (again, warnings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    if let Some(again) = again {
+        (compiled.engine, compiled.topics) = again.map_err(|errors| report.extend(errors)).ok()?;
+    }
+    report.extend(warnings);
     if !compiled.game.regions.exist() {
         return Some(compiled);
     }
     let surveyor = Surveyor::new(&compiled.game, stock, sources);
     Some(first_world(compiled, surveyor.map_err(|errors| report.extend(errors)).ok()?, report))
+}
+
+/// What the rules are compiled from, besides a game's tables.
+struct Rules<'a> {
+    modules: Vec<(FileId, Layer)>,
+    minds: Vec<(String, Span)>,
+    sources: &'a mut Sources,
+}
+
+impl Rules<'_> {
+    fn compile(
+        &mut self,
+        game: &Game,
+        tables: Module,
+        is_draft: bool,
+    ) -> Result<(Program, Topics), Vec<Diagnostic>> {
+        if let (bytes @ LONGEST_TABLE.., name) = tables.longest {
+            let message =
+                format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
+            return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
+        }
+        let first = (self.sources.add("(generated) tables.og", tables.text), Layer::Engine);
+        let modules = [&[first], &self.modules[..]].concat();
+        let landmarks = &[Symbol::BeginPlay, Symbol::CentreCamera].map(Symbol::name);
+        let options = Options { actors: slots::actors(game) as u8, minds: &self.minds, landmarks };
+        let compile = if is_draft { romancer_ogham::check_minds } else { romancer_ogham::compile };
+        Ok((compile(self.sources, &modules, &options)?, tables.topics))
+    }
+}
+
+/// This needs no rules, so it can be done while they are compiled.
+fn check_pictures(compiled: &Compiled) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    losses::check(compiled, &mut warnings);
+    nes::crowding::check(compiled, &mut warnings);
+    warnings
 }
 
 impl Compiled {

@@ -4,6 +4,7 @@
 //! `nes` add their own art and assembly, and link.
 
 mod assembly;
+mod backgrounds;
 mod compiled;
 mod constants;
 pub mod creatures;

@@ -6,7 +6,7 @@ use romancer_base::Diagnostic;
 use romancer_game::RoomId;
 use romancer_stage::{Art, backdrop};
 
-use crate::Compiled;
+use crate::{Compiled, nes};
 
 /// About the most that walls and doorways take, with no patterns.
 const BARE_TILES: usize = 120;
@@ -37,9 +37,9 @@ pub(crate) fn check(compiled: &Compiled, report: &mut Vec<Diagnostic>) {
         if room.backdrop.is_none() && !may_lack_tiles(compiled, id) {
             continue;
         }
-        let (painting, name) = (compiled.painting(id), &room.name);
-        if painting.merged > 0 {
-            let (most, lost) = (compiled.room_tiles[id], painting.merged);
+        let (loss, name) = (nes::backgrounds(compiled).losses[id], &room.name);
+        if loss.merged > 0 {
+            let (most, lost) = (compiled.room_tiles[id], loss.merged);
             let message = format!(
                 "on the NES, `{name}` needs more than its {most} background tiles, so others like \
                  them stand in for {lost}"
@@ -53,7 +53,7 @@ pub(crate) fn check(compiled: &Compiled, report: &mut Vec<Diagnostic>) {
         }
         let Some(own) = &room.backdrop else { continue };
         for (machine, share, rule) in [
-            ("NES", painting.recoloured, "it has black and one set of three colours in each 16x16"),
+            ("NES", loss.recoloured, "it has black and one set of three colours in each 16x16"),
             (
                 "Spectrum",
                 backdrop::recoloured(own),

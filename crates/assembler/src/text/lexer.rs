@@ -121,19 +121,27 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
 
 /// The rest of a line as one token, and its length, if it has only decimal bytes and commas.
 fn byte_list(rest: &[u8], names: &mut Names) -> Option<(TokenKind, usize)> {
-    let (start, mut value) = (names.lists.len(), None::<u8>);
+    const MOST: usize = u8::MAX as usize;
+    let (mut list, mut count, mut value) = ([0; MOST + 1], 0, 0_u32);
+    let (mut is_sound, mut was_comma) = (true, true);
+    // It has no branch that depends on a number's length, as that could not be predicted.
     for (at, &character) in rest.iter().enumerate() {
-        match character {
-            b'0'..=b'9' => {
-                value = Some(value.unwrap_or(0).checked_mul(10)?.checked_add(character - b'0')?)
-            }
-            b',' | b'\n' => names.lists.push(value.take()?),
-            _ => return None,
+        let digit = u32::from(character.wrapping_sub(b'0'));
+        let is_comma = character == b',';
+        if !(is_comma | (digit < 10)) {
+            is_sound &= character == b'\n' && !was_comma;
+            let start = names.lists.len().try_into().ok().filter(|_| is_sound)?;
+            names.lists.extend_from_slice(&list[..=count]);
+            return Some((TokenKind::Bytes(start, (count + 1).try_into().ok()?), at));
         }
-        if character == b'\n' {
-            let count = (names.lists.len() - start).try_into().ok()?;
-            return Some((TokenKind::Bytes(start.try_into().ok()?, count), at));
+        count += usize::from(is_comma);
+        value = (10 * value + digit) * u32::from(!is_comma);
+        is_sound &= (value < 256) & !(is_comma & was_comma);
+        was_comma = is_comma;
+        if !is_sound | (count >= MOST) {
+            return None;
         }
+        list[count] = value as u8;
     }
     None
 }

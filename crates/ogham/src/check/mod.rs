@@ -100,10 +100,12 @@ struct Checker {
     code: Vec<Stmt>,
 }
 
-/// Gives the program, and the function of each mind that was asked for.
+/// Gives the program, and the function of each mind that was asked for. The functions of a layer
+/// that is not to have bodies are only declared.
 pub fn check(
     modules: &[(Arc<Vec<Item>>, Layer)],
     options: &Options<'_>,
+    has_bodies: fn(Layer) -> bool,
 ) -> Result<(Program, Vec<FunctionId>), Vec<Diagnostic>> {
     let mut checker = Checker {
         program: Program { actors: options.actors, ..Program::default() },
@@ -132,7 +134,9 @@ pub fn check(
         || modules.iter().flat_map(|(items, layer)| items.iter().map(move |item| (item, *layer)));
     let declared: Vec<_> = items().map(|(item, layer)| checker.declare(item, layer)).collect();
     for ((item, layer), meaning) in items().zip(declared) {
-        checker.define(item, layer, meaning);
+        if has_bodies(layer) {
+            checker.define(item, layer, meaning);
+        }
     }
     let minds: Vec<_> =
         options.minds.iter().filter_map(|(name, span)| checker.find_mind(name, *span)).collect();

@@ -166,6 +166,16 @@ impl Program {
         self.vars.iter().position(|var| var.name == name)
     }
 
+    /// About the bytes of its code and tables, on either processor.
+    pub fn rough_size(&self) -> usize {
+        let functions = self.functions.iter().filter(|function| function.is_used);
+        let tables = self.vars.iter().filter(|var| var.is_used).map(|var| match &var.shape {
+            Shape::Table(values) => values.len(),
+            _ => 0,
+        });
+        functions.map(|function| 4 * function.statements().len()).chain(tables).sum()
+    }
+
     /// How many values a variable holds.
     pub fn length(&self, var: VarId) -> usize {
         match &self.vars[var].shape {

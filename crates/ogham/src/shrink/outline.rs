@@ -1,8 +1,10 @@
 //! Makes a routine of each run of instructions that is repeated often enough to pay for its calls.
 
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use romancer_assembler::typed::Symbol;
+use romancer_base::{Key, Memo};
 use rustc_hash::FxHashMap;
 
 use super::heat::{self, JUMP};
@@ -34,6 +36,9 @@ struct Run {
     starts: Vec<usize>,
 }
 
+/// The runs to share, the most gainful first: each one's length, and where it starts.
+type Choice = Vec<(usize, Vec<usize>)>;
+
 /// Adds the new routines to the list.
 pub fn outline<I: Instruction>(
     program: &Program,
@@ -51,14 +56,14 @@ pub fn outline<I: Instruction>(
         let text = Text::new(routines, routines.iter().enumerate().flat_map(price).collect());
         // Each line stays, goes, or becomes a call.
         let mut fates = vec![None; text.lines.len()];
-        for (length, starts) in text.choose() {
+        for &(length, ref starts) in text.chosen().iter() {
             let name = names.add(format!("{SHARED}{}", shared_prices.len()));
             let mut lines =
                 Vec::from_iter(text.run(starts[0], length).map(Step::Do).map(Line::from));
             let enter = if lines[length - 1].step.stops() { Flow::Jump } else { Flow::Call };
             lines.push(Step::Do(I::always(Flow::Return(None))).into());
             straighten(&mut lines);
-            for &start in &starts {
+            for &start in starts {
                 fates[start..][..length].fill(Some(None));
                 fates[start] = Some(Some(Step::Do(I::always(enter(None, Symbol::Name(name))))));
             }
@@ -163,8 +168,16 @@ impl<I: Instruction> Text<I> {
         (gain + if starts.iter().any(falls) { CALL } else { 0.0 }, starts)
     }
 
-    /// The runs to share, the most gainful first: each one's length, and where it starts.
-    fn choose(&self) -> Vec<(usize, Vec<usize>)> {
+    /// Most edits to a game change no code, or only numbers in it.
+    fn chosen(&self) -> Arc<Choice> {
+        static CHOSEN: Memo<Choice> = Memo::new(4 * ROUNDS);
+        let Self { words, lines, prices, owners } = self;
+        let words = Vec::from_iter(words.iter().map(|(it, size)| (it.flow(), it.pushed(), size)));
+        let prices = Vec::from_iter(prices.iter().map(|price| price.to_bits()));
+        CHOSEN.get(Key::of((words, lines, prices, owners)), || self.choose())
+    }
+
+    fn choose(&self) -> Choice {
         let (repeats, mut is_taken) = (self.repeats(), vec![false; self.lines.len()]);
         let mut queue: BinaryHeap<_> = (0..repeats.len()).map(|run| (i64::MAX, run)).collect();
         let mut chosen = Vec::new();

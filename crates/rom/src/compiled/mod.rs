@@ -2,6 +2,8 @@
 
 mod worlds;
 
+use std::sync::{Arc, OnceLock};
+
 use romancer_base::FileId;
 use romancer_game::{Game, List, NodeId, RoomId};
 use romancer_stage::land::Relief;
@@ -10,6 +12,7 @@ use romancer_stage::tints::Tint;
 use romancer_stage::warp::Portrait;
 use romancer_stage::{PanelArt, Scenery};
 
+use crate::backgrounds::Backgrounds;
 use crate::music::Music;
 use crate::sprite_set::SpriteSet;
 use crate::story::Values;
@@ -19,6 +22,9 @@ use worlds::World;
 
 pub use worlds::StoredObject;
 pub(crate) use worlds::first_world;
+
+/// By `Program::rough_size`, about where a game stops fitting either machine whole.
+const LARGE_RULES: usize = 36_000;
 
 /// All of a game that does not depend on the machine.
 #[derive(Clone)]
@@ -32,6 +38,8 @@ pub struct Compiled {
     pub panel: PanelArt,
     /// How many tiles the NES has for each room's scenery.
     pub(super) room_tiles: List<RoomId, usize>,
+    /// Made when they are first wanted.
+    pub(super) backgrounds: OnceLock<Arc<Backgrounds>>,
     pub relief: Option<Relief>,
     /// Both sides of each warp.
     pub portraits: Vec<Portrait>,
@@ -57,6 +65,11 @@ impl Compiled {
         let (stored, stage) = (self.stored(), worlds::stage(&self.game, room));
         let scenery = (&stored.scenery[stage], None);
         Painting::new(&stored.game, scenery, self.panel.colours, self.room_tiles[room])
+    }
+
+    /// A guess, which only decides the order in which layouts are tried.
+    pub(crate) fn may_need_splitting(&self) -> bool {
+        self.engine.rough_size() > LARGE_RULES
     }
 
     /// What the ROM's `text_symbol` reads.

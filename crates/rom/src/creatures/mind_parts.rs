@@ -22,6 +22,11 @@ const USES: [(Faculty, &[&str]); 5] = [
     (Faculty::Patrols, &["pass_stop"]),
 ];
 
+/// Once this is true, [`assess`] leaves it so.
+pub(crate) fn any_think(game: &Game) -> bool {
+    game.movements.iter().any(|movement| movement.creature.is_some())
+}
+
 /// `engine` has been compiled as if nothing thought.
 pub(crate) fn assess(
     game: &mut Game,
@@ -61,7 +66,7 @@ pub(crate) fn assess(
             .any(|spell| spell.kind == SpellKind::Command && ORDERS[spell.order] == order)
     };
     let mind_parts = MindParts {
-        brains: game.movements.iter().any(|movement| movement.creature.is_some()),
+        brains: any_think(game),
         moods: any_calls(MOODY),
         guarding: any_calls(&["order_guard"]) || commands("guard"),
         bombarding: any_calls(&["order_attack_place"]) || commands("attack"),

@@ -6,7 +6,7 @@ pub mod nodes;
 mod sight;
 mod ways;
 
-pub(super) use mind_parts::{assess, switches};
+pub(super) use mind_parts::{any_think, assess, switches};
 
 use romancer_base::intern;
 use romancer_game::{Creature, Faculty, Game, MOODS, ORDERS, Temper};

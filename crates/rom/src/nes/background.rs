@@ -1,7 +1,9 @@
 //! Each stage as tiles, in the form that `asm/nes/stage.asm` describes.
 
+use std::sync::Arc;
+
 use romancer_base::Diagnostic;
-use romancer_game::{Doorway, ObjectId, Origin, RoomId};
+use romancer_game::{Doorway, List, ObjectId, Origin, RoomId};
 use romancer_stage::banner;
 use romancer_stage::painting::{PANEL_PALETTE, Painting};
 use romancer_stage::{Bitmap, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, tunnel};
@@ -14,6 +16,7 @@ use super::palettes::{self, Palettes, Scene};
 use super::{BANK, Tile, colours, painted_tile, panel, tile};
 use crate::Compiled;
 use crate::assembly::Listing;
+use crate::backgrounds::{Backgrounds, Loss};
 use crate::memory::Purpose;
 use crate::sprite_set::Role;
 
@@ -32,6 +35,7 @@ struct Stage {
     /// Its attributes, and then its tiles.
     packed_map: Vec<u8>,
     patches: Patches,
+    loss: Loss,
 }
 
 /// Numbers a stage's distinct tiles.
@@ -92,13 +96,14 @@ struct StageBank {
     text: Listing,
 }
 
-/// Gives the bytes of art.
-pub(super) fn write(
-    compiled: &Compiled,
-    first_tile: usize,
-    listing: &mut Listing,
-    errors: &mut Vec<Diagnostic>,
-) -> usize {
+/// Of a game as it is stored. They do not depend on its rules.
+pub fn backgrounds(compiled: &Compiled) -> &Backgrounds {
+    compiled.backgrounds.get_or_init(|| Arc::new(make(compiled)))
+}
+
+fn make(compiled: &Compiled) -> Backgrounds {
+    let (first_tile, _) = panel::write(compiled, &mut Listing::default());
+    let mut losses = List::new();
     let (game, sides) = (&compiled.game, compiled.game.doorways());
     let (mut stages, mut labels, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
     for (id, room) in game.rooms.iter_enumerated() {
@@ -123,6 +128,7 @@ pub(super) fn write(
             ));
         }
         labels.push(format!("stage_{number}"));
+        losses.push(stages[number].loss);
     }
     let (plain, most) = (banner::scenery(game), most_tiles(first_tile, 0));
     let banners = banner::title_and_ending(game);
@@ -132,13 +138,14 @@ pub(super) fn write(
         labels.push(format!("stage_{}", stages.len()));
         stages.push(cut_up(compiled, &painting, (scene, &[]), first_tile));
     }
-    if most < LEAST_TILES || stages.last().is_some_and(|last| !last.borrowed.is_empty()) {
+    let lacks_tiles =
+        most < LEAST_TILES || stages.last().is_some_and(|last| !last.borrowed.is_empty());
+    let error = lacks_tiles.then(|| {
         let message =
             format!("on the NES, the font and the panel leave only {most} background tiles");
-        errors.push(
-            Diagnostic::error(message).at(game.title.span, "").help("use fewer different letters"),
-        );
-    }
+        Diagnostic::error(message).at(game.title.span, "").help("use fewer different letters")
+    });
+    let mut listing = Listing::default();
     listing.topics.begin(Purpose::Rooms, "tiles and maps");
     listing.directory("tables", "stages", &labels);
     listing.constant("MAP_COLUMNS", map_columns(compiled));
@@ -146,7 +153,8 @@ pub(super) fn write(
         "PAINTED_DOORS",
         stages.iter().map(|stage| stage.patches.objects.len()).fold(0, usize::max),
     );
-    shelve(&stages, listing)
+    let bytes = shelve(&stages, &mut listing);
+    Backgrounds { listing, bytes, error, losses }
 }
 
 /// Those of stonework, and any choice of all four palettes.
@@ -209,6 +217,7 @@ fn cut_up(
         borrowed,
         packed_map: [pack(&attributes), pack(&map)].concat(),
         patches,
+        loss: Loss { merged: painting.merged, recoloured: painting.recoloured },
     }
 }
 

@@ -21,6 +21,8 @@ use crate::assembly::{self, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal};
 use crate::{Compiled, Rom, Symbol, saves, vista};
 
+pub(crate) use background::backgrounds;
+
 /// The lines of the screen at which the window and the panel start.
 pub const WINDOW_TOP: i32 = 24;
 const PANEL_TOP: i32 = 176;
@@ -46,6 +48,8 @@ const FIXED_BANKS: usize = 4;
 const ANNEX_BANKS: usize = 3;
 const MOST_BANKS: usize = 64;
 pub const MOST_BYTES: usize = MOST_BANKS * BANK;
+/// The most program that a whole game can have, and well over what splitting adds to it.
+const TOO_LARGE_WHOLE: usize = (FIXED_BANKS + 1) * BANK + 4000;
 
 type Tile = [u8; 16];
 
@@ -121,13 +125,13 @@ pub(super) fn link(
     listing.directory("fixed", "text_pages", &pages);
     let mut errors = Vec::new();
     listing.topics.begin(Purpose::Texts, "font and panel");
-    let (first_stage_tile, icon_bytes) = panel::write(compiled, &mut listing);
+    let (_, icon_bytes) = panel::write(compiled, &mut listing);
     let (sprite_bytes, _) = sprites::write(compiled, &mut listing, &mut errors);
     let art = icon_bytes
         + compiled.words.symbols.len()
         + pictures::write(compiled, &mut listing)
         + if game.parts.vistas() { write_vistas(compiled, &mut listing) } else { 0 }
-        + background::write(compiled, first_stage_tile, &mut listing, &mut errors)
+        + backgrounds(compiled).write(&mut listing, &mut errors)
         + sprite_bytes;
     if !errors.is_empty() {
         return Err(errors.into());
@@ -141,6 +145,18 @@ pub(super) fn link(
     let over = |no: &Refusal| -> usize {
         no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
     };
+    // A large game usually ends up split, with the shorter saves, so that is tried first.
+    if compiled.may_need_splitting()
+        && let Ok(split) = fit(true, false, saves::longest_written(game))
+        && let [program, .., ram] = &split.memory[..]
+        && program.used() > TOO_LARGE_WHOLE
+    {
+        // The battery holds two.
+        let more = 2 * (saves::longest(game) - saves::longest_written(game));
+        let has_room = game.options.save && more > 0 && ram.used() + more <= ram.size;
+        let longer = has_room.then(|| fit(true, false, saves::longest(game)).ok());
+        return Ok(longer.flatten().unwrap_or(split));
+    }
     match fit(false, false, saves::longest(game)) {
         // Splitting gains memory in all, but loses some of what no bank hides.
         Err(whole) if over(&whole) > 0 => {

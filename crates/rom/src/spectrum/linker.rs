@@ -11,7 +11,7 @@ use super::far::Far;
 use super::fitting::{self, Layout, Outlay, Renderer, Resort, Shortage};
 use super::images::Images;
 use super::runs::Needs;
-use super::{RAM, above_loader, buffer, claims, pace, panel, stages};
+use super::{RAM, above_loader, buffer, claims, pace, panel, splitting, stages};
 use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
 use crate::{Compiled, Symbol};
@@ -62,6 +62,11 @@ impl<'a> Linker<'a> {
         let tries_48k = needs_128k.map_or_else(|| self.data_fits_48k(), |needs| !needs);
         let on_48k = tries_48k.then(|| self.fit_48k(sources));
         if let Some(attempt) = on_48k.filter(|it| it.0.is_ok() || needs_128k.is_some()) {
+            return attempt;
+        }
+        let [_, split, _] = fitting::BANKED;
+        let split = self.compiled.may_need_splitting().then(|| self.fit(split, sources));
+        if let Some(attempt) = split.filter(|it| splitting::was_needed(&it.0, sources)) {
             return attempt;
         }
         let (mut attempt, mut is_told) = ((Err(Failure::default()), Topics::default()), false);

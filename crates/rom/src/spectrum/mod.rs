@@ -19,6 +19,7 @@ mod places;
 mod runs;
 mod slices;
 mod sound;
+mod splitting;
 mod stages;
 mod streams;
 mod tints;
