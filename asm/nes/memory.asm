@@ -2,8 +2,8 @@
 ; art is being read or a `paged fn` runs, when one of the others is at $8000.
 ;
 ; A game that is split has its rules, its minds or its annex from $8000 to $BFFF. The assembly's
-; tables are put at $8000 whenever it is called, and what draws a vista at $A000. So no interrupt
-; may use anything that is `cold`.
+; tables are put at $8000 whenever it is called, and if there is an annex, its bulky code at $A000.
+; So no interrupt may use anything that is `cold`.
 
 PPU_CONTROL = $2000
 PPU_MASK    = $2001
@@ -58,17 +58,18 @@ ART_BANKS   = TABLES_BANK
         region rules, $8000, $9FFF, bank HOME_BANK
         region more_rules, $A000, $BFFF, bank HOME_BANK
         region fixed, $C000, $FFFF, bank HOME_BANK
-        group cold, more_rules | fixed
         group rules_code, rules | more_rules | fixed
         group rules_cold, rules_code
         group rules_tables, rules_code
         if   HAS_ANNEX
         region annex, $8000, $BFFF, bank ANNEX_BANK
-        region vistas, $A000, $BFFF, bank TABLES_BANK
+        region more_home, $A000, $BFFF, bank TABLES_BANK
         group annexed, annex | fixed
-        group scanning, vistas | fixed
+        group cold, more_home | fixed
+        group scanning, cold
         else
         group annexed, minds | fixed
+        group cold, more_rules | fixed
         group scanning, fixed
         endif
         else

@@ -51,7 +51,7 @@ reset:  sei
         cpx  #8
         bne  .bank
         jmp  start
-.banks: db   4, 6, 0, 1, 2, 3, HOME_BANK, HOME_BANK + 1
+.banks: db   4, 6, 0, 1, 2, 3, HOME_BANK, HOME_BANK + 1 + (TABLES_BANK - HOME_BANK) * HAS_ANNEX
 
         section cold
 start:  ldx  #lo(stack + STACK_BYTES - 1)
@@ -116,10 +116,18 @@ start:  ldx  #lo(stack + STACK_BYTES - 1)
         jsr  find_television
         endif
         cli
+        if   HAS_ANNEX
+        lda  #>(main - 1)           ; this is about to be hidden
+        pha
+        lda  #<(main - 1)
+        pha
+        jmp  page_minds_out
+        else
         if   IS_SPLIT
         jsr  page_rules
         endif
         jmp  main
+        endif
 
 ; upload_tiles: copy tiles to the PPU, while it is not drawing.
 ; In:       source; X = how many, with 0 for 256
@@ -187,25 +195,26 @@ page_minds_out = page_home
         if   IS_SPLIT
         macro far_entrance label, routine
         section fixed
-label:  jsr  page_home
+label:
+        if   HAS_ANNEX
+        lda  #TABLES_BANK
+        jsr  page_both
+        jsr  routine
+        jmp  leave_assembly
+        else
+        jsr  page_home
         jsr  routine
         jmp  page_rules
+        endif
         endm
 
-; page_high: put the second of a pair of banks at $A000.
-; In:       A = the first
-; Clobbers: X
+; leave_assembly: put both banks of the rules back, and keep a routine's result.
+; Clobbers: X, Y
         section fixed
-page_high:
-        inc  is_paging_high
-        ldx  #FINE_BACKGROUND | 7
-        stx  BANK_SELECT
-        tax
-        inx
-        stx  BANK_DATA
-        dec  is_paging_high
-        ldx  #FINE_BACKGROUND | 6
-        stx  BANK_SELECT
+leave_assembly:
+        tay
+        jsr  page_minds_out
+        tya
         rts
 
 ; page_rules: put the rules back at $8000.

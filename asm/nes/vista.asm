@@ -25,23 +25,6 @@ scans:          ds 2 * VISTA_HEIGHT
 vista_tiles = map + PATCH_BYTES * !KEEPS_MAP
         assert VISTA_ROWS * VISTA_PAIRS <= MAP_COLUMNS * MAP_ROWS
 
-; Begins a routine that is in `scanning`, and is called from outside it.
-        macro scanning_routine label
-        if   HAS_ANNEX
-        section fixed
-label:  lda  #TABLES_BANK
-        jsr  page_high
-        jsr  .in_bank
-        lda  #HOME_BANK
-        jmp  page_high
-        section scanning
-.in_bank:
-        else
-        section scanning
-label:
-        endif
-        endm
-
 ; open_vista: see machine.og.
 ; Clobbers: A, X, Y
         section cold
@@ -118,8 +101,9 @@ open_vista:
 
 ; draw_vista: draw this part.
 ; Clobbers: A, X, Y
-        scanning_routine draw_vista
-.next:  lda  next_pair
+        section scanning
+draw_vista:
+        lda  next_pair
         cmp  end_pair
         bne  .pair
         jmp  page_home
@@ -140,7 +124,7 @@ open_vista:
         sta  vista_tiles + row * VISTA_PAIRS,x
         endr
         inc  next_pair
-        jmp  .next
+        jmp  draw_vista
 
 ; finish_vista: there is nothing left to draw.
         routine finish_vista
@@ -189,7 +173,8 @@ upload_vista:
 ; put_marker: see machine.og. Only what is in this part is drawn. A marker is its width, its height,
 ; and then for each pixel, by columns, its shade four times over or CLEAR_SHADE.
 ; Clobbers: A, X, Y
-        scanning_routine put_marker
+        section scanning
+put_marker:
         lda  put_marker_image
         asl
         tax

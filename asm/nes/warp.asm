@@ -39,7 +39,8 @@ stretched:
 
 ; view_portrait: see machine.og.
 ; Clobbers: A, X, Y
-        scanning_routine view_portrait
+        section scanning
+view_portrait:
         point pair_routine, warp_pair
         ldx  view_portrait_number
         lda  portraits_low,x

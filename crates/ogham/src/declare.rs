@@ -6,10 +6,15 @@ use romancer_assembler::typed::{Name, Statement, Symbol, Value};
 use romancer_hardware::Cpu;
 
 use crate::code::Output;
-use crate::ir::{Shape, Speed, VarId, Width};
-use crate::names::{self, ACTOR_COUNT, ACTOR_SIZE, ACTORS, BLOCKS, LOCALS, RECORDS};
+use crate::ir::{Program, Shape, Speed, VarId, Width};
+use crate::names::{
+    self, ACTOR_COUNT, ACTOR_LIST, ACTOR_SIZE, ACTORS, BLOCKS, LOCALS, OBJECTS, RECORDS,
+    SHORT_ACTOR_SIZE,
+};
 use crate::paging::Paging;
-use crate::storage::{Locals, MOST_IN_PAGE, is_in_page, record_size, size};
+use crate::storage::{
+    self, Locals, MOST_IN_PAGE, Records, is_cold_field, is_in_page, record_size, size,
+};
 
 /// Variables that are placed and cleared together.
 #[derive(Default)]
@@ -23,14 +28,19 @@ fn number(number: usize) -> Value {
 }
 
 /// The address of an actor's record on the Z80, or of a field in it.
-pub fn record(actor: u16, field: Option<Name>) -> Value {
-    Symbol::Element { array: ACTORS, index: actor, size: ACTOR_SIZE, field }.into()
+pub fn record(records: Records, actor: u16, field: Option<Name>) -> Value {
+    let (array, size) = match records.short_ones {
+        0 => (ACTORS, ACTOR_SIZE),
+        short_ones if actor < short_ones => (ACTORS, SHORT_ACTOR_SIZE),
+        _ => (OBJECTS, ACTOR_SIZE),
+    };
+    Symbol::Element { array, index: actor, size, field }.into()
 }
 
 /// A constant as the processor holds it.
-pub fn literal(width: Width, value: u16, cpu: Cpu) -> Value {
+pub fn literal(program: &Program, width: Width, value: u16, cpu: Cpu) -> Value {
     match (width, cpu) {
-        (Width::Actor, Cpu::Z80) => record(value, None),
+        (Width::Actor, Cpu::Z80) => record(Records::of(program), value, None),
         _ => number(value.into()),
     }
 }
@@ -48,9 +58,12 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
     let bias = record_size(program).saturating_sub(128) as i32;
     let shared_memory = paging.shared();
     let shared = |group| shared_memory.group(group);
-    for (id, var) in program.vars.iter().enumerate().filter(|(_, var)| var.is_used) {
+    let mut vars = Vec::from_iter(program.vars.iter().enumerate().filter(|(_, var)| var.is_used));
+    vars.sort_by_key(|(_, var)| is_cold_field(var));
+    let mut field_offset = 0;
+    for (id, var) in vars {
         let (name, in_page) = (names::var(id), is_in_page(program, id, cpu));
-        let length = size(var.width, cpu) * program.length(id);
+        let length = storage::bytes(program, id, cpu);
         let (label, group) = match (&var.shape, var.speed) {
             (Shape::Local, _) => continue,
             (Shape::Table(values), _) => {
@@ -69,10 +82,18 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
         alike.extend((number_of_block == alike.len()).then(Block::default));
         let block = &mut alike[number_of_block];
         let start = match (&var.shape, cpu) {
-            (Shape::Field(_), Cpu::Z80) => Statement::Equate(
-                name,
-                number(block.bytes / usize::from(program.actors)).plus(-bias),
-            ),
+            (Shape::Field(_), Cpu::Z80) => {
+                let offset = number(field_offset).plus(-bias);
+                field_offset += size(var.width, cpu);
+                Statement::Equate(name, offset)
+            }
+            (Shape::Field(_), _) if is_cold_field(var) && program.first_object > 0 => {
+                let lacking = program.length(id) - storage::count(program, id, cpu);
+                Statement::Equate(
+                    name,
+                    Value::from(RECORDS).plus(block.bytes as i32 - lacking as i32),
+                )
+            }
             _ => Statement::Label(Symbol::Name(name)),
         };
         block.statements.extend([start, Statement::Space(length)]);
@@ -81,6 +102,9 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
     let has_records = blocks.contains_key(&("records", shared("vars"), false));
     let first_actor = if has_records { Value::from(RECORDS).plus(bias) } else { number(0) };
     out.push(Statement::Equate(ACTORS, first_actor));
+    if cpu == Cpu::Z80 {
+        declare_short_records(out, shared("tables"));
+    }
     let mut list = Vec::new();
     for ((label, group, in_page), alike) in blocks {
         for (count, block) in alike.into_iter().enumerate() {
@@ -96,8 +120,19 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
     declare_locals(out, locals, shared("fast"));
 }
 
+/// `ogham_objects` is where the first record would be, if none were short.
+fn declare_short_records(out: &mut Output<'_>, group: String) {
+    let records @ Records { short_ones: 1.., .. } = Records::of(out.program) else { return };
+    let saved = records.short_ones * (records.size - records.short_size);
+    out.push(Statement::Equate(SHORT_ACTOR_SIZE, number(records.short_size.into())));
+    out.push(Statement::Equate(OBJECTS, Value::from(ACTORS).plus(-i32::from(saved))));
+    out.section(group, false, ACTOR_LIST);
+    let all = (0..=out.program.actors).map(|actor| record(records, actor.into(), None));
+    out.push(Statement::Words(all.collect()));
+}
+
 fn table(out: &mut Output<'_>, width: Width, values: &[u16]) {
-    let cpu = out.cpu;
+    let (program, cpu) = (out.program, out.cpu);
     let planes: &[fn(u16) -> u16] = match (width, cpu) {
         (Width::Word, Cpu::Mos6502) => &[|value| value & 255, |value| value >> 8],
         _ => &[|value| value],
@@ -105,7 +140,9 @@ fn table(out: &mut Output<'_>, width: Width, values: &[u16]) {
     let list = if size(width, cpu) > planes.len() { Statement::Words } else { Statement::Bytes };
     for plane in planes {
         for line in values.chunks(32) {
-            out.push(list(line.iter().map(|&value| literal(width, plane(value), cpu)).collect()));
+            out.push(list(
+                line.iter().map(|&value| literal(program, width, plane(value), cpu)).collect(),
+            ));
         }
     }
 }

@@ -13,7 +13,7 @@ impl Unary {
             Self::ShiftLeft(count) => value << count,
             Self::ShiftRight(count) => value >> count,
             Self::ShiftRightSigned(count) => (signed >> count) as u16,
-            Self::NextActor => value + 1,
+            Self::NextActor | Self::NextShortActor => value + 1,
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::flow;
-use crate::ir::{FunctionId, MIND_STAGE, Program, Shape, Stmt, VarId, Watch, Width};
+use crate::ir::{FunctionId, MIND_STAGE, Program, Shape, Speed, Stmt, VarId, Watch, Width};
 
 const WIDTHS: [(Width, &str); 3] =
     [(Width::Byte, "byte"), (Width::Word, "word"), (Width::Actor, "actor")];
@@ -74,7 +74,7 @@ impl Frames {
         let (fields, index) = (&mut self.fields[kind], extent.fields[kind]);
         if fields.len() == index {
             let name = format!("actor_mind_{}_{index}", WIDTHS[kind].1);
-            fields.push(program.add_var(name, width, Shape::Field(false)));
+            fields.push(add_field(program, name, width, false));
         }
         extent.fields[kind] += 1;
         fields[index]
@@ -95,7 +95,7 @@ impl Frames {
             extent.ranks += 1;
             if self.watches.len() == rank {
                 let name = format!("actor_mind_watch_{rank}");
-                self.watches.push(program.add_var(name, Width::Byte, Shape::Field(true)));
+                self.watches.push(add_field(program, name, Width::Byte, true));
             }
             let mut spoilt = Vec::new();
             if reached[handler.end] {
@@ -110,4 +110,11 @@ impl Frames {
             self.interruptions.insert((id, number), interruption);
         }
     }
+}
+
+/// Only an object has a mind.
+fn add_field(program: &mut Program, name: String, width: Width, is_cleared: bool) -> VarId {
+    let field = program.add_var(name, width, Shape::Field(is_cleared));
+    program.vars[field].speed = Speed::Cold;
+    field
 }

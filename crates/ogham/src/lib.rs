@@ -156,7 +156,7 @@ pub struct FarCall {
 /// The same, with `rules_` before the names of the groups for code and tables, which can then be
 /// banked apart from the assembly. Each routine of that is called through an entrance, which must
 /// change the bank and change it back, unless it is one of those that are `pinned`. What only an
-/// `annexed fn` reaches goes in `annexed`, and not in `paged`.
+/// `annexed fn` reaches goes in `annexed`, and not in `paged`. The Z80's tables are packed.
 pub fn generate_split(program: &Program, cpu: Cpu, pinned: &[&str]) -> (Object, Vec<FarCall>) {
     let mut program = Program { is_split: true, ..program.clone() };
     let (paging, mut calls) = (Paging::of(&program), Vec::new());
@@ -172,5 +172,8 @@ pub fn generate_split(program: &Program, cpu: Cpu, pinned: &[&str]) -> (Object, 
             calls.push(FarCall { entrance, routine });
         }
     }
-    (generate(&program, cpu), calls)
+    match cpu {
+        Cpu::Z80 => (z80::generate_squeezed(program), calls),
+        Cpu::Mos6502 => (mos6502::generate(&program), calls),
+    }
 }

@@ -143,7 +143,10 @@ pub enum Build {
 }
 
 pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
-    let pinned = ["page_minds_in", "page_minds_out", "page_annex_in", "store", "stored"];
+    let mut pinned = vec!["page_minds_in", "page_minds_out", "page_annex_in", "store", "stored"];
+    if cpu == Cpu::Mos6502 {
+        pinned.extend(["begin_picture", "put_sprite", "restack"]);
+    }
     let (object, far_calls) = match build {
         Build::Whole => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),
         Build::Split => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),

@@ -43,6 +43,10 @@ impl Checker {
         let is_effect =
             self.layer == Layer::Game && matches!(item.kind, ItemKind::Function { body: None, .. });
         let speed = match &item.qualifier {
+            // A stock mind keeps its fields to itself.
+            None if self.layer == Layer::Stock && matches!(item.kind, ItemKind::Field(_)) => {
+                Speed::Cold
+            }
             None => Speed::Normal,
             Some(_) if is_effect => Speed::Normal,
             Some(word) if self.layer != Layer::Engine => {
@@ -62,7 +66,11 @@ impl Checker {
         Ok(match &item.kind {
             ItemKind::Const(ty, value) => {
                 let ty = ty.as_ref().map(|ty| self.named_type(ty)).transpose()?;
-                Meaning::Const(self.constant(value, ty)?)
+                let value = self.constant(value, ty)?;
+                if self.layer == Layer::Engine && item.name.text == "FIRST_OBJECT" {
+                    self.program.first_object = value.expr.value().unwrap_or(0) as u8;
+                }
+                Meaning::Const(value)
             }
             ItemKind::Table(ty, values) => {
                 let ty = self.named_type(ty)?;

@@ -247,13 +247,16 @@ impl Checker {
         let count = end.expr.binary(Binary::Subtract, first.expr.clone());
         let (is_once, left) = (count.value() == Some(1), self.store(count));
         let var = if name.text == "me" { ME } else { self.program.temporary(Type::Actor.width()) };
+        // No loop goes on from the other actors to the objects.
+        let is_of_objects = first.expr.value().unwrap_or(0) >= self.program.first_object.into();
+        let next = if is_of_objects { Unary::NextActor } else { Unary::NextShortActor };
         self.set(var, first.expr.unary(Unary::ActorAt));
         self.locals
             .push((name.text.clone(), Meaning::Var { var, ty: Type::Actor, is_mutable: false }));
         let top = self.loop_body(body, exit);
         self.locals.pop();
         let byte = |value| Value::constant(Type::U8, value).expr;
-        self.set(var, self.program.load(var).unary(Unary::NextActor));
+        self.set(var, self.program.load(var).unary(next));
         if !is_once {
             self.set(left, self.program.load(left).binary(Binary::Subtract, byte(1)));
             self.emit(Stmt::Branch(Test::NotEqual, self.program.load(left), byte(0), top));

@@ -99,6 +99,8 @@ pub enum Unary {
     ShiftRightSigned(u8),
     ActorAt,
     NextActor,
+    /// The same, among those before the first object.
+    NextShortActor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -25,6 +25,8 @@ pub struct Program {
     /// Bytes matter more than time.
     pub(crate) is_small: bool,
     pub actors: u8,
+    /// The engine's `FIRST_OBJECT`. Actors before it have no `cold field`.
+    pub(crate) first_object: u8,
     pub vars: Vec<Var>,
     pub functions: Vec<Function>,
     pub(crate) labels: usize,

@@ -18,6 +18,7 @@ impl Hash for Setting<'_> {
         let Self(program, id) = *self;
         let Program {
             actors,
+            first_object,
             is_small,
             vars,
             functions,
@@ -29,7 +30,8 @@ impl Hash for Setting<'_> {
             own_minds: _,
         } = program;
         let body = functions[id].statements();
-        (id, body, actors, is_small, vars.len(), functions.len(), landmarks).hash(key);
+        (id, body, actors, first_object, is_small, vars.len(), functions.len(), landmarks)
+            .hash(key);
         let describe = |id: usize, key: &mut H| {
             let Var { width, shape, speed, is_packed, name: _, is_used: _ } = &vars[id];
             (width, discriminant(shape), *speed as u8, is_packed, program.length(id)).hash(key);

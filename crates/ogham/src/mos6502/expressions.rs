@@ -5,9 +5,12 @@ use romancer_assembler::typed::mos6502::{
 };
 use romancer_assembler::typed::{Part, Value};
 
+use romancer_hardware::Cpu;
+
 use super::{A, Byte, Generator, after, shift, with_number};
 use crate::ir::{Binary, Expr, Operation, Place, Unary, Width};
 use crate::names;
+use crate::storage;
 
 const HALVE_SIGNED: [Instruction; 2] = [with_number(Cmp, 128), shift(Ror)];
 
@@ -26,7 +29,8 @@ impl Generator<'_> {
     }
 
     fn halves(&self, place: &Place, offset: usize, index: Option<Byte>) -> [Byte; 2] {
-        let (name, length) = (names::var(place.var), self.program.length(place.var));
+        let (name, length) =
+            (names::var(place.var), storage::count(self.program, place.var, Cpu::Mos6502));
         [0, length].map(|half| Byte::At {
             name,
             offset: offset + half,
@@ -68,7 +72,8 @@ impl Generator<'_> {
             _ => (&**index, 0),
         };
         let [low, high] = self.word(index);
-        let offset = usize::from(offset) + half * self.program.length(place.var);
+        let offset =
+            usize::from(offset) + half * storage::count(self.program, place.var, Cpu::Mos6502);
         let base = Value::from(names::var(place.var)).plus(offset as i32);
         let part = |part| Operand::Immediate(base.part(part));
         let point = |byte| With(Sta, Operand::At(after(names::POINTER, byte)));
@@ -131,7 +136,9 @@ impl Generator<'_> {
                     Unary::ShiftLeft(count) => (&[shift(Asl)], count),
                     Unary::ShiftRight(count) => (&[shift(Lsr)], count),
                     Unary::ShiftRightSigned(count) => (&HALVE_SIGNED, count),
-                    Unary::NextActor => (&[Bare(Clc), with_number(Adc, 1)], 1),
+                    Unary::NextActor | Unary::NextShortActor => {
+                        (&[Bare(Clc), with_number(Adc, 1)], 1)
+                    }
                     _ => (&[], 0),
                 };
                 (0..count).for_each(|_| self.ops(steps));
@@ -152,7 +159,10 @@ impl Generator<'_> {
             Some(index) if index.width != Width::Word => {
                 self.byte(index);
                 self.op(Bare(Tay));
-                let start = after(names::var(place.var), half * self.program.length(place.var));
+                let start = after(
+                    names::var(place.var),
+                    half * storage::count(self.program, place.var, Cpu::Mos6502),
+                );
                 self.op(With(Lda, Operand::AtY(start)));
             }
             _ => {

@@ -11,7 +11,9 @@ use crate::names;
 impl Generator<'_> {
     pub fn set_me(&mut self, value: &Expr) {
         match (&value.kind, self.simple(value)) {
-            (Operation::Unary(Unary::NextActor, old), _) if old.place() == Some(&Place::of(ME)) => {
+            (Operation::Unary(Unary::NextActor | Unary::NextShortActor, old), _)
+                if old.place() == Some(&Place::of(ME)) =>
+            {
                 self.load_index(X, &Byte::me());
                 self.op(Bare(Inx));
             }

@@ -73,9 +73,10 @@ impl Generator<'_> {
             None if self.whole_home(place).is_some() => None,
             None => Some(Value::from(name).plus(byte as i32)),
             Some(None) => None,
-            Some(Some(actor)) if self.is_field(place) => {
-                Some(declare::record(actor, Some(name)).plus(byte as i32))
-            }
+            Some(Some(actor)) if self.is_field(place) => Some(
+                declare::record(storage::Records::of(self.program), actor, Some(name))
+                    .plus(byte as i32),
+            ),
             Some(Some(index)) => {
                 Some(Value::from(name).plus((usize::from(index) * size + byte) as i32))
             }

@@ -25,7 +25,13 @@ impl Generator<'_> {
                 };
                 if let Some(actor) = constant {
                     self.byte(&low(left));
-                    self.op(Alu(Cp, Immediate(declare::record(actor, None).part(Part::Low))));
+                    self.op(Alu(
+                        Cp,
+                        Immediate(
+                            declare::record(storage::Records::of(self.program), actor, None)
+                                .part(Part::Low),
+                        ),
+                    ));
                 } else {
                     self.combine(Cp, true, &low(left), &low(right));
                 }

@@ -11,7 +11,7 @@ use super::{Generator, IN_A, IN_HL, ZERO_FLAG, effects};
 use crate::ir::{Binary, Expr, Operation, Unary, Width};
 use crate::{declare, names, storage};
 
-pub const RECORD_SIZE: Operand = Immediate(Value {
+const RECORD_SIZE: Operand = Immediate(Value {
     symbol: Some(Symbol::Name(names::ACTOR_SIZE)),
     offset: 0,
     part: Part::Whole,
@@ -30,7 +30,7 @@ impl Generator<'_> {
     pub fn word_source(&self, value: &Expr) -> Option<Operand> {
         match &value.kind {
             Operation::Const(constant) => {
-                Some(Immediate(declare::literal(value.width, *constant, Cpu::Z80)))
+                Some(Immediate(declare::literal(self.program, value.width, *constant, Cpu::Z80)))
             }
             Operation::Load(place) => self.address(place, 0).map(At),
             _ => None,
@@ -180,7 +180,7 @@ impl Generator<'_> {
                     Unary::ShiftLeft(count) => (&[AddPair(Hl, Hl)], count),
                     Unary::ShiftRight(count) => (&[Srl(H), Rr(L)], count),
                     Unary::ShiftRightSigned(count) => (&[Sra(H), Rr(L)], count),
-                    _ => (&[Ld(De, RECORD_SIZE), AddPair(Hl, De)], 1),
+                    _ => (&[Ld(De, self.stride(*operator)), AddPair(Hl, De)], 1),
                 };
                 (0..count).for_each(|_| self.ops(steps));
             }
@@ -217,8 +217,21 @@ impl Generator<'_> {
         self.op(Ld(L, A));
     }
 
+    /// How far it is to the next actor's record.
+    pub fn stride(&self, next: Unary) -> Operand {
+        let records = storage::Records::of(self.program);
+        match next {
+            Unary::NextShortActor if records.short_ones > 0 => number(records.short_size),
+            _ => RECORD_SIZE,
+        }
+    }
+
     fn actor_at(&mut self, number: &Expr) {
         self.word(&number.clone().unary(Unary::ZeroExtend));
+        if storage::Records::of(self.program).short_ones > 0 {
+            self.ops(&[AddPair(Hl, Hl), Ld(De, Immediate(names::ACTOR_LIST.into()))]);
+            return self.ops(&[AddPair(Hl, De), Ld(E, AtHl), Inc(Hl), Ld(D, AtHl), ExDeHl]);
+        }
         self.ops(&[Ld(D, H), Ld(E, L)]);
         let size = storage::record_size(self.program);
         for bit in (0..size.ilog2()).rev() {

@@ -51,7 +51,7 @@ pub fn compile(
 ) -> (Vec<Line>, Callee) {
     static COMPILED: Memo<(Vec<Line>, Callee)> = Memo::new(MOST_REMEMBERED);
     let theirs = Vec::from_iter(program.functions[id].callees().map(|callee| callees[callee]));
-    let key = Key::of((Setting(program, id), is_predicate, theirs, storage::record_size(program)));
+    let key = Key::of((Setting(program, id), is_predicate, theirs, storage::Records::of(program)));
     (*COMPILED.get(key, || compile_afresh(program, id, is_predicate, callees))).clone()
 }
 

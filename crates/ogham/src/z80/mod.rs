@@ -69,6 +69,10 @@ struct Generator<'a> {
 
 pub fn generate_small(mut program: Program) -> Object {
     program.is_small = true;
+    generate_squeezed(program)
+}
+
+pub fn generate_squeezed(mut program: Program) -> Object {
     squeeze::squeeze(&mut program);
     picking::declare(&mut program);
     generate(&program)

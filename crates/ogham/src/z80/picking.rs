@@ -50,7 +50,11 @@ pub fn routines(program: &Program, paging: &Paging, callees: &mut [Callee]) -> V
     let routine = |((id, (_, index)), steps): ((FunctionId, (&str, Registers)), Vec<_>)| {
         callees[id] = Callee { reads: index | effects::DE, clobbers: CHANGED, answer: None };
         let lines = steps.into_iter().map(Line::from).collect();
-        Routine { span: None, ..Routine::of(program, paging, id, lines) }
+        Routine {
+            span: None,
+            residence: paging.shared(),
+            ..Routine::of(program, paging, id, lines)
+        }
     };
     ids.into_iter().zip(ROUTINES).zip([by_byte, steps()]).map(routine).collect()
 }

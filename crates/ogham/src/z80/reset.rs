@@ -8,14 +8,16 @@ use romancer_assembler::typed::{Part, Symbol, Value};
 use crate::code::Step::{self, Do, Label};
 use crate::declare::record;
 use crate::ir::{ME, Program, Shape, Width};
-use crate::names::{self, ACTOR_SIZE, BLOCKS};
+use crate::names::{self, ACTOR_SIZE, BLOCKS, SHORT_ACTOR_SIZE};
+use crate::storage::{Records, is_cold_field};
 
 /// Clears each of `ogham_blocks`. That is no actor at all, so each `actor` is then set to the first.
 pub fn steps(program: &Program) -> Vec<Step<Instruction>> {
     let [block, byte, cleared, fill] = [0, 1, 2, 3].map(names::label);
     let fetch = |low, high| [Ld(low, AtHl), Inc(Hl), Ld(high, AtHl), Inc(Hl)].map(Do);
     let is_none_left = [Ld(A, B), Alu(Or, C)].map(Do);
-    let first = record(0, None);
+    let records = Records::of(program);
+    let first = record(records, 0, None);
     let mut steps = [
         &[Do(Ld(Hl, Immediate(BLOCKS.into()))), Label(block)][..],
         &fetch(C, B),
@@ -28,20 +30,27 @@ pub fn steps(program: &Program) -> Vec<Step<Instruction>> {
         &[Ld(Ix, Immediate(first)), Ld(Hl, Immediate(first))].map(Do),
     ]
     .concat();
-    let (mut arrays, mut fields) = (Vec::new(), Vec::new());
+    let (mut arrays, mut fields, mut short_fields) = (Vec::new(), Vec::new(), Vec::new());
     for (id, var) in program.vars.iter().enumerate() {
         let (name, length) = (names::var(id), program.length(id) as i32);
         match var.shape {
             _ if var.width != Width::Actor || !var.is_used || id == ME => {}
             Shape::Global => steps.push(Do(Ld(At(name.into()), Hl))),
             Shape::Array(_) => arrays.push((name.into(), length)),
-            Shape::Field(_) => fields.push((record(0, Some(name)), length)),
+            Shape::Field(_) => {
+                let short_ones = i32::from(records.short_ones);
+                fields.push((record(records, records.short_ones, Some(name)), length - short_ones));
+                if short_ones > 0 && !is_cold_field(var) {
+                    short_fields.push((record(records, 0, Some(name)), short_ones));
+                }
+            }
             Shape::Local | Shape::Table(_) => {}
         }
     }
     let is_fill_needed = !arrays.is_empty() || !fields.is_empty();
     // DE is the way from one's high byte to the next one's low byte.
-    for (runs, gap) in [(arrays, Value::number(1)), (fields, Value::from(ACTOR_SIZE).plus(-1))] {
+    let [long, short] = [ACTOR_SIZE, SHORT_ACTOR_SIZE].map(|size| Value::from(size).plus(-1));
+    for (runs, gap) in [(arrays, Value::number(1)), (fields, long), (short_fields, short)] {
         steps.extend((!runs.is_empty()).then_some(Do(Ld(De, Immediate(gap)))));
         for (start, length) in runs {
             let call = Call(None, fill);

@@ -2,7 +2,7 @@
 
 use romancer_assembler::typed::z80::{Instruction::*, Operand, Operand::*};
 
-use super::expressions::{RECORD_SIZE, arithmetic};
+use super::expressions::arithmetic;
 use super::{Generator, IN_A, IN_HL, IN_IY, ZERO_FLAG, effects};
 use crate::ir::{Binary, Expr, ME, Operation, Place, Unary, Width};
 
@@ -28,8 +28,10 @@ impl Generator<'_> {
 
     fn set_index(&mut self, index: Operand, place: &Place, value: &Expr) -> Vec<usize> {
         match (&value.kind, self.word_source(value)) {
-            (Operation::Unary(Unary::NextActor, old), _) if old.place() == Some(place) => {
-                self.ops(&[Ld(De, RECORD_SIZE), AddPair(index, De)]);
+            (Operation::Unary(next @ (Unary::NextActor | Unary::NextShortActor), old), _)
+                if old.place() == Some(place) =>
+            {
+                self.ops(&[Ld(De, self.stride(*next)), AddPair(index, De)]);
             }
             (_, Some(source)) => self.op(Ld(index, source)),
             _ => {
@@ -109,11 +111,12 @@ impl Generator<'_> {
 
     fn set_word(&mut self, place: &Place, value: &Expr) -> Vec<usize> {
         if let Some(address) = self.address(place, 0) {
-            if let Operation::Unary(Unary::NextActor, old) = &value.kind
+            if let Operation::Unary(next @ (Unary::NextActor | Unary::NextShortActor), old) =
+                &value.kind
                 && self.known.is(IN_IY, old)
                 && old.place() == Some(place)
             {
-                self.ops(&[Ld(De, RECORD_SIZE), AddPair(Iy, De), Ld(At(address), Iy)]);
+                self.ops(&[Ld(De, self.stride(*next)), AddPair(Iy, De), Ld(At(address), Iy)]);
                 return vec![IN_IY];
             }
             if let Some(pair) = value.place().and_then(|from| self.whole_home(from)) {

@@ -44,7 +44,7 @@ const FILES: [&str; 13] = [
 ];
 const BANK: usize = 0x2000;
 const FIXED_BANKS: usize = 4;
-/// For the set pieces and saves, and for drawing vistas.
+/// For the set pieces and saves, and for more of the assembly.
 const ANNEX_BANKS: usize = 3;
 const MOST_BANKS: usize = 64;
 pub const MOST_BYTES: usize = MOST_BANKS * BANK;
@@ -185,13 +185,13 @@ fn fit(
     let rules = assembly::rules(compiled, Cpu::Mos6502, build);
     let has_paging = crate::tables::has_paging(&compiled.game);
     // The art comes first, and may not pack as tightly as its total suggests.
-    let has_annex =
-        is_split && FIXED_BANKS + 3 + ANNEX_BANKS + art.div_ceil(BANK) + 2 <= MOST_BANKS;
+    let has_space = FIXED_BANKS + 3 + ANNEX_BANKS + art.div_ceil(BANK) + 2 <= MOST_BANKS;
+    let has_annex = is_split && has_space && (has_paging || compiled.game.parts.vistas());
     let more_banks =
         if is_split { 3 + ANNEX_BANKS * usize::from(has_annex) } else { has_paging.into() };
     let mut banks =
         (FIXED_BANKS + more_banks + art.div_ceil(BANK)).next_power_of_two().min(MOST_BANKS);
-    let mut program_rom = vec!["home", "fixed", "rules", "more_rules", "annex", "vistas"];
+    let mut program_rom = vec!["home", "fixed", "rules", "more_rules", "annex", "more_home"];
     program_rom.extend((more_banks > 0).then_some("minds"));
     let kinds = [
         MemoryKind("program ROM", &program_rom, 0),

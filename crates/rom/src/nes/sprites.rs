@@ -9,7 +9,7 @@ use romancer_stage::Bitmap;
 use super::{palettes, tile};
 use crate::assembly::Listing;
 use crate::memory::Purpose;
-use crate::sprite_set::{Look, Needs};
+use crate::sprite_set::{Look, Needs, own_look};
 use crate::{Compiled, Slots};
 
 const PATTERNS: usize = 128;
@@ -63,7 +63,10 @@ fn most_pieces(compiled: &Compiled) -> usize {
     let others =
         largest(sprite_set.of_magic(game).into_iter().chain([sprite_set.shadow()]).collect());
     let player = largest(sprite_set.roaming(game).into_iter().take(1).collect());
-    let own_slots = player.max(others) + (Slots::of(game).first_object - 1) * others;
+    let slots = Slots::of(game);
+    let link = largest(game.chain_art.into_iter().flatten().map(own_look).collect());
+    let links = slots.first_missile - slots.first_hook;
+    let own_slots = player.max(others) + (slots.first_object - links - 1) * others + links * link;
     let on_floor = game.objects.keys().filter(|&id| game.objects[id].door.is_none());
     let (loose, fixed): (Vec<_>, Vec<_>) = on_floor.partition(|&id| game.can_leave_room(id));
     let mut loose = Vec::from_iter(loose.into_iter().map(|id| Reverse(of_object(id, None))));
@@ -81,8 +84,7 @@ fn most_pieces(compiled: &Compiled) -> usize {
         doors.chain(residents.map(|&id| of_object(id, None))).chain(guests).sum::<usize>()
     });
     // A tunnel has its hazards in place of any room's own things.
-    let in_tunnel =
-        (Slots::of(game).first_object - Slots::of(game).first_shot) * largest(hazards.collect());
+    let in_tunnel = (slots.first_object - slots.first_shot) * largest(hazards.collect());
     (own_slots + brought.map(|it| it.0).sum::<usize>() + in_room.fold(in_tunnel, usize::max))
         .min(255)
 }
