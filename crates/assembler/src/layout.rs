@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use romancer_base::Diagnostic;
 
+use crate::gaps;
 use crate::program::Failure;
 use crate::unit::{Item, Meaning, Region, Section, Unit};
 
@@ -168,30 +169,50 @@ fn place(unit: &mut Unit) -> Vec<usize> {
             return hardest;
         }
     }
-    if again == order { unplaced } else { place_in_order(unit, &order).0 }
+    if unit.may_pack_tightly && is_hopeful && !unplaced.is_empty() && place_tightly(unit, &order) {
+        return Vec::new();
+    }
+    if unplaced.is_empty() || !is_hopeful { unplaced } else { place_in_order(unit, &order).0 }
 }
 
 /// Gives what fits nowhere, and whether the regions have that many bytes left.
 fn place_in_order(unit: &mut Unit, order: &[usize]) -> (Vec<usize>, bool) {
-    let regions = &unit.regions;
-    let mut free: Vec<_> = regions.iter().map(|region| vec![region.addresses.clone()]).collect();
-    let (mut unplaced, mut lacking) = (order.to_vec(), 0);
-    unplaced.retain(|&index| {
-        let section = &mut unit.sections[index];
-        let is_reserve = section.is_reserve();
-        let usable = section.regions.iter().filter(|&&at| is_reserve || !regions[at].reserve);
-        section.place = usable.copied().find_map(|region| {
-            let from_top = is_reserve && !regions[region].reserve;
-            Some((region, take(&mut free[region], section, from_top)?))
-        });
-        lacking += if section.place.is_none() { section.size } else { 0 };
-        section.place.is_none()
-    });
+    let (mut free, mut unplaced) = (empty_regions(unit), order.to_vec());
+    unplaced.retain(|&index| !place_one(unit, &mut free, index));
+    let lacking: i64 = unplaced.iter().map(|&index| unit.sections[index].size).sum();
     let left: i64 = free.iter().flatten().map(|gap| gap.end - gap.start).sum();
     (unplaced, lacking <= left)
 }
 
-fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {
+/// Fills the small gaps exactly, wherever their sections would rather be. Says whether all fit.
+fn place_tightly(unit: &mut Unit, order: &[usize]) -> bool {
+    let mut free = empty_regions(unit);
+    let (mut loose, fussy): (Vec<_>, Vec<_>) =
+        order.iter().copied().partition(|&index| gaps::is_loose(&unit.sections[index]));
+    if !fussy.into_iter().all(|index| place_one(unit, &mut free, index)) {
+        return false;
+    }
+    gaps::fill(unit, &mut free, &mut loose);
+    loose.into_iter().all(|index| place_one(unit, &mut free, index))
+}
+
+fn empty_regions(unit: &Unit) -> Vec<Vec<Range<i64>>> {
+    unit.regions.iter().map(|region| vec![region.addresses.clone()]).collect()
+}
+
+/// Puts it in the first of its regions that has room, and says whether any did.
+fn place_one(unit: &mut Unit, free: &mut [Vec<Range<i64>>], index: usize) -> bool {
+    let (regions, section) = (&unit.regions, &mut unit.sections[index]);
+    let is_reserve = section.is_reserve();
+    let usable = section.regions.iter().filter(|&&at| is_reserve || !regions[at].reserve);
+    section.place = usable.copied().find_map(|region| {
+        let from_top = is_reserve && !regions[region].reserve;
+        Some((region, take(&mut free[region], section, from_top)?))
+    });
+    section.place.is_some()
+}
+
+pub fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {
     let is_reserve = section.is_reserve();
     section.regions.iter().copied().filter(|&at| is_reserve || !regions[at].reserve).collect()
 }

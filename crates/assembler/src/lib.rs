@@ -12,6 +12,7 @@ mod ca65;
 mod differences;
 mod emit;
 mod expression;
+mod gaps;
 mod layout;
 mod link;
 mod mos6502;

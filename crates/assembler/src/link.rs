@@ -17,6 +17,8 @@ pub struct Options<'a> {
     pub prefix: &'a str,
     /// Whether to take the time to find [`Failure::excess`].
     pub measures: bool,
+    /// If it does not fit, try again with no regard for which of its regions a section prefers.
+    pub may_pack_tightly: bool,
     /// Files that only hold an object's text. The object is linked in its place.
     pub objects: &'a [(FileId, &'a typed::Object)],
     /// A long file in which `db` is never anything but the directive, and so can be read sooner.
@@ -67,6 +69,7 @@ pub(crate) fn link(
     }
     let mut unit = parser.finish()?;
     layout::remove_unreached(&mut unit);
+    unit.may_pack_tightly = options.may_pack_tightly;
     if let Err(mut failure) = layout::settle(&mut unit) {
         let measured = options.measures.then(|| layout::excess(&mut unit)).flatten();
         failure.excess = measured.unwrap_or(failure.unplaced_bytes());

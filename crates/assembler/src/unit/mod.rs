@@ -22,6 +22,8 @@ pub struct Unit {
     pub bytes: Vec<u8>,
     /// A later `org` may go back over earlier bytes, with only a warning.
     pub may_overlap: bool,
+    /// As the option of that name.
+    pub may_pack_tightly: bool,
     /// The work that evaluation has taken so far.
     pub steps: Cell<usize>,
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod forms;
+mod gaps;
 mod instructions;
 mod limits;
 mod random_ca65;
