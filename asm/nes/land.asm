@@ -1,4 +1,4 @@
-; The scans of the land. crates/rom/src/vista/land.rs describes its tables.
+; The scans of the land. crates/rom/src/nes/vistas.rs describes its tables.
 
         section zero_page
 eye_x:          ds 1
@@ -13,6 +13,11 @@ ground:         ds 1
 scan_top:       ds 1
 step_top:       ds 1
 shared_top:     ds 1
+
+; open_land: its tables are always ready.
+        section cold
+open_land:
+        rts
 
 ; view_land: see machine.og.
 ; Clobbers: A

@@ -1,4 +1,4 @@
-; A warp's scans. crates/rom/src/vista/warp.rs describes its tables.
+; A warp's scans. crates/rom/src/nes/vistas.rs describes its tables.
 
         section zero_page
 portrait:       ds 3
@@ -35,6 +35,11 @@ stretched:
         sbc  (stretches),y
         bcs  .done
         lda  #0
+        rts
+
+; open_warp: its portraits are always ready.
+        section cold
+open_warp:
         rts
 
 ; view_portrait: see machine.og.

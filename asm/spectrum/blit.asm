@@ -1,6 +1,18 @@
 ; Drawing sprites in their boxes. The inner loops are unrolled, entered part-way, and modify their own
 ; code where marked. While SP reads an image, DE is always the word below it, for the interrupt.
 
+; Draws the next line at BC, through the shift table in page H.
+        macro shift_line
+        pop  de
+        ld   a,(bc)
+        ld   l,e
+        or   (hl)
+        ld   l,d
+        xor  (hl)
+        ld   (bc),a
+        inc  c
+        endm
+
 ; draw_sprites: carry out the sprite jobs. Unless some boxes are waiting for the buffer, an interrupt
 ; may spoil those that have been done.
 ; Out:      IY, with the time added
@@ -138,14 +150,7 @@ draw_sprites:
 .turns: ld   ixl,0
 .entry: jr   $
 .lines: rept .UNROLLED
-        pop  de
-        ld   a,(bc)
-        ld   l,e
-        or   (hl)
-        ld   l,d
-        xor  (hl)
-        ld   (bc),a
-        inc  c
+        shift_line
         endr
         assert $ - .lines == 8 * .UNROLLED
         dec  ixl
@@ -368,14 +373,7 @@ draw_clipped:
         read_from_hl
         ld   h,a
         db   $3E                    ; `ld a,n`, to skip the next
-.line:  pop  de
-        ld   a,(bc)
-        ld   l,e
-        or   (hl)
-        ld   l,d
-        xor  (hl)
-        ld   (bc),a
-        inc  c
+.line:  shift_line
         dec  ixl
         jp   nz,.line
         jr   .done

@@ -6,9 +6,11 @@
 ; a bit for each, which is set if it is there.
 
 ; The column in hand has a word for each line, turned right by its shift: the ink and then the mask.
+; It is filled from its end, whose address has to be in the page too.
         section fast, page
                 ds 2
-unpacked:       ds 2 * TALLEST_SPRITE
+unpacked:       ds 2 * TALLEST_SPRITE + 1
+        assert hi(unpacked + 2 * TALLEST_SPRITE) == hi(unpacked)
         section fast
 ; Its bytes, until it has been unpacked.
 packed_column:  ds 2

@@ -1,14 +1,115 @@
-; The scans of the land. crates/rom/src/vista/land.rs describes its tables.
+; The scans of the land.
+;
+; `land_rays` has, for each angle, the low byte of the address of its offsets across. Then come
+; `land_cells`, each with 2 bits of tile, whether it is in shadow, and 5 of height; `land_means`, with
+; a shade for each tile and then its shadow; and the offsets.
+;
+; The rest is made at take-off, in memory that only a stage needs. These pages are unpacked:
+        if   !IS_128K
+land_tables = view_of_scenery_0
+        endif
+; the high bytes for `land_rays`; for each y, the page of its cells, the low bits of their addresses,
+; and its row of a texture; and the texture of each tile, and on a 128K that of its shadow.
+RAY_PAGE    = hi(land_tables)
+LINE_PAGES  = RAY_PAGE + 1
+TEXTURE_PAGES = LINE_PAGES + 3
+; Each step has the row for each height plus the eye's drop. Three follow a row of the picture.
+ROW_TABLE_BYTES = 64
+HEIGHT_BITS = 31
+; After the last of those is, for each pair, the row above which it was left as sky.
+SKYLINE     = BUFFER + LAND_STEPS / 3 * 256 + (LAND_STEPS % 3 + 1) * ROW_TABLE_BYTES
 
         section pinned_vars
-; The eye's x and y, the first scan's angle, and the eye's drop.
+; The eye's x and y, the first scan's angle, and the place of the eye's drop.
 eye:            ds 4
 ; The rows that the pair's first scan had reached after its shared steps, and at its end.
 shared_top:     ds 1
 first_top:      ds 1
 
+; open_land: see machine.og.
+; Clobbers: AF, BC, DE, HL, IY, AF'
+        section cold
+open_land:
+        ld   hl,deadline
+        inc  (hl)
+        inc  (hl)
+        call unpack_land
+        ld   hl,SKYLINE
+        ld   bc,VISTA_PAIRS
+        ld   a,hi(BUFFER)
+        call fill
+        ld   bc,BUFFER + 2 * ROW_TABLE_BYTES - 1
+        ld   iy,land_scales
+.step:  ld   l,(iy+0)
+        inc  iy
+        ld   h,0
+        rept 3
+        add  hl,hl
+        endr
+        push hl                     ; the rows for a unit of depth, in 256ths
+        assert LOWEST_DEPTH == -16
+        rept 4
+        add  hl,hl
+        endr
+        ex   de,hl
+        ld   hl,LAND_HORIZON * 256
+        sbc  hl,de
+        pop  de
+.depth: ld   a,h
+        add  a,hi(BUFFER)
+        jr   nc,.under
+        ld   a,hi(BUFFER)
+.under: cp   VISTA_FOOT
+        jr   c,.row
+        ld   a,VISTA_FOOT
+.row:   ld   (bc),a
+        add  hl,de
+        ld   a,c
+        dec  c
+        and  ROW_TABLE_BYTES - 1
+        jr   nz,.depth
+        ld   a,c
+        add  a,2 * ROW_TABLE_BYTES
+        jr   nc,.next
+        add  a,ROW_TABLE_BYTES
+        inc  b
+.next:  ld   c,a
+        ld   a,iyl
+        cp   lo(land_scales + LAND_STEPS)
+        jr   nz,.step
+        ret
+
+; unpack_land: unpack those pages. The first two are counted from that of `land_cells`.
+; Clobbers: AF, BC, DE, HL, AF'
+        section pinned_cold
+unpack_land:
+        if   IS_128K
+        ld   a,bank(land_cells)
+        call page
+        endif
+        ld   hl,packed_land_tables
+        ld   de,land_tables
+        push de
+        push ix
+        call unpack
+        pop  ix
+        pop  hl
+.page:  ld   a,(hl)
+        add  a,hi(land_cells)
+        ld   (hl),a
+        inc  hl
+        ld   a,h
+        cp   LINE_PAGES + 1
+        jr   nz,.page
+        if   IS_128K
+        xor  a
+        jp   page
+        else
+        ret
+        endif
+
 ; view_land: see machine.og.
-; Clobbers: A, HL
+; Clobbers: AF, HL
         routine view_land
         ld   a,(view_land_x)
         ld   (eye),a
@@ -17,6 +118,9 @@ first_top:      ds 1
         ld   a,(view_land_angle)
         ld   (eye+2),a
         ld   a,(view_land_drop)
+        rrca
+        rrca
+        add  a,ROW_TABLE_BYTES
         ld   (eye+3),a
         ld   a,(view_land_sightings)
         ld   (time_spent),a
@@ -24,27 +128,24 @@ first_top:      ds 1
         ld   (pair_routine),hl
         ret
 
-; aim_scan: find a sight line's offsets.
-; In:       A = its angle
-; Out:      IX for across, and IY for down
-; Clobbers: AF, HL
-        section pinned_code
-aim_scan:
+; Finds the offsets of the sight line at angle A: IX for across, and IY for down. It changes HL.
+        macro aim_scan
         ld   l,a
-        macro find_offsets high, low
         ld   h,hi(land_rays)
         ld   a,(hl)
-        ld   low,a
-        inc  h
+        ld   ixl,a
+        ld   h,RAY_PAGE
         ld   a,(hl)
-        ld   high,a
-        endm
-        find_offsets ixh, ixl
+        ld   ixh,a
         ld   a,l
         sub  64
         ld   l,a
-        find_offsets iyh, iyl
-        ret
+        ld   a,(hl)
+        ld   iyh,a
+        ld   h,hi(land_rays)
+        ld   a,(hl)
+        ld   iyl,a
+        endm
 
 ; Fills up to row E with B. The first scan fills both halves, and the second shifts its own in.
         macro fill_up is_second
@@ -63,12 +164,58 @@ aim_scan:
         jp   nz,.fill
         endm
 
-; B, C are the eye's y and x. In the other set, C is its drop and HL the last pixel drawn.
+; Draws from the last row up to E with A. Those are in the other set, which it leaves chosen.
+        macro paint is_second
+        exx
+        ld   b,a
+        fill_up is_second
+        endm
+
+; Paints with a texture. In the first set, DE is the cell, L its y, and A its x less the eye's.
+        macro paint_texture is_second
+        add  a,c
+        and  15
+        inc  h
+        or   (hl)
+        ld   l,a
+        ld   a,(de)
+        rlca
+        rlca
+        if   IS_128K
+        rlca
+        and  7
+        else
+        and  $83
+        jp   m,.shadowed
+        endif
+        add  a,TEXTURE_PAGES
+        ld   h,a
+        ld   a,(hl)
+.chosen:
+        paint is_second
+        ret
+        if   !IS_128K
+.shadowed:
+        add  a,TEXTURE_PAGES - $80 & 255
+        ld   h,a
+        ld   a,(hl)
+        cp   $AA                    ; each shade becomes the one before
+        ld   a,$88
+        jr   z,.chosen
+        ccf
+        sbc  a,a
+        and  $AA
+        jr   .chosen
+        endif
+        endm
+
+; B, C are the eye's y and x. In the other set, C is the place of its drop in a page's first table of
+; rows, and HL the last pixel drawn.
         macro land_step step, is_second
         ld   a,(iy+step)
         add  a,b
         ld   l,a
-        ld   h,hi(land_lines)
+        ld   h,LINE_PAGES
         ld   d,(hl)
         inc  h
         ld   a,(ix+step)
@@ -80,42 +227,40 @@ aim_scan:
         exx
         and  HEIGHT_BITS
         add  a,c
-        if   step % 4
-        or   step % 4
+        if   step % 3
+        add  a,step % 3 * ROW_TABLE_BYTES
         endif
         ld   e,a
-        if   step % 4 == 0 || step == SHARED_STEPS
-        ld   d,hi(land_rows) + step / 4
+        if   step % 3 == 0
+        ld   d,hi(BUFFER) + step / 3
         endif
         ld   a,(de)
         cp   h
         jr   nc,.hidden
         ld   e,a
         exx
+        if   step >= TEXTURED_STEPS
         ld   a,(de)
+        rept 3
         rlca
+        endr
         and  7
-        if   step < TEXTURED_STEPS
-        add  a,hi(land_textures)
-        ld   d,a
-        inc  h
-        ld   a,(ix+step)
-        add  a,c
-        and  15
-        or   (hl)
-        ld   e,a
-        ld   a,(de)
-        else
         ld   l,a
         ld   h,hi(land_means)
         ld   a,(hl)
+        paint is_second
+        else
+        ld   a,(ix+step)
+        if   is_second
+        call paint_second
+        else
+        call paint_first
         endif
-        exx
-        ld   b,a
-        fill_up is_second
+        endif
 .hidden:
         exx
         endm
+        assert SHARED_STEPS % 3 == 0
 
 ; land_pair: draw two scans, from the bottom up.
 ; In:       A = the pair
@@ -141,7 +286,7 @@ land_pair:
         ld   c,b
         exx
         push af
-        call aim_scan
+        aim_scan
         ld   bc,(eye)
         rept LAND_STEPS, number
         if   number == SHARED_STEPS
@@ -155,10 +300,16 @@ land_pair:
         exx
         ld   a,h
         ld   (first_top),a
-        ld   e,hi(BUFFER)
+        ld   d,hi(SKYLINE)
+        ld   a,l
+        add  a,lo(SKYLINE)
+        ld   e,a
+        ld   (.skyline+1),de        ; self-modifying
+        ld   a,(de)
+        ld   e,a
         ld   b,0
-        cp   e
-        jr   z,.second
+        cp   h
+        jr   nc,.second
         fill_up 0
 .second:
         ld   a,(shared_top)
@@ -166,7 +317,7 @@ land_pair:
         exx
         pop  af
         inc  a
-        call aim_scan
+        aim_scan
         rept LAND_STEPS - SHARED_STEPS, number
         land_step (SHARED_STEPS + number), 1
         endr
@@ -174,8 +325,16 @@ land_pair:
         pop  ix
         ld   a,(first_top)          ; above that, both are sky already
         cp   h
-        ret  nc
+        jr   nc,.top
         ld   e,a
         ld   b,0
         fill_up 1
+.top:   ld   a,h
+.skyline:
+        ld   (0),a
         ret
+
+paint_first:
+        paint_texture 0
+paint_second:
+        paint_texture 1

@@ -72,7 +72,8 @@ band_colours:   ds TUNNEL_PHASES + 1
         ret
 
 ; colour_tunnel: do so, if it is due. It goes faster than the beam, which has yet to come back.
-; `tunnel_colours` has each ink's three attributes twice over.
+; `tunnel_colours` has each ink's three attributes twice over. `tunnel_bands` has the runs in the left
+; half of each row, which the right mirrors: 4 times a length, plus a band. It ends with a 0.
 ; Clobbers: AF, BC, DE, HL
         routine colour_tunnel
         ld   a,(due_phase)
@@ -87,35 +88,38 @@ band_colours:   ds TUNNEL_PHASES + 1
         ldir
         ld   a,TUNNEL_END
         ld   (de),a
-        ld   de,tunnel_bands
-        ld   h,hi(band_colours)
-        ld   bc,ATTRIBUTES
-.cell:  ld   a,(de)
-        inc  de
+        ld   hl,tunnel_bands
+        ld   de,ATTRIBUTES
+.run:   ld   a,(hl)
+        inc  hl
+        push hl
+        ld   b,a
+        and  3
         or   lo(band_colours)
         ld   l,a
-        ld   a,c
+        ld   h,hi(band_colours)
+        ld   c,(hl)
+        srl  b
+        srl  b
+        ld   h,d
+.cell:  ld   a,e
         xor  COLUMNS - 1
-        ld   c,a
-        ld   a,(hl)
-        ld   (bc),a
+        ld   l,a
         ld   a,c
-        xor  COLUMNS - 1
-        ld   c,a
-        ld   a,(hl)
-        ld   (bc),a
-        inc  c
-        bit  4,c
-        jr   z,.cell
-        ld   a,c
+        ld   (hl),a
+        ld   (de),a
+        inc  e
+        djnz .cell
+        pop  hl
+        bit  4,e
+        jr   z,.run
+        ld   a,e
         add  a,COLUMNS / 2
-        ld   c,a
+        ld   e,a
         jr   nc,.same_third
-        inc  b
+        inc  d
 .same_third:
-        cp   lo(WINDOW_ROWS * COLUMNS)
-        jr   nz,.cell
-        ld   a,b
-        cp   hi(ATTRIBUTES + WINDOW_ROWS * COLUMNS)
-        jr   nz,.cell
+        ld   a,(hl)
+        or   a
+        jr   nz,.run
         ret

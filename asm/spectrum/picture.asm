@@ -82,6 +82,10 @@ allow_for_objects:
         sbc  a,a
         ld   (is_clock_lost),a
         ld   de,(begin_picture_camera)
+        if   IS_STEPPED
+        res  1,e
+        res  2,e
+        endif
         ld   a,(next_step+1)
         if   HAS_TWO_VIEWS
         ; Two views have only every other camera. One that has just come between them gets no picture,

@@ -20,13 +20,28 @@ LOST        = 1
 sprite_jobs_end: ds 2
         section vars
 has_lost_sprite: ds 1
-        section vars, align SLOT_BYTES
+
 ; For each slot, its last sprite's box: left and right places, top and bottom lines. Then that
 ; sprite's top, x (the low byte) and image.
-slots:          ds ACTORS * SLOT_BYTES
+SLOTS_BYTES = ACTORS * SLOT_BYTES
+; The jobs have a word to spare at each end.
+JOBS_BYTES  = ACTORS * JOB_BYTES + 4
+        if   BORROWED_BYTES == 0
+        section vars, align SLOT_BYTES
+slots:          ds SLOTS_BYTES
         section lists
-                ds 2
-sprite_jobs:    ds ACTORS * JOB_BYTES + 2
+jobs:           ds JOBS_BYTES
+        endif
+sprite_jobs = jobs + 2
+
+; A vista has no use for those either, so they make up some of what it borrows.
+        macro lists_after_view
+        align SLOT_BYTES
+slots:          ds SLOTS_BYTES
+jobs:           ds JOBS_BYTES
+LACKING_BYTES = BORROWED_BYTES - (jobs + JOBS_BYTES - view_of_scenery_0)
+                ds LACKING_BYTES * (LACKING_BYTES > 0)
+        endm
 
 ; Puts the address of slot A in HL.
         macro find_slot

@@ -45,7 +45,9 @@ find_ring:
         ld   ixl,2
         ret
 
-        if   MOST_VIEWS > 1
+SLIDES = MOST_VIEWS > 1 || IS_STEPPED
+
+        if   SLIDES
 ; slide_view: bring the chosen view a column nearer to a camera, if it is near.
 ; In:       DE = the camera
 ; Out:      Z if it is now there; or carry if it is not near; IY, with the time added
@@ -64,6 +66,7 @@ slide_view:
         ret  z
         sbc  a,a
         ld   (is_leftward),a
+        if   !IS_STEPPED
         ld   a,(view_bits)          ; the rings of a lone view have no space to slide in
         cp   1
         ret  c
@@ -72,6 +75,7 @@ slide_view:
         scf
         ret  nz
         ld   a,(is_leftward)
+        endif
         cp   h
         scf
         ret  nz
@@ -111,7 +115,7 @@ slide_view:
 ; Clobbers: AF, BC, DE, HL, IX
         section pinned_code
 follow_camera:
-        if   MOST_VIEWS > 1
+        if   SLIDES
         push de
         call slide_view
         pop  de
@@ -224,8 +228,10 @@ empty_view:
         ld   (hl),d
         ret
 
-; drop_run: take a run off the end of its ring that the view is leaving.
+; drop_run: take a run off the end of its ring that the view is leaving. A stepped view has no space
+; to spare, so its records are in any order, and those after this one's are moved down over it.
 ; In:       HL = the run; IX = the ring
+; Out:      IY, with the time added
 ; Clobbers: AF, BC, DE
         section pinned_code
 drop_run:
@@ -249,6 +255,54 @@ drop_run:
         ld   c,RECORD_HEADER
         sbc  hl,bc
         set_field RING_BYTES, h, l
+        if   IS_STEPPED
+        charge 70 * COLUMNS
+        pop  bc
+        ld   a,c
+        add  a,RECORD_HEADER
+        ld   c,a
+        pop  hl
+        push hl
+        inc  l
+        inc  l
+        ld   b,COLUMNS
+.run:   ld   a,e
+        sub  (hl)
+        inc  l
+        ld   a,d
+        sbc  a,(hl)
+        dec  l
+        jr   nc,.kept
+        ld   a,(hl)
+        sub  c
+        ld   (hl),a
+        inc  hl
+        ld   a,(hl)
+        sbc  a,0
+        ld   (hl),a
+        dec  hl
+.kept:  ld   a,l
+        add  a,2 * BOX_BYTES
+        ld   l,a
+        djnz .run
+        ld   hl,-RECORD_HEADER
+        add  hl,de
+        ex   de,hl
+        get_field h, l, RING_TAIL
+        or   a
+        sbc  hl,bc
+        set_field RING_TAIL, h, l
+        inc  hl                     ; so that there is something to move
+        sbc  hl,de
+        push hl
+        ld   h,d
+        ld   l,e
+        add  hl,bc
+        pop  bc
+.byte:  inc  iy
+        ldi
+        jp   pe,.byte
+        else
         ex   de,hl
         ld   a,(is_leftward)
         or   a
@@ -261,6 +315,7 @@ drop_run:
 .left:  sbc  hl,bc
         set_field RING_TAIL, h, l
         pop  bc
+        endif
         pop  hl
         ret
 

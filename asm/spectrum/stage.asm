@@ -2,8 +2,9 @@
 ;
 ; `stages` has a list for each stage, and `shells` one for each theme. A list is its length and then
 ; the numbers of its placements. A placement is an image, an x with flags in its high byte, and a
-; line. A small build packs its lists: see `add_list`. On the 128K a list is far, and is its count and the placements themselves; there an image
-; under $4000 is the number of a far one, as `stages` and `shells` are.
+; line. A small build packs its lists: see `add_list`. On the 128K a list is far, and is its count and
+; the placements themselves; there an image under $4000 is the number of a far one, as `stages` and
+; `shells` are.
 
 PLACEMENT_BYTES = 5
 
@@ -147,81 +148,120 @@ add_list:
         inc  b
         ld   de,0
 .skip:  add  hl,de
+        if   IS_SMALL
+        rept LIST_UNIT - 1
+        add  hl,de
+        endr
+        endif
         ld   e,(hl)
         inc  hl
         djnz .skip
         if   IS_SMALL
-; A list is then bits, and any that it lacks are 0. Each piece has KIND_BITS for its kind, and then
-; some for its x. A kind is a placement, but that in place of the x it has where its choices start
-; in `places_across` (or 0 if the bits are the x itself), and how many bits.
-        ld   d,e
+; A list's length is then in LIST_UNITs, and the rest is bits. For each piece it has a *number* of
+; families to go on by, a number of steps across from the last piece or from the family's start, and
+; which of the family's kinds it is. It ends by going on to FAMILIES.
+;
+; A number is one more than itself, after a 0 for each bit but the first. `families` has, for each: how
+; many more bits there are to a number of steps, the bits for a kind, one more than the power of 2 that
+; a step is, and the address of its kinds. A kind is a placement, less its steps.
         ld   e,$80
         exx
-.piece: ld   b,KIND_BITS
-        call .read
+        xor  a
+        call .begin
+.piece: call .number
         ld   a,h
         or   l
+        ld   a,(family)
+        jr   z,.same
+        add  a,l
+        cp   FAMILIES
         ret  z
-        ld   d,h
-        ld   e,l
-        add  hl,hl
-        add  hl,hl
+        call .begin
+.same:  ld   l,a
+        ld   de,families
+        call .entry
+        push hl
+        ld   c,(hl)
+        call .number
+        ld   b,c
+        call .more
+        ld   de,(steps_across)
         add  hl,de
-        ld   de,placements - PLACEMENT_BYTES
-        add  hl,de
-        ld   de,placement
-        ld   bc,PLACEMENT_BYTES
-        push de
-        ldir
-        ld   de,(placement + 2)
-        ld   a,d
-        and  15
-        ld   b,a
-        xor  d
-        ld   c,a
-        call .read
-        ld   d,b
-        ld   a,e
-        or   a
-        jr   z,.across
-        add  hl,de
-        add  hl,hl
-        ld   de,places_across - 2
-        add  hl,de
+        ld   (steps_across),hl
+        ex   (sp),hl
+        inc  hl
+        ld   b,(hl)
+        inc  hl
         ld   a,(hl)
         inc  hl
-        ld   h,(hl)
-        ld   l,a
-.across:
-        ld   a,h
-        or   c
-        ld   h,a
-        ld   (placement + 2),hl
+        ld   e,(hl)
+        inc  hl
+        ld   d,(hl)
+        ld   hl,0
+        call .more
+        call .entry
+        ld   de,placement
+        ld   bc,PLACEMENT_BYTES
+        ldir
         pop  hl
+        db   $06                    ; `ld b,n`, to skip the next
+.shift: add  hl,hl
+        dec  a
+        jr   nz,.shift
+        ld   de,(placement + 2)
+        add  hl,de
+        ld   (placement + 2),hl
+        ld   hl,placement
         call add_piece
         jr   .piece
 
-; B bits into HL. The other HL is the list, with D bytes left, and E has the bits of the last.
-.read:  ld   hl,0
-        inc  b
+.begin: ld   (family),a
+        ld   hl,0
+        ld   (steps_across),hl
+        ret
+
+; Finds entry HL in the table at DE.
+.entry: ld   b,h
+        ld   c,l
+        add  hl,hl
+        add  hl,hl
+        add  hl,bc
+        assert PLACEMENT_BYTES == 5
+        add  hl,de
+        ret
+
+.number:
+        ld   b,-1 & 255
+.zero:  inc  b
+        call .bit
+        jr   nc,.zero
+        ld   hl,1
+        call .more
+        dec  hl
+        ret
+
+; Shifts B more bits into HL.
+.more:  inc  b
         jr   .count
+.next:  call .bit
+        adc  hl,hl
+.count: djnz .next
+        ret
+
+; The other HL is the list, and E has the bits that are left of its last byte, and then a 1.
 .bit:   exx
         sla  e
         jr   nz,.got
-        inc  d
-        dec  d
-        jr   z,.ended
-        dec  d
         ld   e,(hl)
         inc  hl
-.ended: rl   e
+        rl   e
 .got:   exx
-        adc  hl,hl
-.count: djnz .bit
         ret
 
         section vars
 placement:      ds PLACEMENT_BYTES
+family:         ds 1
+steps_across:   ds 2
         section cold
         else
         ld   c,e

@@ -2,7 +2,8 @@
 ;
 ; The camera moves by 2 pixels, so a stage that scrolls has a view for each of four shifts, if there
 ; is the memory. Each move then makes one new column in one of them. With two views, every other
-; picture is left out while it scrolls. With one, each move makes all 32 columns.
+; picture is left out while it scrolls. If IS_STEPPED, there is one, and the picture's camera moves by
+; whole columns. Otherwise, with one, each move makes all 32 columns.
 ;
 ; `views` has each one's page, its bank, and where its lower ring ends.
 

@@ -99,49 +99,49 @@ show_last_picture:
         cp   (FIRST_ROW_PASSED + 1023) / 1024
         jr   c,show_last_picture
 
-        ld   h,hi(BUFFER)
-        ld   de,SCREEN + VISTA_TOP * 4
+        ld   d,hi(BUFFER)
+        ld   hl,SCREEN + VISTA_TOP * 4
         assert VISTA_TOP == 8
-        macro four_lines way, turn, back
+        macro four_lines way, first, second
+        ld   a,(de)
+        ld   c,a
+        rrca
         rept 3, line
-        ld   (de),a
-        way  d
         if   line == 1
-        back
+        ld   (hl),second
         else
-        turn
+        ld   (hl),first
         endif
+        way  h
         endr
-        ld   (de),a
+        ld   (hl),second
         inc  l
         inc  e
         endm
-.row:   ld   l,0
-        ld   c,e
+.row:   ld   e,0
         ld   b,VISTA_PAIRS / 4
 .bytes: rept 2
-        ld   a,(hl)
-        four_lines inc, rrca, rlca
-        ld   a,(hl)
-        rrca
-        four_lines dec, rlca, rrca
+        four_lines inc, c, a
+        four_lines dec, a, c
         endr
         djnz .bytes
-        ld   a,d
+        ld   a,h
         xor  4
-        ld   d,a
+        ld   h,a
         and  4
         jr   z,.cell_done
-        ld   e,c
+        ld   a,l
+        sub  COLUMNS
+        ld   l,a
         jr   .next
 .cell_done:
-        or   e
+        or   l
         jr   nz,.next
-        ld   a,d
-        add  a,8
-        ld   d,a
-.next:  inc  h
         ld   a,h
+        add  a,8
+        ld   h,a
+.next:  inc  d
+        ld   a,d
         cp   VISTA_FOOT
         jr   nz,.row
         ret
@@ -185,6 +185,7 @@ show_last_picture:
 ; put_marker: see machine.og. A marker is its width, its height, and then for each pixel, by
 ; columns, its pattern twice over or CLEAR_SHADE.
 ; Clobbers: AF, BC, DE, HL
+        if   HAS_LAND
         routine put_marker
         ld   a,(is_last_part)
         or   a
@@ -220,6 +221,14 @@ show_last_picture:
         ld   a,(put_marker_top)
         add  a,hi(BUFFER)
         ld   h,a
+        push hl
+        set  7,l
+        assert lo(SKYLINE) == $80
+        ld   h,hi(SKYLINE)
+        cp   (hl)
+        jr   nc,.under
+        ld   (hl),a
+.under: pop  hl
 .pixel: ld   a,(de)
         inc  de
         cp   CLEAR_SHADE
@@ -238,3 +247,4 @@ show_last_picture:
         inc  de
         djnz .outside
         jr   .next
+        endif

@@ -1,11 +1,17 @@
-; A warp's scans. crates/rom/src/vista/warp.rs describes its tables.
+; A warp's scans.
+;
+; A portrait has a byte for each row of each pair of columns, with the left one's shade in its high
+; half. A 48K keeps them packed, and unpacks a warp's two over the first view of the scenery.
+PORTRAIT_BYTES = VISTA_PAIRS * VISTA_HEIGHT
 
 ; Each row of the buffer has, after its pixels, the portrait's row that it shows.
 ROW_SOURCE  = VISTA_PAIRS
+; After the first of those: how far from the middle each column is fetched from, and then each row.
+; `packed_stretches` has each stage's as bits: a 0 for a pixel further, and a 1 for the next.
+STRETCHES   = BUFFER + VISTA_ROW_BYTES
 
         section pinned_vars
 portrait:       ds 3
-stretches:      ds 2
 middle_column:  ds 1
 
 ; stretched: find where a column or a row is fetched from.
@@ -37,37 +43,82 @@ stretched:
         ld   a,(hl)
         ret
 
+; find_portrait: find one's address, and then its bank.
+; In:       A = its number, which is under 128
+; Out:      HL
+; Clobbers: AF, BC
+        routine find_portrait
+        ld   c,a
+        ld   b,0
+        ld   hl,portraits
+        rept 3
+        add  hl,bc
+        endr
+        ret
+
+; open_warp: see machine.og.
+; Clobbers: AF, BC, DE, HL, AF'
+        section cold
+open_warp:
+        if   !IS_128K
+        ld   hl,deadline
+        inc  (hl)
+        ld   a,(open_warp_portrait)
+        and  -2 & 255
+        call find_portrait
+        ld   de,view_of_scenery_0
+        call .next
+.next:  ld   a,(hl)
+        inc  hl
+        push hl
+        ld   h,(hl)
+        ld   l,a
+        push ix
+        call unpack
+        pop  ix
+        pop  hl
+        inc  hl
+        inc  hl
+        endif
+        ret
+
 ; view_portrait: see machine.og.
 ; Clobbers: AF, BC, DE, HL
         routine view_portrait
-        ld   a,VISTA_HEIGHT / 8     ; a row takes more than 128 T-states
+        ld   a,(128 * VISTA_HEIGHT + 60 * (VISTA_WIDTH + VISTA_HEIGHT)) / 1024
         ld   (time_spent),a
         ld   hl,warp_pair
         ld   (pair_routine),hl
         ld   a,(view_portrait_number)
-        ld   c,a
-        add  a,a                    ; there are no more than 128
-        ld   l,a
-        ld   h,0
-        ld   b,h
-        add  hl,bc
-        ld   de,portraits
-        add  hl,de
+        if   IS_128K
+        call find_portrait
         ld   de,portrait
         ld   c,3
         ldir
+        else
+        rra
+        sbc  a,a
+        and  hi(PORTRAIT_BYTES)
+        add  a,hi(view_of_scenery_0)
+        ld   h,a
+        ld   l,0
+        ld   (portrait),hl
+        endif
         ld   a,(view_portrait_column)
         ld   (middle_column),a
-        ld   hl,stretch_tables - VISTA_WIDTH - VISTA_HEIGHT
-        ld   c,VISTA_WIDTH + VISTA_HEIGHT
+        ld   hl,packed_stretches - STRETCH_BYTES
+        ld   bc,STRETCH_BYTES
         ld   a,(view_portrait_stage)
 .stage: add  hl,bc
         sub  1
         jr   nc,.stage
-        ld   (stretches),hl
-        ld   c,VISTA_WIDTH
-        add  hl,bc
-        ex   de,hl
+        ld   de,STRETCHES
+        ld   bc,VISTA_WIDTH * 256 + $80
+        call .unpack
+        push de
+        ld   b,VISTA_HEIGHT
+        call .unpack
+        pop  de
         ld   a,(view_portrait_row)
         ld   c,a
         ld   b,VISTA_HEIGHT - 1
@@ -83,6 +134,21 @@ stretched:
         cp   VISTA_FOOT
         jr   nz,.row
         ret
+; B distances. C has the bits that are left of the last byte, and then a 1.
+.unpack:
+        ld   a,-1 & 255
+.further:
+        inc  a
+.bit:   sla  c
+        jr   nz,.read
+        ld   c,(hl)
+        inc  hl
+        rl   c
+.read:  jr   nc,.further
+        ld   (de),a
+        inc  de
+        djnz .bit
+        ret
 
 ; warp_pair: draw two scans.
 ; In:       A = the pair
@@ -97,7 +163,7 @@ warp_pair:
 .scan:  push af
         ld   bc,(middle_column)
         ld   b,VISTA_WIDTH - 1
-        ld   de,(stretches)
+        ld   de,STRETCHES
         call stretched
         ld   l,a
         rra

@@ -2,7 +2,7 @@
 
 use romancer_hardware::Target;
 use romancer_rom::spectrum::{self, Cure, SlowRoom, Squeeze};
-use romancer_rom::{Compiled, Rom};
+use romancer_rom::{Compiled, Rom, Symbol};
 
 const MOST_LISTED: usize = 5;
 
@@ -55,8 +55,12 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
     if !uncached.is_empty() {
         let cure =
             if spectrum::is_128k(rom) { "" } else { ", or put `spectrum = 128` in game.toml" };
+        let trouble = match rom.value(Symbol::IsStepped) {
+            0 => "skip pictures",
+            _ => "move the scenery by 8 pixels at a time",
+        };
         notes.push(format!(
-            "The Spectrum will skip pictures while these rooms scroll: {}. Their scenery needs up to {most_bytes} spare bytes. Make them plainer, or make the game smaller{cure}.",
+            "The Spectrum will {trouble} while these rooms scroll: {}. Their scenery needs up to {most_bytes} spare bytes. Make them plainer, or make the game smaller{cure}.",
             list(uncached)
         ));
     }

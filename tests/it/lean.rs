@@ -8,7 +8,7 @@ use romancer_rom::memory::{Item, Purpose};
 use romancer_rom::spectrum::{self, Squeeze};
 
 use crate::fixture::{self, Built, build, edit};
-use crate::kit::hall::Hall;
+use crate::kit::hall::{Hall, STANDING};
 use crate::realm::Realm;
 use crate::support::seeds;
 
@@ -18,6 +18,12 @@ pub fn squeezed(files: &Files, how: (Squeeze, usize)) -> Built {
     built.roms[0] =
         spectrum::link_squeezed(&built.compiled, how, stock(), &mut built.sources).unwrap();
     built
+}
+
+fn for_48k(mut files: Files) -> Files {
+    let asks = |text: &str| format!("spectrum = 48\n{}", text.replace("spectrum = 128", ""));
+    edit(&mut files, "game.toml", asks);
+    files
 }
 
 fn bytes(rom: &Rom, purposes: &[Purpose]) -> usize {
@@ -64,6 +70,40 @@ fn packed_sprites_are_drawn_as_they_were_given() {
 }
 
 #[test]
+fn a_small_build_keeps_overlapping_features_in_their_order() {
+    let rng = &mut fastrand::Rng::with_seed(2);
+    let mut rooms = String::new();
+    for (number, theme) in ["plain", "castle", "cave"].into_iter().enumerate() {
+        let features = String::from_iter((0..12).map(|_| {
+            let (graphic, at) =
+                (STANDING[rng.usize(..10)], [100, 40, 20].map(|most| rng.u8(..most)));
+            format!("{{ graphic = '{graphic}', at = [{}, {}, {}] }},", at[0] + 14, at[1], at[2])
+        }));
+        let name = if number == 0 { "hall".into() } else { format!("room{number}") };
+        let door = format!("doors = [{{ wall = 'back', to = 'room{}' }}]\n", number + 1);
+        rooms += &format!("[{name}]\nsections = 4\ntheme = '{theme}'\nfeatures = [{features}]\n");
+        rooms += if number < 2 { &door } else { "" };
+    }
+    let text = format!(
+        "== objects.csv\nobject,state\n== rooms.toml\n{rooms}== play\nenter room1\nenter room2\nwait 2"
+    );
+    assert_eq!(pace(&squeezed(&fixture::files(&text), (Squeeze::SmallCode, 0)))[0], 0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn one_view_scrolls_by_columns_and_skips_fewer_than_half_the_pictures() {
+    let files = Hall { crossings: 2, ..Hall::new(3, 2) }.files();
+    for squeeze in [Squeeze::SmallCode, Squeeze::PackedSprites] {
+        let built = squeezed(&files, (squeeze, 250));
+        assert_eq!(built.address(Target::Spectrum, "IS_STEPPED"), 1);
+        let [late, skipped, ticks] = pace(&built);
+        println!("{squeeze:?}: {skipped} of {ticks}");
+        assert!(late == 0 && 2 * skipped < ticks, "{squeeze:?}: {late}, {skipped} of {ticks}");
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_short_games_play_the_same_however_they_are_squeezed() {
     let hall = Hall { has_magic: true, crossings: 1, ..Hall::new(1, 2) }.files();
@@ -81,10 +121,10 @@ fn the_short_games_play_the_same_however_they_are_squeezed() {
 
 #[test]
 #[ignore = "slow"]
-fn minds_runs_on_a_48k() {
-    let mut files = fixture::minds();
-    edit(&mut files, "game.toml", |text| text.replace("spectrum = 128", "spectrum = 48"));
-    assert_eq!(pace(&build(&files))[0], 0);
+fn minds_and_wonders_run_on_a_48k() {
+    for files in [fixture::minds(), fixture::wonders()] {
+        assert_eq!(pace(&build(&for_48k(files)))[0], 0);
+    }
 }
 
 /// The stock player and spells, and the font, are counted as the engine's.

@@ -64,13 +64,13 @@ impl<'a> Lockstep<'a> {
 
     /// The reference's picture and the ROM's, if a frame that showed the last view was wrong.
     /// The Spectrum's window is that of `age` ticks before, though its panel is never behind.
-    /// With two views of the scenery, its camera is rounded down to one of theirs.
+    /// Its camera is rounded down to one that it has a view of the scenery for.
     pub fn find_mismatch(
         &mut self,
         target: Target,
         showing: &Showing,
         age: usize,
-        has_two_views: bool,
+        camera_step: i32,
     ) -> Option<[Picture; 2]> {
         let (view, Compiled { game, panel, tints, .. }) = (&self.view, self.compiled);
         let stage = (&self.stages.0, &*tints[view.room]);
@@ -82,7 +82,7 @@ impl<'a> Lockstep<'a> {
             // If the first frame differs from the second, the tick has been counted as late.
             Target::Spectrum => {
                 let shown = age.checked_sub(1).and_then(|it| self.earlier.get(it)).unwrap_or(view);
-                let rounding = if has_two_views { shown.camera % 4 } else { 0 };
+                let rounding = shown.camera % camera_step;
                 let picture = if age == 0 && rounding == 0 {
                     paint_spectrum(view, stage, panel, game)
                 } else {

@@ -151,7 +151,7 @@ impl<'a> Rig<'a> {
         for session in &mut self.sessions {
             let (was_late, target) = (session.timing.late_ticks, session.target);
             let (skipped, age) = (session.timing.skipped_pictures, session.picture_age());
-            let has_two_views = session.has_two_views();
+            let camera_step = session.camera_step();
             let showing = run(session)?;
             if session.timing.skipped_pictures > skipped {
                 *self.outcome.skipping_rooms.entry(self.world.motion.room).or_default() += 1;
@@ -165,7 +165,7 @@ impl<'a> Rig<'a> {
                 .extend(names.iter().map(|name| (name.clone(), target, showing[1].clone())));
             let lockstep = self.lockstep.as_mut().filter(|lockstep| lockstep.knows_picture());
             if let Some([expected, actual]) =
-                lockstep.and_then(|it| it.find_mismatch(target, &showing, age, has_two_views))
+                lockstep.and_then(|it| it.find_mismatch(target, &showing, age, camera_step))
             {
                 let first =
                     expected.pixels.iter().zip(&actual.pixels).take_while(|(a, b)| a == b).count();

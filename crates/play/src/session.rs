@@ -84,8 +84,9 @@ pub struct Session {
     pub(crate) stage_tiles: Option<usize>,
     /// That of [`Self::picture_age`], on a machine that can skip pictures.
     age: Option<u16>,
-    /// That of what [`Self::has_two_views`] reads, if any stage has them.
+    /// That of what says whether the stage has two views, if any has.
     view_bits: Option<u16>,
+    is_stepped: bool,
     buttons: Buttons,
     /// What was held in each frame since power-on.
     log: Vec<Buttons>,
@@ -156,6 +157,7 @@ impl Session {
             age: (rom.target == Target::Spectrum).then(|| rom.value(Symbol::PictureAge)),
             view_bits: (rom.target == Target::Spectrum && rom.value(Symbol::HasTwoViews) == 1)
                 .then(|| rom.value(Symbol::ViewBits)),
+            is_stepped: rom.target == Target::Spectrum && rom.value(Symbol::IsStepped) == 1,
             buttons: Buttons::NONE,
             log: Vec::new(),
             went_through_door: false,
@@ -368,9 +370,13 @@ impl Session {
         self.age.map_or(0, |address| self.machine.peek(address).into())
     }
 
-    /// Whether the Spectrum has this stage's scenery only for cameras that are a multiple of 4.
-    pub(crate) fn has_two_views(&self) -> bool {
-        self.view_bits.is_some_and(|address| self.machine.peek(address) == 4)
+    /// The machine has this stage's scenery only for cameras that are a multiple of this.
+    pub(crate) fn camera_step(&self) -> i32 {
+        match self.view_bits.map(|address| self.machine.peek(address)) {
+            _ if self.is_stepped => 8,
+            Some(4) => 4,
+            _ => 2,
+        }
     }
 
     /// Gives the first two frames that end on the way, and how many did.

@@ -111,6 +111,7 @@ impl Listing {
             guests,
             prefix: ir::GAME,
             measures: self.is_last_try,
+            may_pack_tightly: self.is_last_try || self.is_squeezed,
             objects,
             data: Some(data),
         };

@@ -50,6 +50,8 @@ pub struct Listing {
     pub topics: Topics,
     /// If this does not fit, the author will be told by how much.
     pub is_last_try: bool,
+    /// Every byte counts for more than where it goes.
+    pub is_squeezed: bool,
 }
 
 impl Listing {

@@ -32,8 +32,9 @@ pub(super) fn write(game: &Game, module: &mut Module) {
     let limits = |links| (0..2 * RADIUS).map(move |slack| bend_limit(links, slack));
     module.table("BEND_LIMIT", "u8", (2..=game.links.into()).flat_map(limits));
     module.table("SINE", "i8", (0..=u8::MAX).map(angles::sine));
-    module.table("SLOPE_ANGLE", "u8", (0..=u8::MAX).map(|it| angles::slope(it).0));
+    let slopes = || (0..=u8::MAX).map(angles::slope);
+    module.table("SLOPE_ANGLE", "u8", slopes().map(|it| it.0).take_while(|&it| it > 0));
     module.table("LOGARITHM", "u8", (0..=u8::MAX).map(angles::logarithm));
     module.table("ANTILOGARITHM", "u8", (0..=u8::MAX).map(angles::antilogarithm));
-    module.table("SLOPE_EXCESS", "u8", (0..=u8::MAX).map(|it| angles::slope(it).1));
+    module.table("SLOPE_EXCESS", "u8", slopes().map(|it| it.1).take_while(|&it| it < u8::MAX));
 }

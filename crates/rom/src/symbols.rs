@@ -21,6 +21,8 @@ pub enum Symbol {
     /// The byte that says how many ticks the window is behind the game.
     PictureAge,
     HasTwoViews,
+    /// There is one view, and it scrolls by whole columns.
+    IsStepped,
     /// The byte with the bits of the camera that choose among the stage's views.
     ViewBits,
     /// And these are the NES's.
@@ -46,6 +48,7 @@ impl Symbol {
             Self::SceneryBytes => "SCENERY_BYTES",
             Self::PictureAge => "picture_age",
             Self::HasTwoViews => "HAS_TWO_VIEWS",
+            Self::IsStepped => "IS_STEPPED",
             Self::ViewBits => "view_bits",
             Self::Banks => "BANKS",
             Self::ArtBanks => "ART_BANKS",

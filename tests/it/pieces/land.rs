@@ -1,5 +1,6 @@
 use fastrand::Rng;
 use romancer_hardware::Target;
+use romancer_play::power_on;
 use romancer_reference::{Eye, cast};
 use romancer_stage::angles::radians;
 use romancer_stage::land::{FOCUS, HORIZON, Relief, STEPS, distance};
@@ -74,4 +75,29 @@ fn flight_shows_eight_pictures_a_second_with_no_late_tick() {
         let rate = pictures_a_second(&built, target);
         assert!(rate >= 8.0, "{target}: {rate}");
     }
+}
+
+/// The Spectrum reads its tape over some of the land's tables.
+#[test]
+#[ignore = "slow"]
+fn the_land_is_still_drawn_after_a_load_is_refused() {
+    let mut files = land(2, 0);
+    fixture::edit(&mut files, "game.toml", |settings| format!("save = true\n{settings}"));
+    let built = build(&files);
+    let mut saving = Scene::new(&built);
+    saving.play("save");
+    // The high bytes of the lengths of the tape's second block, and of the save in it.
+    let mut long = saving.rig.sessions[0].machine.storage();
+    (long[22], long[27]) = (4, 3);
+    long.extend([0x55; 4 * 256]);
+    let shots = [&long[..], &long[..30]].map(|tape| {
+        let mut machine = power_on(&built.roms[0]);
+        machine.insert(tape);
+        let mut rig = built.rig_on(Target::Spectrum, machine);
+        built.play(&mut rig, "hold up 60").unwrap();
+        assert!(rig.world.flight.is_some() && built.play(&mut rig, "load").is_err());
+        built.play(&mut rig, "hold down 12\nshot after").unwrap();
+        rig.outcome.shots.pop().unwrap().2
+    });
+    assert!(shots[0] == shots[1]);
 }

@@ -11,6 +11,7 @@ mod panel;
 mod pictures;
 mod sound;
 mod sprites;
+mod vistas;
 
 use romancer_base::{Sources, Stock};
 use romancer_game::{List, RoomId};
@@ -19,7 +20,7 @@ use romancer_stage::{Bitmap, Pixel};
 
 use crate::assembly::{self, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal};
-use crate::{Compiled, Rom, Symbol, saves, vista};
+use crate::{Compiled, Rom, Symbol, saves};
 
 pub(crate) use background::backgrounds;
 
@@ -78,29 +79,6 @@ pub(super) fn room_tiles(compiled: &Compiled) -> List<RoomId, usize> {
     spare.into_iter().map(|spare| background::most_tiles(first_tile, spare)).collect()
 }
 
-/// Gives the bytes of art.
-fn write_vistas(compiled: &Compiled, listing: &mut Listing) -> usize {
-    let (in_scans, in_markers) = ([0, 1, 2, 3], [0, 0x55, 0xAA, 0xFF]);
-    let form = vista::Form {
-        in_scans,
-        in_markers,
-        first_row: 0,
-        near: "scanning",
-        far: "art",
-        is_all_far: false,
-    };
-    let (portraits, bytes) = vista::write(compiled, &form, listing);
-    listing.directory("scanning", "portraits", &portraits);
-    listing.section("art", "art_vista");
-    for number in 0..=u8::MAX {
-        let shade = |x: i32, y: i32| number >> (6 - y / 4 * 4 - x / 4 * 2) & 3;
-        let kinds = [Pixel::Clear, Pixel::Black, Pixel::Shade, Pixel::Ink];
-        let cell = Bitmap::new(8, 8, |x, y| kinds[usize::from(shade(x, y))]);
-        listing.bytes(tile(&cell, 0, 0, |pixel| pixel as u8));
-    }
-    bytes + 256 * size_of::<Tile>()
-}
-
 pub(super) fn link(
     compiled: &Compiled,
     stock: &Stock,
@@ -130,7 +108,7 @@ pub(super) fn link(
     let art = icon_bytes
         + compiled.words.symbols.len()
         + pictures::write(compiled, &mut listing)
-        + if game.parts.vistas() { write_vistas(compiled, &mut listing) } else { 0 }
+        + if game.parts.vistas() { vistas::write(compiled, &mut listing) } else { 0 }
         + backgrounds(compiled).write(&mut listing, &mut errors)
         + sprite_bytes;
     if !errors.is_empty() {

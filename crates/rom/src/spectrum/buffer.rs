@@ -11,6 +11,8 @@ const USUAL: usize = 8 * PAGE;
 const LEAN: usize = 5 * PAGE;
 /// What start-up needs.
 const LEAST: usize = 4 * PAGE;
+/// The land's tables of rows take these pages, and the next.
+const FOR_LAND: usize = 5 * PAGE;
 /// A box never ends on the buffer's last byte.
 const MOST: usize = (WINDOW_WIDTH / 8 * WINDOW_HEIGHT) as usize + PAGE;
 
@@ -33,7 +35,8 @@ fn wanted(compiled: &Compiled) -> usize {
 /// With memory to spare, with little, and with none. Each holds a saved game.
 pub fn sizes(compiled: &Compiled, is_lean: bool) -> [usize; 3] {
     let (game, wanted) = (&compiled.game, wanted(compiled));
-    let least = LEAST.max(if game.options.save { saves::longest(game) } else { 0 });
+    let least = if game.parts.land { FOR_LAND } else { LEAST };
+    let least = least.max(if game.options.save { saves::longest(game) } else { 0 });
     [wanted.clamp(USUAL, MOST), USUAL, wanted.min(if is_lean { LEAN } else { USUAL })]
         .map(|size| size.max(least).next_multiple_of(PAGE))
 }

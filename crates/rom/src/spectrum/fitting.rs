@@ -3,7 +3,7 @@
 use romancer_assembler::{Failure, Placed};
 
 use super::runs::{Needs, Plan};
-use super::{REGIONS, VIEWS_CODE};
+use super::{REGIONS, Squeeze, VIEWS_CODE};
 use crate::assembly::Build;
 
 /// About what the smallest game leaves free.
@@ -50,9 +50,40 @@ pub const PLAIN: Layout = Layout {
 const SMALL: Layout = Layout { build: Build::Small, ..PLAIN };
 const LEAN: Layout = Layout { renderer: Renderer::Lean, ..SMALL };
 const PACKED: Layout = Layout { renderer: Renderer::Packed, resort: Resort::Last, ..SMALL };
-/// The slower layouts for a 48K, each with the most views that it is worth having for. Fixtures
-/// count as a fifth.
-pub const SQUEEZES: [(Layout, usize); 3] = [(SMALL, 5), (LEAN, 4), (PACKED, 2)];
+
+/// How well a game's worst room scrolls.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scrolling {
+    /// The game does not fit.
+    NotAtAll,
+    OneView,
+    Stepped,
+    TwoViews,
+    FourViews,
+    /// With any fixtures that it could have.
+    AtItsBest,
+}
+
+impl Squeeze {
+    pub(super) const ALL: [Self; 3] = [Self::SmallCode, Self::LeanRenderer, Self::PackedSprites];
+
+    pub(super) fn layout(self) -> Layout {
+        match self {
+            Self::SmallCode => SMALL,
+            Self::LeanRenderer => LEAN,
+            Self::PackedSprites => PACKED,
+        }
+    }
+
+    /// It is not worth its cost to a game that scrolls this well without.
+    pub(super) fn aim(self) -> Scrolling {
+        match self {
+            Self::SmallCode => Scrolling::AtItsBest,
+            Self::LeanRenderer => Scrolling::FourViews,
+            Self::PackedSprites => Scrolling::TwoViews,
+        }
+    }
+}
 
 /// Those for a 128K, from the best.
 pub const BANKED: [Layout; 3] = [
@@ -126,9 +157,9 @@ impl<'a> Outlay<'a> {
     /// All that is wanted, up to `most_spare` bytes for each of copies and views.
     pub fn new(layout: Layout, scenery: &'a Needs, buffers: [usize; 3], most_spare: usize) -> Self {
         let [buffer, usual_buffer, least_buffer] = buffers;
-        Self {
+        let mut outlay = Self {
             layout,
-            allowance: MOST_SPARE.min(most_spare),
+            allowance: 0,
             plan: scenery.plan(most_spare),
             has_far_views: layout.is_128k,
             has_near_view: false,
@@ -136,7 +167,14 @@ impl<'a> Outlay<'a> {
             usual_buffer,
             least_buffer,
             scenery,
-        }
+        };
+        outlay.allow(MOST_SPARE.min(most_spare));
+        outlay
+    }
+
+    /// Only the quick renderer has shifted copies.
+    fn allow(&mut self, bytes: usize) {
+        self.allowance = if self.layout.renderer == Renderer::Quick { bytes } else { 0 };
     }
 
     /// Gives something up, unless there is nothing left that could make the game fit.
@@ -215,7 +253,8 @@ impl<'a> Outlay<'a> {
     fn use_usual_buffer(&mut self, _: &Shortage) -> bool {
         let applies = self.buffer > self.usual_buffer;
         if applies {
-            (self.allowance, self.buffer) = (self.buffer - self.usual_buffer, self.usual_buffer);
+            self.allow(self.buffer - self.usual_buffer);
+            self.buffer = self.usual_buffer;
         }
         applies
     }
@@ -225,7 +264,7 @@ impl<'a> Outlay<'a> {
         if applies {
             let before = self.plan.spare_bytes();
             self.plan = self.scenery.plan(before.saturating_sub(STEP.max(shortage.step() / 4)));
-            self.allowance = before - self.plan.spare_bytes();
+            self.allow(before - self.plan.spare_bytes());
         }
         applies
     }

@@ -70,6 +70,10 @@ pub fn copies_size(sprite: &Bitmap) -> usize {
     copy_sizes(&padded(sprite)).iter().sum()
 }
 
+fn write_constants(listing: &mut Listing) {
+    listing.constants([("HAS_COPIES", HAS_COPIES), ("IS_ONLY_ICON", IS_ONLY_ICON)]);
+}
+
 impl Images {
     /// Gives its label.
     pub fn add(&mut self, name: &str, bitmap: &Bitmap, purpose: Use) -> String {
@@ -108,14 +112,14 @@ impl Images {
     }
 
     /// As `write`, but packed. None has shifted copies.
-    pub fn write_packed(&self, listing: &mut Listing) -> usize {
+    pub fn write_packed(&self, listing: &mut Listing) {
         let mut columns = Columns::default();
         for (number, ((bitmap, purpose), name)) in self.images.iter().zip(&self.names).enumerate() {
             listing.topics.begin(Purpose::Sprites, name);
             listing.section("tables", format_args!("image_{number}"));
             columns.write(bitmap, *purpose != Use::Icon, listing);
         }
-        Self::default().write(0, listing)
+        write_constants(listing);
     }
 
     /// Shifts as many sprites as the allowance covers. Gives what they took.
@@ -149,7 +153,7 @@ impl Images {
             listing.line(format_args!("image_{number}:"));
             listing.bytes(encode(image, has_copies));
         }
-        listing.constants([("HAS_COPIES", HAS_COPIES), ("IS_ONLY_ICON", IS_ONLY_ICON)]);
+        write_constants(listing);
         listing.topics.begin(Purpose::Sprites, "lists of frames");
         listing.section("start_up | tables", "shifted_images");
         listing.line(shifted.join("\n") + "\n dw 0");

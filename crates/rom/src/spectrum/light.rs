@@ -19,10 +19,11 @@ pub(super) fn write(listing: &mut Listing) {
     listing.constant("TUNNEL_END", TUNNEL_END);
     listing.section("tables", "tunnel_colours");
     listing.bytes(Colour::ALL[..3].iter().flat_map(|&colour| tunnel(colour).repeat(2)));
-    // The left half, which the right mirrors.
-    let cells = (0..WINDOW_HEIGHT)
-        .step_by(8)
-        .flat_map(|y| (0..WINDOW_WIDTH / 2).step_by(8).map(move |x| (x, y)));
     listing.section("tables", "tunnel_bands");
-    listing.bytes(cells.map(|(x, y)| tunnel::band(x, y, 8).unwrap_or(tunnel::PHASES)));
+    for y in (0..WINDOW_HEIGHT).step_by(8) {
+        let band = |x| tunnel::band(x, y, 8).unwrap_or(tunnel::PHASES);
+        let bands = Vec::from_iter((0..WINDOW_WIDTH / 2).step_by(8).map(band));
+        listing.bytes(bands.chunk_by(PartialEq::eq).map(|run| 4 * run.len() + run[0]));
+    }
+    listing.bytes([0]);
 }

@@ -8,10 +8,10 @@ use romancer_game::Game;
 use romancer_hardware::{Cpu, Target};
 
 use super::far::Far;
-use super::fitting::{self, Layout, Outlay, Renderer, Resort, Shortage};
+use super::fitting::{self, Layout, Outlay, Renderer, Resort, Scrolling, Shortage};
 use super::images::Images;
 use super::runs::Needs;
-use super::{RAM, above_loader, buffer, claims, pace, panel, splitting, stages};
+use super::{RAM, Squeeze, above_loader, buffer, claims, pace, panel, splitting, stages, vistas};
 use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
 use crate::{Compiled, Symbol};
@@ -98,32 +98,35 @@ impl<'a> Linker<'a> {
             Err(failure) if failure.unplaced.is_empty() => true,
             Err(failure) => !is_wanted && failure.unplaced_bytes() > NEAR_MISS,
         };
-        let mut views = self.fewest_views(&best);
-        for (layout, most_views) in fitting::SQUEEZES.into_iter().filter(|_| !is_settled) {
-            if views < most_views {
-                let attempt = self.fit(layout, sources);
-                let now = self.fewest_views(&attempt);
-                if now > views || views == 0 {
-                    (best, views) = (attempt, now);
+        let mut so_far = self.scrolling(&best);
+        for squeeze in Squeeze::ALL.into_iter().filter(|_| !is_settled) {
+            if so_far < squeeze.aim() {
+                let attempt = self.fit(squeeze.layout(), sources);
+                let now = self.scrolling(&attempt);
+                if now > so_far || so_far == Scrolling::NotAtAll {
+                    (best, so_far) = (attempt, now);
                 }
             }
         }
         best
     }
 
-    /// Those of any room that scrolls, in the last attempt. It has none if it does not fit, and
-    /// one more if it has all that it could want.
-    fn fewest_views(&self, (linked, _): &Attempt) -> usize {
-        let Ok(program) = linked else { return 0 };
+    /// In the last attempt.
+    fn scrolling(&self, (linked, _): &Attempt) -> Scrolling {
+        let Ok(program) = linked else { return Scrolling::NotAtAll };
         let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
         let plan = self.scenery.plan(spare.into());
-        let scrolling = self.scenery.stages.iter().filter(|need| need.can_scroll);
-        let views = scrolling.map(|need| plan.views(need)).min().unwrap_or(4);
+        let stages = self.scenery.stages.iter().filter(|need| need.can_scroll);
         // It would skip as many pictures as a quicker renderer does with two.
         let is_wasted =
-            self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
-        let is_whole = views == 4 && (plan.has_fixtures || !self.scenery.can_fix());
-        if is_wasted { views.min(2) } else { views + usize::from(is_whole) }
+            || self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
+        match stages.map(|need| plan.views(need)).min().unwrap_or(4) {
+            1 if plan.is_stepped => Scrolling::Stepped,
+            1 => Scrolling::OneView,
+            views if views == 2 || is_wasted() => Scrolling::TwoViews,
+            _ if plan.has_fixtures || !self.scenery.can_fix() => Scrolling::AtItsBest,
+            _ => Scrolling::FourViews,
+        }
     }
 
     pub fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {
@@ -140,6 +143,7 @@ impl<'a> Linker<'a> {
         loop {
             let (mut listing, copies) = self.listing(&outlay);
             listing.is_last_try = outlay.is_last(copies);
+            listing.is_squeezed = layout.build == Build::Small;
             let linked = listing.link(whose, &files, rules, self.stock, sources);
             let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
             if !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies))) {
@@ -153,7 +157,6 @@ impl<'a> Linker<'a> {
         let Outlay { allowance, ref plan, has_far_views, has_near_view, buffer, .. } = *outlay;
         let Layout { is_128k, build, renderer, .. } = outlay.layout;
         let is_packed = renderer == Renderer::Packed;
-        let allowance = if renderer == Renderer::Quick { allowance } else { 0 };
         let (is_split, is_small) = (build == Build::Split, build == Build::Small);
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
@@ -164,11 +167,13 @@ impl<'a> Linker<'a> {
             |look| far.as_ref().is_some_and(|far| far.has_look(look)),
             &mut data,
         );
-        plan.write(has_near_view, &mut data);
+        let borrowed = vistas::write(compiled, is_128k, &mut data);
+        plan.write(has_near_view, borrowed, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
         panel::write(compiled, &mut images, far.as_ref(), &mut data);
         let spent = if is_packed {
-            images.write_packed(&mut data)
+            images.write_packed(&mut data);
+            0
         } else {
             images.write(allowance, &mut data)
         };

@@ -23,6 +23,7 @@ mod splitting;
 mod stages;
 mod streams;
 mod tints;
+mod vistas;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 pub use loader::{MainBlock, main_block};
@@ -33,7 +34,7 @@ use romancer_hardware::Target;
 
 use crate::assembly::Listing;
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal};
-use crate::{Compiled, Rom, Symbol, vista};
+use crate::{Compiled, Rom, Symbol};
 use linker::{Attempt, Linker};
 
 const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
@@ -43,17 +44,6 @@ const RAM: usize = 0x10000 - 0x5B00;
 const VIEWS_CODE: usize = 1500;
 /// About the most that packing a cartridge slowly saves.
 const SLOW_PACKING_GAIN: usize = 200;
-
-/// Each shade of a vista, as it is on even lines.
-const DITHERS: [u8; 4] = [0, 0x88, 0xAA, 0xEE];
-const VISTA: vista::Form = vista::Form {
-    in_scans: DITHERS,
-    in_markers: DITHERS,
-    first_row: 0x80,
-    near: "pinned_tables",
-    far: "bulk",
-    is_all_far: true,
-};
 
 pub fn is_128k(rom: &Rom) -> bool {
     rom.value(Symbol::Is128k) == 1
@@ -100,8 +90,7 @@ pub fn link_squeezed(
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    let layout = fitting::SQUEEZES[squeeze as usize].0;
-    link_by(|it, sources| it.fit(layout, sources), compiled, most_spare, (stock, sources))
+    link_by(|it, sources| it.fit(squeeze.layout(), sources), compiled, most_spare, (stock, sources))
 }
 
 /// As [`cartridge`], but a game that is only a little too large makes do with one view of
@@ -137,11 +126,6 @@ fn link_by<'a>(
     light::write(&mut data);
     tints::write(compiled, &mut data);
     pictures::write(game, &mut data);
-    if game.parts.vistas() {
-        let (portraits, _) = vista::write(compiled, &VISTA, &mut data);
-        data.section("tables", "portraits");
-        portraits.iter().for_each(|it| data.line(format_args!(" dw {it}\n db bank({it})")));
-    }
     data.topics.begin(Purpose::Engine, "settings");
     data.section("tables", "tape_name");
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));

@@ -30,6 +30,7 @@ const UNPACKING_FRAMES: usize = 5;
 /// About what the code for each takes.
 const FIXTURES_CODE: usize = 700;
 const SPLITS_CODE: usize = 24;
+const STEPPING_CODE: usize = 190;
 
 /// What the runs at one x have in them.
 #[derive(Clone, Copy, Default)]
@@ -83,6 +84,8 @@ pub struct Plan<'a> {
     most_for_two: usize,
     most_for_four: usize,
     pub has_fixtures: bool,
+    /// Every stage has one view, which scrolls by whole columns.
+    pub is_stepped: bool,
 }
 
 struct Shape {
@@ -216,13 +219,16 @@ impl Needs {
             most_for_two,
             most_for_four,
             has_fixtures: false,
+            is_stepped: false,
         };
         let fixed =
             self.can_fix().then(|| Plan { has_fixtures: true, ..plan(usize::MAX, usize::MAX) });
         let choices = if self.is_lean { 1 } else { usize::MAX };
         let fours = sizes(4).into_iter().rev().take(choices).map(|most| plan(usize::MAX, most));
         let twos = sizes(2).into_iter().rev().take(choices).map(|most| plan(most, 0));
-        let mut plans = fixed.into_iter().chain(fours).chain(twos);
+        let scrolls = self.stages.iter().any(|it| it.can_scroll);
+        let stepped = scrolls.then(|| Plan { is_stepped: true, ..plan(0, 0) });
+        let mut plans = fixed.into_iter().chain(fours).chain(twos).chain(stepped);
         plans.find(|it| it.spare_bytes() <= spare).unwrap_or(plan(0, 0))
     }
 }
@@ -280,18 +286,19 @@ impl Plan<'_> {
         let fixtures: usize = self.needs.stages.iter().map(|it| self.fixtures(it).len()).sum();
         self.shape().bytes
             + FIXTURES_CODE * usize::from(self.has_fixtures)
+            + STEPPING_CODE * usize::from(self.is_stepped)
             + Fixture::BYTES * fixtures
     }
 
     /// What it takes beyond one view for every stage.
     pub fn spare_bytes(&self) -> usize {
-        let least = Self { most_for_two: 0, most_for_four: 0, has_fixtures: false, ..*self };
-        self.bytes() - least.bytes()
+        let bare = Self { has_fixtures: false, is_stepped: false, ..*self };
+        self.bytes() - Self { most_for_two: 0, most_for_four: 0, ..bare }.bytes()
     }
 
     /// How many more bytes would give a stage four views.
     pub fn lacks(&self, need: &Need) -> usize {
-        Self { most_for_two: usize::MAX, most_for_four: need.bytes(4), ..*self }
+        Self { most_for_two: usize::MAX, most_for_four: need.bytes(4), is_stepped: false, ..*self }
             .bytes()
             .saturating_sub(self.bytes())
     }
@@ -338,7 +345,8 @@ impl Plan<'_> {
         frames.filter(|_| self.most_views() == 1).unwrap_or(0)
     }
 
-    pub fn write(&self, has_near_view: bool, listing: &mut Listing) {
+    /// A vista has `borrowed` bytes from the start of the first view.
+    pub fn write(&self, has_near_view: bool, borrowed: usize, listing: &mut Listing) {
         let (stages, shape) = (&self.needs.stages, self.shape());
         let sliding = stages.iter().filter(|it| self.views(it) == 4);
         let slowest = sliding.map(|it| it.slowest[usize::from(self.needs.is_lean)]).max();
@@ -347,6 +355,7 @@ impl Plan<'_> {
             ("HAS_SPLITS", shape.upper.is_none().into()),
             ("UPPER_END", TABLE + VIEW_HEADER + shape.upper.unwrap_or(0) - LINK),
             ("RING_UNIT", RING_UNIT),
+            ("BORROWED_BYTES", borrowed),
             ("BAND_LINE", BAND_LINE as usize),
             ("VIEW_HEADER", VIEW_HEADER),
             ("RECORD_HEADER", RECORD_HEADER),
@@ -356,6 +365,7 @@ impl Plan<'_> {
             ("IS_LEAN", self.needs.is_lean.into()),
             ("MOST_VIEWS", self.most_views()),
             ("HAS_TWO_VIEWS", stages.iter().any(|it| self.views(it) == 2).into()),
+            ("IS_STEPPED", self.is_stepped.into()),
             ("SCENERY_BYTES", self.spare_bytes()),
         ]);
         let mut entries = Vec::new();
@@ -370,6 +380,9 @@ impl Plan<'_> {
             let memory = if view == 0 && has_near_view { "quick | slow" } else { "views" };
             listing.section(&format!("{memory}, align 256"), &name);
             listing.line(format_args!(" ds {size}"));
+            if view == 0 && borrowed > 0 {
+                listing.line(" lists_after_view");
+            }
             entries.push(format!(" db hi({name}),bank({name})\n dw {name}+{}", size - LINK));
         }
         entries.truncate(if self.most_views() == 1 { 1 } else { 4 });

@@ -78,20 +78,11 @@ impl Placements<'_> {
                 image: format!("image_of_scenery_{art}"),
                 line: piece.line,
                 flags: flags(*piece) as usize,
-                family: (!matches!(piece.art, Art::Feature(_))).then_some(art),
             };
-            Place { kind, x: (X_BIAS + piece.x) as usize & !1 }
+            Place { piece: *piece, kind, x: (X_BIAS + piece.x) as usize & !1 }
         };
         let lists = lists.iter().map(|pieces| pieces.iter().map(&mut place).collect());
-        let packed = places::pack(&Vec::from_iter(lists));
-        listing.constant("KIND_BITS", packed.kind_bits);
-        listing.section("tables", "shells");
-        listing.bytes(packed.lists[..shells].concat());
-        listing.section("tables", "stages");
-        listing.bytes(packed.lists[shells..].concat());
-        listing.section("tables", "places_across");
-        listing.words(packed.choices);
-        self.lines = packed.kinds;
+        places::write(&Vec::from_iter(lists), shells, listing);
     }
 
     fn send_far(&mut self, pieces: &[Piece], far: &mut Far) {

@@ -1,23 +1,10 @@
-//! The land's tables.
-//!
-//! | Table | Has |
-//! |---|---|
-//! | `land_lines` | for each y, in three pages: the page of its cells, the low bits of their addresses, and its row of a texture |
-//! | `land_cells` | for each cell: whether it is in shadow, 5 bits of height, and 2 of tile |
-//! | `land_textures`, `land_means` | a page, and a shade, for each tile and then its shadow |
-//! | `land_rows` | for each four steps a page, with the row for each height plus the eye's drop |
-//! | `land_rays` | for each angle, in two pages: the address of its offsets across |
-//!
-//! The offsets are the exponential table, dealt out so that a sight line's come one after another.
+//! What the rules know of the land, and the tables for sight lines that both machines have.
 
 use romancer_game::{Game, LAND_SIZE};
 use romancer_stage::land::*;
-use romancer_stage::vista::HEIGHT;
 
-use super::Form;
 use crate::listing::Listing;
 use crate::module::{Module, NO_OBJECT, packed_place};
-use crate::topics::Purpose;
 
 pub fn write_rules(game: &Game, relief: Option<&Relief>, module: &mut Module) {
     let landings = || game.landings().map(|(door, at)| (&game.doors[door], at));
@@ -55,64 +42,50 @@ pub fn write_rules(game: &Game, relief: Option<&Relief>, module: &mut Module) {
     module.table("CONTOURS", "u8", squares.filter_map(|at| Some(relief?.contour(at))));
 }
 
-/// Gives the bytes that are in `form.far`.
-pub(super) fn write(relief: &Relief, form: &Form, listing: &mut Listing) -> usize {
-    let shade = |shade: &u8| form.in_scans[usize::from(*shade)];
-    listing.topics.begin(Purpose::Rooms, "the land");
+pub fn write_constants(listing: &mut Listing) {
     listing.constants([
         ("LAND_CELL", CELL),
-        ("HEIGHT_BITS", usize::from(HIGHEST) << 2),
         ("LAND_STEPS", STEPS),
         ("SHARED_STEPS", SHARED_STEPS),
         ("TEXTURED_STEPS", TEXTURED_STEPS),
     ]);
-    listing.section(&format!("{}, align 256", form.far), "land_cells");
-    listing.bytes((0..CELLS * CELLS).map(|at| {
-        let Cell { height, texture } =
-            relief.cell([at & 0xFC, at / 256 * 16 + at % 4 * CELL].map(|it| it as u8));
-        (texture as u8).rotate_right(1) | height << 2
-    }));
-    listing.line("land_rows:");
-    listing.bytes((0..STEPS * 64).map(|at| {
-        let depth = i32::from(HIGHEST_EYE) - at as i32 % 256 / 4;
-        form.first_row + row(at / 256 * 4 + at % 4, depth).clamp(0, HEIGHT as i32) as u8
-    }));
-    listing.line("land_textures:");
-    listing.bytes(relief.textures.iter().flatten().map(shade));
-    listing.line("land_means:");
-    listing.bytes((0..relief.textures.len()).map(|texture| shade(&relief.mean(texture))));
-
-    match form.is_all_far {
-        true => listing.line(" align 256\nland_lines:"),
-        false => listing.section(&format!("{}, align 256", form.near), "land_lines"),
-    }
-    listing.bytes((0..LAND_SIZE).map(|y| format!("hi(land_cells)+{}", y / 16)));
-    listing.bytes((0..LAND_SIZE).map(|y| y / CELL as i32 % 4));
-    listing.bytes((0..LAND_SIZE).map(|y| y % 16 * 16));
-    write_rays(listing);
-    CELLS * CELLS + STEPS * 64 + 257 * relief.textures.len()
 }
 
-fn write_rays(listing: &mut Listing) {
+/// In the order that `lines` finds them in.
+pub fn cells(relief: &Relief) -> impl Iterator<Item = Cell> {
+    let place = |at: usize| [at & 0xFC, at / 256 * 16 + at % 4 * CELL].map(|it| it as u8);
+    (0..CELLS * CELLS).map(move |at| relief.cell(place(at)))
+}
+
+/// For each y: the page of its cells, the low bits of their addresses, and its row of a texture.
+pub fn lines() -> [Vec<u8>; 3] {
+    let parts: [fn(i32) -> i32; 3] = [|y| y / 16, |y| y / CELL as i32 % 4, |y| y % 16 * 16];
+    parts.map(|part| (0..LAND_SIZE).map(|y| part(y) as u8).collect())
+}
+
+/// The exponential table, dealt out so that a sight line's offsets come one after another.
+pub struct Rays {
+    /// For each angle, where its offsets across are.
+    pub starts: Vec<usize>,
+    pub offsets: Vec<u8>,
+}
+
+pub fn rays() -> Rays {
     let lowest = (0..=u8::MAX).filter_map(first_index).fold(0, i32::min).div_euclid(STRIDE);
     let run = STEPS as i32 - lowest;
-    let offset = |angle: u8| match first_index(angle) {
+    let start = |angle: u8| match first_index(angle) {
         None => 2 * STRIDE * run,
         Some(index) => {
             let hand = index.rem_euclid(STRIDE) + STRIDE * i32::from(angle / 128);
             hand * run + index.div_euclid(STRIDE) - lowest
         }
     };
-    listing.line("land_rays:");
-    for part in ["lo", "hi"] {
-        listing.bytes((0..=u8::MAX).map(|angle| format!("{part}(land_offsets+{})", offset(angle))));
+    let hands = [1, -1].into_iter().flat_map(|sign| (0..STRIDE).map(move |phase| (sign, phase)));
+    let offsets = hands.flat_map(|(sign, phase)| {
+        (lowest..STEPS as i32).map(move |step| (sign * exponential(STRIDE * step + phase)) as u8)
+    });
+    Rays {
+        starts: (0..=u8::MAX).map(|angle| start(angle) as usize).collect(),
+        offsets: offsets.chain([0; STEPS]).collect(),
     }
-    listing.line("land_offsets:");
-    for (sign, phase) in [1, -1].into_iter().flat_map(|sign| (0..STRIDE).map(move |it| (sign, it)))
-    {
-        listing.bytes(
-            (lowest..STEPS as i32).map(|step| (sign * exponential(STRIDE * step + phase)) as u8),
-        );
-    }
-    listing.bytes([0; STEPS]);
 }
