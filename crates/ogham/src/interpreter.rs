@@ -1,9 +1,7 @@
 //! Runs the IR directly. It is the plain statement of what the back ends must do.
 
-use rustc_hash::FxHashMap;
-
 use crate::flow::label_positions;
-use crate::ir::{Expr, FunctionId, Label, Operation, Place, Program, Shape, Stmt, VarId};
+use crate::ir::{Expr, FunctionId, Operation, Place, Program, Shape, Stmt, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause<'a> {
@@ -12,10 +10,14 @@ pub enum Pause<'a> {
     Finished,
 }
 
+/// An array, and an index that is beyond it.
+type Overrun = (VarId, usize);
+
 pub struct Interpreter<'a> {
     program: &'a Program,
     memory: Vec<Vec<u16>>,
-    positions: FxHashMap<Label, usize>,
+    /// Of each label, in its function.
+    positions: Vec<usize>,
     /// Each active function, and its next statement.
     stack: Vec<(FunctionId, usize)>,
     pub result: u16,
@@ -29,10 +31,14 @@ impl<'a> Interpreter<'a> {
             _ => vec![0; program.length(id)],
         };
         let used = program.functions.iter().filter(|function| function.is_used);
+        let mut positions = vec![0; program.labels];
+        for (label, at) in used.flat_map(|function| label_positions(function.statements())) {
+            positions[label] = at;
+        }
         Self {
             program,
             memory: (0..program.vars.len()).map(contents).collect(),
-            positions: used.flat_map(|function| label_positions(function.statements())).collect(),
+            positions,
             stack: program.function("main").map(|main| (main, 0)).into_iter().collect(),
             result: 0,
         }
@@ -56,65 +62,86 @@ impl<'a> Interpreter<'a> {
 
     /// Fails if an index is out of range, or if `max_steps` statements bring no pause.
     pub fn run(&mut self, max_steps: usize) -> Result<Pause<'a>, String> {
-        for _ in 0..max_steps {
-            let Some((function, at)) = self.stack.pop() else { return Ok(Pause::Finished) };
-            let mut next = at + 1;
-            match &self.program.functions[function].statements()[at] {
-                Stmt::Set(place, value) => {
-                    let index = self.index(place)?;
-                    self.memory[place.var][index] = self.evaluate(value)?;
-                }
-                Stmt::Call(id, _) => {
+        let (program, mut steps) = (self.program, 0);
+        let describe =
+            |(var, index): Overrun| format!("`{}` has no element {index}", program.vars[var].name);
+        while let Some((function, mut next)) = self.stack.pop() {
+            let body = program.functions[function].statements();
+            loop {
+                if steps == max_steps {
                     self.stack.push((function, next));
-                    let callee = &self.program.functions[*id];
-                    if callee.body.is_none() {
-                        return Ok(Pause::Extern(&callee.name));
-                    }
-                    self.stack.push((*id, 0));
-                    continue;
+                    return Err(format!(
+                        "the program was still running after {max_steps} statements"
+                    ));
                 }
-                Stmt::Pass(value) => self.result = self.evaluate(value)?,
-                Stmt::Label(_) | Stmt::Yield(_) | Stmt::When(..) => {}
-                Stmt::Jump(label) => next = self.positions[label],
-                Stmt::Branch(test, left, right, label) => {
-                    if test.holds(self.evaluate(left)?, self.evaluate(right)?) {
-                        next = self.positions[label];
+                let statement = &body[next];
+                (next, steps) = (next + 1, steps + 1);
+                match statement {
+                    Stmt::Set(place, value) => {
+                        let index = self.index(place).map_err(describe)?;
+                        self.memory[place.var][index] = self.value(value).map_err(describe)?;
                     }
-                }
-                Stmt::Dispatch(choice, labels) => {
-                    let label = labels.get(usize::from(self.evaluate(choice)?));
-                    next = self.positions[label.ok_or("there is no mind of that number")?];
-                }
-                Stmt::Return(value) => {
-                    if let Some(value) = value {
-                        self.result = self.evaluate(value)?;
+                    Stmt::Call(id, _) => {
+                        self.stack.push((function, next));
+                        let callee = &program.functions[*id];
+                        if callee.body.is_none() {
+                            return Ok(Pause::Extern(&callee.name));
+                        }
+                        self.stack.push((*id, 0));
+                        break;
                     }
-                    continue;
+                    Stmt::Pass(value) => self.result = self.value(value).map_err(describe)?,
+                    Stmt::Label(_) | Stmt::Yield(_) | Stmt::When(..) => {}
+                    Stmt::Jump(label) => next = self.positions[*label],
+                    Stmt::Branch(test, left, right, label) => {
+                        let left = self.value(left).map_err(describe)?;
+                        if test.holds(left, self.value(right).map_err(describe)?) {
+                            next = self.positions[*label];
+                        }
+                    }
+                    Stmt::Dispatch(choice, labels) => {
+                        let label = labels.get(usize::from(self.value(choice).map_err(describe)?));
+                        next = self.positions[*label.ok_or("there is no mind of that number")?];
+                    }
+                    Stmt::Return(value) => {
+                        if let Some(value) = value {
+                            self.result = self.value(value).map_err(describe)?;
+                        }
+                        break;
+                    }
                 }
             }
-            self.stack.push((function, next));
         }
-        Err(format!("the program was still running after {max_steps} statements"))
+        Ok(Pause::Finished)
     }
 
-    fn index(&self, place: &Place) -> Result<usize, String> {
-        let index = place.index.as_ref().map_or(Ok(0), |index| self.evaluate(index))?.into();
-        match index < self.memory[place.var].len() {
-            true => Ok(index),
-            false => Err(format!("`{}` has no element {index}", self.program.vars[place.var].name)),
-        }
+    #[inline(always)]
+    fn index(&self, place: &Place) -> Result<usize, Overrun> {
+        let Some(index) = &place.index else { return Ok(0) };
+        let index = self.value(index)?.into();
+        if index < self.memory[place.var].len() { Ok(index) } else { Err((place.var, index)) }
     }
 
-    fn evaluate(&self, expression: &Expr) -> Result<u16, String> {
+    /// Most are a constant or a plain variable, which are not worth a call.
+    #[inline(always)]
+    fn value(&self, expression: &Expr) -> Result<u16, Overrun> {
         let value = match &expression.kind {
+            Operation::Const(value) => *value,
+            Operation::Load(Place { var, index: None }) => self.memory[*var][0],
+            _ => self.work_out(expression)?,
+        };
+        Ok(value & expression.width.mask())
+    }
+
+    fn work_out(&self, expression: &Expr) -> Result<u16, Overrun> {
+        Ok(match &expression.kind {
             Operation::Const(value) => *value,
             Operation::Load(place) => self.memory[place.var][self.index(place)?],
             Operation::Result => self.result,
-            Operation::Unary(operator, inner) => operator.apply(self.evaluate(inner)?, inner.width),
+            Operation::Unary(operator, inner) => operator.apply(self.value(inner)?, inner.width),
             Operation::Binary(operator, left, right) => {
-                operator.apply(self.evaluate(left)?, self.evaluate(right)?)
+                operator.apply(self.value(left)?, self.value(right)?)
             }
-        };
-        Ok(value & expression.width.mask())
+        })
     }
 }
