@@ -12,12 +12,14 @@ macro_rules! ids {
         pub struct $name(pub usize);
 
         impl From<usize> for $name {
+            #[inline]
             fn from(index: usize) -> Self {
                 Self(index)
             }
         }
 
         impl From<$name> for usize {
+            #[inline]
             fn from(id: $name) -> Self {
                 id.0
             }

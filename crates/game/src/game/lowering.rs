@@ -126,7 +126,8 @@ impl Game {
         let is_open =
             |object: Option<_>| object.map(|it| in_state(it, |state| state.flags.solid).negated());
         for (id, door) in self.doors.iter_enumerated() {
-            let landings = self.landings().filter(|it| door.landing.is_some() && it.0 != id);
+            let landings =
+                door.landing.iter().flat_map(|_| self.landings()).filter(|it| it.0 != id);
             let flights = landings.map(|it| (door.from, self.doors[it.0].from, Some(it.0)));
             let sides = door.doorways().filter(|_| door.landing.is_none());
             let ways = sides.filter_map(|(from, side)| Some((from, side.leads_to?, None)));
