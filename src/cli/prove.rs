@@ -23,8 +23,8 @@ use findings::{proof_json, unreachable_json, unreachable_lines};
 
 const MEGABYTE: usize = 1 << 20;
 const BUILD_TIME: Duration = Duration::from_secs(2);
-/// Far more than most need, so that a busy computer seldom changes which seeds are left out.
-const SEED_TIME: Duration = Duration::from_secs(20);
+/// A seed's work, times its rooms and objects, which each unit costs more for. It is some 20 seconds.
+const SEED_EFFORT: usize = 300_000_000;
 const BUILD_BYTES: usize = 256 * MEGABYTE;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -85,15 +85,17 @@ pub fn glance(game: &Game) -> (Option<Diagnostic>, String) {
     }
 }
 
-pub fn budget_for_a_seed() -> Budget<'static> {
-    Budget::new(SEED_TIME, BUILD_BYTES)
+/// It has no deadline, so every computer leaves out the same seeds.
+pub fn budget_for_a_seed(game: &Game) -> Budget<'static> {
+    let size = game.rooms.len() + game.objects.len();
+    Budget::new(Duration::MAX, BUILD_BYTES).with_work(SEED_EFFORT / size)
 }
 
 /// It passes if any is safe, as the build leaves out the rest.
 fn prove_seeds(project: &Project, arguments: &Arguments, console: &Console) -> Verdict {
     let (time, bytes) =
         (Duration::from_secs(arguments.seconds.into()), arguments.memory as usize * MEGABYTE);
-    let trial = Trial::of(&project.compiled, || Budget::new(time, bytes));
+    let trial = Trial::of(&project.compiled, |_| Budget::new(time, bytes));
     let is_safe = trial.offered().is_some();
     console.report(trial.complaint(Severity::Error).as_slice());
     if arguments.json {

@@ -5,6 +5,7 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use romancer_base::{Diagnostic, Severity};
+use romancer_game::Game;
 use romancer_prover::{Budget, Prover, Verdict, listed};
 use romancer_rom::Compiled;
 
@@ -32,17 +33,16 @@ pub struct Trial {
 
 impl Trial {
     /// Each proof gets a budget of its own.
-    pub fn of(compiled: &Compiled, budget: impl Fn() -> Budget<'static> + Sync) -> Self {
+    pub fn of(compiled: &Compiled, budget: impl Fn(&Game) -> Budget<'static> + Sync) -> Self {
         let prove = |seeds: std::ops::Range<usize>| {
             let next = AtomicUsize::new(seeds.start);
             let work = || {
                 let own = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 Vec::from_iter(own.take_while(|&seed| seed < seeds.end).map(|seed| {
                     let game = compiled.game_with_seed(seed);
-                    let prover = Prover::new(&game);
-                    let proof = prover.prove(budget());
+                    let verdict = Prover::verdict(&game, budget(&game));
                     let is_slow = game.regions.recipes.iter().any(|it| it.varies && it.is_slow());
-                    (seed, proof.verdict, proof.complaint(), is_slow)
+                    (seed, verdict, is_slow)
                 }))
             };
             thread::scope(|scope| {
@@ -65,9 +65,11 @@ impl Trial {
         found.sort_by_key(|it| it.0);
         let verdicts = found
             .iter()
-            .map(|it| if it.1 == Verdict::Safe && it.3 { SLOW } else { it.1.name() })
+            .map(|it| if it.1 == Verdict::Safe && it.2 { SLOW } else { it.1.name() })
             .collect();
-        let complaint = found.into_iter().find_map(|(seed, _, complaint, _)| {
+        let complaint = found.iter().find(|it| it.1 != Verdict::Safe).and_then(|&(seed, ..)| {
+            let game = compiled.game_with_seed(seed);
+            let complaint = Prover::new(&game).prove(budget(&game)).complaint();
             Some(complaint?.help(format!("this is with seed {}", seed + 1)))
         });
         Self { verdicts, complaint }

@@ -62,6 +62,17 @@ impl<'a> Budget<'a> {
         Self { began: Instant::now(), ..self }
     }
 
+    /// Leaves no more than this much work, and gives the rest.
+    pub(crate) fn set_aside(&mut self, most: usize) -> usize {
+        let rest = self.work.saturating_sub(most);
+        self.work -= rest;
+        rest
+    }
+
+    pub(crate) fn put_back(&mut self, work: usize) {
+        self.work += work;
+    }
+
     pub(crate) fn spent(&self) -> usize {
         self.spent
     }

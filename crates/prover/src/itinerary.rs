@@ -5,7 +5,7 @@ use std::rc::Rc;
 use romancer_game::ObjectId;
 
 use crate::budget::Limit;
-use crate::graph::{Graph, Link, Player, WON};
+use crate::graph::{Graph, Link, WON};
 use crate::model::{BRIEF, Move, Note, Place};
 use crate::search::{Path, Wins};
 use crate::shortcuts::{Class, Departure};
@@ -14,6 +14,8 @@ use crate::shortcuts::{Class, Departure};
 const LONGEST_PRUNED_WIN: usize = 60;
 /// The work that may go on leaving steps out.
 const PRUNING: usize = 60_000;
+/// The work that may go on showing that a game is lost a step sooner.
+pub const BLAMING: usize = 200_000;
 
 pub struct Errand {
     pub link: Rc<Link>,
@@ -122,26 +124,18 @@ fn prune(graph: &mut Graph<'_>, wins: &mut Wins, path: &mut Path, run: usize) ->
     Ok(())
 }
 
-fn try_shorten(graph: &mut Graph<'_>, wins: &mut Wins, mut path: Path) -> Result<Path, Limit> {
-    let budget = graph.budget;
-    graph.budget = budget.with_work(PRUNING);
-    // What has been left out by the time that the work is spent stays out.
-    let runs = [8, 1].into_iter().filter(|&it| it == 1 || path.len() > 4 * it);
-    _ = Vec::from_iter(runs).into_iter().try_for_each(|run| prune(graph, wins, &mut path, run));
-    graph.budget = budget;
-    // With less done beforehand, the game may be lost sooner.
-    while path[path.len() - 1].to != WON
-        && !wins.can_win(graph, path[path.len() - 1].from, Player::Deft)?
-    {
-        path.pop();
-    }
-    Ok(path)
-}
-
 /// Leaves out each move without which the path ends the same way, if the budget allows.
 pub fn shorten(graph: &mut Graph<'_>, wins: &mut Wins, path: Path) -> Path {
-    let is_as_good =
-        |short: &Path| short.last().is_some_and(|last| last.to == WON || !last.is_intended);
-    let short = if path.is_empty() { None } else { try_shorten(graph, wins, path.clone()).ok() };
-    short.filter(is_as_good).unwrap_or(path)
+    let (mut short, runs) = (path.clone(), if path.len() > 32 { &[8, 1][..] } else { &[1] });
+    // What has been left out by the time that the work is spent stays out.
+    _ = graph.within(PRUNING, |graph| {
+        runs.iter().try_for_each(|&run| prune(graph, wins, &mut short, run))
+    });
+    // With less done beforehand, the game may be lost sooner.
+    while let Some(last) = short.last().filter(|it| it.to != WON)
+        && graph.within(BLAMING, |graph| wins.is_lost(graph, last.from)) == Ok(Some(true))
+    {
+        short.pop();
+    }
+    if short.last().is_some_and(|last| last.to == WON || !last.is_intended) { short } else { path }
 }

@@ -17,11 +17,11 @@ pub enum Obstacle {
 
 struct Survey<'a> {
     model: &'a Model<'a>,
-    future: Future<'a>,
+    future: &'a Future<'a>,
 }
 
-pub fn find(model: &Model<'_>, start: &Situation) -> Option<Obstacle> {
-    let survey = Survey { model, future: Future::of(model, start) };
+pub fn find(model: &Model<'_>, start: &Situation, future: &Future<'_>) -> Option<Obstacle> {
+    let survey = Survey { model, future };
     let sets = survey.future.steps().find(|&step| survey.sets(step));
     sets.map(|step| Obstacle::Sets(step.object))
         .or_else(|| start.objects().find_map(|object| survey.jam(object)))
@@ -90,15 +90,19 @@ impl Survey<'_> {
         let (rules, new) =
             (&self.model.rules[step.object], &self.model.rules[step.object][step.next]);
         let earlier = self.future.steps().take_while(|it| *it != step).chain([step]);
-        let has_moved =
-            earlier.filter(|it| it.object == step.object).any(|it| rules[it.from].is_mobile());
+        let has_moved = || {
+            earlier
+                .clone()
+                .filter(|it| it.object == step.object)
+                .any(|it| rules[it.from].is_mobile())
+        };
         let is_for_good = !new.is_mobile()
             && new.timer.is_none()
             && !new.state.flags.win
             && !new.state.is_dead_end;
-        (has_moved || self.model.game.objects[step.object].is_given)
-            && is_for_good
-            && new.solid.is_some_and(|half| !self.is_in_the_open(step, half))
+        let can_have_moved = || has_moved() || self.model.game.objects[step.object].is_given;
+        is_for_good
+            && new.solid.is_some_and(|half| can_have_moved() && !self.is_in_the_open(step, half))
     }
 
     /// In a doorway it can be slid along the wall, unless a corner or another solid is too near.

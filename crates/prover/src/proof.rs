@@ -1,17 +1,17 @@
 //! A proof, from the choice of a model to its report and its scripts.
 
 use romancer_base::Diagnostic;
-use romancer_game::{Game, Moment, Playthrough};
+use romancer_game::{Command, Game, Moment, Playthrough, State};
 
 use crate::budget::{Budget, Limit};
 use crate::future::Future;
 use crate::graph::{Graph, Player};
 use crate::itinerary::{self, Errand};
-use crate::model::{Model, Move, Note, Situation, Transition};
+use crate::model::{Model, Move, Note, Place, Situation, Transition};
 use crate::obstacles;
 use crate::report::{self, Line, Unreachable};
 use crate::search::{self, Finding, Path, Wins};
-use crate::shortcuts::Latched;
+use crate::shortcuts::{Latched, forget, is_assured};
 use crate::verdict::{Doubt, Verdict};
 use crate::walkthrough::{Aim, Performance, Walkthrough};
 
@@ -35,15 +35,23 @@ impl<'a> Prover<'a> {
 
     /// Of a new game.
     pub fn prove<'p>(&'p self, budget: Budget<'p>) -> Proof<'p> {
-        self.prove_from(Model::start, budget)
+        self.search(Model::start, budget).explained(budget)
+    }
+
+    /// That of a new game, with no way to win and no reasons, which is often far quicker.
+    pub fn verdict(game: &'a Game, budget: Budget<'_>) -> Verdict {
+        match is_plainly_safe(game) {
+            true => Verdict::Safe,
+            false => Self::new(game).search(Model::start, budget).verdict,
+        }
     }
 
     /// Of a game in progress, which is not in the middle of a conversation.
     pub fn prove_after<'p>(&'p self, moment: &Moment, budget: Budget<'p>) -> Proof<'p> {
-        self.prove_from(|model| model.observe(moment), budget)
+        self.search(|model| model.observe(moment), budget).explained(budget)
     }
 
-    fn prove_from<'p>(
+    fn search<'p>(
         &'p self,
         start: impl Fn(&Model<'a>) -> Situation,
         budget: Budget<'p>,
@@ -55,7 +63,7 @@ impl<'a> Prover<'a> {
             Verdict::Unknown(Doubt::Win | Doubt::Loss) => proof.latched.is_exact,
             _ => true,
         };
-        proofs.find(settles).expect("the last model is the game itself").explained(budget)
+        proofs.find(settles).expect("the last model is the game itself")
     }
 
     pub fn unreachable(&self, budget: Budget<'_>) -> Unreachable {
@@ -88,6 +96,28 @@ pub struct Proof<'a> {
     path: Path,
 }
 
+/// Whether a win is assured from the start, with no search.
+fn is_plainly_safe(game: &Game) -> bool {
+    // Most of a large game is often coins and creatures.
+    let is_trivial = |state: &State| {
+        let mut commands = state.exits.iter().flat_map(|it| &it.commands);
+        !(state.flags.solid || state.flags.take || state.flags.push || state.flags.win)
+            && state.event.is_none()
+            && state.traits.teaches.is_none()
+            && commands.all(|it| matches!(it.meaning, Command::Set(..)))
+    };
+    let extras = Vec::from_iter(
+        game.objects.keys().filter(|&it| game.objects[it].states.iter().all(is_trivial)),
+    );
+    let model = &Model::with_extras(game, &extras);
+    let start = &model.start();
+    let future = &Future::of(model, start);
+    let less = &forget(model, start, future);
+    extras.iter().all(|&it| less.place(it) == Place::Forgotten)
+        && is_assured(model, less, 3).0
+        && obstacles::find(model, start, future).is_none()
+}
+
 fn is_told(errand: &Errand) -> bool {
     let is_news = |it: &Note| matches!(it, Note::Did(_) | Note::Stepped(_));
     errand.link.choice.action != Move::Wait || errand.link.notes.iter().any(is_news)
@@ -110,11 +140,9 @@ impl<'a> Proof<'a> {
                 (Verdict::Unknown(Doubt::Limit(Limit::Memory)), Vec::new())
             }
             Ok((root, Finding::Safe)) => {
-                let obstacle = obstacles::find(exact, &start).filter(|_| !start.is_won);
-                (
-                    obstacle.map_or(Verdict::Safe, |it| Verdict::Unknown(Doubt::Obstacle(it))),
-                    wins.path(root),
-                )
+                let obstacle = obstacles::find(exact, &start, &Future::of(exact, &start));
+                let doubt = obstacle.filter(|_| !start.is_won).map(Doubt::Obstacle);
+                (doubt.map_or(Verdict::Safe, Verdict::Unknown), wins.path(root))
             }
             Ok((_, Finding::DeadEnd(path))) => (Verdict::DeadEnd, path),
             Ok((_, Finding::DoubtfulWin(path))) => (Verdict::Unknown(Doubt::Win), path),
@@ -160,7 +188,9 @@ impl<'a> Proof<'a> {
             }
             Verdict::DeadEnd | Verdict::Unknown(Doubt::Loss) => {
                 let mut can_win = |it: &Errand| {
-                    self.wins.can_win(&mut self.graph, it.link.to, Player::Calm) != Ok(false)
+                    let search =
+                        |graph: &mut Graph<'_>| self.wins.can_win(graph, it.link.to, Player::Calm);
+                    self.graph.within(itinerary::BLAMING, search) != Ok(Some(false))
                 };
                 let earlier = &errands[..errands.len() - 1];
                 let fatal = if earlier.last().is_none_or(&mut can_win) {

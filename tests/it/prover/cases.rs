@@ -313,3 +313,29 @@ fn a_puzzle_that_is_too_dear_is_given_up() {
     let game = load(&generated(adventure(250, Trap::Fragile, 2))).0;
     assert_eq!(Prover::new(&game).prove(ample().with_work(600_000)).verdict, Verdict::DeadEnd);
 }
+
+/// In each, shops share their money, and a lamp has yet to be found.
+#[test]
+#[ignore = "slow"]
+fn a_lamp_that_can_be_fetched_does_not_tie_twenty_puzzles_together() {
+    for seed in [7, 12] {
+        let (game, _) = load(&fixture::files(&jam::game(&jam::mixed(20, seed), false, seed)));
+        assert_eq!(Prover::new(&game).prove(ample().with_work(200_000)).verdict, Verdict::Safe);
+    }
+}
+
+#[test]
+fn a_pause_lets_fire_be_pressed_on_two_ticks_running() {
+    let mut files = case("unwinnable_fire_cannot_be_pressed_on_two_ticks_running");
+    fixture::edit(&mut files, "game.toml", |text| format!("pause = true\n{text}"));
+    assert_eq!(Prover::new(&load(&files).0).prove(ample()).verdict, Verdict::Unknown(Doubt::Win));
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_seeds_of_the_delve_need_no_search() {
+    let compiled = fixture::compile(&fixture::delve(), &mut Default::default());
+    for seed in 0..16 {
+        assert!(super::random::is_plainly_safe(&compiled.game_with_seed(seed)), "{seed}");
+    }
+}

@@ -43,6 +43,11 @@ fn check_what_is_unreachable(text: &str, game: &romancer_game::Game, whole: &Exh
     }
 }
 
+/// It is shown with no search.
+pub fn is_plainly_safe(game: &romancer_game::Game) -> bool {
+    Prover::verdict(game, ample().with_work(0)) == Verdict::Safe
+}
+
 fn check_verdicts(games: u64, generate: fn(u64) -> String) {
     let (mut counts, mut wrong) = (BTreeMap::new(), Vec::new());
     for seed in seeds(games) {
@@ -64,6 +69,7 @@ fn check_verdicts(games: u64, generate: fn(u64) -> String) {
             wrong.push(format!("{verdict:?}, and not {:?}:\n{text}{complaint}\n", whole.verdict()));
         }
         *counts.entry(verdict.name()).or_insert(0) += 1;
+        assert!(verdict == Verdict::Safe || !is_plainly_safe(&game), "{text}");
         if seed % 5 == 0 {
             check_what_is_unreachable(&text, &game, &whole);
         }
@@ -107,6 +113,7 @@ fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
         let text = wild::game(seed);
         let (game, _) = load(&fixture::files(&text));
         let verdict = Prover::new(&game).prove(ample().with_work(3_000_000)).verdict;
+        assert!(verdict == Verdict::Safe || !is_plainly_safe(&game), "{text}");
         if let Verdict::Unknown(_) = verdict {
             unknown.push(seed);
         } else if let Some(whole) = Exhaustive::new(&game, None, MOST_SITUATIONS / 20) {
@@ -116,4 +123,20 @@ fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
     }
     println!("{compared} compared, and {unknown:?} unknown");
     assert!(compared > seeds(100).count() / 3 && unknown.len() <= seeds(100).count() / 40);
+}
+
+/// Each has too many places for its things for a search of them all.
+#[test]
+fn a_few_things_that_set_each_other_off_are_decided_wherever_they_are() {
+    let safe = [254, 275, 577, 661, 799, 1156].map(|it| (it, Verdict::Safe));
+    for (seed, verdict) in safe.into_iter().chain([(1706, Verdict::DeadEnd)]) {
+        let (game, _) = load(&fixture::files(&wild::game(seed)));
+        assert_eq!(Prover::new(&game).prove(ample().with_work(200_000)).verdict, verdict, "{seed}");
+    }
+}
+
+#[test]
+fn what_falls_as_it_is_taken_is_not_assured_of_getting_through_a_door() {
+    let (game, _) = load(&fixture::files(&wild::game(168)));
+    assert_eq!(Prover::verdict(&game, ample()), Verdict::Unwinnable);
 }

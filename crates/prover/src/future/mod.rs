@@ -10,7 +10,7 @@ use romancer_game::{
     CounterId, EventId, List, ObjectId, Outcome, PointId, RoomId, SpellId, SpellKind, Spot, StateId,
 };
 
-use crate::model::{CellId, Model, Place, Situation, Transition, Way};
+use crate::model::{CellId, Model, Place, Situation, Transition, Way, leads_to};
 pub use milestone::Milestone;
 use story::Extent;
 
@@ -247,6 +247,17 @@ impl<'a> Future<'a> {
 
     pub fn has_spell(&self, spell: SpellId) -> bool {
         self.spells[spell].is_some()
+    }
+
+    /// From this state on, it can be carried and never goes out.
+    pub fn is_lasting_lamp(&self, object: ObjectId, state: StateId) -> bool {
+        let is_lamp = |it: StateId| {
+            self.model.rules[object][it].is_lamp && self.model.rules[object][it].is_portable()
+        };
+        is_lamp(state)
+            && self
+                .states(object)
+                .all(|it| is_lamp(it) || !leads_to(self.model.game, object, state, it))
     }
 
     pub fn can_be_live(&self, object: ObjectId) -> bool {

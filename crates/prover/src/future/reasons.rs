@@ -177,6 +177,10 @@ impl<'a> Future<'a> {
         self.why_within(shared).or_else(|| brought(one, other)).or_else(|| brought(other, one))
     }
 
+    pub fn can_meet(&self, one: ObjectId, other: ObjectId) -> bool {
+        self.why_together(one, other).is_some()
+    }
+
     fn why_near(&self, one: ObjectId, other: ObjectId) -> Option<Why> {
         let together = self.why_together(one, other)?;
         let (fixed, other) = if self.is_pinned(one) { (one, other) } else { (other, one) };
@@ -260,10 +264,15 @@ impl<'a> Future<'a> {
             Cue::Use => self.carried[object]?,
             Cue::Struck => by_missile()?,
             Cue::Slain => by_missile().or_else(|| {
-                self.now.objects().filter(|&other| other != object).find_map(|other| {
-                    let why = self.why_in(other, |own| model.can_fell(own, other, from, object))?;
-                    Some(self.both(why, self.why_together(object, other)?))
-                })
+                let is_friend = model.game.is_friend(state);
+                let foes = is_friend.then(|| self.now.objects()).into_iter().flatten();
+                foes.chain(model.friends.iter().copied()).filter(|&other| other != object).find_map(
+                    |other| {
+                        let why =
+                            self.why_in(other, |own| model.can_fell(own, other, from, object))?;
+                        Some(self.both(why, self.why_together(object, other)?))
+                    },
+                )
             })?,
             Cue::Coupled => {
                 self.now.objects().filter(|&other| other != object).find_map(|other| {

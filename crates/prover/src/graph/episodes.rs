@@ -330,16 +330,20 @@ impl<'a> Episode<'a> {
         }
     }
 
-    /// For each node, wherever the player could have been before it.
-    fn trodden(&self, graph: &Graph<'_>) -> FxHashMap<NodeId, Sites> {
-        let mut trodden = FxHashMap::from_iter([(self.start, graph.model.floors.sites([]))]);
+    /// For each node, wherever the player could have been before it, and whether with a light.
+    fn trodden(&self, graph: &Graph<'_>) -> FxHashMap<NodeId, (Sites, bool)> {
+        let mut trodden =
+            FxHashMap::from_iter([(self.start, (graph.model.floors.sites([]), false))]);
         let mut pending = vec![self.start];
         while let Some(node) = pending.pop() {
-            let cells = &trodden[&node] | &*graph.nodes[node].class.domain;
+            let (class, (cells, was_lit)) = (&graph.nodes[node].class, &trodden[&node]);
+            let (cells, is_lit) =
+                (cells | &*class.domain, *was_lit || self.puzzle.sheds_light(&class.now));
             for link in self.links(node) {
                 let known = trodden.entry(link.to).or_default();
-                if !cells.is_subset(known) {
-                    known.union_with(&cells);
+                if !cells.is_subset(&known.0) || (is_lit && !known.1) {
+                    known.0.union_with(&cells);
+                    known.1 |= is_lit;
                     pending.push(link.to);
                 }
             }
@@ -426,7 +430,7 @@ impl<'a> Episode<'a> {
         let is_open = |&end: &NodeId| {
             let class = &graph.nodes[end].class;
             end == WON
-                || (outskirts.are_open_from(class, &trodden[&end], was_lit)
+                || (outskirts.are_open_from(class, &trodden[&end].0, trodden[&end].1)
                     && self.shut.iter().all(|&it| !model.blocks(&class.now, (it, None))))
         };
         let can_recover = can_recover && outskirts.always_lead_back();

@@ -15,7 +15,7 @@ pub use greed::Keeping;
 
 use crate::budget::{Budget, Limit};
 use crate::model::{CellId, Choice, Model, Note, Situation, Trail, Transition, Who};
-use crate::shortcuts::{Class, Departure, Departures, aftermath, is_assured};
+use crate::shortcuts::{Class, Departure, Departures, MOST_MEMBERS, aftermath, is_assured};
 use episodes::Episodes;
 use greed::Greed;
 use settling::Settled;
@@ -26,6 +26,8 @@ pub const WON: NodeId = 0;
 const FEW_BRANCHES: usize = 4;
 const FEW_HANDFULS: usize = 200;
 
+/// After each of these amounts of work for each object, an assurance may try one more helper.
+const LARGER_TEAMS: [usize; MOST_MEMBERS - 2] = [700, 14_000];
 /// What a node and a link take in the tables of the searches, and in the allocator's slack.
 const NODE_BYTES: usize = 1400;
 const LINK_BYTES: usize = 160;
@@ -161,6 +163,21 @@ impl<'a> Graph<'a> {
         self.budget.spend(work, 0)
     }
 
+    /// Absent if it would take more than this much work. What it has found out is kept.
+    pub fn within<T>(
+        &mut self,
+        work: usize,
+        task: impl FnOnce(&mut Self) -> Result<T, Limit>,
+    ) -> Result<Option<T>, Limit> {
+        let rest = self.budget.set_aside(work);
+        let result = task(self);
+        self.budget.put_back(rest);
+        match result {
+            Err(Limit::Work) if rest > 0 => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
     fn add(&mut self, class: Class, distance: Option<usize>) -> NodeId {
         if let Some(&known) = self.numbers.get(&class.now) {
             return known;
@@ -190,14 +207,16 @@ impl<'a> Graph<'a> {
         }
         let now = &class.now;
         let plot = Vec::from_iter(now.things.iter().map(|it| (it.state, it.place == model.home)));
-        let key = FxBuildHasher.hash_one((plot, now.objects().count()));
+        let count = now.objects().count();
+        let team_size = 2 + LARGER_TEAMS.partition_point(|&it| it * count < self.budget.spent());
+        let key = FxBuildHasher.hash_one((plot, count, team_size));
         if self.unassured.contains(&key) {
             return Ok(false);
         }
-        let found = is_assured(model, now);
+        let (found, work) = is_assured(model, now, team_size);
         self.unassured.extend((!found).then_some(key));
         self.nodes[node].is_assured = found;
-        self.spend(50).map(|()| found)
+        self.spend(50 + work).map(|()| found)
     }
 
     /// Where everything is must be known, but it need not be calm.

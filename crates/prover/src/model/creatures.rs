@@ -63,8 +63,9 @@ impl Model<'_> {
                     others().filter(stops).map(|it| Choice::new(Move::Shoot(object, it), false)),
                 );
             }
+            let victims = rule.fights_for.into_iter().flat_map(|_| others());
             for victim in
-                others().filter(|&it| self.can_fell(now.state(object), object, now.state(it), it))
+                victims.filter(|&it| self.can_fell(now.state(object), object, now.state(it), it))
             {
                 out.push(Choice::new(Move::Fell(object, victim), self.shielding(now, victim) == 0));
             }

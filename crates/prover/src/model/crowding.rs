@@ -42,14 +42,14 @@ pub fn spaces(game: &Game) -> List<RoomId, Space> {
         let brought = portables - own(room).filter(|(_, it)| it.is_ever_portable()).count();
         let is_full = own(room).count() >= crowd;
         let can_fill = own(room).count() + brought >= crowd + carry;
-        let is_pit = game.doors.iter().any(|door| door.oneway && door.to == room);
+        let is_pit = || game.doors.iter().any(|door| door.oneway && door.to == room);
         let is_cage = doorways[room].iter().any(|side| side.door.object.is_some_and(can_shut));
         let has_way_out = doorways[room].iter().any(|side| {
             let is_free = side.door.object.is_none() && !side.door.oneway;
             is_free && side.leads_to.is_some_and(|to| own(to).count() + carry < crowd)
         });
         match () {
-            _ if can_fill && !has_way_out && (is_cage || (is_pit && is_full)) => {
+            _ if can_fill && !has_way_out && (is_cage || (is_full && is_pit())) => {
                 if is_full || portables <= MOST_PORTABLES { Space::Tight } else { Space::Assumed }
             }
             _ if lasting.count() >= crowd => Space::Full,

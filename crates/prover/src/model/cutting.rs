@@ -1,7 +1,7 @@
 //! Cuts one room's floor into pieces, within which no region begins or ends.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use romancer_game::{FRONT_Y, Spot};
 
@@ -19,93 +19,113 @@ pub fn rectangle((x, y): Spot, (across, in_depth): Spot) -> Vec<Run> {
 
 pub struct Piece {
     /// Those that it is in.
-    pub regions: Vec<usize>,
-    pub runs: Vec<Run>,
+    pub regions: Rc<[usize]>,
+    pub runs: Rc<[Run]>,
 }
-
-/// For each depth, its runs from left to right, each with the number of its piece.
-pub struct Rows(Vec<Vec<(Range<i32>, usize)>>);
 
 pub struct Cut {
     pub width: i32,
     pub pieces: Vec<Piece>,
-    pub rows: Rows,
     /// Each pair of pieces that are a stride apart, and whether that needs no knack.
-    pub joins: BTreeMap<(usize, usize), bool>,
+    pub joins: Vec<(usize, usize, bool)>,
+    /// From the back, and from left to right.
+    strips: Vec<Strip>,
 }
 
-fn overlap(one: &Range<i32>, other: &Range<i32>) -> bool {
-    one.start < other.end && other.start < one.end
+/// A run within which no region begins or ends.
+struct Strip {
+    y: i32,
+    run: Range<i32>,
+    piece: usize,
 }
 
-/// Each run of one depth, and the regions that it is in.
-fn cut_row(width: i32, y: i32, regions: &[&[Run]]) -> Vec<(Range<i32>, Vec<usize>)> {
-    let floor = -y..width + y + 1;
-    let runs = regions.iter().enumerate().flat_map(|(region, runs)| {
-        runs.iter().filter(move |run| run.0 == y).map(move |run| (region, &run.1))
-    });
-    let runs: Vec<_> = runs.collect();
-    let edges = runs.iter().flat_map(|(_, run)| [run.start, run.end]);
-    let mut edges: Vec<_> =
-        edges.filter(|x| floor.contains(x)).chain([floor.start, floor.end]).collect();
-    edges.sort_unstable();
-    edges.dedup();
-    let within = |x| runs.iter().filter(|it| it.1.contains(&x)).map(|it| it.0).collect();
-    edges.windows(2).map(|pair| (pair[0]..pair[1], within(pair[0]))).collect()
+/// Each is numbered as the first that is in the same regions, which are given too.
+fn strips(width: i32, regions: &[&[Run]]) -> (Vec<Strip>, Vec<Rc<[usize]>>) {
+    let mut edges = Vec::from_iter((0..=FRONT_Y).map(|y| (y, width + y + 1, None)));
+    for (region, runs) in regions.iter().enumerate() {
+        for (y, run) in *runs {
+            let on_floor = |x: i32| (*y, x.clamp(-y, width + y + 1), Some(region));
+            edges.extend([on_floor(run.start), on_floor(run.end)]);
+        }
+    }
+    edges.sort_unstable_by_key(|it| (it.0, it.1));
+    let (mut strips, mut kinds, mut within) = (Vec::new(), Vec::<Rc<[usize]>>::new(), Vec::new());
+    let mut last = (0, 0);
+    for (y, x, region) in edges {
+        let run = if y == last.0 { last.1 } else { -y }..x;
+        if !run.is_empty() {
+            let piece = kinds.iter().rposition(|it| **it == within).unwrap_or(kinds.len());
+            kinds.extend((piece == kinds.len()).then(|| within[..].into()));
+            strips.push(Strip { y, run, piece });
+        }
+        match region.map(|it| (it, within.binary_search(&it))) {
+            Some((_, Ok(index))) => _ = within.remove(index),
+            Some((region, Err(index))) => within.insert(index, region),
+            None => {}
+        }
+        last = (y, x);
+    }
+    (strips, kinds)
+}
+
+/// Gives `visit` each two strips of which a stride leads from the first to the second.
+fn neighbours(strips: &[Strip], (across, in_depth): Spot, mut visit: impl FnMut(usize, usize)) {
+    let (mut from, mut to) = (0, 0);
+    while to < strips.len() && from < strips.len() {
+        let (one, other) = (&strips[from], &strips[to]);
+        let (y, start, end) = (one.y + in_depth, one.run.start + across, one.run.end + across);
+        if y == other.y && start < other.run.end && other.run.start < end {
+            visit(from, to);
+        }
+        if y < other.y || (y == other.y && end < other.run.end) { from += 1 } else { to += 1 }
+    }
 }
 
 pub fn cut(width: i32, regions: &[&[Run]]) -> Cut {
-    let rows: Vec<_> = (0..=FRONT_Y).map(|y| cut_row(width, y, regions)).collect();
-    let mut numbers: Vec<_> = rows.iter().map(|row| vec![None; row.len()]).collect();
-    let mut pieces: Vec<Piece> = Vec::new();
-    let mut numbered = vec![Vec::new(); rows.len()];
-    for (y, row) in rows.iter().enumerate() {
-        for (index, (run, regions)) in row.iter().enumerate() {
-            let piece = numbers[y][index].unwrap_or(pieces.len());
-            if piece == pieces.len() {
-                pieces.push(Piece { regions: regions.clone(), runs: Vec::new() });
-            }
-            let mut pending = vec![(y, index)];
-            while let Some((y, index)) = pending.pop() {
-                if numbers[y][index].replace(piece).is_some() {
-                    continue;
-                }
-                for next in [y.wrapping_sub(1), y + 1].into_iter().filter(|&it| it < rows.len()) {
-                    let others = rows[next].iter().enumerate();
-                    let alike = others
-                        .filter(|(_, it)| overlap(&it.0, &rows[y][index].0) && it.1 == *regions);
-                    pending.extend(alike.map(|(index, _)| (next, index)));
-                }
-            }
-            pieces[piece].runs.push((y as i32, run.clone()));
-            numbered[y].push((run.clone(), piece));
+    let (mut strips, kinds) = strips(width, regions);
+    // Each strip leads back to the first of its piece.
+    let mut earlier = Vec::from_iter(0..strips.len());
+    let first = |earlier: &[usize], mut at: usize| {
+        while earlier[at] != at {
+            at = earlier[at];
         }
+        at
+    };
+    neighbours(&strips, (0, 1), |one, other| {
+        if strips[one].piece == strips[other].piece {
+            let (one, other) = (first(&earlier, one), first(&earlier, other));
+            earlier[one.max(other)] = one.min(other);
+        }
+    });
+    let mut pieces = Vec::new();
+    for (at, earlier) in earlier.into_iter().enumerate() {
+        if earlier == at {
+            pieces.push((Rc::clone(&kinds[strips[at].piece]), Vec::new()));
+        }
+        let piece = if earlier == at { pieces.len() - 1 } else { strips[earlier].piece };
+        pieces[piece].1.push((strips[at].y, strips[at].run.clone()));
+        strips[at].piece = piece;
     }
-    let rows = Rows(numbered);
-    Cut { width, pieces, joins: rows.joins(), rows }
+    let mut joins = Vec::new();
+    for (index, stride) in STRIDES.into_iter().enumerate() {
+        neighbours(&strips, stride, |one, other| {
+            let (one, other) = (strips[one].piece, strips[other].piece);
+            let pair = (one.min(other), one.max(other));
+            if one != other
+                && let Err(at) = joins.binary_search_by_key(&pair, |it: &(_, _, _)| (it.0, it.1))
+            {
+                joins.insert(at, (pair.0, pair.1, index < 2));
+            }
+        });
+    }
+    let pieces = pieces.into_iter().map(|(regions, runs)| Piece { regions, runs: runs.into() });
+    Cut { width, pieces: pieces.collect(), joins, strips }
 }
 
-impl Rows {
+impl Cut {
     pub fn piece_at(&self, (x, y): Spot) -> Option<usize> {
-        let row = self.0.get(usize::try_from(y).ok()?)?;
-        row.iter().find(|(run, _)| run.contains(&x)).map(|it| it.1)
-    }
-
-    fn joins(&self) -> BTreeMap<(usize, usize), bool> {
-        let mut joins = BTreeMap::new();
-        for (index, (across, in_depth)) in STRIDES.into_iter().enumerate() {
-            for (row, next) in self.0.iter().zip(&self.0[in_depth as usize..]) {
-                for (run, here) in row {
-                    let moved = run.start + across..run.end + across;
-                    for (_, there) in
-                        next.iter().filter(|it| it.1 != *here && overlap(&moved, &it.0))
-                    {
-                        *joins.entry((*here.min(there), *here.max(there))).or_default() |=
-                            index < 2;
-                    }
-                }
-            }
-        }
-        joins
+        let strip =
+            self.strips.get(self.strips.partition_point(|it| (it.y, it.run.end) <= (y, x)))?;
+        (strip.y == y && strip.run.contains(&x)).then_some(strip.piece)
     }
 }

@@ -13,6 +13,9 @@ use super::areas::Layouts;
 use super::cutting::{Cut, Run, cut, rectangle};
 use super::shoving::{SHOVES, STRAIGHT, Yard};
 
+/// Further than any floor goes.
+const BEYOND: i32 = 1 << 16;
+
 pub type CellId = usize;
 /// A cell, or [`Floors::home`].
 pub type Site = usize;
@@ -40,8 +43,8 @@ pub struct Cell {
     pub exits: Vec<Way>,
     pub entries: Vec<Way>,
     /// Those of its room that it is in.
-    pub(super) marks: Vec<usize>,
-    runs: Vec<Run>,
+    pub(super) marks: Rc<[usize]>,
+    runs: Rc<[Run]>,
 }
 
 impl Cell {
@@ -104,6 +107,7 @@ fn zone(game: &Game, spot: Spot) -> Vec<Run> {
 fn regions(
     game: &Game,
     partners: &Slice<ObjectId, Vec<ObjectId>>,
+    extras: &[ObjectId],
 ) -> List<RoomId, Vec<(Mark, Vec<Run>)>> {
     let mut regions = List::from(vec![Vec::new(); game.rooms.len()]);
     for (id, object) in game.objects.iter_enumerated() {
@@ -114,7 +118,9 @@ fn regions(
         halves.sort_unstable();
         halves.dedup();
         for (room, spot) in home_spots(game, id) {
-            if object.states.iter().any(takes_part) || !partners[id].is_empty() {
+            if extras.binary_search(&id).is_ok() {
+                regions[room].push((Mark::Zone(id), rectangle((0, 0), (BEYOND, BEYOND))));
+            } else if object.states.iter().any(takes_part) || !partners[id].is_empty() {
                 regions[room].push((Mark::Zone(id), zone(game, spot)));
             }
             for &half in halves.iter().filter(|_| object.door.is_none()) {
@@ -154,12 +160,13 @@ impl Floors {
         game: &Game,
         partners: &Slice<ObjectId, Vec<ObjectId>>,
         is_fixed: impl Fn(ObjectId) -> bool,
+        extras: &[ObjectId],
     ) -> Self {
         let mut floors = Self { reach: game.reach.into(), ..Self::default() };
-        let (mut regions, yards) = (regions(game, partners), yards(game, is_fixed));
+        let (mut regions, yards) = (regions(game, partners, extras), yards(game, is_fixed));
         for (object, room, yard) in &yards {
             let lane = |wall| {
-                (Mark::Lane(*object, wall), rectangle((0, wall), (1000, FOOTPRINT_DEPTH - 1)))
+                (Mark::Lane(*object, wall), rectangle((0, wall), (BEYOND, FOOTPRINT_DEPTH - 1)))
             };
             regions[*room].extend([0, FRONT_Y].map(lane));
             let homes = partners[*object].iter().flat_map(|&it| home_spots(game, it));
@@ -266,7 +273,7 @@ impl Floors {
         let first = self.cells.len();
         for piece in &cut.pieces {
             let mut cell = Cell { room, runs: piece.runs.clone(), ..Cell::default() };
-            for &region in &piece.regions {
+            for &region in piece.regions.iter() {
                 match regions[region].0 {
                     Mark::Zone(object) => zones[object].push(self.cells.len()),
                     Mark::Footprint(object, half) => cell.footprints.push((object, half)),
@@ -276,7 +283,7 @@ impl Floors {
             }
             self.cells.push(Cell { marks: piece.regions.clone(), ..cell });
         }
-        for (&(one, other), &is_sure) in &cut.joins {
+        for &(one, other, is_sure) in &cut.joins {
             for (from, to) in [(one, other), (other, one)].map(|it| (first + it.0, first + it.1)) {
                 let is_clear = self.cells[to].footprints.is_empty();
                 self.link(Way { from, to, door: None, landing: None, is_sure, is_clear });
@@ -301,7 +308,7 @@ impl Floors {
     }
 
     pub fn try_cell_at(&self, room: RoomId, spot: Spot) -> Option<CellId> {
-        Some(self.rooms[room].start + self.cuts[room].rows.piece_at(spot)?)
+        Some(self.rooms[room].start + self.cuts[room].piece_at(spot)?)
     }
 
     /// The cell of the nearest spot on the floor.
@@ -333,7 +340,7 @@ impl Floors {
         &self,
         start: CellId,
         backwards: bool,
-        is_open: impl Fn(&Way) -> bool,
+        mut is_open: impl FnMut(&Way) -> bool,
     ) -> Vec<CellId> {
         let (mut reached, mut cells, mut done) = (self.sites([start]), vec![start], 0);
         while let Some(cell) = cells.get(done).map(|&cell| &self.cells[cell]) {
@@ -351,6 +358,16 @@ impl Floors {
 
     pub fn flood(&self, start: CellId, backwards: bool, is_open: impl Fn(&Way) -> bool) -> Sites {
         self.sites(self.spread(start, backwards, is_open))
+    }
+
+    pub fn leads(&self, start: CellId, goal: CellId, is_open: impl Fn(&Way) -> bool) -> bool {
+        let mut is_found = start == goal;
+        self.spread(start, false, |way| {
+            let goes_on = !is_found && is_open(way);
+            is_found |= goes_on && way.to == goal;
+            goes_on
+        });
+        is_found
     }
 
     /// The cells that can be come to from `start`, and come back from.

@@ -25,9 +25,9 @@ mod tick;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use romancer_game::plot::{self, Variable};
+use romancer_game::plot::Variable;
 use romancer_game::{
-    CounterId, Game, List, NodeId, ObjectId, PointId, RoomId, SpellId, SpellKind, StateId,
+    CounterId, Game, List, NodeId, ObjectId, PointId, RoomId, Side, SpellId, SpellKind, StateId,
 };
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ pub use floor::{CellId, Floors, Site, Sites, Way, home_spots};
 pub use guards::{Literal, literals, may, satisfy};
 pub use moves::{Choice, Move};
 pub use observing::{distance, spot};
-pub use rules::{Cue, Rule, Scope, Transition, leads_to};
+pub use rules::{Cue, Rule, Scope, Transition, leads_to, onward};
 pub use situation::{Note, PLAYER, Place, Situation, Thing, Trail, Who};
 pub use slicing::{Slice, Stop, is_free_answer};
 pub use story::increase;
@@ -53,7 +53,7 @@ struct Sets {
 #[derive(Clone)]
 pub struct Model<'a> {
     pub game: &'a Game,
-    pub floors: Floors,
+    pub floors: Rc<Floors>,
     pub rules: List<ObjectId, List<StateId, Rule<'a>>>,
     /// For each object, those that it could ever hear or be heard by.
     pub partners: List<ObjectId, Vec<ObjectId>>,
@@ -63,6 +63,8 @@ pub struct Model<'a> {
     pub searchers: List<ObjectId, Vec<ObjectId>>,
     /// Those that can ever leave their homes.
     pub movers: Vec<ObjectId>,
+    /// Those that can ever fight on the player's side.
+    pub friends: Vec<ObjectId>,
     /// Those that can be put back, or that a scene may walk back.
     pub can_come_home: List<ObjectId, bool>,
     /// Whether anything listens for each spell's event.
@@ -86,6 +88,12 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(game: &'a Game) -> Self {
+        Self::with_extras(game, &[])
+    }
+
+    /// No floor is cut for these, which are taken to be in reach from all of their rooms. So it is the
+    /// game's own model only once they have been forgotten. They are sorted.
+    pub fn with_extras(game: &'a Game, extras: &[ObjectId]) -> Self {
         let objects = game.objects.keys();
         let rules: List<ObjectId, _> =
             objects.clone().map(|object| rules::rules_of(game, object)).collect();
@@ -93,19 +101,26 @@ impl<'a> Model<'a> {
             let mut events = rules[emitter].iter().filter_map(|rule| rule.event);
             events.any(|(event, _)| rules[listener].iter().any(|it| it.hears(Cue::Event(event))))
         };
-        let partners_of = |one| {
-            let others = objects.clone().filter(move |&other| other != one);
-            others.filter(|&other| is_heard_by(one, other) || is_heard_by(other, one)).collect()
-        };
-        let partners: List<ObjectId, _> = objects.clone().map(partners_of).collect();
+        let mut partners = List::<ObjectId, _>::from(vec![Vec::new(); rules.len()]);
+        for one in objects.clone().filter(|&it| rules[it].iter().any(|it| it.event.is_some())) {
+            for other in objects.clone().filter(|&it| it != one && is_heard_by(one, it)) {
+                partners[one].push(other);
+                partners[other].push(one);
+            }
+        }
+        for own in &mut partners {
+            own.sort_unstable();
+            own.dedup();
+        }
         let can_move = |&it: &ObjectId| {
             game.objects[it].is_given
                 || rules[it].iter().any(|rule| rule.is_mobile() || rule.state.is_walked)
         };
         let movers: Vec<_> = objects.clone().filter(can_move).collect();
-        let floors = Floors::new(game, &partners, |it| !movers.contains(&it));
+        let floors = Floors::new(game, &partners, |it| !movers.contains(&it), extras);
         let is_at_large = |it: ObjectId| {
-            can_move(&it)
+            game.objects[it].is_given
+                || game.can_leave_room(it)
                 || rules[it].iter().any(|rule| rule.state.flags.worldwide && rule.timer.is_some())
         };
         let mut casts = List::<RoomId, _>::from(vec![Vec::new(); game.rooms.len()]);
@@ -135,6 +150,8 @@ impl<'a> Model<'a> {
             .clone()
             .map(|it| is_aloof(it) || rules[it].iter().any(|it| it.state.is_walked))
             .collect();
+        let is_friend =
+            |&it: &ObjectId| rules[it].iter().any(|it| it.fights_for == Some(Side::Friendly));
         let is_awaited = |event| rules::is_awaited(game, event, None);
         let mut model = Self {
             game,
@@ -143,6 +160,7 @@ impl<'a> Model<'a> {
             readers: List::new(),
             searchers: List::new(),
             movers,
+            friends: objects.filter(is_friend).collect(),
             can_come_home,
             is_heard: game.spells.iter().map(|spell| spell.event.is_some_and(is_awaited)).collect(),
             spaces: crowding::spaces(game),
@@ -150,7 +168,7 @@ impl<'a> Model<'a> {
             is_overwhelmed: Cell::new(false),
             is_refined: false,
             ceilings: story::ceilings(game),
-            floors,
+            floors: Rc::new(floors),
             rules,
             sets: RefCell::default(),
             onward: vec![OnceCell::new(); game.plot.entries.len()].into(),
@@ -164,14 +182,19 @@ impl<'a> Model<'a> {
 
     /// For each object, those that ask about this variable of it.
     fn askers(&self, variable: fn(ObjectId) -> Variable) -> List<ObjectId, Vec<ObjectId>> {
-        let asked = |states: &List<StateId, Vec<plot::Rule>>| -> Vec<_> {
+        let mut askers = List::<ObjectId, _>::from(vec![Vec::new(); self.rules.len()]);
+        for (asker, states) in self.game.plot.steps.iter_enumerated() {
             let rules = states.iter().flatten().flat_map(|step| self.talk_of(step).chain([step]));
-            rules.flat_map(|rule| rule.guard.variables()).collect()
-        };
-        let asked: List<ObjectId, _> = self.game.plot.steps.iter().map(asked).collect();
-        let askers =
-            |object| asked.keys().filter(|&it| asked[it].contains(&variable(object))).collect();
-        asked.keys().map(askers).collect()
+            for asked in rules.flat_map(|rule| rule.guard.variables()) {
+                if let Variable::State(it) | Variable::Place(it) = asked
+                    && variable(it) == asked
+                    && askers[it].last() != Some(&asker)
+                {
+                    askers[it].push(asker);
+                }
+            }
+        }
+        askers
     }
 
     /// In table order, all that is not forgotten and might do anything where the player is.
@@ -200,6 +223,7 @@ impl<'a> Model<'a> {
             is_lit: false,
             is_served: false,
             haste: 0,
+            has_fired: false,
             counters: game
                 .story
                 .counters

@@ -51,6 +51,10 @@ pub struct Choice {
 }
 
 impl Move {
+    pub fn needs_fire(&self) -> bool {
+        self.taken().is_some() || matches!(self, Self::Use(_) | Self::Drop(..) | Self::Block(..))
+    }
+
     /// What it needs a free hand for.
     pub fn taken(&self) -> Option<ObjectId> {
         if let Self::Take(object) | Self::Drag(object, ..) = *self { Some(object) } else { None }
@@ -89,8 +93,9 @@ impl Model<'_> {
             && self.endless(now, SpellKind::Light).is_none()
             && !live.iter().any(|&object| self.rule(now, object).is_lamp);
         let servants = self.servants(now);
+        let has_free_hand = now.hands().count() < self.game.player.carry.into();
         for &object in &live {
-            self.add_handling(now, object, here, is_dark, &servants, &mut choices);
+            self.add_handling(now, object, here, [is_dark, has_free_hand], &servants, &mut choices);
             self.add_pushes(now, object, here, &mut choices);
         }
         self.add_drags(now, here, &ways, &mut choices);
@@ -98,6 +103,7 @@ impl Model<'_> {
         self.add_spells(now, &live, &mut choices);
         self.add_clocks(now, &mut choices);
         self.add_creatures(now, &live, &mut choices);
+        choices.retain(|it| !(now.has_fired && it.action.needs_fire()));
         choices
     }
 
@@ -115,7 +121,7 @@ impl Model<'_> {
         now: &Situation,
         object: ObjectId,
         here: &Area,
-        is_dark: bool,
+        [is_dark, has_free_hand]: [bool; 2],
         servants: &[(Option<SpellId>, bool)],
         out: &mut Vec<Choice>,
     ) {
@@ -149,7 +155,7 @@ impl Model<'_> {
             out.extend(doors.map(|door| Choice::new(Move::Block(object, door), true)));
             return;
         }
-        let has_free_hand = now.hands().count() < self.game.player.carry.into();
+
         let can_use = rule.hears(Cue::Use) && rule.state.graphic.is_some();
         let actions = [
             (rule.is_portable() && has_free_hand, Move::Take(object)),

@@ -182,6 +182,20 @@ fn exits(game: &Game, object: ObjectId, from: StateId) -> Vec<Transition> {
     exits
 }
 
+/// This state, and all that these links lead to from it.
+pub fn onward(
+    start: StateId,
+    links: impl Iterator<Item = (StateId, StateId)> + Clone,
+) -> Vec<StateId> {
+    let mut states = vec![start];
+    while let Some((_, next)) =
+        links.clone().find(|it| states.contains(&it.0) && !states.contains(&it.1))
+    {
+        states.push(next);
+    }
+    states
+}
+
 /// Whether any rows lead from the one state to the other.
 pub fn leads_to(game: &Game, object: ObjectId, from: StateId, to: StateId) -> bool {
     let states = &game.objects[object].states;

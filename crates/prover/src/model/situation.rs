@@ -73,6 +73,8 @@ pub struct Situation {
     pub is_served: bool,
     /// How fast moves have been coming since the world last stood still.
     pub haste: u8,
+    /// `fire` was pressed on the last tick, and so cannot be on this one.
+    pub has_fired: bool,
     /// Absent once it has been forgotten.
     pub counters: List<CounterId, Option<u8>>,
     /// What a conversation has emitted, for the next tick. It is sorted.
@@ -95,7 +97,15 @@ impl Situation {
         let magic =
             (&self.spells, self.forgotten_spells, self.is_unseen, self.is_lit, self.is_served);
         let story = (&self.counters, &self.echoes, self.is_won, self.is_lost);
-        (magic, story, &self.pairs, &self.jobs, self.haste, &self.races, &self.blocked)
+        (
+            magic,
+            story,
+            &self.pairs,
+            &self.jobs,
+            (self.haste, self.has_fired),
+            &self.races,
+            &self.blocked,
+        )
     }
 
     /// All but where the player and things are.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use romancer_game::plot::{Effect, Next, Plot, Rule, When};
+use romancer_game::plot::{Effect, Next, Plot, Rule, Variable, When};
 use romancer_game::{List, NodeId, PointId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -63,6 +63,28 @@ impl<'a> Model<'a> {
     pub fn talk_of(&self, step: &Rule) -> impl Iterator<Item = &'a Rule> + Clone + use<'a> {
         let talk = &self.game.plot.talk;
         self.points_in(nodes_started(step)).into_iter().flat_map(move |point| &talk[point])
+    }
+
+    /// Whether a step ends the game, however the talk that it starts goes.
+    pub fn is_sure_to_end(&self, step: Transition) -> bool {
+        let (plot, rule) = (&self.game.plot, self.written(step));
+        let ends = |effects: &[Effect]| {
+            effects.iter().any(|it| matches!(it, Effect::Set(Variable::Outcome, _)))
+        };
+        ends(&rule.commands)
+            || nodes_started(rule).next().is_some_and(|node| {
+                let (mut open, mut sure) = (self.points_in([node].into_iter()), Vec::new());
+                let leads_on = |rule: &Rule, sure: &[PointId]| {
+                    ends(&rule.effects)
+                        || next_point(plot, rule).is_some_and(|it| sure.contains(&it))
+                };
+                while let Some(index) =
+                    open.iter().rposition(|&it| plot.talk[it].iter().all(|it| leads_on(it, &sure)))
+                {
+                    sure.push(open.remove(index));
+                }
+                sure.contains(&plot.entries[node])
+            })
     }
 
     /// The most times that the talk can pass this point, if there is a limit.

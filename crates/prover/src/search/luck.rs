@@ -57,12 +57,11 @@ impl Wins {
         } else if !self.certain.insert(node) {
             return Ok(None);
         }
-        let cases = self.cases(graph, node)?;
-        let loss = self.loss_among(graph, cases)?;
-        if loss.is_some() {
+        let loss = self.cases(graph, node).and_then(|cases| self.loss_among(graph, cases));
+        if !matches!(loss, Ok(None)) {
             self.certain.remove(&node);
         }
-        Ok(loss)
+        loss
     }
 
     pub(super) fn loss_among(

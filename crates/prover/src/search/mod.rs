@@ -1,5 +1,6 @@
 //! Looks for a win, and then for a situation from which there is none.
 
+mod hunting;
 mod luck;
 mod stranding;
 mod wandering;
@@ -14,6 +15,7 @@ use crate::budget::Limit;
 use crate::graph::{Graph, Keeping, Link, NodeId, Player, WON};
 use crate::model::{CellId, Move, Note};
 use crate::shortcuts::Departure;
+use hunting::{Sightings, hunt};
 use stranding::Strands;
 pub use wandering::wander;
 
@@ -28,6 +30,10 @@ const MOST_OBJECTS_FOR_BREADTH: usize = 60;
 const HOPEFUL_EXPANSIONS: usize = 120;
 /// After traps have kept so many harmless steps from being taken at once, they are probed.
 const HINDRANCES: usize = 4;
+/// A game with so few objects that takes more than so much work is hunted through, for so much more.
+const MOST_OBJECTS_FOR_A_HUNT: usize = 16;
+const PATIENCE: usize = 120_000;
+const HUNT: usize = 300_000;
 const PLAYERS: [Player; 3] = [Player::Plain, Player::Calm, Player::Deft];
 
 pub enum Finding {
@@ -96,6 +102,7 @@ impl Wins {
         let mut parents = Parents::from_iter([(start, None)]);
         // The nearest to a win comes first, and then the one that was found first.
         let mut queue = BinaryHeap::from([Reverse((0, 0, start))]);
+        let mut sightings = Sightings::default();
         while let Some(Reverse((_, _, node))) = queue.pop() {
             let mut winner = None;
             let mut visit = |graph: &mut Graph<'_>, link: &Rc<Link>| {
@@ -108,8 +115,11 @@ impl Wins {
                         .iter()
                         .skip_while(|it| it.step().is_none())
                         .filter(|it| matches!(it, Note::Met(..)));
+                    let [_, staleness] = sightings.note(&graph.nodes[link.to].class.now);
                     queue.push(Reverse((
-                        graph.nodes[link.to].distance.unwrap_or(0) + 2 * luck.count(),
+                        graph.nodes[link.to].distance.unwrap_or(0)
+                            + 2 * luck.count()
+                            + 2 * (1 + staleness).ilog2() as usize,
                         parents.len(),
                         link.to,
                     )));
@@ -293,6 +303,20 @@ fn explore_calmly(
 }
 
 pub fn decide(graph: &mut Graph<'_>, wins: &mut Wins, root: NodeId) -> Result<Finding, Limit> {
+    if graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_A_HUNT {
+        if let Some(finding) = graph.within(PATIENCE, |graph| go_through(graph, wins, root))? {
+            return Ok(finding);
+        } else if wins.can_win(graph, root, Player::Calm)?
+            && !graph.is_assured(root)?
+            && let Some(Some(path)) = graph.within(HUNT, |graph| hunt(graph, root))?
+        {
+            return Ok(Finding::DeadEnd(path));
+        }
+    }
+    go_through(graph, wins, root)
+}
+
+fn go_through(graph: &mut Graph<'_>, wins: &mut Wins, root: NodeId) -> Result<Finding, Limit> {
     if !wins.can_win(graph, root, Player::Calm)? {
         return Ok(match wins.can_win(graph, root, Player::Deft)? {
             true => Finding::DoubtfulWin(wins.path(root)),

@@ -15,7 +15,7 @@ mod relevance;
 mod traps;
 
 pub use aftermath::{aftermath, aftermath_of};
-pub use assurance::is_assured;
+pub use assurance::{MOST_MEMBERS, is_assured};
 pub use classes::{Class, loosen};
 pub use departure::Departure;
 pub use departures::Departures;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::future::Future;
 use crate::model::{
-    BRIEF, Cue, Model, Place, Rule, Situation, Space, Thing, Transition, nodes_started,
+    BRIEF, Cue, Model, Place, Rule, Scope, Situation, Space, Thing, Transition, nodes_started,
 };
 
 struct Needs {
@@ -102,7 +102,13 @@ fn is_spell_needed(model: &Model<'_>, needs: &Needs, spell: SpellId) -> bool {
         }
 }
 
-fn is_needed(model: &Model<'_>, needs: &Needs, object: ObjectId, state: StateId) -> bool {
+fn is_needed(
+    model: &Model<'_>,
+    future: &Future<'_>,
+    needs: &Needs,
+    object: ObjectId,
+    state: StateId,
+) -> bool {
     let rule = &model.rules[object][state];
     let hears = |cue| needs.hears(cue);
     let shot = rule.shoots.and_then(|spell| model.game.spells[spell].event);
@@ -112,8 +118,14 @@ fn is_needed(model: &Model<'_>, needs: &Needs, object: ObjectId, state: StateId)
         .iter()
         .filter(|it| needs.has_work_for(it))
         .flat_map(|squad| &squad.members);
+    let is_heard = |(event, scope)| {
+        needs
+            .hearing(Cue::Event(event))
+            .any(|it| scope == Scope::World || future.can_meet(object, it.object))
+    };
     rule.is_lamp
-        || rule.event.map(|it| it.0).into_iter().chain(shot).any(|event| hears(Cue::Event(event)))
+        || rule.event.is_some_and(is_heard)
+        || shot.is_some_and(|event| hears(Cue::Event(event)))
         || needs.hearing(Cue::Slain).any(|it| model.can_fell(state, object, it.from, it.object))
         || needs.hearing(Cue::Slain).any(|it| rule.shields() == Some(it.object))
         || (rule.state.traits.cart && hears(Cue::Coupled))
@@ -212,7 +224,7 @@ fn needs(model: &Model<'_>, now: &Situation, future: &Future<'_>) -> Needs {
         }
         for object in now.objects() {
             needs.objects[object] = needs.objects[object]
-                || future.states(object).any(|it| is_needed(model, &needs, object, it));
+                || future.states(object).any(|it| is_needed(model, future, &needs, object, it));
         }
         if !commanding.is_empty() {
             needs.add_story(model, &commanding);

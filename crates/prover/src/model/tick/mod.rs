@@ -57,6 +57,8 @@ impl Model<'_> {
         }
         trail.is_sure &= choice.is_sure;
         trail.now.haste = trail.now.haste.saturating_sub(1);
+        // `fire` can be let go of while the game is paused.
+        trail.now.has_fired = choice.action.needs_fire() && !self.game.parts.menu;
         if choice.action != Move::Wait {
             trail.notes.push(Note::Did(choice.action.clone()));
             trail.now.haste += HASTE;
@@ -247,6 +249,8 @@ impl Model<'_> {
         trail.notes.extend(steps.iter().copied().map(Note::Stepped));
         trail.is_intended |=
             steps.iter().any(|it| self.rules[it.object][it.next].state.is_dead_end);
+        // `fire` can be let go of while a command holds the game up.
+        trail.now.has_fired &= steps.iter().all(|it| !it.has_commands);
         let mut outcomes = Vec::new();
         let split = |trail| if steps.is_empty() { vec![trail] } else { self.split(trail, &[]) };
         for mut trail in self.command(trail, &steps).into_iter().flat_map(split) {

@@ -19,7 +19,7 @@ impl Model<'_> {
             self.would_react(now, one, other) || (is_fixed(one) && is_fixed(other))
         };
         now.pairs = now.pairs.iter().copied().filter(matters).collect();
-        now.haste = 0;
+        (now.haste, now.has_fired) = (0, false);
         now.races.rest();
     }
 

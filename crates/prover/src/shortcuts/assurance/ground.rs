@@ -1,10 +1,13 @@
 //! Whether the player can always go back the way that they came, and fetch what they have left.
 
+use std::cell::OnceCell;
+
 use romancer_game::plot::Effect;
 use romancer_game::{ObjectId, RoomId, SpellId, SpellKind};
 
 use super::Assurance;
-use crate::model::{CellId, Cue, Sites, Transition, Way};
+use crate::model::{CellId, Cue, Transition, Way, leads_to};
+use crate::shortcuts::passes::Passes;
 
 impl Assurance<'_> {
     /// Whether it may be in the way, with this half width, and not be picked up out of it.
@@ -37,7 +40,9 @@ impl Assurance<'_> {
             Effect::Go(..) | Effect::Walk(..) | Effect::Give(_) => true,
             Effect::Start(node) => {
                 let (points, slice) = (model.points_in([node].into_iter()), model.slice(|_| false));
-                step.cue != Cue::Use || points.into_iter().any(|it| !slice.can_end[it])
+                let can_nag =
+                    step.cue != Cue::Use && leads_to(model.game, step.object, step.next, step.from);
+                can_nag || points.into_iter().any(|it| !slice.can_end[it])
             }
             _ => model.is_loss(effect),
         };
@@ -110,40 +115,35 @@ impl Assurance<'_> {
             && future.steps().all(|it| self.is_tame(it) && !self.may_shut(it))
             && !self.may_be_covered(now.at, None)
             && !model.movers.iter().any(|&it| self.may_be_pushed_away(it));
-        let mut rounds: Vec<Sites> = Vec::new();
-        let mut can_be_undone = |way: &Way| {
+        let passes = OnceCell::new();
+        let can_be_undone = |way: &Way| {
             let is_back = |it: &Way| {
                 it.to == way.from && it.door == way.door && it.is_sure && it.landing.is_none()
             };
-            if way.door.is_some() && self.may_be_covered(way.to, None) {
-                return false;
-            } else if way.is_sure && floors.cells[way.to].exits.iter().any(is_back) {
-                return true;
-            } else if !rounds.iter().any(|it| it[way.from]) {
-                rounds.push(floors.round_trips(way.from, |it| self.is_always_open(it)));
-            }
-            // Whatever was over either end has gone by the time that the way is taken.
-            let is_under = |cell: CellId| floors.cells[cell].footprints.iter().copied();
-            rounds.iter().any(|it| it[way.from] && it[way.to])
-                || (way.door.is_none() && {
-                    let is_gone = |barrier: (ObjectId, Option<i32>)| {
-                        [way.from, way.to]
-                            .into_iter()
-                            .flat_map(is_under)
-                            .any(|it| (it.0, Some(it.1)) == barrier)
-                    };
-                    let is_open = |it: &Way| {
-                        it.is_sure
-                            && it.door.is_none()
-                            && model
-                                .barriers(it)
-                                .all(|barrier| is_gone(barrier) || !self.may_bar(barrier, it.from))
-                    };
-                    floors.round_trips(way.from, is_open)[way.to]
-                })
+            // Whatever had to be passed first, or was over either end, has gone by the time that it is taken.
+            let is_gone = |barrier: (ObjectId, Option<i32>)| {
+                let mut over =
+                    [way.from, way.to].into_iter().flat_map(|it| &floors.cells[it].footprints);
+                over.any(|it| (it.0, Some(it.1)) == barrier)
+                    || model.barriers(way).any(|it| it == barrier)
+                    || passes
+                        .get_or_init(|| Passes::new(model, now, future))
+                        .is_behind(way.from, barrier.0)
+            };
+            let is_open = |it: &Way| {
+                it.is_sure
+                    && model
+                        .barriers(it)
+                        .all(|barrier| !self.may_bar(barrier, it.from) || is_gone(barrier))
+            };
+            // Nothing shuts, so from where the player is now they can go the same way again.
+            !(way.door.is_some() && self.may_be_covered(way.to, None))
+                && ((way.is_sure && floors.cells[way.to].exits.iter().any(is_back))
+                    || ([way.from, now.at].iter().any(|&it| floors.leads(way.to, it, is_open))
+                        && floors.leads(way.from, way.to, is_open)))
         };
         let mut ways =
             floors.cells.iter().flat_map(|it| &it.exits).filter(|it| future.can_pass(it));
-        is_plain && ways.all(&mut can_be_undone)
+        is_plain && ways.all(can_be_undone)
     }
 }

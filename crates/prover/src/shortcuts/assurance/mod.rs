@@ -1,18 +1,27 @@
 //! What the player can bring about whatever has been done, and whatever else goes on meanwhile.
 //!
-//! It is the converse of a [`Future`]. Each object is looked at by itself, as if any row that it
-//! could ever take unasked might be taken at any moment. So it takes no account of where things are.
+//! It is the converse of a [`Future`]. Each object is looked at with a few helpers, as if any row
+//! that needs no `use` might be taken at any moment. So it takes little account of where things are.
 
 mod ground;
+mod teams;
 
-use romancer_game::plot::{Effect, Variable};
+use std::cell::{Cell, OnceCell};
+
+use romancer_game::plot::Variable;
 use romancer_game::{EventId, List, ObjectId, RoomId, StateId};
 
 use crate::future::{Future, Milestone};
-use crate::model::{BRIEF, Cue, Model, Place, Rule, Scope, Sites, Situation, Transition, may};
+use crate::model::{
+    CellId, Cue, Model, Place, Rule, Scope, Sites, Situation, Transition, may, onward,
+};
+pub use teams::MOST_MEMBERS;
+use teams::{Member, Row, State, Team};
 
-/// The most things that one step may need, each for the sake of the one before.
-const DEEPEST: usize = 4;
+/// For one purpose.
+const MOST_TEAMS: usize = 32;
+/// So many ticks of a team are one unit of work.
+const TICKS_PER_WORK: usize = 8;
 
 type States = Vec<StateId>;
 
@@ -25,22 +34,25 @@ struct Assurance<'a> {
     states: List<ObjectId, States>,
     /// Where the player can always get to, once that has been done.
     cells: Sites,
+    pasts: List<ObjectId, List<StateId, OnceCell<States>>>,
+    team_size: usize,
+    ticks: &'a Cell<usize>,
 }
 
-/// Whether a calm player can win from all that could follow.
-pub fn is_assured(model: &Model<'_>, now: &Situation) -> bool {
-    let future = &Future::of(model, now);
+/// Whether a calm player can win from all that could follow, and the work that it took to tell.
+pub fn is_assured(model: &Model<'_>, now: &Situation, team_size: usize) -> (bool, usize) {
+    let (future, ticks) = (&Future::of(model, now), &Cell::new(0));
     let mut steps = List::from(vec![Vec::new(); now.things.len()]);
     future.steps().for_each(|step| steps[step.object].push(step));
-    let mut all = Assurance { model, now, future, steps, states: List::new(), cells: Sites::new() };
+    steps.iter_mut().for_each(|it| it.sort_by_key(|step| step.index));
+    let (states, cells) = Default::default();
+    let pasts = model.rules.iter().map(|it| vec![OnceCell::new(); it.len()].into()).collect();
+    let mut all = Assurance { model, now, future, steps, states, cells, pasts, team_size, ticks };
     all.states = now.things.keys().map(|it| all.short_of_winning(it)).collect();
-    all.is_all_within_reach()
-        && all.settle(
-            &|it| {
-                now.objects().any(|object| it.can_drive(&[object], Vec::new(), &it.states[object]))
-            },
-            true,
-        )
+    let prizes =
+        Vec::from_iter(now.objects().filter(|&it| all.steps[it].iter().any(|&it| all.wins(it))));
+    let can_win = |it: &Assurance<'_>| prizes.iter().any(|&prize| it.can_drive(prize, &[]));
+    (all.is_all_within_reach() && all.settle(&can_win, true), ticks.get() / TICKS_PER_WORK)
 }
 
 impl<'a> Assurance<'a> {
@@ -79,56 +91,39 @@ impl<'a> Assurance<'a> {
         }
         let before = &Future::without(model, now, Milestone::Advance(gate));
         let mut earlier = Assurance {
-            model,
-            now,
             future: before,
             steps: self.steps.clone(),
             states: self.states.clone(),
             cells: Sites::new(),
+            pasts: self.pasts.iter().map(|it| vec![OnceCell::new(); it.len()].into()).collect(),
+            ..*self
         };
         for object in now.objects().filter(|&it| it != gate) {
             earlier.states[object].retain(|&state| before.states(object).any(|it| it == state));
             earlier.steps[object].retain(|step| before.steps().any(|it| it == *step));
         }
-        earlier.settle(&|it| it.can_drive(&[gate], goals.clone(), &starts), false).then_some(goals)
+        // Something may have been got into a state that only comes after it.
+        let is_past = now.objects().any(|it| earlier.states[it].is_empty());
+        (is_past || earlier.settle(&|it| it.can_drive(gate, &goals), false)).then_some(goals)
     }
 
     fn rule(&self, object: ObjectId, state: StateId) -> &Rule<'a> {
         &self.model.rules[object][state]
     }
 
-    fn exits(&self, object: ObjectId, state: StateId) -> impl Iterator<Item = Transition> + Clone {
-        self.steps[object].iter().copied().filter(move |it| it.from == state)
-    }
-
-    /// Those that may be taken without the player's leave.
-    fn accidents(&self, object: ObjectId, state: StateId) -> impl Iterator<Item = Transition> {
-        self.exits(object, state).filter(|it| it.cue != Cue::Use)
-    }
-
     /// The states that it can be in while the game goes on.
     fn short_of_winning(&self, object: ObjectId) -> States {
-        let mut states =
-            Vec::from_iter(self.future.states(object).filter(|&it| it == self.now.state(object)));
         let steps = self.steps[object].iter().filter(|&&it| !self.wins(it));
-        while let Some(step) =
-            steps.clone().find(|it| states.contains(&it.from) && !states.contains(&it.next))
-        {
-            states.push(step.next);
+        match self.now.place(object) {
+            Place::Forgotten => Vec::new(),
+            _ => onward(self.now.state(object), steps.map(|it| (it.from, it.next))),
         }
-        states
     }
 
     /// This state, and all that can lead to it.
-    fn before(&self, object: ObjectId, state: StateId) -> States {
-        let mut states = vec![state];
-        while let Some(step) = self.steps[object]
-            .iter()
-            .find(|it| states.contains(&it.next) && !states.contains(&it.from))
-        {
-            states.push(step.from);
-        }
-        states
+    fn before(&self, object: ObjectId, state: StateId) -> &[StateId] {
+        self.pasts[object][state]
+            .get_or_init(|| onward(state, self.steps[object].iter().map(|it| (it.next, it.from))))
     }
 
     /// Its states, less some that it can be got out of for good.
@@ -137,14 +132,13 @@ impl<'a> Assurance<'a> {
         states.iter().find_map(|&state| {
             let before = self.before(object, state);
             let rest = Vec::from_iter(states.iter().copied().filter(|it| !before.contains(it)));
-            (!rest.is_empty() && self.can_drive(&[object], rest.clone(), states)).then_some(rest)
+            (!rest.is_empty() && self.can_drive(object, &rest)).then_some(rest)
         })
     }
 
+    /// No ending is a loss, where every step is tame.
     fn wins(&self, step: Transition) -> bool {
-        let mut commands = self.model.written(step).commands.iter();
-        self.rule(step.object, step.next).state.flags.win
-            || commands.any(|it| matches!(it, Effect::Set(Variable::Outcome, _)))
+        self.rule(step.object, step.next).state.flags.win || self.model.is_sure_to_end(step)
     }
 
     fn is_allowed(&self, step: Transition) -> bool {
@@ -155,90 +149,145 @@ impl<'a> Assurance<'a> {
         !may((&self.model.written(step).guard, false), value)
     }
 
-    /// Whether the last of `purposes` can be got from each of `starts` to one of `goals`, or the game
-    /// won. The others are what that is for, and so are left alone.
-    fn can_drive(&self, purposes: &[ObjectId], mut goals: States, starts: &[StateId]) -> bool {
-        let object = purposes[purposes.len() - 1];
-        let leads_on = |state: StateId, goals: &States| {
-            let is_good = |it: &Transition| self.wins(*it) || goals.contains(&it.next);
-            let can_be_taken = |step: &Transition| {
-                // A row that stays put holds back those below it, and a clock.
-                let is_ahead =
-                    |it: &Transition| it.index < step.index || matches!(step.cue, Cue::After(_));
-                let mut rivals = self.exits(object, state).filter(|it| match it.cue {
-                    Cue::Use => step.cue == Cue::Use && is_ahead(it),
-                    _ => it.next != state || is_ahead(it),
-                });
-                rivals.all(|it| is_good(&it))
-                    && self.is_allowed(*step)
-                    && self.can_cue(purposes, *step)
-            };
-            self.exits(object, state).filter(is_good).any(|it| can_be_taken(&it))
-        };
-        while let Some(&state) =
-            starts.iter().find(|&&it| !goals.contains(&it) && leads_on(it, &goals))
-        {
-            goals.push(state);
+    /// Whether it can be got into one of these states, or the game won.
+    fn can_drive(&self, object: ObjectId, goals: &[StateId]) -> bool {
+        let mut starts = self.states[object].iter().filter(|it| !goals.contains(it)).peekable();
+        if starts.peek().is_none() || !starts.all(|&it| self.is_at_hand(object, it)) {
+            return false;
         }
-        !starts.is_empty() && starts.iter().all(|it| goals.contains(it))
-    }
-
-    fn can_cue(&self, purposes: &[ObjectId], step: Transition) -> bool {
-        self.is_at_hand(step.object, step.from)
-            && match step.cue {
-                Cue::Touch | Cue::Presence | Cue::Always => true,
-                Cue::After(ticks) => ticks <= BRIEF.into(),
-                Cue::Use => self.rule(step.object, step.from).state.graphic.is_some(),
-                Cue::Event(event) if purposes.len() < DEEPEST => {
-                    let mut sources =
-                        self.model.partners[step.object].iter().filter(|it| !purposes.contains(it));
-                    let can_visit = self.rule(step.object, step.from).is_portable();
-                    sources.any(|&source| {
-                        let purposes = [purposes, &[source]].concat();
-                        let prompts =
-                            self.model.partners[source].iter().filter(|it| !purposes.contains(it));
-                        let prompts =
-                            prompts.filter_map(|&it| Some((false, Some(self.prompt(it)?))));
-                        let modes = [(false, None), (can_visit, None)].into_iter().chain(prompts);
-                        let goals = Vec::from_iter(
-                            modes.flat_map(|it| self.telling(source, event, step, it)),
-                        );
-                        !goals.is_empty() && self.can_drive(&purposes, goals, &self.states[source])
-                    })
-                }
-                _ => false,
+        let (mut teams, mut done) = (vec![vec![object]], 0);
+        while let Some(team) = teams.get(done).filter(|_| done < MOST_TEAMS).cloned() {
+            self.ticks.set(self.ticks.get() + TICKS_PER_WORK * team.len());
+            let members = Vec::from_iter(team.iter().map(|&it| self.member(it, &team, goals)));
+            if Team::new(members, self.ticks).is_sure(self.model.game.player.carry) {
+                return true;
             }
+            let steps =
+                team.iter().flat_map(|&it| &self.steps[it]).filter(|_| team.len() < self.team_size);
+            let steps = steps.filter(|it| self.states[it.object].contains(&it.from));
+            for source in steps.flat_map(|&it| self.sources(it)).filter(|it| !team.contains(it)) {
+                let mut larger = [&team[..], &[source]].concat();
+                larger[1..].sort_unstable();
+                teams.extend((!teams.contains(&larger)).then_some(larger));
+            }
+            done += 1;
+        }
+        false
     }
 
-    /// What it always emits, if it can always be carried along with another thing.
-    fn prompt(&self, object: ObjectId) -> Option<Cue> {
-        let mut events = self.states[object].iter().map(|&state| {
+    fn emits(&self, object: ObjectId, states: impl Iterator<Item = StateId>, cue: Cue) -> bool {
+        states.filter_map(|it| self.rule(object, it).event).any(|it| Cue::Event(it.0) == cue)
+    }
+
+    /// Those that can still emit what this step hears.
+    fn sources(&self, step: Transition) -> impl Iterator<Item = ObjectId> {
+        let others = self.model.partners[step.object].iter().copied();
+        others.filter(move |&it| self.emits(it, self.states[it].iter().copied(), step.cue))
+    }
+
+    /// The player can always carry it to where nothing hears this event.
+    fn can_be_put_away(&self, object: ObjectId, event: EventId) -> bool {
+        let (zones, partners) = (&self.model.floors.zones, &self.model.partners[object]);
+        self.states[object].iter().all(|&state| {
             let rule = self.rule(object, state);
-            rule.event
-                .filter(|_| rule.is_portable() && self.is_at_hand(object, state))
-                .map(|it| Cue::Event(it.0))
-        });
-        events
-            .next()?
-            .filter(|&first| self.model.game.player.carry > 1 && events.all(|it| it == Some(first)))
+            rule.is_portable()
+                && rule.event.is_none_or(|it| it.0 != event || it.1 == Scope::Local)
+                && self.is_at_hand(object, state)
+        }) && self.cells.ones().any(|cell| partners.iter().all(|&it| !zones[it][cell]))
+    }
+
+    /// `goals` are those of the team's first member.
+    fn member(&self, object: ObjectId, team: &[ObjectId], goals: &[StateId]) -> Member {
+        let (model, floors) = (self.model, &self.model.floors);
+        let mut states = self.states[object].clone();
+        states.retain(|it| object != team[0] || !goals.contains(it));
+        let row = |&step: &Transition| {
+            let (is_exposed, was_exposed) = match step.cue {
+                Cue::Event(event)
+                    if !self.future.has_echo(event)
+                        && model.game.spells.iter().all(|it| it.event != Some(event)) =>
+                {
+                    let mut others = model.partners[object].iter().filter(|it| !team.contains(it));
+                    (
+                        self.sources(step)
+                            .any(|it| !team.contains(&it) && !self.can_be_put_away(it, event)),
+                        others.any(|&it| self.emits(it, self.future.states(it), step.cue)),
+                    )
+                }
+                _ => (true, true),
+            };
+            let next = states.iter().position(|&it| it == step.next && !self.wins(step));
+            Row { cue: step.cue, next, is_allowed: self.is_allowed(step), is_exposed, was_exposed }
+        };
+        let is_clear = |it: &RoomId| self.cells.contains_all_in_range(floors.rooms[*it].clone());
+        let state = |&state: &StateId| {
+            let rooms = self.rooms_kept_to(object, state);
+            State {
+                rows: self.steps[object].iter().filter(|it| it.from == state).map(row).collect(),
+                event: self.rule(object, state).event,
+                is_at_hand: self.is_at_hand(object, state),
+                is_portable: self.rule(object, state).is_portable(),
+                is_visible: self.rule(object, state).state.graphic.is_some(),
+                is_at_home: self.is_at_home(object, state),
+                yard: rooms.first().copied().filter(is_clear),
+                rooms,
+            }
+        };
+        let homes = (0..)
+            .zip(team)
+            .flat_map(|(index, &it)| floors.homes[it].iter().map(move |&it| (index, it)));
+        let neighbours =
+            homes.filter(|it| floors.zones[object][it.1]).map(|it| (it.0, floors.cells[it.1].room));
+        let start = states.iter().position(|&it| it == self.now.state(object));
+        Member {
+            states: states.iter().map(state).collect(),
+            start,
+            neighbours: neighbours.collect(),
+        }
     }
 
     /// It cannot have left its home by the time that it is in this state.
     fn is_at_home(&self, object: ObjectId, state: StateId) -> bool {
         self.now.place(object) == self.model.home
-            && self.before(object, state).into_iter().all(|it| !self.rule(object, it).is_mobile())
+            && self
+                .before(object, state)
+                .iter()
+                .copied()
+                .all(|it| !self.rule(object, it).is_mobile())
     }
 
-    /// Those that it is sure to be in, while it is in this state.
+    /// Otherwise it cannot be taken, or falls on the tick that it is, too soon for a door.
+    fn stays_in_hand(&self, object: ObjectId, state: StateId) -> bool {
+        let falls = |it: &Transition| {
+            [Cue::Touch, Cue::Presence].contains(&it.cue)
+                && !it.is_guarded
+                && !self.rule(object, it.next).can_be_held
+        };
+        let rule = self.rule(object, state);
+        rule.can_be_held
+            && !(rule.exits.first().is_some_and(falls) && self.model.game.spells.is_empty())
+    }
+
+    /// Those that it is sure to be in, while it is in this state. A door is met only from its open side.
     fn rooms_kept_to(&self, object: ObjectId, state: StateId) -> Vec<RoomId> {
-        let (rooms, place) = (self.model.rooms_of(self.now, object), self.now.place(object));
-        let can_leave = |it| self.rule(object, it).can_be_held || self.rule(object, it).travels;
-        let is_known = place == self.model.home || (place != Place::Hand && rooms.len() == 1);
-        if is_known && !self.before(object, state).into_iter().any(can_leave) {
-            rooms
-        } else {
-            Vec::new()
+        let (model, place) = (self.model, self.now.place(object));
+        let mut rooms = model.rooms_of(self.now, object);
+        let can_leave = |it| {
+            let is_elsewhere = |room| self.future.has_room(room) && rooms != [room];
+            self.rule(object, it).travels
+                || ((self.stays_in_hand(object, it) || place == Place::Hand)
+                    && model.game.rooms.keys().any(is_elsewhere))
+        };
+        if (place != model.home && rooms.len() > 1)
+            || self.before(object, state).iter().copied().any(can_leave)
+        {
+            return Vec::new();
         }
+        let is_open = |it: CellId| self.cells[it] && model.floors.zones[object][it];
+        rooms.retain(|&it| {
+            model.game.objects[object].door.is_none() || model.floors.rooms[it].clone().any(is_open)
+        });
+        rooms
     }
 
     /// The player can come up to it, wherever it has got to.
@@ -251,76 +300,7 @@ impl<'a> Assurance<'a> {
                 self.cells[site]
             }
         };
-        self.before(object, state).into_iter().all(|it| !self.rule(object, it).roams)
+        self.before(object, state).iter().copied().all(|it| !self.rule(object, it).roams)
             && (place == Place::Hand || self.model.sites(place).ones().all(is_near))
-    }
-
-    /// The states in which the source stays, and in which it is sure to be heard before long. Either
-    /// the listener is brought to it, or it is brought to the listener or is there already. `prompt`
-    /// is what another thing in hand keeps emitting.
-    fn telling(
-        &self,
-        source: ObjectId,
-        event: EventId,
-        step: Transition,
-        (is_visited, prompt): (bool, Option<Cue>),
-    ) -> States {
-        let (floors, listener) = (&self.model.floors, step.object);
-        let rule = |state| self.rule(source, state);
-        let rooms = self.rooms_kept_to(listener, step.from);
-        let is_open = |it: &RoomId| self.cells.contains_any_in_range(floors.rooms[*it].clone());
-        let shared_room = |state| {
-            self.rooms_kept_to(source, state)
-                .into_iter()
-                .find(|it| rooms.contains(it) && is_open(it))
-        };
-        let is_beside = |state| {
-            let home = shared_room(state).and_then(|room| floors.home_in(listener, room));
-            self.is_at_home(source, state)
-                && self.is_at_home(listener, step.from)
-                && home.is_some_and(|it| floors.zones[source][it])
-        };
-        let is_met =
-            |state| (is_visited || rule(state).is_portable()) && self.is_at_hand(source, state);
-        let is_in_room = |state| shared_room(state).is_some();
-        let is_heard = |state| match rule(state).event.filter(|it| it.0 == event).map(|it| it.1) {
-            None => false,
-            Some(Scope::World) => true,
-            _ if is_met(state) => true,
-            Some(Scope::Room) => is_in_room(state),
-            Some(Scope::Local) => is_beside(state),
-        };
-        let goes_on = |state| {
-            let is_held = !is_visited && rule(state).is_portable();
-            let is_given = |it: &Transition| match it.cue {
-                Cue::Presence | Cue::Always => true,
-                Cue::Touch => is_held,
-                cue => is_held && Some(cue) == prompt,
-            };
-            (is_met(state) || is_in_room(state))
-                && self.exits(source, state).any(|it| is_given(&it) && !it.is_guarded)
-        };
-        let mut states = self.states[source].clone();
-        states.retain(|&it| {
-            is_met(it)
-                || is_in_room(it)
-                || (is_heard(it) && self.accidents(source, it).next().is_none())
-        });
-        loop {
-            let mut sure = Vec::from_iter(states.iter().copied().filter(|&it| is_heard(it)));
-            let leads_to = |state, those: &States| {
-                self.accidents(source, state).all(|it| those.contains(&it.next))
-            };
-            while let Some(&state) =
-                states.iter().find(|&&it| !sure.contains(&it) && goes_on(it) && leads_to(it, &sure))
-            {
-                sure.push(state);
-            }
-            let kept = Vec::from_iter(sure.iter().copied().filter(|&it| leads_to(it, &sure)));
-            if kept.len() == states.len() {
-                return kept;
-            }
-            states = kept;
-        }
     }
 }

@@ -8,7 +8,7 @@ use romancer_game::{EventId, List, ObjectId, Side, Slice, SpellId, SpellKind, St
 use super::readings::{Readings, Welcome};
 use super::relevance::{forget, may_be_crowded, may_strand_a_gift};
 use crate::future::Future;
-use crate::model::{Cue, Model, Place, Rule, Scope, Situation, Transition, may};
+use crate::model::{Cue, Model, Place, Rule, Scope, Situation, Transition, may, onward};
 
 pub struct Harmless<'a> {
     model: &'a Model<'a>,
@@ -114,7 +114,7 @@ impl<'a> Harmless<'a> {
             rule.travels
                 || rule.is_wayward
                 || rule.state.is_walked
-                || (rule.is_shiftable() && !rule.is_portable())
+                || (rule.state.flags.push && !rule.is_portable())
         };
         !self.future.states(object).any(|state| can_be_lost(self.rule(object, state)))
             && self.steps[object]
@@ -157,14 +157,7 @@ impl<'a> Harmless<'a> {
 
     /// This state, and all that can follow it.
     fn onward(&self, object: ObjectId, state: StateId) -> Vec<StateId> {
-        let mut states = vec![state];
-        while let Some(step) = self.steps[object]
-            .iter()
-            .find(|it| states.contains(&it.from) && !states.contains(&it.next))
-        {
-            states.push(step.next);
-        }
-        states
+        onward(state, self.steps[object].iter().map(|it| (it.from, it.next)))
     }
 
     /// From this state on, it might as well not be there.

@@ -179,14 +179,17 @@ fn latch(model: &Model<'_>, members: &[ObjectId]) -> Option<Latch> {
 
 pub fn latches(model: &Model<'_>) -> Vec<Latch> {
     let (mut is_seen, mut latches) = (vec![false; model.rules.len()], Vec::new());
+    let mut ties = model.partners.clone();
+    for (object, readers) in model.readers.iter_enumerated() {
+        ties[object].extend(readers);
+        readers.iter().for_each(|&it| ties[it].push(object));
+    }
     for first in model.rules.keys() {
         let (mut members, mut pending) = (Vec::new(), vec![first]);
         while let Some(object) = pending.pop() {
             if !std::mem::replace(&mut is_seen[object.0], true) {
                 members.push(object);
-                pending.extend(model.partners[object].iter().chain(&model.readers[object]));
-                pending
-                    .extend(model.rules.keys().filter(|&it| model.readers[it].contains(&object)));
+                pending.extend(&ties[object]);
             }
         }
         latches.extend(latch(model, &members));

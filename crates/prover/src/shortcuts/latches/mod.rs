@@ -6,6 +6,8 @@
 
 mod finding;
 
+use std::rc::Rc;
+
 use romancer_game::plot::Effect;
 use romancer_game::{ObjectId, StateId};
 use rustc_hash::FxHashSet;
@@ -250,7 +252,7 @@ impl<'a> Latched<'a> {
                     .iter()
                     .filter(|it| latches.iter().any(|latch| latch.gates.contains(&it.0)))
                 {
-                    model.floors.doubt(way);
+                    Rc::make_mut(&mut model.floors).doubt(way);
                     is_exact = false;
                 }
                 series.push(Self { model, latches, keeps_dead_ends, is_exact });

@@ -11,6 +11,7 @@ use super::classes::Class;
 use super::harmless::Harmless;
 use super::noise::noise;
 use super::relevance::{may_be_crowded, may_strand_a_gift};
+use super::traps::Traps;
 use crate::future::{Future, Milestone};
 use crate::model::{Choice, Cue, Model, Move, PLAYER, Place, Sites, Situation};
 pub use outskirts::Outskirts;
@@ -22,6 +23,8 @@ pub struct Setting<'a> {
     class: &'a Class,
     future: &'a Future<'a>,
     harmless: &'a Harmless<'a>,
+    /// Otherwise whatever is left in the dark can always be fetched.
+    is_dark: bool,
 }
 
 pub struct Puzzle<'a> {
@@ -36,6 +39,8 @@ pub struct Puzzle<'a> {
     others: List<ObjectId, Option<Dealings>>,
     /// Where merely being sets off something that is no member.
     pub foreign: Sites,
+    /// Darkness may have a bearing on it.
+    is_dark: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -45,7 +50,9 @@ impl<'a> Setting<'a> {
         future: &'a Future<'a>,
         harmless: &'a Harmless<'a>,
     ) -> Self {
-        Self { model, class, future, harmless }
+        let is_dark = model.game.rooms.iter().any(|it| it.dark)
+            && !Traps::none(model, class, future, harmless).has_a_lamp_for_every_way();
+        Self { model, class, future, harmless, is_dark }
     }
 
     /// Those that are near enough to be worth a look.
@@ -95,9 +102,33 @@ impl<'a> Puzzle<'a> {
             own: Dealings::default(),
             others: List::new(),
             foreign: Sites::new(),
+            is_dark: setting.is_dark,
         };
-        puzzle.others = now.things.keys().map(|it| Some(puzzle.dealings(it, false))).collect();
+        puzzle.disband();
         (!puzzle.is_all_bound_up() && puzzle.take_in(seeds)).then_some(puzzle)
+    }
+
+    /// Gives those that were members.
+    fn disband(&mut self) -> Vec<ObjectId> {
+        self.others =
+            self.setting.class.now.things.keys().map(|it| Some(self.dealings(it, false))).collect();
+        self.own = Dealings::default();
+        std::mem::take(&mut self.members)
+    }
+
+    /// Some of it is in the dark, or gives light.
+    fn needs_light(&self) -> bool {
+        let (model, now) = (self.setting.model, &self.setting.class.now);
+        let rooms = self
+            .members
+            .iter()
+            .flat_map(|&it| [model.rooms_of(now, it), vec![model.game.objects[it].room]].concat());
+        rooms.chain(model.floors.rooms_in(&self.likely_cells())).any(|it| model.game.rooms[it].dark)
+            || self.members.iter().any(|&it| model.rules[it].iter().any(|it| it.is_lamp))
+            || now
+                .spells
+                .keys()
+                .any(|it| model.game.spells[it].kind == SpellKind::Light && self.minds(it))
     }
 
     /// Whether there is something that every move may have to do with: space, a servant that can be
@@ -118,7 +149,8 @@ impl<'a> Puzzle<'a> {
 
     fn has_darkness(&self) -> bool {
         let (model, now) = (self.setting.model, &self.setting.class.now);
-        model.endless(now, SpellKind::Light).is_none()
+        self.is_dark
+            && model.endless(now, SpellKind::Light).is_none()
             && model.game.rooms.iter_enumerated().any(|it| it.1.dark && self.before.has_room(it.0))
     }
 
@@ -136,6 +168,11 @@ impl<'a> Puzzle<'a> {
         let mut rest = now.clone();
         self.members.iter().for_each(|&it| rest.things[it].place = Place::Forgotten);
         self.foreign = noise(model, &rest);
+        if !self.is_dark && model.game.rooms.iter().any(|it| it.dark) && self.needs_light() {
+            self.is_dark = true;
+            let members = self.disband();
+            return self.take_in(members);
+        }
         let is_visited = |&it: &ObjectId| self.rows(it, true).any(|it| it.cue == Cue::Visited);
         self.members.len() > count && !self.foreign[now.at] && !self.members.iter().any(is_visited)
     }

@@ -265,7 +265,7 @@ impl<'a> Outskirts<'a> {
     }
 
     pub fn always_lead_back(&self) -> bool {
-        let super::Setting { model, class, future, harmless } = self.puzzle.setting;
+        let super::Setting { model, class, future, harmless, .. } = self.puzzle.setting;
         let before = &self.puzzle.before;
         let is_inside = |way: &Way| {
             let mut barriers = model.barriers(way).filter(|&it| model.blocks(&class.now, it));

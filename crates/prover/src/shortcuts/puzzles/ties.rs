@@ -4,7 +4,7 @@ use romancer_game::plot::{Effect, Variable};
 use romancer_game::{CounterId, EventId, ObjectId, SpellId, SpellKind};
 
 use super::Puzzle;
-use crate::model::{Cue, Rule, Scope, Transition, increase, leads_to, nodes_started};
+use crate::model::{Cue, Rule, Scope, Transition, increase, nodes_started};
 use crate::shortcuts::Class;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,11 +75,9 @@ impl<'a> Puzzle<'a> {
 
     /// One that can be carried, and will never go out.
     pub(super) fn lasting_lamp(&self, class: &Class) -> Option<ObjectId> {
-        let (model, future) = (self.setting.model, self.setting.future);
         class.now.objects().find(|&it| {
-            let later = |&state: &_| leads_to(model.game, it, class.now.state(it), state);
-            let mut rules = future.states(it).filter(later).map(|state| &model.rules[it][state]);
-            class.range(it).is_some() && rules.all(|rule| rule.is_lamp && rule.is_portable())
+            class.range(it).is_some()
+                && self.setting.future.is_lasting_lamp(it, class.now.state(it))
         })
     }
 

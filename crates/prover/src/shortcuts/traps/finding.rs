@@ -104,14 +104,12 @@ impl<'a> Traps<'a> {
 
     pub(super) fn find(&self) -> Vec<Trap> {
         let (model, now, floors) = (self.model, &self.class.now, &self.model.floors);
-        let is_lasting_lamp = |lamp: ObjectId| {
-            let mut rules = self.future.states(lamp).map(|state| &model.rules[lamp][state]);
-            self.class.range(lamp).is_some() && rules.all(|rule| rule.is_lamp && rule.is_portable())
-        };
-        let can_block =
-            |it: ObjectId| model.is_ever_solid(it) && model.game.objects[it].is_ever_portable();
+        let is_lasting_lamp =
+            |it| self.class.range(it).is_some() && self.future.is_lasting_lamp(it, now.state(it));
+        // The dark keeps only what is dropped in it, unless that can shut a doorway.
+        let can_be_shut_in_the_dark = self.can_be_shut_in_the_dark();
         let has_light = model.endless(now, SpellKind::Light).is_some()
-            || (now.objects().any(is_lasting_lamp) && !now.objects().any(can_block));
+            || (now.objects().any(is_lasting_lamp) && !can_be_shut_in_the_dark);
         let is_dark = |cell: CellId| !has_light && model.game.rooms[floors.cells[cell].room].dark;
         let can_strand = |spell: SpellId| {
             model.game.spells[spell].kind == SpellKind::Servant
@@ -119,8 +117,6 @@ impl<'a> Traps<'a> {
                 && !model.is_endless(spell)
         };
         let is_inside_solid = model.is_covered(now, now.at, None);
-        // The dark keeps only what is dropped in it, unless that can shut a doorway.
-        let can_be_shut_in_the_dark = now.objects().any(can_block);
         if (is_dark(now.at) && can_be_shut_in_the_dark)
             || is_inside_solid
             || self.harmless.readings.may_never_end()
@@ -138,7 +134,10 @@ impl<'a> Traps<'a> {
         let unlit = OnceCell::new();
         let is_into_dark = |way: &Way| {
             let futures = || unlit.get_or_init(|| self.futures_without_light());
-            is_dark(way.to) && !is_dark(way.from) && futures().iter().all(|it| it.can_pass(way))
+            is_dark(way.to)
+                && !is_dark(way.from)
+                && futures().iter().all(|it| it.can_pass(way))
+                && !self.can_fetch_a_lamp(way.from)
         };
         let leads_back =
             |cell| self.always_leads(cell, cell, |it| self.class.domain[it] && !self.armed[it]);

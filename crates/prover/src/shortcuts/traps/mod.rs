@@ -2,6 +2,7 @@
 //! dead end if they could go one of those ways without it, and need it afterwards.
 
 mod finding;
+mod lamps;
 mod returning;
 
 use std::cell::OnceCell;
@@ -104,6 +105,10 @@ impl<'a> Traps<'a> {
     /// Nor will there ever be any. Where a command has sent the player, it may not send them again.
     pub fn is_empty(&self) -> bool {
         self.traps.is_empty() && self.armed.is_clear() && self.future.arrivals.is_empty()
+    }
+
+    fn passes(&self) -> &Passes {
+        self.passes.get_or_init(|| Passes::new(self.model, &self.class.now, self.future))
     }
 
     fn can_be_met(&self, object: ObjectId, cells: &Sites) -> bool {

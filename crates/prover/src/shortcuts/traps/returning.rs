@@ -7,7 +7,6 @@ use romancer_game::{ObjectId, StateId};
 
 use super::Traps;
 use crate::model::{CellId, Cue, Scope, Sites, Transition, Way};
-use crate::shortcuts::passes::Passes;
 
 impl Traps<'_> {
     /// Each thing that does nothing but send the player somewhere, whenever it is used.
@@ -30,7 +29,7 @@ impl Traps<'_> {
         now.objects().filter_map(ferry).collect()
     }
 
-    fn can_shut(&self, object: ObjectId) -> bool {
+    pub(super) fn can_shut(&self, object: ObjectId) -> bool {
         let solid = |state: StateId| self.model.rules[object][state].solid;
         self.class.now.place(object) == self.model.home
             && self.harmless.steps[object]
@@ -99,17 +98,14 @@ impl Traps<'_> {
                     }
                 }
             }
-            let is_passed = |object: ObjectId| {
-                self.passes
-                    .get_or_init(|| Passes::new(model, now, self.future))
-                    .is_behind(seen, object)
-            };
+
             let will_open = |way: &mut Way| {
                 let mut barriers =
                     model.barriers(way).filter(|&barrier| model.blocks(now, barrier));
                 model.lodgers(now, way).next().is_none()
-                    && barriers
-                        .all(|(object, _)| is_passed(object) || self.can_open(object, &reached))
+                    && barriers.all(|(object, _)| {
+                        self.passes().is_behind(seen, object) || self.can_open(object, &reached)
+                    })
             };
             let opened: Vec<_> = barred.extract_if(.., will_open).collect();
             pending.extend(opened.iter().map(|way| way.to).filter(|&cell| !reached.put(cell)));
@@ -125,7 +121,7 @@ impl Traps<'_> {
         self.can_advance(object, cells, 4, &|state| rules[state].solid.is_none())
     }
 
-    fn can_advance(
+    pub(super) fn can_advance(
         &self,
         object: ObjectId,
         cells: &Sites,
