@@ -173,6 +173,7 @@ upload_vista:
 ; put_marker: see machine.og. Only what is in this part is drawn. A marker is its width, its height,
 ; and then for each pixel, by columns, its shade four times over or CLEAR_SHADE.
 ; Clobbers: A, X, Y
+        if   HAS_LAND
         section scanning
 put_marker:
         lda  put_marker_image
@@ -254,3 +255,4 @@ marker_rows:    ds 1
 marker_row:     ds 1
 marker_pair:    ds 1
 marker_mask:    ds 1
+        endif
