@@ -42,7 +42,7 @@ pub struct Run {
 /// One of `romancer`'s commands, as a process of its own.
 pub fn run(command: &str, game: &Path) -> Run {
     let (mut child, began) = (Command::new(std::env::current_exe().unwrap()), Instant::now());
-    let output = child.args([AS_CHILD, command]).arg(game).output().unwrap();
+    let output = child.arg(AS_CHILD).args(command.split(' ')).arg(game).output().unwrap();
     let (seconds, out) = (began.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout));
     let (said, memory) = out.split_once(PEAK).expect("it finishes");
     let kilobytes = memory.split_whitespace().next().and_then(|size| size.parse().ok());

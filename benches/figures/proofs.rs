@@ -14,7 +14,8 @@ use crate::{fixture, planner, support};
 
 const SEEDS: u64 = 5;
 const ORDINARY_GAMES: u64 = 20;
-const RANDOM_GAMES: u64 = 300;
+/// The prover was not tuned on these seeds.
+const RANDOM_GAMES: std::ops::Range<u64> = 10_000..12_000;
 const SECONDS: f64 = 2.0;
 
 fn gathered(files: [(&str, String); 4]) -> Files {
@@ -42,16 +43,19 @@ fn prove(game: &Path) -> Run {
 }
 
 fn random_games() {
-    let proofs =
-        (0..RANDOM_GAMES).map(|seed| prove(&saved("random", &fixture::files(&wild::game(seed)))));
-    let proofs: Vec<_> = proofs.collect();
+    let proofs = Vec::from_iter(RANDOM_GAMES.map(|seed| {
+        let game = saved("random", &fixture::files(&wild::game(seed)));
+        let (proof, seconds) = timed(|| run("prove --seconds 4", &game));
+        Run { seconds, ..proof }
+    }));
+    let count = proofs.len();
     let slow = proofs.iter().filter(|it| it.seconds > SECONDS).count();
     let doubtful = proofs
         .iter()
         .filter(|it| it.seconds <= SECONDS && it.last_line.starts_with("unknown"))
         .count();
     println!(
-        "Of {RANDOM_GAMES} games with random rows, {slow} took over {SECONDS} s, and {doubtful} more were `unknown`"
+        "Of {count} games with random rows, {slow} took over {SECONDS} s, and {doubtful} more were `unknown`"
     );
 }
 
