@@ -86,7 +86,7 @@ open_vista:
         sta  next_pair
         lda  .parts+1,x
         sta  end_pair
-        txa
+        lda  first_pair
         bne  .kept
         sta  next_camera
         sta  half_camera
@@ -98,6 +98,9 @@ open_vista:
         sta  half_camera+1
 .kept:  rts
 .parts: db   0, 11, 21, VISTA_PAIRS, VISTA_PAIRS
+        if   HAS_LAND && HAS_BRAINS
+        db   0, 8, 16, 24, VISTA_PAIRS, VISTA_PAIRS
+        endif
 
 ; draw_vista: draw this part.
 ; Clobbers: A, X, Y

@@ -161,8 +161,8 @@ sort_banks:
         jr   nz,.byte
         ret
 
-BOUNCE_BYTES = 96
-INDEX_BYTES = 5 - 2 * IS_SPLIT
+BOUNCE_BYTES = 96 - 32 * IS_SPLIT
+INDEX_BYTES = 5 - IS_SPLIT
 
         section unpaged
 bounce:         ds BOUNCE_BYTES
@@ -179,6 +179,8 @@ cache:          ds CACHE_BYTES
         section vars
 cache_end:      ds 2
 index_entry:    ds INDEX_BYTES
+; How much of the last frame before the `deadline` is spoken for.
+frame_shares:   ds IS_SPLIT
         section vars
 ; Where each look and feature is in the cache, or 0.
 cached:         ds 2 * shells
@@ -226,6 +228,10 @@ copy_far:
 ; Clobbers: AF, BC, DE, HL
         section cold
 empty_cache:
+        if   IS_SPLIT
+        ld   a,FIRST_SHARES
+        ld   (frame_shares),a
+        endif
         ld   hl,cache
         ld   (cache_end),hl
         ld   hl,cached
@@ -241,10 +247,10 @@ read_index:
         ld   d,h
         ld   e,l
         add  hl,hl
-        if   !IS_SPLIT
         add  hl,hl
-        endif
+        if   !IS_SPLIT
         add  hl,de
+        endif
         ld   de,far_index
         add  hl,de
         ld   de,index_entry
@@ -270,6 +276,16 @@ fetch:  call read_index
         ld   de,(cache_end)
         push de
         if   IS_SPLIT
+        ld   a,(index_entry + 3)
+        ld   hl,frame_shares
+        add  a,(hl)
+.frame: ld   (frame_shares),a
+        sub  SHARES_IN_A_FRAME
+        jr   c,.allowed
+        ld   hl,deadline
+        inc  (hl)
+        jr   .frame
+.allowed:
         ld   a,GO_ON_AFTER_ICON
         call unpack_stream
         else

@@ -10,6 +10,8 @@ land_tables = view_of_scenery_0
         endif
 ; the high bytes for `land_rays`; for each y, the page of its cells, the low bits of their addresses,
 ; and its row of a texture; and the texture of each tile, and on a 128K that of its shadow.
+; A split game unpacks all that comes before them too, over its far views.
+IS_ALL_PACKED = IS_SPLIT && HAS_FAR_VIEWS
 RAY_PAGE    = hi(land_tables)
 LINE_PAGES  = RAY_PAGE + 1
 TEXTURE_PAGES = LINE_PAGES + 3
@@ -31,8 +33,9 @@ first_top:      ds 1
         section cold
 open_land:
         ld   hl,deadline
-        inc  (hl)
-        inc  (hl)
+        ld   a,(hl)
+        add  a,2 + 6 * IS_ALL_PACKED
+        ld   (hl),a
         call unpack_land
         ld   hl,SKYLINE
         ld   bc,VISTA_PAIRS
@@ -84,12 +87,15 @@ open_land:
         section pinned_cold
 unpack_land:
         if   IS_128K
-        ld   a,bank(land_cells)
+        ld   a,bank(land_rays)
         call page
         endif
         ld   hl,packed_land_tables
         ld   de,land_tables
         push de
+        if   IS_ALL_PACKED
+        ld   de,land_rays
+        endif
         push ix
         call unpack
         pop  ix
@@ -269,7 +275,7 @@ unpack_land:
 land_pair:
         if   IS_128K
         ld   l,a
-        ld   a,bank(land_cells)
+        ld   a,bank(land_rays)
         page_in_a
         ld   a,l
         call .draw

@@ -73,8 +73,6 @@ colour_vista:
         ld   a,(begin_vista_part)
         ld   c,a
         ld   b,0
-        sub  VISTA_TICKS - 1
-        ld   (is_last_part),a       ; 0 for true
         ld   hl,.parts
         add  hl,bc
         ld   a,(hl)
@@ -82,11 +80,16 @@ colour_vista:
         inc  hl
         ld   a,(hl)
         ld   (end_pair),a
+        sub  VISTA_PAIRS
+        ld   (is_last_part),a       ; 0 for true
         ld   a,b
         ld   (time_spent),a
         ret
 ; Where each part starts. The first has the showing to do as well, and the last the markers.
 .parts: db   0, 2, 18, VISTA_PAIRS, VISTA_PAIRS
+        if   HAS_LAND && HAS_BRAINS
+        db   0, 1, 12, 23, VISTA_PAIRS, VISTA_PAIRS
+        endif
 
 ; show_last_picture: follow the beam down the screen with it.
 ; In:       A = time_spent

@@ -1,8 +1,12 @@
 ; A warp's scans.
 ;
 ; A portrait has a byte for each row of each pair of columns, with the left one's shade in its high
-; half. A 48K keeps them packed, and unpacks a warp's two over the first view of the scenery.
+; half. A 48K keeps them packed, and unpacks a warp's two over the first view of the scenery. A
+; split game unpacks them into the cache.
 PORTRAIT_BYTES = VISTA_PAIRS * VISTA_HEIGHT
+        if   IS_SPLIT
+CACHED_PORTRAITS = (cache + VISTA_HEIGHT - 1) & -VISTA_HEIGHT
+        endif
 
 ; Each row of the buffer has, after its pixels, the portrait's row that it shows.
 ROW_SOURCE  = VISTA_PAIRS
@@ -47,6 +51,7 @@ stretched:
 ; In:       A = its number, which is under 128
 ; Out:      HL
 ; Clobbers: AF, BC
+        if   !IS_SPLIT
         routine find_portrait
         ld   c,a
         ld   b,0
@@ -55,11 +60,27 @@ stretched:
         add  hl,bc
         endr
         ret
+        endif
 
 ; open_warp: see machine.og.
 ; Clobbers: AF, BC, DE, HL, AF'
         section cold
 open_warp:
+        if   IS_SPLIT
+        call empty_cache
+        ld   hl,CACHED_PORTRAITS
+        ld   (cache_end),hl
+        ld   a,(open_warp_portrait)
+        and  -2 & 255
+        call .fetch
+        ld   a,(open_warp_portrait)
+        or   1
+.fetch: ld   e,a
+        ld   d,0
+        ld   hl,FIRST_PORTRAIT
+        add  hl,de
+        call fetch
+        endif
         if   !IS_128K
         ld   hl,deadline
         inc  (hl)
@@ -90,11 +111,20 @@ open_warp:
         ld   hl,warp_pair
         ld   (pair_routine),hl
         ld   a,(view_portrait_number)
+        if   IS_SPLIT
+        rra
+        ld   hl,CACHED_PORTRAITS
+        jr   nc,.first
+        ld   hl,CACHED_PORTRAITS + PORTRAIT_BYTES
+.first: ld   (portrait),hl
+        endif
         if   IS_128K
+        if   !IS_SPLIT
         call find_portrait
         ld   de,portrait
         ld   c,3
         ldir
+        endif
         else
         rra
         sbc  a,a
@@ -176,7 +206,7 @@ warp_pair:
         assert VISTA_HEIGHT == 32
         ld   de,(portrait)
         add  hl,de
-        if   IS_128K
+        if   IS_128K && !IS_SPLIT
         ld   a,(portrait+2)
         page_in_a
         endif
@@ -208,7 +238,7 @@ warp_pair:
         jr   .done
 .odd:   copy_column 0
 .done:
-        if   IS_128K
+        if   IS_128K && !IS_SPLIT
         xor  a
         page_in_a
         endif

@@ -1,6 +1,6 @@
 //! Makes a routine of each run of instructions that is repeated often enough to pay for its calls.
 
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
 use romancer_assembler::typed::Symbol;
@@ -13,6 +13,7 @@ use crate::code::{Line, Routine, Step};
 use crate::ir::{Program, Speed};
 use crate::machine::{Flow, Instruction};
 use crate::names::{Names, SHARED};
+use crate::paging::Residence;
 
 const LONGEST_RUN: usize = 32;
 /// Each round can share runs that have calls made by the last.
@@ -56,7 +57,12 @@ pub fn outline<I: Instruction>(
         let text = Text::new(routines, routines.iter().enumerate().flat_map(price).collect());
         // Each line stays, goes, or becomes a call.
         let mut fates = vec![None; text.lines.len()];
-        for &(length, ref starts) in text.chosen().iter() {
+        let residence = |start: usize| routines[text.owners[start]].residence;
+        let chosen = text.chosen();
+        let chosen = chosen.iter().flat_map(|(length, starts)| {
+            by_bank(program, starts, residence).into_iter().map(|starts| (*length, starts))
+        });
+        for (length, ref starts) in Vec::from_iter(chosen) {
             let name = names.add(format!("{SHARED}{}", shared_prices.len()));
             let mut lines =
                 Vec::from_iter(text.run(starts[0], length).map(Step::Do).map(Line::from));
@@ -89,6 +95,20 @@ pub fn outline<I: Instruction>(
     }
     bypass(routines, functions);
     dissolve(routines, functions);
+}
+
+/// What no bank hides is a split program's scarcest memory, so each bank has a copy of its own.
+fn by_bank(
+    program: &Program,
+    starts: &[usize],
+    residence: impl Fn(usize) -> Residence,
+) -> Vec<Vec<usize>> {
+    if !program.is_split || starts.iter().any(|&start| residence(start) == Residence::Pinned) {
+        return vec![starts.to_vec()];
+    }
+    let mut banks = BTreeMap::<_, Vec<_>>::new();
+    starts.iter().for_each(|&start| banks.entry(residence(start)).or_default().push(start));
+    banks.into_values().filter(|starts| starts.len() > 1).collect()
 }
 
 impl<I: Instruction> Text<I> {

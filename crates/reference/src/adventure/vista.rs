@@ -77,7 +77,9 @@ impl Adventure<'_> {
     /// One tick's worth. Says whether a picture has changed, which keeps the panel from doing so.
     pub(crate) fn advance_vista(&mut self) -> bool {
         let Some(mut vista) = self.vista.take_if(|_| !self.menu.is_open) else { return false };
-        let (picture, is_due) = (vista.ticks / TICKS, vista.ticks % TICKS == 0);
+        let is_slow = self.game.mind_parts.brains && matches!(vista.journey, Journey::Flight(_));
+        let parts = TICKS + usize::from(is_slow);
+        let (picture, is_due) = (vista.ticks / parts, vista.ticks % parts == 0);
         if is_due {
             vista.shown = vista.drawn;
             vista.drawn = match &vista.journey {

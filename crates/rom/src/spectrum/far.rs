@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use romancer_base::intern;
-use romancer_stage::banner;
+use romancer_stage::{banner, vista};
 
 use super::images::{self, Use};
 use super::streams::Kind;
@@ -14,6 +14,10 @@ use crate::sprite_set::{Look, Role};
 
 /// The most T-states that fetching takes for each byte, if it is not packed.
 const FETCHING: usize = 50;
+/// What is packed puts off the end of a change of room, by the shares of a frame that it takes.
+const SHARES_IN_A_FRAME: usize = 64;
+const SHARE: usize = FRAME / SHARES_IN_A_FRAME;
+const FRAME: usize = 69_888;
 const PLACEMENT_BYTES: usize = 5;
 const PLACES: (Purpose, &str) = (Purpose::Rooms, "places of scenery");
 const ICONS: (Purpose, &str) = (Purpose::Sprites, "icons");
@@ -29,6 +33,8 @@ type List = Vec<(Image, i32, i32)>;
 
 pub struct Far {
     pub is_packed: bool,
+    /// Those of the warps, if they are packed. A pair is fetched into the cache.
+    pub portraits: Vec<Vec<u8>>,
     /// Each look and then each piece of scenery. Those that are not far are empty.
     pictures: Vec<Vec<u8>>,
     /// What `romancer size` charges each to.
@@ -90,6 +96,7 @@ impl Far {
             sprite_set.looks.iter().map(|look| (Purpose::Sprites, look.name.clone())).collect();
         Self {
             is_packed,
+            portraits: Vec::new(),
             pictures: looks.collect(),
             owners,
             first_scenery: sprite_set.looks.len(),
@@ -115,8 +122,8 @@ impl Far {
         self.lists.push(list);
     }
 
-    /// Gives the T-states that the slowest room takes to fetch.
-    pub fn write(&self, compiled: &Compiled, listing: &mut Listing) -> usize {
+    /// Adds to the T-states of a change of room those that the ROM does not count for itself.
+    pub fn write(&self, compiled: &Compiled, time: usize, listing: &mut Listing) -> usize {
         let lists = self.lists.iter().map(|list| 1 + PLACEMENT_BYTES * list.len());
         let sizes = Vec::from_iter(self.pictures.iter().map(Vec::len).chain(lists));
         let times = if self.is_packed {
@@ -132,7 +139,9 @@ impl Far {
         let scenery = needs.iter().map(|it| it.0.range(self.first_scenery..).map(|&it| sizes[it]));
         let scenery = scenery.map(Iterator::sum).fold(0, usize::max);
         let fullest = needs.into_iter().max_by_key(|it| total(&sizes, it)).unwrap_or_default();
-        let cache = total(&sizes, &fullest);
+        // Portraits are aligned to their columns.
+        let warp = self.portraits.first().map_or(0, |it| 2 * it.len() + vista::HEIGHT);
+        let cache = total(&sizes, &fullest).max(warp);
         let shares = fullest.0.into_iter().map(|it| (self.owner(it), sizes[it]));
         let brought = (Purpose::Sprites, "things that could be brought into the fullest room");
         let shares = shares.chain([(brought, fullest.1)]);
@@ -145,7 +154,11 @@ impl Far {
             ("shells", self.pictures.len()),
             ("stages", self.pictures.len() + compiled.game.themes.len()),
         ]);
-        self.needs(compiled, &times).iter().map(|it| total(&times, it)).fold(0, usize::max)
+        let uncounted = self.needs(compiled, &times).into_iter().map(|it| total(&times, &it));
+        let time = time + uncounted.fold(0, usize::max);
+        listing.constant("SHARES_IN_A_FRAME", SHARES_IN_A_FRAME);
+        listing.constant("FIRST_SHARES", (time - 1) % FRAME / SHARE);
+        time
     }
 
     fn owner(&self, number: usize) -> (Purpose, &str) {
@@ -207,39 +220,54 @@ impl Far {
         }
     }
 
-    /// Icons come after the lists, unless they are how a far look begins. Gives each entry's time.
+    /// Portraits follow the lists, and then icons, unless they are how a far look begins. Gives the time of
+    /// each that is more than its entry can say.
     fn write_packed(&self, compiled: &Compiled, listing: &mut Listing) -> Vec<usize> {
         let (looks, scenery) = self.pictures.split_at(self.first_scenery);
         let lists = Vec::from_iter(self.lists.iter().map(list_bytes));
+        let first_portrait = self.pictures.len() + lists.len();
+        let first_icon = first_portrait + self.portraits.len();
+        listing.constant("FIRST_PORTRAIT", first_portrait);
         let (mut icons, mut icon_lengths) = (Vec::new(), vec![0; looks.len()]);
         let numbers = compiled.sprite_set.icons.iter().map(|icon| {
             let as_sprite = images::bytes(icon, Use::Sprite(0));
             let look = looks.iter().position(|look| look.starts_with(&as_sprite));
             look.inspect(|&look| icon_lengths[look] = as_sprite.len()).unwrap_or_else(|| {
                 let own = intern(&mut icons, images::bytes(icon, Use::Icon), |it| it);
-                self.pictures.len() + lists.len() + own
+                first_icon + own
             })
         });
         listing.topics.begin(ICONS.0, ICONS.1);
         listing.section("tables", "icons");
         listing.words(numbers);
         let kind = |stride, all: &[Vec<u8>]| Kind::of(stride, all.iter().map(Vec::as_slice));
-        let kinds = [kind(2, looks), kind(1, scenery), kind(PLACEMENT_BYTES, &lists)];
-        let all = [(0, looks), (1, scenery), (2, &lists), (1, &icons)];
+        let kinds = [
+            kind(2, looks),
+            kind(1, scenery),
+            kind(PLACEMENT_BYTES, &lists),
+            kind(1, &self.portraits),
+        ];
+        let all = [(0, looks), (1, scenery), (2, &lists), (3, &self.portraits), (1, &icons)];
         let all = all.into_iter().flat_map(|(kind, all)| all.iter().map(move |it| (kind, it)));
         let (mut times, mut index) = (Vec::new(), Vec::new());
         for (number, (kind, bytes)) in all.enumerate() {
             if bytes.is_empty() {
                 times.push(0);
-                index.push(" db 0,0,0".to_owned());
+                index.push(" db 0,0,0,0".to_owned());
                 continue;
             }
             let stream = kinds[kind].pack(bytes, icon_lengths.get(number).copied().unwrap_or(0));
-            let is_icon = number >= self.pictures.len() + lists.len();
-            begin(if is_icon { ICONS } else { self.owner(number) }, number, listing);
+            let owner = match number {
+                _ if number >= first_icon => ICONS,
+                _ if number >= first_portrait => (Purpose::Rooms, "warps"),
+                _ => self.owner(number),
+            };
+            begin(owner, number, listing);
             listing.bytes(&stream.bytes);
-            times.push(stream.time);
-            index.push(format!(" db bank(far_{number})+{}\n dw far_{number}", 32 * kind));
+            let shares = stream.time.div_ceil(SHARE).min(256 - SHARES_IN_A_FRAME);
+            times.push(stream.time.saturating_sub(shares * SHARE));
+            let kind = 32 * kind;
+            index.push(format!(" db bank(far_{number})+{kind}\n dw far_{number}\n db {shares}"));
         }
         listing.topics.begin(PLACES.0, PLACES.1);
         listing.section("far", "far_index");

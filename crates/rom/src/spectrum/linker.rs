@@ -11,6 +11,7 @@ use super::far::Far;
 use super::fitting::{self, Layout, Outlay, Renderer, Resort, Scrolling, Shortage};
 use super::images::Images;
 use super::runs::Needs;
+use super::vistas::Borrowed;
 use super::{RAM, Squeeze, above_loader, buffer, claims, pace, panel, splitting, stages, vistas};
 use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
@@ -26,11 +27,10 @@ const NEAR_MISS: usize = 1000;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
 
-/// The frames that are allowed for setting up an empty room, from the T-states that each part of that
-/// was measured to take. The frame in which the ROM then waits for the beam is to spare.
-fn stage_frames(game: &Game, fetching: usize) -> usize {
-    (STAGE_TIME + 300 * (game.written_doors().len() + game.objects.len()) + fetching)
-        .div_ceil(69_888)
+/// The T-states that setting up an empty room takes, from what each part of that was measured to.
+/// The frame in which the ROM then waits for the beam is to spare.
+fn stage_time(game: &Game) -> usize {
+    STAGE_TIME + 300 * (game.written_doors().len() + game.objects.len())
 }
 
 pub struct Linker<'a> {
@@ -167,8 +167,10 @@ impl<'a> Linker<'a> {
             |look| far.as_ref().is_some_and(|far| far.has_look(look)),
             &mut data,
         );
-        let borrowed = vistas::write(compiled, is_128k, &mut data);
-        plan.write(has_near_view, borrowed, &mut data);
+        let borrowed = vistas::write(compiled, far.as_mut(), is_split && has_far_views, &mut data);
+        // The land needs the far views' memory in any case, so a page of texts comes near instead.
+        let has_near_text = has_near_view && matches!(borrowed, Borrowed::FarViews { .. });
+        plan.write(has_near_view && !has_near_text, borrowed, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
         panel::write(compiled, &mut images, far.as_ref(), &mut data);
         let spent = if is_packed {
@@ -177,17 +179,19 @@ impl<'a> Linker<'a> {
         } else {
             images.write(allowance, &mut data)
         };
-        let pages = data.text_pages(compiled, "bulk");
+        let pages = data
+            .text_pages(compiled, |page| if has_near_text && page == 0 { "quick" } else { "bulk" });
         data.section("tables", "text_pages");
         data.words(
             pages
                 .iter()
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
-        let fetched = far.map_or(0, |far| far.write(compiled, &mut data));
+        let time = stage_time(game);
+        let time = far.map_or(time, |far| far.write(compiled, time, &mut data));
         let mut listing = Listing::new(
             compiled,
-            stage_frames(game, fetched) + plan.shared_frames() + usize::from(is_small),
+            time.div_ceil(69_888) + plan.shared_frames() + usize::from(is_small),
         );
         let objects_a_frame = match build {
             Build::Small => 3,

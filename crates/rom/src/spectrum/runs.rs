@@ -7,6 +7,7 @@ use romancer_stage::{BAND_LINE, Piece, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
 
 use super::fixtures::{self, Fixture};
 use super::slices::{self, Slices};
+use super::vistas::Borrowed;
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
@@ -346,7 +347,11 @@ impl Plan<'_> {
     }
 
     /// A vista has `borrowed` bytes from the start of the first view.
-    pub fn write(&self, has_near_view: bool, borrowed: usize, listing: &mut Listing) {
+    pub fn write(&self, has_near_view: bool, borrowed: Borrowed, listing: &mut Listing) {
+        let (borrowed, [least, most]) = match borrowed {
+            Borrowed::FirstView(bytes) => (bytes, [0; 2]),
+            Borrowed::FarViews { least, most } => (0, [least, most]),
+        };
         let (stages, shape) = (&self.needs.stages, self.shape());
         let sliding = stages.iter().filter(|it| self.views(it) == 4);
         let slowest = sliding.map(|it| it.slowest[usize::from(self.needs.is_lean)]).max();
@@ -368,16 +373,23 @@ impl Plan<'_> {
             ("IS_STEPPED", self.is_stepped.into()),
             ("SCENERY_BYTES", self.spare_bytes()),
         ]);
-        let mut entries = Vec::new();
+        let (mut entries, mut lent) = (Vec::new(), 0_usize);
         for (view, size) in shape.sizes.into_iter().enumerate() {
             let Some(size) = size else {
                 entries.push(" ds 4,0".to_owned());
                 continue;
             };
             let name = format!("view_of_scenery_{view}");
+            let (is_near, start) = (view == 0 && has_near_view, lent.next_multiple_of(TABLE));
+            if !is_near && start < least && start + size <= most {
+                listing.line(format_args!("{name} = land_rays+{start}"));
+                entries.push(format!(" db hi({name}),bank(land_rays)\n dw {name}+{}", size - LINK));
+                lent = start + size;
+                continue;
+            }
             let purpose = if view == 0 { Purpose::Rooms } else { Purpose::Spare };
             listing.topics.begin(purpose, "the scenery in view, in the fullest room");
-            let memory = if view == 0 && has_near_view { "quick | slow" } else { "views" };
+            let memory = if is_near { "quick | slow" } else { "views" };
             listing.section(&format!("{memory}, align 256"), &name);
             listing.line(format_args!(" ds {size}"));
             if view == 0 && borrowed > 0 {
@@ -385,6 +397,7 @@ impl Plan<'_> {
             }
             entries.push(format!(" db hi({name}),bank({name})\n dw {name}+{}", size - LINK));
         }
+        listing.constant("FAR_VIEWS_BYTES", lent.max(least));
         entries.truncate(if self.most_views() == 1 { 1 } else { 4 });
         listing.topics.begin(Purpose::Rooms, "places of scenery");
         listing.section("tables", "views");

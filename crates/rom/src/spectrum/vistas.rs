@@ -5,6 +5,7 @@ use romancer_stage::land::{CELLS, Cell, HIGHEST_EYE, HORIZON, Relief, STEPS, sca
 use romancer_stage::vista::{HEIGHT, WIDTH};
 use romancer_stage::warp::Portrait;
 
+use super::far::Far;
 use super::packing;
 use crate::Compiled;
 use crate::listing::Listing;
@@ -16,18 +17,40 @@ const DITHERS: [u8; 4] = [0, 0x88, 0xAA, 0xEE];
 const PORTRAIT_BYTES: usize = WIDTH * HEIGHT / 2;
 /// A 1 for each distance, and a 0 for each pixel that the furthest is fetched from.
 const STRETCH_BYTES: usize = 2 * (WIDTH + HEIGHT) / 8;
+const BANK: usize = 0x4000;
 
-/// Gives how much is unpacked over the first view of the scenery, which a vista has no use for.
-pub fn write(compiled: &Compiled, is_128k: bool, listing: &mut Listing) -> usize {
-    let ground = compiled.relief.as_ref().map_or(0, |it| write_land(it, is_128k, listing));
-    let warps = match &compiled.portraits[..] {
-        [] => 0,
-        portraits => write_warps(portraits, is_128k, listing),
-    };
-    if is_128k { 0 } else { ground.max(warps) }
+/// What a vista unpacks over the views of the scenery, which it has no use for.
+#[derive(Clone, Copy)]
+pub enum Borrowed {
+    FirstView(usize),
+    /// At `land_rays`, which is as long as `FAR_VIEWS_BYTES` says: from `least` up to `most`.
+    FarViews {
+        least: usize,
+        most: usize,
+    },
 }
 
-fn write_land(relief: &Relief, is_128k: bool, listing: &mut Listing) -> usize {
+/// Only a split game that has far views `lends` them.
+pub fn write(
+    compiled: &Compiled,
+    far: Option<&mut Far>,
+    lends: bool,
+    listing: &mut Listing,
+) -> Borrowed {
+    let is_128k = far.is_some();
+    let warps = match &compiled.portraits[..] {
+        [] => 0,
+        portraits => write_warps(portraits, far, listing),
+    };
+    match compiled.relief.as_ref().map(|it| write_land(it, (is_128k, lends), listing)) {
+        Some(far @ Borrowed::FarViews { .. }) => far,
+        _ if is_128k => Borrowed::FirstView(0),
+        Some(Borrowed::FirstView(ground)) => Borrowed::FirstView(ground.max(warps)),
+        None => Borrowed::FirstView(warps),
+    }
+}
+
+fn write_land(relief: &Relief, (is_128k, lends): (bool, bool), listing: &mut Listing) -> Borrowed {
     let shade = |shade: u8| DITHERS[usize::from(shade)];
     vista::write_markers(relief, DITHERS, "tables", listing);
     listing.topics.begin(Purpose::Rooms, "the land");
@@ -42,22 +65,34 @@ fn write_land(relief: &Relief, is_128k: bool, listing: &mut Listing) -> usize {
     let textures = relief.textures.iter().step_by(if is_128k { 1 } else { 2 });
     let texels = textures.flatten().copied().map(shade);
     let tables = Vec::from_iter(pages.chain(land::lines().concat()).chain(texels));
+    let lows = Vec::from_iter(starts.iter().map(|&start| start as u8));
+    let cells = land::cells(relief).map(|Cell { height, texture }| (texture as u8) << 5 | height);
+    let mut ground = Vec::from_iter(lows.into_iter().chain(cells).chain(means).chain(rays.offsets));
     listing.section("bulk, align 256", "land_rays");
-    listing.bytes(starts.iter().map(|start| start % 256));
-    listing.line("land_cells:");
-    listing
-        .bytes(land::cells(relief).map(|Cell { height, texture }| (texture as u8) << 5 | height));
-    listing.line("land_means:");
-    listing.bytes(means.chain(rays.offsets));
+    listing.line(format_args!(
+        "land_cells = land_rays+256\nland_means = land_cells+{}",
+        CELLS * CELLS
+    ));
+    if lends {
+        ground.resize(ground.len().next_multiple_of(256), 0);
+        listing.line(format_args!("land_tables = land_rays+{}", ground.len()));
+        ground.extend(tables);
+        let packed = &packing::pack(&ground).output;
+        listing.line(" ds FAR_VIEWS_BYTES,0\npacked_land_tables:");
+        listing.bytes(packed);
+        return Borrowed::FarViews { least: ground.len(), most: BANK - packed.len() };
+    }
+    listing.bytes(ground);
     listing.line("packed_land_tables:");
     listing.bytes(&packing::pack(&tables).output);
     if is_128k {
         listing.line(format_args!(" align 256\nland_tables: ds {},0", tables.len()));
     }
-    tables.len()
+    Borrowed::FirstView(tables.len())
 }
 
-fn write_warps(portraits: &[Portrait], is_128k: bool, listing: &mut Listing) -> usize {
+fn write_warps(portraits: &[Portrait], far: Option<&mut Far>, listing: &mut Listing) -> usize {
+    let is_128k = far.is_some();
     listing.topics.begin(Purpose::Rooms, "warps");
     listing.constant("STRETCH_BYTES", STRETCH_BYTES);
     listing.section("tables", "packed_stretches");
@@ -70,6 +105,10 @@ fn write_warps(portraits: &[Portrait], is_128k: bool, listing: &mut Listing) -> 
         }
         bits.resize(8 * STRETCH_BYTES, false);
         listing.bytes(bits.into_vec());
+    }
+    if let Some(far) = far.filter(|it| it.is_packed) {
+        far.portraits = portraits.iter().map(|it| warp::pixels(it, DITHERS)).collect();
+        return 0;
     }
     let labels = Vec::from_iter((0..portraits.len()).map(|it| format!("art_portrait_{it}")));
     for (portrait, label) in portraits.iter().zip(&labels) {
