@@ -93,6 +93,11 @@ pub fn first_tor() -> Files {
     folder("tests/released/tor", "walkthrough.play")
 }
 
+/// As the second had it.
+pub fn second_tor() -> Files {
+    folder("tests/released/second_tor", "walkthrough.play")
+}
+
 pub fn save(files: &Files, folder: &Path) {
     for (name, bytes) in &files.0 {
         let path = folder.join(if name == "play" { "tests/script.play" } else { name });

@@ -259,6 +259,19 @@ dial,one,box,,use,two,,,\n,four,box,,,,,,3\n,three,box,,use,four,,,\n,two,box,,u
 
 /// These files were written by the first release that had saves. They are never made again.
 #[test]
+#[ignore = "slow"]
+fn the_second_releases_tor_is_won_from_that_releases_saves() {
+    let built = build(&fixture::second_tor());
+    let walkthrough = root().join("tests/released/second_tor/tests/walkthrough.play");
+    let walkthrough = std::fs::read_to_string(walkthrough).unwrap();
+    let (_, rest) = walkthrough.split_once("enter antechamber").unwrap();
+    for (target, name) in Target::ALL.into_iter().zip(["second_tor.tap", "second_tor.sav"]) {
+        let save = std::fs::read(root().join("tests/saves").join(name)).unwrap();
+        assert_eq!(loads(&built, target, &save, &format!("load{rest}")), Ok(()), "{target}");
+    }
+}
+
+#[test]
 fn the_first_format_still_loads() {
     let built = build(&fixture::files(GAME));
     for (target, name) in Target::ALL.into_iter().zip(["keepsake.tap", "keepsake.sav"]) {

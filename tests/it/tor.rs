@@ -9,6 +9,9 @@ use crate::kit::costs::timing;
 use crate::machines::changes_room_in_time;
 use crate::support::root;
 
+/// One in a hundred of the shortest script's pictures.
+const MOST_SKIPPED: usize = 180;
+
 #[test]
 fn no_two_neighbours_have_the_same_walls_on_either_machine() {
     let compiled = fixture::compile(&fixture::tor(), &mut Sources::default());
@@ -22,6 +25,12 @@ fn no_two_neighbours_have_the_same_walls_on_either_machine() {
             assert!(here.theme != there.theme || differs, "{names:?}");
         }
     }
+}
+
+#[test]
+fn it_has_each_kind_of_set_piece() {
+    let parts = fixture::compile(&fixture::tor(), &mut Sources::default()).game.parts;
+    assert!(parts.tether && parts.carts && parts.guardians && parts.warps && parts.land);
 }
 
 #[test]
@@ -43,6 +52,7 @@ fn its_other_endings_are_reached_in_time() {
     for (script, target) in [("steward.play", Target::Spectrum), ("hunted.play", Target::Nes)] {
         let timing = timing(&build(&fixture::folder("roms/tor", script)), target);
         assert_eq!(timing.late_ticks, 0, "{script}");
+        assert!(timing.skipped_pictures < MOST_SKIPPED, "{script}: {timing:?}");
         changes_room_in_time(timing, script);
     }
 }

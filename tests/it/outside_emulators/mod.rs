@@ -60,10 +60,10 @@ fn wonders_is_won_outside() {
 }
 
 #[test]
-#[ignore = "its 35,000 frames take minutes"]
+#[ignore = "its 45,000 frames take minutes"]
 fn tor_is_won_outside() {
     let spectrums = [Setup("fuse", "tap", ""), Setup("mame", "z80", "")];
-    wins_in("kings_chamber", &fixture::tor(), &spectrums, (1000..=34_000).step_by(1000));
+    wins_in("kings_chamber", &fixture::tor(), &spectrums, (1000..=44_000).step_by(1000));
 }
 
 #[test]
