@@ -18,7 +18,8 @@ fn no_two_neighbours_have_the_same_walls_on_either_machine() {
     let (game, scenery) = (&compiled.game, &compiled.scenery);
     let on_nes = Vec::from_iter(game.rooms.keys().map(|room| compiled.painting(room).palettes[0]));
     for (room, sides) in game.doorways().into_iter_enumerated() {
-        for other in sides.iter().filter_map(|side| side.leads_to) {
+        // A landing leads back to its own room.
+        for other in sides.iter().filter_map(|side| side.leads_to).filter(|&it| it != room) {
             let (here, there) = (&scenery[room], &scenery[other]);
             let differs = here.colour != there.colour && on_nes[room.0] != on_nes[other.0];
             let names = [room, other].map(|it| &game.rooms[it].name);

@@ -63,7 +63,7 @@ fn wonders_is_won_outside() {
 #[ignore = "its 45,000 frames take minutes"]
 fn tor_is_won_outside() {
     let spectrums = [Setup("fuse", "tap", ""), Setup("mame", "z80", "")];
-    wins_in("kings_chamber", &fixture::tor(), &spectrums, (1000..=44_000).step_by(1000));
+    wins_in("kings_chamber", &fixture::tor(), &spectrums, (1000..=42_000).step_by(1000));
 }
 
 #[test]

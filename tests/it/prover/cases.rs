@@ -144,7 +144,7 @@ fn a_game_of_the_usual_puzzles_is_played_to_its_win_and_its_dead_end() {
 #[test]
 #[ignore = "slow"]
 fn tolls_that_need_not_be_paid_do_not_multiply_tor() {
-    let mut files = fixture::tor();
+    let mut files = fixture::second_tor();
     for room in ["gem_pocket", "hoard", "treasury"] {
         let door = format!("to = \"{room}\"");
         fixture::edit(&mut files, "rooms.toml", |text| {
