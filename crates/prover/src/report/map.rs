@@ -1,9 +1,10 @@
 //! The world as a map. A room goes beyond the wall that its door is in, or as near there as it can.
+//! A region keeps its shape, and is a square away from any other.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Write;
 
-use romancer_game::{DoorId, Game, List, RoomId, Slice, Wall};
+use romancer_game::{DoorId, Game, List, Origin, RoomId, Slice, Wall};
 
 use super::svg::{HEADING, MARGIN, card, card_height, clipped, escaped, page};
 use super::unreachable::Unreachable;
@@ -35,8 +36,22 @@ fn outward(wall: Wall) -> Square {
     }
 }
 
+/// The rooms that go with one, each with how far it is from that.
+fn block_of(game: &Game, room: RoomId) -> Vec<(RoomId, Square)> {
+    let Origin::Chamber(own) = game.rooms[room].origin else { return vec![(room, (0, 0))] };
+    let rooms = game.rooms.iter_enumerated().filter_map(|(id, room)| match room.origin {
+        Origin::Chamber(other) if other.region == own.region => {
+            let [x, y] = [0, 1].map(|it| i32::from(other.square[it]) - i32::from(own.square[it]));
+            Some((id, (x, y)))
+        }
+        _ => None,
+    });
+    rooms.collect()
+}
+
 fn lay_out(game: &Game) -> List<RoomId, Square> {
     let (mut squares, mut taken) = (List::from(vec![None; game.rooms.len()]), BTreeSet::new());
+    let mut borders = BTreeSet::new();
     for seed in [game.player.room].into_iter().chain(game.rooms.keys()) {
         let beside = taken.last().map_or(0, |&(x, _): &Square| x + 2);
         let mut pending = VecDeque::from([(seed, (beside, 0), (0, 0))]);
@@ -46,21 +61,28 @@ fn lay_out(game: &Game) -> List<RoomId, Square> {
             }
             let ring = |far: i32| (-far..=far).flat_map(move |a| (-far..=far).map(move |b| (a, b)));
             let detour = |&(a, b): &Square| (a * a + b * b, (a * across + b * down).abs());
-            let free = (0..).find_map(|far| {
-                ring(far).filter(|(a, b)| !taken.contains(&(x + a, y + b))).min_by_key(detour)
-            });
+            let block = block_of(game, room);
+            let fits = |&(a, b): &Square| {
+                let mut wanted = block.iter().map(|(_, at)| (x + a + at.0, y + b + at.1));
+                wanted
+                    .all(|it| !taken.contains(&it) && (block.len() == 1 || !borders.contains(&it)))
+            };
+            let free = (0..).find_map(|far| ring(far).filter(fits).min_by_key(detour));
             let (x, y) = free.map_or((x, y), |(a, b)| (x + a, y + b));
-            squares[room] = Some((x, y));
-            taken.insert((x, y));
-            for door in &game.doors {
-                let sides =
-                    [(door.from, door.to, door.wall), (door.to, door.from, door.wall.opposite())];
-                for (_, next, wall) in sides.into_iter().filter(|side| side.0 == room) {
-                    pending.push_back((
-                        next,
-                        (x + outward(wall).0, y + outward(wall).1),
-                        outward(wall),
-                    ));
+            for &(room, at) in &block {
+                let (x, y) = (x + at.0, y + at.1);
+                squares[room] = Some((x, y));
+                taken.insert((x, y));
+                borders.extend(ring(1).filter(|_| block.len() > 1).map(|(a, b)| (x + a, y + b)));
+                for door in &game.doors {
+                    let sides = [
+                        (door.from, door.to, door.wall),
+                        (door.to, door.from, door.wall.opposite()),
+                    ];
+                    for (_, next, wall) in sides.into_iter().filter(|side| side.0 == room) {
+                        let way = outward(wall);
+                        pending.push_back((next, (x + way.0, y + way.1), way));
+                    }
                 }
             }
         }
