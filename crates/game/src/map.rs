@@ -58,7 +58,8 @@ pub enum Origin {
     Written,
     /// It stands for a whole region, and has its name, its text and its doors.
     Region(RegionId),
-    /// A stage for any chamber that has its doorways, with the number of its decor.
+    /// A stage for any chamber that has its doorways, with the number of its decor. If the ROM
+    /// chooses the furniture, its features are not drawn, and only keep some of its wall clear.
     Shell(usize),
     Chamber(Chamber),
 }
@@ -71,6 +72,16 @@ pub struct Chamber {
     pub shell: RoomId,
     /// Its column and its row.
     pub square: [u8; 2],
+}
+
+impl Origin {
+    /// The one that it stands for, or is in.
+    pub fn region(self) -> Option<RegionId> {
+        match self {
+            Self::Region(region) | Self::Chamber(Chamber { region, .. }) => Some(region),
+            Self::Written | Self::Shell(_) => None,
+        }
+    }
 }
 
 impl Room {

@@ -3,8 +3,8 @@
 use romancer_base::Span;
 
 use crate::ids::{
-    CounterId, EndingId, EventId, GraphicId, LineId, List, NodeId, ObjectId, RoomId, SpellId,
-    StateId, TuneId,
+    CounterId, EndingId, EventId, GraphicId, LineId, List, NodeId, ObjectId, RegionId, RoomId,
+    SpellId, StateId, TuneId,
 };
 use crate::sum::Sum;
 use crate::words::{Form, SPARE_DIGIT, Text, marked_counter};
@@ -44,6 +44,8 @@ pub enum Condition {
     Carrying(ObjectId),
     Knows(SpellId),
     In(RoomId),
+    /// In any room that was created for it.
+    Within(RegionId),
     Not(Box<Self>),
     /// True if it is empty.
     All(Vec<Self>),

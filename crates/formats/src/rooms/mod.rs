@@ -261,9 +261,23 @@ fn extent(room: &Room, wall: Wall) -> (RangeInclusive<i32>, i32) {
     (start + half..=end - half, (start + end) / 2)
 }
 
+/// A written room, or the one that stands for a region.
+pub fn site(word: &Word, rooms: &List<RoomId, Room>) -> Result<RoomId, Diagnostic> {
+    word.id("room", rooms, |room| &room.name).map_err(|error| {
+        let name = word.lower();
+        let stem = name.rsplit_once('_').filter(|it| it.1.parse::<u8>().is_ok()).map(|it| it.0);
+        match rooms.iter().find(|it| Some(&*it.name) == stem && it.origin != Origin::Written) {
+            Some(region) => word
+                .error(format!("only the ROM knows what `{name}` will be, as it is in a region"))
+                .help(format!("write the room, and list it under `inside` in `{}`", region.name)),
+            None => error,
+        }
+    })
+}
+
 /// A room that is not a region.
 pub fn written(word: &Word, rooms: &List<RoomId, Room>) -> Result<RoomId, Diagnostic> {
-    let id: RoomId = word.id("room", rooms, |room| &room.name)?;
+    let id = site(word, rooms)?;
     match rooms[id].origin {
         Origin::Written => Ok(id),
         _ => Err(word

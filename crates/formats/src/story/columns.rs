@@ -79,7 +79,7 @@ impl Scope<'_> {
             (_, "not") => Ok(tokens.nested(|tokens| self.test(tokens))?.negated()),
             (_, "carrying") => Ok(Condition::Carrying(self.object(&tokens.name("an object")?)?)),
             (_, "knows") => Ok(Condition::Knows(self.spell(&tokens.name("a spell")?)?)),
-            (_, "in") => Ok(Condition::In(self.room(&tokens.name("a room")?)?)),
+            (_, "in") => self.presence(&tokens.name("a room")?),
             (Some(_), _) => Err(word
                 .error(format!("`{first}` is a counter, so it must be compared"))
                 .help(format!("write `{first} > 0`, or use `=`, `!=`, `<`, `<=` or `>=`"))),

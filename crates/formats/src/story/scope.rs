@@ -2,8 +2,8 @@
 
 use romancer_base::{Diagnostic, Span};
 use romancer_game::{
-    Command, Counter, CounterId, CounterKind, FRONT_Y, Game, NodeId, ObjectId, RoomId, SpellId,
-    StateId,
+    Command, Condition, Counter, CounterId, CounterKind, FRONT_Y, Game, NodeId, ObjectId, RoomId,
+    SpellId, StateId,
 };
 
 use super::tokens::{Parsed, Tokens};
@@ -44,6 +44,12 @@ impl Scope<'_> {
 
     pub fn room(&self, word: &Word) -> Parsed<RoomId> {
         crate::rooms::written(word, &self.game.rooms)
+    }
+
+    /// That the player is in a written room, or anywhere in a region.
+    pub fn presence(&self, word: &Word) -> Parsed<Condition> {
+        let room = crate::rooms::site(word, &self.game.rooms)?;
+        Ok(self.game.rooms[room].origin.region().map_or(Condition::In(room), Condition::Within))
     }
 
     pub fn spell(&self, word: &Word) -> Parsed<SpellId> {

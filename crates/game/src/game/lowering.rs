@@ -166,6 +166,11 @@ impl Game {
             Condition::Carrying(object) => is(Variable::Place(*object), self.in_hands()),
             Condition::Knows(spell) => is(Variable::Knows(*spell), 1),
             Condition::In(room) => is(Variable::Room, room.0),
+            Condition::Within(region) => {
+                let rooms = self.rooms.iter().enumerate();
+                let own = rooms.filter(|(_, room)| room.origin.region() == Some(*region));
+                Guard::Any(own.map(|(room, _)| is(Variable::Room, room)).collect())
+            }
             Condition::Not(inner) => self.guard(inner).negated(),
             Condition::All(parts) => Guard::All(each(parts)),
             Condition::Any(parts) => Guard::Any(each(parts)),

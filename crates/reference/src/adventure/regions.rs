@@ -1,12 +1,12 @@
 //! What differs in a region that the ROM has forgotten, or has yet to create.
 
-use romancer_game::{ObjectId, Origin, RegionId, RoomId};
+use romancer_game::{ObjectId, RegionId, RoomId};
 
 use super::Adventure;
 
 impl Adventure<'_> {
-    fn region_of(&self, room: RoomId) -> Option<RegionId> {
-        if let Origin::Chamber(it) = self.game.rooms[room].origin { Some(it.region) } else { None }
+    pub(super) fn region_of(&self, room: RoomId) -> Option<RegionId> {
+        self.game.rooms[room].origin.region()
     }
 
     /// Entering a region forgets the last, and what regions share goes back to where it was put.

@@ -29,6 +29,7 @@ impl Adventure<'_> {
             Condition::Carrying(object) => self.hands.contains(object),
             Condition::Knows(spell) => self.progress.spells[*spell].is_some(),
             Condition::In(room) => self.room == *room,
+            Condition::Within(region) => self.region_of(self.room) == Some(*region),
             Condition::Not(inner) => !self.holds(inner),
             Condition::All(parts) => parts.iter().all(|part| self.holds(part)),
             Condition::Any(parts) => parts.iter().any(|part| self.holds(part)),

@@ -142,7 +142,7 @@ impl Scope<'_> {
                     Condition::Is(object, self.state(object, &name)?)
                 }
                 (Value::Room, Value::Name(name)) | (Value::Name(name), Value::Room) => {
-                    Condition::In(self.room(&name)?)
+                    self.presence(&name)?
                 }
                 (Value::Number(sum), other) => {
                     Condition::Compare(sum, Comparison::Equal, Term(other, right.1).number()?)
