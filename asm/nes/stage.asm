@@ -122,9 +122,15 @@ load_stage:
         endif
 
         jsr  unpack_map
+        if   HAS_FURNITURE
+        jsr  colour_furniture
+        endif
         jsr  load_attributes
         jsr  unpack_map
         jsr  forget_doors
+        if   HAS_FURNITURE
+        jsr  paint_furniture
+        endif
         jsr  page_home
 
         lda  next_camera

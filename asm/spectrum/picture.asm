@@ -256,6 +256,9 @@ make_picture:
         with_view lay_out_boxes
         call draw_sprites
         with_view plan_showing
+        if   HAS_VEIL
+        call plan_veil
+        endif
 when_ready:
         ld   sp,picture_stack_top
         ld   a,NEVER

@@ -121,6 +121,11 @@ show_picture:
         ld   (frames),a
         ld   de,(earliest_start)
         call wait_until
+        if   HAS_VEIL
+        ld   a,(veil)
+        or   a
+        jp   nz,show_veiled
+        endif
         if   HAS_DARKNESS
         call change_light
         endif
@@ -144,17 +149,23 @@ show_picture:
         endif
 
         ; The rules begin in the next frame. If its interrupt was missed, only the sum can say so.
-        ld   hl,(picture_bytes)
+.count: ld   hl,(picture_bytes)
         halve 1
         ld   de,(elapsed)
         add  hl,de
         ld   (elapsed),hl
-        ld   de,INTERRUPT_PASSED
+.rest:  ld   de,INTERRUPT_PASSED
         call wait_until
         ld   a,(beam_frame)
         inc  a
         ld   (frames),a
+        if   HAS_VEIL
+        ld   a,(veil)
+        or   a
+        jp   nz,leave_picture
+        else
         xor  a
+        endif
         ld   (next_step+1),a
         jp   leave_picture
 

@@ -12,6 +12,32 @@ PLACEMENT_BYTES = 5
 wall_width:     ds 2
 is_stage_new:   ds 1
 
+; Points HL at the stage's byte in a table, by way of A and DE.
+        macro find_for_stage table, is_runs
+        if   is_runs
+        ld   hl,table
+        call find_in_runs
+        else
+        ld   hl,(open_stage_stage)
+        ld   h,0
+        ld   de,table
+        add  hl,de
+        endif
+        endm
+
+; find_in_runs: do that for a table of runs, each of which is a count of stages and their byte.
+; In:       HL = the table
+; Out:      HL
+; Clobbers: AF
+        section cold
+find_in_runs:
+        ld   a,(open_stage_stage)
+.run:   sub  (hl)
+        inc  hl
+        ret  c
+        inc  hl
+        jr   .run
+
 ; open_stage: see machine.og.
 ; Clobbers: AF, BC, DE, HL, IY, BC', DE', HL'
         section cold
@@ -38,10 +64,7 @@ open_stage:
         ld   hl,pieces
         ld   (pieces_end),hl
         if   THEMES > 1
-        ld   hl,(open_stage_stage)
-        ld   h,0
-        ld   de,stage_themes
-        add  hl,de
+        find_for_stage stage_themes, THEMES_ARE_RUNS
         ld   a,(hl)
         push af
         call choose_horizons
@@ -54,6 +77,9 @@ open_stage:
         ld   a,(open_stage_stage)
         ld   hl,stages
         call add_list
+        if   HAS_FURNITURE
+        call add_furniture
+        endif
         ld   hl,(open_stage_camera)
         ld   (picture_camera),hl
         xor  a
@@ -92,7 +118,12 @@ open_stage:
         or   BRIGHT
         if   HAS_TINTS
         call colour_window
+        if   HAS_FURNITURE_TINTS
+        call paint_tints
+        jp   tint_furniture
+        else
         jp   paint_tints
+        endif
         endif
 ; colour_window: set the window's attributes.
 ; In:       A = the attribute

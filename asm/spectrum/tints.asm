@@ -7,10 +7,7 @@
 ; Clobbers: AF, BC, DE, HL
         section cold
 paint_tints:
-        ld   hl,(open_stage_stage)
-        ld   h,0
-        ld   de,stage_tints
-        add  hl,de
+        find_for_stage stage_tints, TINTS_ARE_RUNS
         ld   b,(hl)
         inc  b
         ld   hl,tints

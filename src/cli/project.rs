@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use romancer_base::{FileId, decode};
+use romancer_base::{Diagnostic, FileId, Sources, decode};
 use romancer_formats::{Files, load, read_file, script, strays};
 use romancer_hardware::Target;
+use romancer_rom::memory::Refusal;
 use romancer_rom::{Compiled, Rom};
 
 use super::console::Console;
@@ -54,12 +55,10 @@ impl Project {
             .iter_mut()
             .zip(seeds.unwrap_or_default())
             .for_each(|it| *it.0 = *it.1);
-        let compiled = romancer_rom::compile(draft, stock(), &mut console.sources, &mut report);
-        let linked = compiled
-            .iter()
-            .flat_map(|compiled| targets.iter().map(move |target| (compiled, target)));
+        let mut compiled = romancer_rom::compile(draft, stock(), &mut console.sources, &mut report);
         let linked =
-            linked.map(|(compiled, target)| compiled.link(*target, stock(), &mut console.sources));
+            compiled.as_mut().map(|it| link(it, targets, &mut console.sources, &mut report));
+        let linked = linked.into_iter().flatten();
         let roms: Vec<_> = linked
             .filter_map(|rom| rom.map_err(|refusal| report.extend(refusal.diagnostics)).ok())
             .collect();
@@ -84,6 +83,22 @@ impl Project {
     /// The same, with the seed that a script starts by naming.
     pub fn follow(&mut self, script: FileId, console: &Console) {
         self.choose_seed(script::seed(script, &console.sources, &self.compiled.game));
+    }
+}
+
+/// For each machine. The game is made plainer if it has to be, and can be.
+pub fn link(
+    compiled: &mut Compiled,
+    targets: &[Target],
+    sources: &mut Sources,
+    report: &mut Vec<Diagnostic>,
+) -> Vec<Result<Rom, Refusal>> {
+    loop {
+        let linked = Vec::from_iter(targets.iter().map(|&it| compiled.link(it, stock(), sources)));
+        let refusals = linked.iter().filter_map(|it| it.as_ref().err());
+        if !compiled.make_do(refusals, (stock(), sources), report) {
+            return linked;
+        }
     }
 }
 

@@ -10,9 +10,8 @@ use romancer_rom::spectrum;
 use serde_json::{Map, Value};
 
 use super::console::Console;
-use super::project::Project;
+use super::project::{Project, link};
 use super::{Verdict, choices};
-use crate::stock;
 
 /// For each purpose, unless all are asked for.
 const MOST_ITEMS: usize = 5;
@@ -37,15 +36,18 @@ pub struct Arguments {
 }
 
 pub fn size(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
-    let Some(project) =
+    let Some(mut project) =
         Project::open(&arguments.game, arguments.language.as_deref(), &[], console)?
     else {
         return Ok(Verdict::Failed);
     };
     let (mut machines, mut faults) = (Map::new(), Vec::new());
-    for &target in Target::chosen(&arguments.target) {
+    let targets = Target::chosen(&arguments.target);
+    let linked = link(&mut project.compiled, targets, &mut console.sources, &mut faults);
+    let fits = linked.iter().all(Result::is_ok);
+    for (&target, rom) in targets.iter().zip(linked) {
         // A game that does not fit is the one whose author most wants to know.
-        let (machine, memory) = match project.compiled.link(target, stock(), &mut console.sources) {
+        let (machine, memory) = match rom {
             Ok(rom) if target == Target::Spectrum => (
                 format!("{target} {}K", if spectrum::is_128k(&rom) { 128 } else { 48 }),
                 rom.memory,
@@ -69,7 +71,7 @@ pub fn size(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
         console.say(Value::Object(machines));
     }
     console.report(&faults);
-    Ok(Verdict::passed_if(faults.is_empty()))
+    Ok(Verdict::passed_if(fits))
 }
 
 fn items(account: &Account, purpose: Purpose) -> impl Iterator<Item = &Item> {

@@ -14,6 +14,7 @@ mod effects;
 mod emulator_bare;
 mod emulator_machines;
 mod fixture;
+mod flips;
 mod game_forms;
 mod games;
 mod games_banked;

@@ -167,9 +167,9 @@ fn taking_things_out_of_a_game_that_only_just_fits_leaves_it_fitting() {
     for seed in seeds(1) {
         let with_rooms = |rooms| Realm { rooms, locks: 5, creatures: 6, ..Realm::avalon(seed) };
         let fits = |realm: Realm| link(&realm.files(), Target::Spectrum).is_ok();
-        let sizes = Vec::from_iter(30..158);
+        let sizes = Vec::from_iter(30..222);
         let fullest = with_rooms(sizes[sizes.partition_point(|&it| fits(with_rooms(it))) - 1]);
-        assert!(fullest.rooms < 157, "it should be near the limit");
+        assert!(fullest.rooms < 221, "it should be near the limit");
         let smaller = [Realm { locks: 0, ..fullest }, Realm { creatures: 0, ..fullest }];
         for realm in (1..4).map(|fewer| with_rooms(fullest.rooms - fewer)).chain(smaller) {
             assert!(fits(realm), "{realm:?}");

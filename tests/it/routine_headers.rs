@@ -83,6 +83,13 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
         })),
     )));
     let lean = crate::lean::squeezed(&fixture::mouse(), (Squeeze::PackedSprites, 3000));
+    // Its camera flips behind a veil, and the ROM furnishes its region.
+    let mut furnished = crate::flips::crowded("doors = [{ wall = 'front', at = 250, to = 'den' }]");
+    edit(&mut furnished, "rooms.toml", |rooms| {
+        format!("{rooms}[den]\nrooms = 6\ntheme = 'cave'\nfeatures = ['barrel', 'small_crystals']")
+    });
+    edit(&mut furnished, "play", |_| "enter den_1\nwait 5".into());
+    let furnished = build(&furnished);
     let musical = build(&crate::music::busy_game(0, 48));
     for target in Target::ALL {
         let mut watcher = Watcher::default();
@@ -93,6 +100,7 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
         watcher.play(&busy, target, &frames_of(&busy.record(target)));
         watcher.play(&crowded, target, &frames_of(&crowded.record(target)));
         watcher.play(&lean, target, &frames_of(&lean.record(target))[..600]);
+        watcher.play(&furnished, target, &frames_of(&furnished.record(target)));
         watcher.play(&musical, target, &frames_of(&musical.record(target)));
         assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
         let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();

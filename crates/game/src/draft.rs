@@ -6,6 +6,7 @@ use crate::creatures::{MindName, Temperament};
 use crate::game::Game;
 
 /// All that could be read of a game. What its minds need is known only once they are compiled.
+#[derive(Clone)]
 pub struct Draft {
     /// After an error this is an empty game, so that the minds can still be compiled, and their
     /// faults reported in the same run.

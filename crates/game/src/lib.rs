@@ -55,7 +55,8 @@ pub use names::is_name;
 pub use objects::{Exit, Flags, Object, State, Traits, Trigger, Written};
 pub use pictures::Pictures;
 pub use regions::{
-    ANY_FLOOR, Content, Decor, GRID_COLUMNS, Recipe, Regions, SHELLS_IN_A_FURNISHING, SIDE_DOORWAY,
+    ANY_FLOOR, Content, Decor, FAR_FROM_FRONT, GRID_COLUMNS, Recipe, Regions,
+    SHELLS_IN_A_FURNISHING, SIDE_DOORWAY,
 };
 pub use score::{
     Beat, FULL_VOLUME, Hit, Instrument, InstrumentStep, NOISES, Note, Pitch, SOUND_TICK, Score,

@@ -9,7 +9,7 @@ use std::ops::Range;
 use romancer_base::Span;
 
 use crate::ids::{DoorId, GraphicId, List, ObjectId, RegionId, RoomId};
-use crate::map::{FRONT_Y, Position};
+use crate::map::{FRONT_Y, Feature, Position};
 
 /// A furnishing has a shell for each choice of one or more walls to have doors in.
 pub const SHELLS_IN_A_FURNISHING: usize = 15;
@@ -19,6 +19,8 @@ const MOST_FRAMES: usize = 21;
 pub const GRID_COLUMNS: u8 = 16;
 /// How far along a chamber's side wall its doorway is.
 pub const SIDE_DOORWAY: i32 = (FRONT_Y + 1) / 2;
+/// Furniture that is no deeper than this is clear of a doorway in the front wall.
+pub const FAR_FROM_FRONT: i32 = 24;
 /// It is on the floor of any chamber.
 pub const ANY_FLOOR: Position = Position { x: 64, y: SIDE_DOORWAY, height: 0 };
 
@@ -72,6 +74,9 @@ pub enum Content {
 pub struct Decor {
     pub first_shell: RoomId,
     pub furnishings: usize,
+    /// What the ROM furnishes its chambers with. It chooses each one's x. With none, a chamber has
+    /// its shell's features.
+    pub furniture: Vec<Feature>,
     /// Those of everything that starts in such a region.
     pub sprites: Vec<GraphicId>,
 }
@@ -79,6 +84,10 @@ pub struct Decor {
 impl Regions {
     pub fn exist(&self) -> bool {
         !self.recipes.is_empty()
+    }
+
+    pub fn have_furniture(&self) -> bool {
+        self.decors.iter().any(|decor| !decor.furniture.is_empty())
     }
 
     /// Whether one new game can differ from the next.

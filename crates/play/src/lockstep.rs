@@ -7,7 +7,7 @@ use romancer_hardware::{Buttons, Picture, Target};
 use romancer_reference::{Adventure, Backdrops, NesPainter, View, Viewer, paint_spectrum};
 use romancer_rom::Compiled;
 use romancer_stage::painting::Painting;
-use romancer_stage::{Bitmap, Piece, Scenery};
+use romancer_stage::{Bitmap, Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH};
 
 use crate::interpreted::InterpretedEngine;
 use crate::session::Showing;
@@ -83,7 +83,7 @@ impl<'a> Lockstep<'a> {
             Target::Spectrum => {
                 let shown = age.checked_sub(1).and_then(|it| self.earlier.get(it)).unwrap_or(view);
                 let rounding = shown.camera % camera_step;
-                let picture = if age == 0 && rounding == 0 {
+                let mut picture = if age == 0 && rounding == 0 {
                     paint_spectrum(view, stage, panel, game)
                 } else {
                     let mut shown = View { lettering: view.lettering.clone(), ..shown.clone() };
@@ -91,6 +91,14 @@ impl<'a> Lockstep<'a> {
                     shown.sprites.iter_mut().for_each(|it| it.left += rounding);
                     paint_spectrum(&shown, stage, panel, game)
                 };
+                // The window may be black while a flip's picture is in hand.
+                let mut later = self.earlier.iter().take(age.saturating_sub(1)).chain([view]);
+                let is_flipping =
+                    game.rooms[view.room].flips && later.any(|it| it.camera != shown.camera);
+                let window = ..(WINDOW_WIDTH * WINDOW_HEIGHT) as usize;
+                if is_flipping && showing[1].pixels[window].iter().all(|&it| it == 0) {
+                    picture.pixels[window].fill(0);
+                }
                 vec![picture]
             }
             Target::Nes => self.nes.paint(view, &self.stages.1).into(),

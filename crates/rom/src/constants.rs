@@ -25,6 +25,7 @@ pub fn shared_constants(game: &Game) -> Vec<(&'static str, i32)> {
         ("FRONT_LINE", romancer_stage::FRONT_LINE),
         ("DOORWAY_WIDTH", romancer_game::DOORWAY_WIDTH),
         ("BANNER_STAGE", game.rooms.len() as i32),
+        ("MOST_FURNITURE", crate::furniture::most_pieces(game) as i32),
         ("PANEL_ROWS", panel::ROWS),
         ("SCROLL_COLUMN", panel::SCROLL_COLUMN),
         ("SCROLL_COLUMNS", panel::SCROLL_COLUMNS),

@@ -1,9 +1,12 @@
 //! Compiles the engine's rules for a game.
 
+use std::sync::Arc;
+
 use romancer_base::{Diagnostic, FileId, Sources, Span, Stock};
 use romancer_game::{Draft, Game, LineId, List, Phrase, is_name, limits};
 use romancer_hardware::Target;
 use romancer_ogham::{Layer, Options, Program};
+use romancer_stage::furniture::Catalogue;
 use romancer_stage::land::Relief;
 use romancer_stage::warp;
 use romancer_stage::{PanelArt, Scenery, banner, panel, tints};
@@ -20,10 +23,11 @@ use crate::topics::Topics;
 use crate::words::{MOST_SYMBOLS, TextNumbers, Words};
 use crate::{Symbol, creatures, losses, nes, rows, saves, slots, spectrum, tables};
 
-const MODULES: [&str; 39] = [
+const MODULES: [&str; 40] = [
     "machine",
     "rooms",
     "regions/layout",
+    "regions/furniture",
     "regions/chambers",
     "regions/worlds",
     "actors",
@@ -91,6 +95,7 @@ pub fn compile(
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Compiled> {
+    let whole = draft.game.regions.have_furniture().then(|| Arc::new(draft.clone()));
     let Draft {
         mut game,
         has_errors,
@@ -128,6 +133,9 @@ pub fn compile(
     let scenery = Scenery::of_rooms(&game);
     let portraits = warp::portraits(&game, &scenery);
     let relief = game.land.as_ref().map(|land| Relief::new(&game, land));
+    let panel = PanelArt::of(&game);
+    let tiles = nes::stage_tiles(&game, &panel, &words);
+    let furniture = Arc::new(Catalogue::of(&game, &scenery, panel.colours, tiles));
     let mut rules = Rules { modules, minds, sources };
     let tables = tables::write(
         &game,
@@ -135,6 +143,7 @@ pub fn compile(
         &words,
         (&music, &scripts),
         (relief.as_ref(), &portraits),
+        &furniture,
     );
     // A game that thinks is compiled twice, and the first time is only to see what its minds call.
     let is_draft = !has_errors && creatures::any_think(&game);
@@ -154,7 +163,9 @@ pub fn compile(
     });
     let mut compiled = Compiled {
         tints: tints::of_rooms(&game, &scenery),
-        panel: PanelArt::of(&game),
+        panel,
+        furniture,
+        draft: whole,
         room_tiles: List::new(),
         backgrounds: Default::default(),
         scenery,
@@ -183,7 +194,14 @@ pub fn compile(
         let again = compiled.game.mind_parts.brains.then(|| {
             let Compiled { game, sprite_set, words, music, relief, portraits, .. } = &compiled;
             let vistas = (relief.as_ref(), &portraits[..]);
-            let tables = tables::write(game, sprite_set, words, (music, &scripts), vistas);
+            let tables = tables::write(
+                game,
+                sprite_set,
+                words,
+                (music, &scripts),
+                vistas,
+                &compiled.furniture,
+            );
             rules.compile(game, tables, false)
         });
         (again, warnings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -195,7 +213,7 @@ pub fn compile(
     if !compiled.game.regions.exist() {
         return Some(compiled);
     }
-    let surveyor = Surveyor::new(&compiled.game, stock, sources);
+    let surveyor = Surveyor::new((&compiled.game, &compiled.furniture), stock, sources);
     Some(first_world(compiled, surveyor.map_err(|errors| report.extend(errors)).ok()?, report))
 }
 

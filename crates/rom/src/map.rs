@@ -46,9 +46,7 @@ pub fn write(game: &Game, module: &mut Module) {
             .iter()
             .map(|room| style(room.colour, room.sections) | (i32::from(room.dark) * IS_DARK)),
     );
-    // The last stage is the banner's.
-    let flips = game.rooms.iter().map(|room| room.flips).chain([false]);
-    module.table("STAGE_FLIPS", "u8", flips.map(u8::from));
+    module.table("SITE_FLIPS", "bool", game.rooms.iter().take(game.sites()).map(|it| it.flips));
     module.table("DOOR_FROM", "u8", doors().map(|door| door.from));
     module.table("DOOR_TO", "u8", doors().map(|door| door.to));
     module.table("DOOR_BITS", "u8", ids().map(bits));

@@ -32,7 +32,7 @@ pub struct Item {
 const OWNERS: [(&str, &[&str]); 10] = [
     (
         "the objects in the fullest room",
-        &["records", "slots", "sprite_jobs", "sprite_pose", "piece_y", "patches"],
+        &["records", "slots", "jobs", "sprite_pose", "piece_y", "patches"],
     ),
     ("each object's place and state", &["object_"]),
     ("events", &["first_emitter", "wide_emitters"]),
@@ -42,7 +42,7 @@ const OWNERS: [(&str, &[&str]); 10] = [
     ),
     ("creatures finding their way", &["reached_", "arrows", "ripple"]),
     ("counters and flags", &["values", "doer"]),
-    ("the region that exists", &["chamber_", "gate_"]),
+    ("the region that exists", &["chamber_", "gate_", "block_parts"]),
     ("what lasts of each region", &["lasting"]),
     ("saved games", &["battery"]),
     ("the widest room's map", &["map"]),

@@ -86,6 +86,8 @@ pub fn write(game: &Game, module: &mut Module) {
         section(Wall::Back) << 4 | section(Wall::Front)
     });
     module.table("SHELL_DOORWAYS", "u8", doorways);
+    module.constant("HAS_FURNISHINGS", regions.decors.iter().any(|it| it.furnishings > 1));
+    module.constant("HAS_FIXED_REGIONS", recipes().any(|it| !it.varies));
     module.constant("LEAVES_SEEDS_OUT", regions.seeds.contains(&false));
     let bits = |seeds: &[bool]| seeds.iter().rfold(0, |bits, &is_on| bits << 1 | u8::from(is_on));
     module.table("OFFERED_SEEDS", "u8", regions.seeds.chunks(8).map(bits));

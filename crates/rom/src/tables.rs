@@ -2,6 +2,7 @@
 
 use romancer_game::plot::Effect;
 use romancer_game::{Game, ObjectId, feel};
+use romancer_stage::furniture::Catalogue;
 use romancer_stage::land::Relief;
 use romancer_stage::warp::Portrait;
 use romancer_stage::{banner, panel};
@@ -23,6 +24,7 @@ pub fn write(
     words: &Words,
     (music, scripts): (&Music, &Scripts),
     (relief, portraits): (Option<&Relief>, &[Portrait]),
+    furniture: &Catalogue,
 ) -> Module {
     let mut module = Module::default();
     module.constants(shared_constants(game));
@@ -36,6 +38,8 @@ pub fn write(
     map::write(game, &mut module);
     module.topics.begin(Purpose::Rooms, "recipes for regions");
     regions::write(game, &mut module);
+    module.topics.begin(Purpose::Rooms, "furniture for regions");
+    crate::furniture::write(game, furniture, &mut module);
     module.topics.begin(Purpose::Rooms, "the player's map");
     regions::write_chart(game, &mut module);
     module.topics.begin(Purpose::Objects, "rows of objects.csv");
@@ -129,6 +133,7 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_INSTRUMENTS", game.sounds.has_instruments),
         ("HAS_SAVES", game.options.save),
         ("HAS_REGIONS", game.regions.exist()),
+        ("HAS_FURNITURE", game.regions.have_furniture()),
         ("HAS_WORLDS", game.regions.vary()),
         ("HAS_MAP", game.options.map),
         ("HAS_PICTURES", game.pictures.banners.iter().any(Option::is_some)),

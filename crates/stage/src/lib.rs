@@ -6,6 +6,7 @@ pub mod banner;
 mod bitmap;
 pub mod chart;
 pub mod fitting;
+pub mod furniture;
 pub mod land;
 mod merging;
 pub mod painting;
@@ -29,6 +30,11 @@ pub const WINDOW_HEIGHT: i32 = 144;
 /// A stage is a room with this much more at each side. A stage's x is a room's x plus this.
 pub const ROOM_LEFT: i32 = 64;
 pub const WIDEST_STAGE: i32 = 16 * SECTION_WIDTH + 2 * ROOM_LEFT;
+
+/// The NES has one palette in each square of this size.
+pub const BLOCK: i32 = 16;
+/// The window starts half-way down a block.
+const BLOCK_OFFSET: i32 = 8;
 
 pub const CEILING_LINE: i32 = 24;
 /// The line just under something that stands against the back wall.

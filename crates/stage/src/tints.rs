@@ -70,41 +70,58 @@ fn cells(piece: &Piece) -> Piece {
     Piece { x, line, width: right - x, height: bottom - line, ..*piece }
 }
 
+fn ink(game: &Game, piece: &Piece) -> Option<Colour> {
+    let Art::Feature(graphic) = piece.art else { return None };
+    game.graphics[graphic].colours.map(|it| ink_like(it[0]))
+}
+
+/// If it has an ink of its own that would show.
+fn tint(game: &Game, rows: &[[u8; 2]], piece: &Piece) -> Option<Tint> {
+    let (own, place) = (ink(game, piece)?, cells(piece));
+    let [paper, usual] = rows[(place.line + place.height / 2) as usize / 8];
+    let (top, bottom) = (place.line / 8, (place.line + place.height) / 8);
+    let is_on_one_paper = (top..bottom).all(|row| rows[row as usize][0] == paper);
+    let is_new = ![paper % 8, usual % 8].contains(&(own as u8));
+    (is_on_one_paper && is_new).then(|| Tint {
+        columns: place.x / 8..(place.x + place.width) / 8,
+        rows: top..bottom,
+        attribute: attribute([paper, BRIGHT + own as u8]),
+    })
+}
+
+/// A 48K has better uses for its memory than the colours of its regions' furniture.
+fn colours_furniture(game: &Game) -> bool {
+    game.options.needs_128k != Some(false)
+}
+
+/// That of a piece that the ROM chooses, which shares no cell with anything.
+pub fn of_furniture(game: &Game, scenery: &Scenery, piece: &Piece) -> Option<Tint> {
+    let is_dark = scenery.room.is_some_and(|room| game.rooms[room].dark);
+    let is_wanted = colours_furniture(game) && !is_dark;
+    tint(game, &rows(game, scenery), piece).filter(|_| is_wanted && scenery.width() <= WINDOW_WIDTH)
+}
+
 /// Each feature that has colours, and shares no cell with anything that has others.
 fn features(game: &Game, scenery: &Scenery, id: RoomId) -> Vec<Tint> {
     let (room, rows) = (&game.rooms[id], rows(game, scenery));
     if scenery.width() > WINDOW_WIDTH || room.dark {
         return Vec::new();
     }
-    let ink = |piece: &Piece| match piece.art {
-        Art::Feature(graphic) => game.graphics[graphic].colours.map(|it| ink_like(it[0])),
-        _ => None,
-    };
     let doorways = scenery::doorways(game, room, &game.doorways_of(id)).into_iter().map(|it| it.0);
     let all = Vec::from_iter(scenery.pieces.iter().copied().chain(doorways));
-    let tints = all.iter().filter_map(|piece| {
-        let (own, place) = (ink(piece)?, cells(piece));
-        let [paper, usual] = rows[(place.line + place.height / 2) as usize / 8];
-        let is_alone = all.iter().all(|it| ink(it) == Some(own) || !place.comes_within(0, it));
-        let (top, bottom) = (place.line / 8, (place.line + place.height) / 8);
-        let is_on_one_paper = (top..bottom).all(|row| rows[row as usize][0] == paper);
-        let is_new = ![paper % 8, usual % 8].contains(&(own as u8));
-        (is_alone && is_on_one_paper && is_new).then(|| Tint {
-            columns: place.x / 8..(place.x + place.width) / 8,
-            rows: top..bottom,
-            attribute: attribute([paper, BRIGHT + own as u8]),
-        })
-    });
-    tints.collect()
+    let is_alone = |piece: &&Piece| {
+        let (own, place) = (ink(game, piece), cells(piece));
+        all.iter().all(|it| ink(game, it) == own || !place.comes_within(0, it))
+    };
+    all.iter().filter(is_alone).filter_map(|piece| tint(game, &rows, piece)).collect()
 }
 
 /// In the order in which they are painted.
 pub fn of_rooms(game: &Game, scenery: &List<RoomId, Scenery>) -> List<RoomId, Vec<Tint>> {
     let mut left = MOST_TINTED_FEATURES;
     let tints = scenery.iter_enumerated().map(|(id, scenery)| {
-        // A 48K has better uses for its memory than the colours of a great many shells.
         let is_shell = matches!(game.rooms[id].origin, Origin::Shell(_));
-        let most = if is_shell && game.options.needs_128k == Some(false) { 0 } else { left };
+        let most = if is_shell && !colours_furniture(game) { 0 } else { left };
         let own = Vec::from_iter(features(game, scenery, id).into_iter().take(most));
         left -= own.len();
         [bands(game, scenery), own].concat()

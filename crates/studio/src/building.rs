@@ -55,16 +55,21 @@ pub fn serve(settings: &Settings, drafts: &Receiver<Draft>, tell: impl Fn(usize,
 
 fn build(settings: &Settings, Draft { files, mut report }: Draft) -> Outcome {
     let (mut sources, language) = (Sources::default(), settings.language.as_deref());
-    let compiled = files.as_ref().and_then(|files| {
+    let mut compiled = files.as_ref().and_then(|files| {
         let draft = load(files, language, settings.stock, &mut sources, &mut report);
         romancer_rom::compile(draft, settings.stock, &mut sources, &mut report)
     });
-    let linked = compiled.as_ref().map_or(Vec::new(), |compiled| {
-        side_by_side(&settings.targets, |target| {
+    let mut linked = Vec::new();
+    while let Some(compiled) = &mut compiled {
+        linked = side_by_side(&settings.targets, |target| {
             let mut sources = sources.clone();
             (compiled.link(*target, settings.stock, &mut sources), sources)
-        })
-    });
+        });
+        let refusals = linked.iter().filter_map(|it| it.0.as_ref().err());
+        if !compiled.make_do(refusals, (settings.stock, &mut sources), &mut report) {
+            break;
+        }
+    }
     let mut faults = Vec::from_iter(report.iter().map(|fault| (fault, &sources)));
     for (rom, sources) in &linked {
         let own = rom.as_ref().map_or_else(|no| &no.diagnostics, |rom| &rom.program.warnings);

@@ -18,7 +18,7 @@ fn its_tour_passes_with_its_golden_frames() {
     for target in Target::ALL {
         let timing = timing(&built, target);
         assert_eq!((timing.late_ticks, timing.late_set_ups), (0, 0), "{target}");
-        assert!(timing.door_frames <= 35, "{timing:?}");
+        assert!(timing.door_frames <= 35 && timing.skipped_pictures < 60, "{timing:?}");
     }
     fixture::save(&files, folder.path());
     std::fs::create_dir_all(folder.path().join("tests/golden")).unwrap();
@@ -48,4 +48,11 @@ fn delve_is_won_outside() {
             Replay { rom, recording, shots, end: &[("won", 1)] }.check(setup);
         }
     }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_delve_that_was_released_still_fits_a_48k() {
+    let (status, out, errors) = romancer(root(), "size tests/released/delve --target spectrum");
+    assert!(status == 0 && out.contains("Spectrum 48K"), "{out}{errors}");
 }

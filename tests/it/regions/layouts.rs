@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use romancer_base::Sources;
-use romancer_game::{Content, Game, Origin, Recipe, RoomId, Wall};
+use romancer_game::{Content, Game, Origin, Recipe, RoomId};
 
 use super::{COIN, LOCK_AND_KEY, game, room, spread};
 use crate::fixture::compile;
@@ -72,10 +72,6 @@ fn check_chamber(game: &Game, id: RoomId) {
             let beyond =
                 [0, 1].map(|axis| own.square[axis].wrapping_add_signed(side.wall.step()[axis]));
             assert!(far.region != own.region || far.square == beyond);
-        }
-        for feature in room.features.iter().filter(|_| side.wall == Wall::Back) {
-            let half = game.graphics[feature.graphic].width as i32 / 2;
-            assert!((feature.at.x - side.along).abs() >= half + 16, "a feature hides a doorway");
         }
     }
     let standing =

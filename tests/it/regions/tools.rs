@@ -60,6 +60,37 @@ fn the_build_leaves_out_the_seeds_that_cannot_be_won() {
     }
 }
 
+/// The lamp is the only way to win, and it lights only in the region that it is told to.
+#[test]
+fn a_proof_knows_which_region_the_player_is_in() {
+    for (region, verdict) in [("open", "safe"), ("walled", "unwinnable")] {
+        let (folder, text) = (tempfile::tempdir().unwrap(), format!(
+            "== objects.csv\nobject,state,graphic,if,flags\nlamp,dim,ball,in {region},take\n,lit,ball,,win
+wall,sheer,gate,,solid\n== rooms.toml\n[hall]\nobjects = [{{ name = 'lamp', at = [60, 24] }}]
+doors = [{{ wall = 'left', to = 'open' }}, {{ wall = 'back', to = 'walled', object = 'wall' }}]
+[open]\nrooms = 6\n[walled]\nrooms = 6"
+        ));
+        fixture::save(&fixture::files(&text), folder.path());
+        let (_, out, errors) = romancer(folder.path(), "prove . --json");
+        assert_eq!(serde_json::from_str::<Value>(&out).unwrap()["verdict"], verdict, "{errors}");
+    }
+}
+
+#[test]
+fn the_map_of_a_proof_keeps_each_region_in_its_own_shape() {
+    let rooms = "[hall]\nobjects = [{ name = 'cup', at = [9, 9] }]
+doors = [{ wall = 'left', to = 'west' }, { wall = 'back', to = 'north' }]
+[west]\nrooms = 64\n[north]\nrooms = 64";
+    let folder = tempfile::tempdir().unwrap();
+    fixture::save(&game("", &[], rooms), folder.path());
+    assert_eq!(romancer(folder.path(), "prove . --map map.svg").0, 0);
+    let map = fs::read_to_string(folder.path().join("map.svg")).unwrap();
+    let inner =
+        Vec::from_iter(map.lines().filter(|it| it.starts_with("<path") && !it.contains("hall")));
+    // Only a way that has to go round other rooms has a colour.
+    assert!(inner.len() >= 126 && inner.iter().all(|it| !it.contains("stroke:")), "{map}");
+}
+
 /// Whatever the order of the tables.
 fn describe(game: &Game) -> Vec<String> {
     let name = |room| &game.rooms[room as romancer_game::RoomId].name;
@@ -100,10 +131,11 @@ locks = [{ door = 'gate', key = 'key', count = 2 }]\ndoors = [{ wall = 'left', t
     let (folder, mut files) =
         (tempfile::tempdir().unwrap(), game("", &[LOCK_AND_KEY, COIN], rooms));
     fixture::save(&files, folder.path());
-    let before = describe(&compile(&files, &mut Sources::default()).game_with_seed(8));
+    let before = describe(&compile(&files, &mut Sources::default()).with_seed(Some(8)).game);
     assert_eq!(romancer(folder.path(), "region . caves --seed 9 -o new.txt").0, 0);
     let written = fs::read_to_string(folder.path().join("new.txt")).unwrap();
     assert!(written.starts_with("# Kept.") && written.contains("[caves_20]"), "{written}");
+    assert!(written.matches("barrel").count() > 10, "{written}");
     files.0.insert("rooms.toml".into(), written.into());
     assert_eq!(describe(&compile(&files, &mut Sources::default()).game), before);
     for (arguments, complaint) in [

@@ -16,6 +16,9 @@ use shells::{add_decor, name_sum};
 
 pub use contents::place_contents;
 
+/// The ROM numbers the kinds of furniture with one byte.
+const MOST_KINDS: usize = 255;
+
 /// `seeds` is how many game.toml asks for, and `shared` is how many objects the regions share.
 pub fn finish(
     game: &mut Game,
@@ -64,8 +67,15 @@ pub fn finish(
         return;
     }
     let written_doors = game.doors.len();
+    let kinds: usize = decors.iter().map(|((_, look), _)| look.furniture.len()).sum();
+    let share = if kinds > MOST_KINDS { MOST_KINDS / decors.len() } else { kinds };
     for ((_, look), site) in decors {
-        add_decor(game, look, site);
+        if look.furniture.len() > share {
+            let message = format!("only the first {share} of this region's features are used");
+            let help = format!("regions that look different can have {MOST_KINDS} between them");
+            report.push(Diagnostic::warning(message).at(game.rooms[site].span, "").help(help));
+        }
+        add_decor(game, (look, share), site);
     }
     game.regions.shell_doors = game.doors.len() - written_doors;
     game.regions.shared = game.named_objects().len() - shared..game.named_objects().len();

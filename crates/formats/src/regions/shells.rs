@@ -1,18 +1,17 @@
-//! Furnishes the shells that regions choose their rooms from.
+//! Draws the shells that regions choose their rooms from.
+//!
+//! Saves depend on the shells' widths, and so on every throw of the dice here.
 
 use romancer_base::Span;
 use romancer_game::{
-    DOORWAY_WIDTH, Decor, Door, Feature, Game, GraphicId, Origin, Position, Room, RoomId,
+    DOORWAY_WIDTH, Decor, Door, FAR_FROM_FRONT, Feature, Game, GraphicId, Origin, Room, RoomId,
     SECTION_WIDTH, SHELLS_IN_A_FURNISHING, SIDE_DOORWAY, Wall,
 };
 
 use crate::rooms::recipes::{Furniture, Look};
 
-/// More would use up the NES's tiles, and look like a jumble.
 const KINDS_IN_A_ROOM: usize = 3;
 const GAP: i32 = 8;
-/// A feature that is no deeper than this is clear of the front wall's steps.
-const FAR_FROM_FRONT: i32 = 24;
 
 /// The same numbers on every computer.
 struct Dice(u32);
@@ -28,13 +27,15 @@ pub fn name_sum(name: &str) -> u16 {
     name.bytes().fold(0, |sum: u16, byte| sum.wrapping_mul(251).wrapping_add(byte.into()))
 }
 
-pub fn add_decor(game: &mut Game, look: &Look, site: RoomId) {
+/// The ROM is given no more than so many `kinds` of its furniture.
+pub fn add_decor(game: &mut Game, (look, kinds): (&Look, usize), site: RoomId) {
     let (site, number) = (game.rooms[site].clone(), game.regions.decors.len());
     let names = look.furniture.iter().map(|piece| &*game.graphics[piece.graphic].name);
     let mut dice = Dice(name_sum(&String::from_iter(names)).into());
     game.regions.decors.push(Decor {
         first_shell: game.rooms.next_key(),
         furnishings: look.furnishings,
+        furniture: look.furniture.iter().take(kinds).map(|it| it.at(0, site.span)).collect(),
         sprites: Vec::new(),
     });
     for walls in (0..look.furnishings).flat_map(|_| 1..=SHELLS_IN_A_FURNISHING as u8) {
@@ -52,7 +53,7 @@ pub fn add_decor(game: &mut Game, look: &Look, site: RoomId) {
             }
         });
         let doors = Vec::from_iter(doors);
-        let features = furnish(game, (&look.furniture, site.span), sections, &doors, &mut dice);
+        let features = keep_clear(game, (&look.furniture, site.span), sections, &doors, &mut dice);
         game.doors.extend(doors);
         let (label, text, origin) = (None, None, Origin::Shell(number));
         game.rooms.push(Room { sections, features, label, text, origin, ..site.clone() });
@@ -70,9 +71,9 @@ fn sections(look: &Look, walls: u8, dice: &mut Dice) -> u8 {
     }
 }
 
-/// A few kinds, each alone or in a pair that balances, clear of each other and of the doorways. They
-/// stand in the middles of sections, or by the corners of a small room, so that shells share the NES's tiles and the Spectrum's places.
-fn furnish(
+/// One way to furnish a shell, which the theme's patches keep clear of. That leaves the ROM space for
+/// each kind in some shells, however tall it is. A game that is short of memory is furnished so.
+fn keep_clear(
     game: &Game,
     (furniture, span): (&[Furniture], Span),
     sections: u8,
@@ -85,7 +86,8 @@ fn furnish(
     places.extend([24, width - 24].into_iter().filter(|_| sections < 6));
     let (most, mut used) = (sections / 2 + 1, 0);
     while !kinds.is_empty() && used < KINDS_IN_A_ROOM && features.len() < most {
-        let Furniture { graphic, depth, height } = kinds.swap_remove(dice.below(kinds.len()));
+        let kind = kinds.swap_remove(dice.below(kinds.len()));
+        let Furniture { graphic, depth, .. } = kind;
         let half = |graphic: GraphicId| game.graphics[graphic].width as i32 / 2;
         let fits = |x: i32, features: &[Feature]| {
             let hides = |door: &Door| {
@@ -105,15 +107,14 @@ fn furnish(
         let first = dice.below(places.len());
         let mut turn = places.iter().cycle().skip(first).take(places.len());
         let Some(&x) = turn.find(|&&x| fits(x, &features)) else { continue };
-        let feature = |x| Feature { graphic, at: Position { x, y: depth, height }, span };
-        features.push(feature(x));
+        features.push(kind.at(x, span));
         used += 1;
         if half(graphic) <= 12
             && features.len() < most
             && dice.below(2) == 0
             && fits(width - x, &features)
         {
-            features.push(feature(width - x));
+            features.push(kind.at(width - x, span));
         }
     }
     features

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use romancer_base::{Diagnostic, Span};
-use romancer_game::{Content, DoorId, EventId, FRONT_Y, GraphicId, MAX_HEIGHT, RoomId};
+use romancer_game::{
+    Content, DoorId, EventId, FRONT_Y, Feature, GraphicId, MAX_HEIGHT, Position, RoomId,
+};
 
 use super::duties::list;
 use crate::art::Art;
@@ -71,6 +73,16 @@ pub struct Furniture {
     pub graphic: GraphicId,
     pub depth: i32,
     pub height: i32,
+}
+
+impl Furniture {
+    pub fn at(self, x: i32, span: Span) -> Feature {
+        Feature {
+            graphic: self.graphic,
+            at: Position { x, y: self.depth, height: self.height },
+            span,
+        }
+    }
 }
 
 pub fn is_recipe(value: Value<'_>) -> bool {

@@ -2,16 +2,18 @@
 
 use super::Game;
 use crate::ids::{RegionId, RoomId, Slice};
-use crate::map::{Chamber, Door, Origin, Position, Room, Wall};
+use crate::map::{Chamber, Door, Feature, Origin, Position, Room, Wall};
 use crate::objects::Object;
 use crate::regions::{Content, GRID_COLUMNS, Recipe};
 
 /// What the generator made of one recipe.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub chambers: Vec<LaidChamber>,
     /// The chamber and the place of each of the recipe's contents, but for the locks.
     pub places: Vec<(usize, Position)>,
+    /// That of each chamber, unless it was not asked for.
+    pub furniture: Vec<Vec<Feature>>,
     /// How long it took.
     pub frames: usize,
 }
@@ -71,6 +73,10 @@ impl Game {
         self.rooms.extend((1..).zip(&layout.chambers).map(|(number, laid)| Room {
             name: format!("{}_{number}", site.name),
             span: site.span,
+            features: match stored.is_furnished_in_play(laid.shell) {
+                true => layout.furniture.get(number - 1).cloned().unwrap_or_default(),
+                false => stored.rooms[laid.shell].features.clone(),
+            },
             tune: site.tune,
             label: site.label.clone(),
             text: site.text.clone(),

@@ -3,7 +3,7 @@
 use super::Game;
 use crate::ids::{DoorId, GraphicId, ObjectId, RoomId, Slice};
 use crate::map::{Door, Origin, Wall};
-use crate::regions::{Content, SIDE_DOORWAY};
+use crate::regions::{Content, Decor, SIDE_DOORWAY};
 
 /// The middle of the second section.
 const UNUSED_DOORWAY: i32 = 48;
@@ -16,6 +16,11 @@ impl Game {
         let mut own = doors[first..].iter().take_while(|door| door.from == shell);
         let usual = if wall.is_side() { SIDE_DOORWAY } else { UNUSED_DOORWAY };
         own.find(|door| door.wall == wall).map_or(usual, |door| door.at)
+    }
+
+    /// Whether a room is a shell or a chamber whose furniture the ROM chooses.
+    pub fn is_furnished_in_play(&self, room: RoomId) -> bool {
+        self.decor_of(room).is_some_and(|decor| !decor.furniture.is_empty())
     }
 
     /// How many rooms are written or stand for a region, as the game is stored.
@@ -63,11 +68,15 @@ impl Game {
 
     /// What the NES chooses its sprites' colours for, in a room that is not written.
     pub fn decor_sprites(&self, room: RoomId) -> &[GraphicId] {
+        self.decor_of(room).map_or(&[], |decor| &decor.sprites)
+    }
+
+    fn decor_of(&self, room: RoomId) -> Option<&Decor> {
         let decor = match self.rooms[room].origin {
             Origin::Shell(decor) => decor,
             Origin::Chamber(chamber) => self.regions.recipes[chamber.region].decor,
-            Origin::Written | Origin::Region(_) => return &[],
+            Origin::Written | Origin::Region(_) => return None,
         };
-        &self.regions.decors[decor].sprites
+        Some(&self.regions.decors[decor])
     }
 }

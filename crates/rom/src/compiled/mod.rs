@@ -5,7 +5,8 @@ mod worlds;
 use std::sync::{Arc, OnceLock};
 
 use romancer_base::FileId;
-use romancer_game::{Game, List, NodeId, RoomId};
+use romancer_game::{Draft, Game, List, NodeId, RoomId};
+use romancer_stage::furniture::Catalogue;
 use romancer_stage::land::Relief;
 use romancer_stage::painting::Painting;
 use romancer_stage::tints::Tint;
@@ -40,6 +41,10 @@ pub struct Compiled {
     pub(super) room_tiles: List<RoomId, usize>,
     /// Made when they are first wanted.
     pub(super) backgrounds: OnceLock<Arc<Backgrounds>>,
+    /// What the ROM can furnish the regions with.
+    pub(super) furniture: Arc<Catalogue>,
+    /// What it was compiled from, if it has any of that.
+    pub(super) draft: Option<Arc<Draft>>,
     pub relief: Option<Relief>,
     /// Both sides of each warp.
     pub portraits: Vec<Portrait>,
@@ -64,7 +69,11 @@ impl Compiled {
     pub fn painting(&self, room: RoomId) -> Painting {
         let (stored, stage) = (self.stored(), worlds::stage(&self.game, room));
         let scenery = (&stored.scenery[stage], None);
-        Painting::new(&stored.game, scenery, self.panel.colours, self.room_tiles[room])
+        let mut painting =
+            Painting::new(&stored.game, scenery, self.panel.colours, self.room_tiles[room]);
+        let (shell, pieces) = (&stored.game.rooms[stage], self.scenery[room].pieces.iter());
+        pieces.filter_map(|it| self.furniture.stamp(shell, it)).for_each(|it| painting.apply(it));
+        painting
     }
 
     /// A guess, which only decides the order in which layouts are tried.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use romancer_base::Diagnostic;
 use romancer_game::{Game, List, ObjectId, Origin, RegionId, RoomId};
-use romancer_stage::Scenery;
+use romancer_stage::{Piece, Scenery, tints};
 
 use super::Compiled;
 use crate::regions;
@@ -42,13 +42,24 @@ pub(crate) fn first_world(
 
 fn world(both: Arc<(Compiled, Surveyor)>, seed: usize) -> Compiled {
     let (stored, surveyor) = &*both;
-    let game = stored.game.expanded(seed, &surveyor.survey(seed));
+    let game = stored.game.expanded(seed, &surveyor.survey(seed, Some(&stored.furniture)));
     let stages = || game.rooms.keys().map(|room| (room, stage(&game, room)));
-    let scenery =
-        stages().map(|(room, stage)| Scenery { room: Some(room), ..stored.scenery[stage].clone() });
+    let (mut scenery, mut tints) = (List::new(), List::new());
+    for (room, stage) in stages() {
+        let mut own = Scenery { room: Some(room), ..stored.scenery[stage].clone() };
+        let mut colours = stored.tints[stage].clone();
+        for feature in game.rooms[room].features.iter().filter(|_| game.is_furnished_in_play(room))
+        {
+            let piece = Piece::of_feature(&game, feature);
+            colours.extend(tints::of_furniture(&game, &own, &piece));
+            own.pieces.push(piece);
+        }
+        scenery.push(own);
+        tints.push(colours);
+    }
     Compiled {
-        scenery: scenery.collect(),
-        tints: stages().map(|(_, stage)| stored.tints[stage].clone()).collect(),
+        scenery,
+        tints,
         room_tiles: stages().map(|(_, stage)| stored.room_tiles[stage]).collect(),
         world: Some(World { objects: stored_objects(&game, &stored.game), stored: both.clone() }),
         game,
@@ -96,11 +107,11 @@ impl Compiled {
         }
     }
 
-    /// Only the `game` of [`Self::with_seed`], which is quicker to make.
+    /// Only the `game` of [`Self::with_seed`], which is quicker to make. Its chambers are unfurnished.
     pub fn game_with_seed(&self, seed: usize) -> Cow<'_, Game> {
         match self.world.as_ref().map(|world| &*world.stored) {
             Some((stored, surveyor)) => {
-                Cow::Owned(stored.game.expanded(seed, &surveyor.survey(seed)))
+                Cow::Owned(stored.game.expanded(seed, &surveyor.survey(seed, None)))
             }
             None => Cow::Borrowed(&self.game),
         }

@@ -42,6 +42,8 @@ struct Stage {
 #[derive(Clone)]
 pub(super) struct Tiler {
     first: usize,
+    /// The numbers from this on are the furniture's. Further tiles are borrowed.
+    end: usize,
     numbers: FxHashMap<Tile, usize>,
     tiles: Vec<Tile>,
 }
@@ -60,12 +62,12 @@ impl Tiler {
         *self.numbers.entry(cell).or_insert_with(|| {
             self.tiles.push(cell);
             let number = self.first + self.tiles.len() - 1;
-            number + usize::from(number > 255)
+            if number < self.end { number } else { number - self.end + 1 }
         }) as u8
     }
 
     pub fn fits(&self) -> bool {
-        self.first + self.tiles.len() <= 256
+        self.first + self.tiles.len() <= self.end
     }
 }
 
@@ -115,8 +117,10 @@ fn make(compiled: &Compiled) -> Backgrounds {
             room.dark,
             sprite_colours(compiled, Scene::Room(id)),
         );
-        let shape =
-            (room.theme, room.sections, &compiled.scenery[id].pieces, compiled.room_tiles[id]);
+        let Scenery { pieces, only_on_nes, .. } = &compiled.scenery[id];
+        let decor =
+            if let Origin::Shell(it) = room.origin { Some((it, only_on_nes)) } else { None };
+        let shape = (room.theme, room.sections, pieces, decor, compiled.room_tiles[id]);
         let number =
             *numbers.entry((is_unique.then_some(id), colours, shape)).or_insert(stages.len());
         if number == stages.len() {
@@ -193,8 +197,12 @@ fn cut_up(
     first_tile: usize,
 ) -> Stage {
     let numbers = FxHashMap::from_iter([([0; 16], 0)]);
+    let end = match scene {
+        Scene::Room(room) => 256 - compiled.furniture.tiles(&compiled.game, room),
+        _ => 256,
+    };
     let (mut tiler, columns) =
-        (Tiler { first: first_tile, numbers, tiles: Vec::new() }, map_columns(compiled));
+        (Tiler { first: first_tile, end, numbers, tiles: Vec::new() }, map_columns(compiled));
     let map = (0..columns * WINDOW_HEIGHT / 8).map(|at| match scene {
         Scene::Tunnel => tiler.add(tunnel_tile(at % columns, at / columns)),
         _ => tiler.number(&painting.bitmap, at % columns, at / columns),
@@ -204,8 +212,7 @@ fn cut_up(
     let attributes = attributes::of_stage(columns > NAMETABLE_COLUMNS, palette);
     let room = if let Scene::Room(room) = scene { room } else { RoomId::default() };
     let patches = doors::paint(compiled, room, sides, &painting.bitmap, &mut tiler);
-    let mut borrowed =
-        tiler.tiles.split_off(tiler.tiles.len().min(256_usize.saturating_sub(first_tile)));
+    let mut borrowed = tiler.tiles.split_off(tiler.tiles.len().min(end.saturating_sub(first_tile)));
     if !borrowed.is_empty() {
         borrowed.insert(0, Tile::default());
         borrowed.resize(borrowed.len().next_multiple_of(2), Tile::default());

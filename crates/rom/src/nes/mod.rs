@@ -5,6 +5,7 @@ mod background;
 mod colours;
 pub mod crowding;
 mod doors;
+mod furniture;
 mod packing;
 pub(crate) mod palettes;
 mod panel;
@@ -12,6 +13,8 @@ mod pictures;
 mod sound;
 mod sprites;
 mod vistas;
+
+pub(crate) use panel::stage_tiles;
 
 use romancer_base::{Sources, Stock};
 use romancer_game::{List, RoomId};
@@ -28,7 +31,7 @@ pub(crate) use background::backgrounds;
 pub const WINDOW_TOP: i32 = 24;
 const PANEL_TOP: i32 = 176;
 
-const FILES: [&str; 13] = [
+const FILES: [&str; 14] = [
     "memory",
     "start",
     "controls",
@@ -37,6 +40,7 @@ const FILES: [&str; 13] = [
     "stage",
     "attributes",
     "doors",
+    "furniture",
     "panel",
     "sprites",
     "oam",
@@ -71,12 +75,15 @@ fn painted_tile(bitmap: &Bitmap, left: i32, top: i32) -> Tile {
 }
 
 /// How many tiles each room can have for its scenery: those that the panel leaves, and any that it
-/// can borrow from its sprites.
+/// can borrow from its sprites, less those of its furniture.
 pub(super) fn room_tiles(compiled: &Compiled) -> List<RoomId, usize> {
     let scratch = &mut Listing::default();
     let (first_tile, _) = panel::write(compiled, scratch);
     let (_, spare) = sprites::write(compiled, scratch, &mut Vec::new());
-    spare.into_iter().map(|spare| background::most_tiles(first_tile, spare)).collect()
+    let tiles = |(room, spare)| {
+        background::most_tiles(first_tile, spare) - compiled.furniture.tiles(&compiled.game, room)
+    };
+    compiled.game.rooms.keys().zip(spare).map(tiles).collect()
 }
 
 pub(super) fn link(
@@ -107,6 +114,7 @@ pub(super) fn link(
     let (sprite_bytes, _) = sprites::write(compiled, &mut listing, &mut errors);
     let art = icon_bytes
         + compiled.words.symbols.len()
+        + furniture::write(compiled, &mut listing)
         + pictures::write(compiled, &mut listing)
         + if game.parts.vistas() { vistas::write(compiled, &mut listing) } else { 0 }
         + backgrounds(compiled).write(&mut listing, &mut errors)

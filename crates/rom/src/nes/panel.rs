@@ -2,12 +2,14 @@
 //! and four for each icon.
 
 use romancer_base::intern;
+use romancer_game::Game;
 use romancer_stage::{Bitmap, PanelArt, panel};
 
 use super::{BANK, Tile, painted_tile};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
+use crate::words::Words;
 
 const ICON_BYTES: usize = 64;
 
@@ -16,17 +18,29 @@ fn written(art: &PanelArt, bitmap: &Bitmap, left: i32, top: i32) -> Tile {
     painted_tile(&Bitmap::new(8, 8, |x, y| art.pen(bitmap.get(left + x, top + y))), 0, 0)
 }
 
-/// Gives the first tile that is left for stages, and the bytes of art.
-pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
-    let art = &compiled.panel;
+/// All but the icons' tiles, which of them is the paper, and the one in each cell of the frame.
+fn cut_up(art: &PanelArt, words: &Words) -> (Vec<Tile>, usize, Vec<usize>) {
     let lettered = |rows| written(art, &Bitmap::glyph(rows, 1, 1), 0, 0);
     let mut tiles: Vec<Tile> = vec![[0; 16]];
     let paper = intern(&mut tiles, lettered([0; 8]), |tile| tile);
     let cells =
         (0..32 * panel::ROWS).map(|cell| painted_tile(&art.bitmap, cell % 32 * 8, cell / 32 * 8));
-    let mut map = Vec::from_iter(cells.map(|cell| intern(&mut tiles, cell, |tile| tile)));
-    let first_glyph = tiles.len();
-    tiles.extend(compiled.words.glyphs.iter().copied().map(lettered));
+    let map = Vec::from_iter(cells.map(|cell| intern(&mut tiles, cell, |tile| tile)));
+    tiles.extend(words.glyphs.iter().copied().map(lettered));
+    (tiles, paper, map)
+}
+
+/// How many tiles the panel leaves for a stage.
+pub(crate) fn stage_tiles(game: &Game, art: &PanelArt, words: &Words) -> usize {
+    let first_icon = cut_up(art, words).0.len().next_multiple_of(4);
+    256_usize.saturating_sub(first_icon + 4 * panel::icon_cells(game).len())
+}
+
+/// Gives the first tile that is left for stages, and the bytes of art.
+pub fn write(compiled: &Compiled, listing: &mut Listing) -> (usize, usize) {
+    let art = &compiled.panel;
+    let (tiles, paper, mut map) = cut_up(art, &compiled.words);
+    let first_glyph = tiles.len() - compiled.words.glyphs.len();
     let first_icon = tiles.len().next_multiple_of(4);
     let cells = panel::icon_cells(&compiled.game);
     for (icon, (column, row)) in cells.iter().enumerate() {

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use romancer_base::intern;
+use romancer_game::RoomId;
 use romancer_stage::{banner, vista};
 
+use super::furniture;
 use super::images::{self, Use};
 use super::streams::Kind;
 use crate::Compiled;
@@ -42,6 +44,8 @@ pub struct Far {
     first_scenery: usize,
     /// That of each theme's shell, and then of each stage.
     lists: Vec<List>,
+    /// The picture of each kind.
+    pub furniture: Vec<usize>,
 }
 
 fn look_bytes(look: &Look) -> Vec<u8> {
@@ -101,6 +105,7 @@ impl Far {
             owners,
             first_scenery: sprite_set.looks.len(),
             lists: Vec::new(),
+            furniture: Vec::new(),
         }
     }
 
@@ -181,6 +186,8 @@ impl Far {
             for list in [stage, theme.0] {
                 own.extend(far_art(&self.lists[list]).chain([self.pictures.len() + list]));
             }
+            let room = RoomId(stage - game.themes.len());
+            own.extend(furniture::dearest(compiled, room, &self.furniture, costs));
             (own, brought)
         });
         needs.collect()

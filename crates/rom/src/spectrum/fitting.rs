@@ -104,6 +104,8 @@ pub struct Outlay<'a> {
     pub has_far_views: bool,
     /// The first stays in main memory, even if the others are far.
     pub has_near_view: bool,
+    /// Without it, a flip of the camera can tear.
+    pub has_veil: bool,
     pub buffer: usize,
     usual_buffer: usize,
     least_buffer: usize,
@@ -144,7 +146,7 @@ impl Shortage {
 
 impl<'a> Outlay<'a> {
     /// The ways to save memory, from the one that is missed least. Each says whether it did anything.
-    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 7] = [
+    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 8] = [
         Self::drop_copies_for_ram,
         Self::cut_far_views,
         Self::drop_copies,
@@ -152,6 +154,7 @@ impl<'a> Outlay<'a> {
         Self::use_lean_buffer,
         Self::cut_near_views,
         Self::use_least_buffer,
+        Self::drop_veil,
     ];
 
     /// All that is wanted, up to `most_spare` bytes for each of copies and views.
@@ -163,6 +166,7 @@ impl<'a> Outlay<'a> {
             plan: scenery.plan(most_spare),
             has_far_views: layout.is_128k,
             has_near_view: false,
+            has_veil: scenery.has_flips,
             buffer,
             usual_buffer,
             least_buffer,
@@ -195,6 +199,7 @@ impl<'a> Outlay<'a> {
             && copies == 0
             && !self.has_near_views()
             && self.buffer == self.least_buffer
+            && !self.has_veil
     }
 
     fn is_hopeless(&self, shortage: &Shortage) -> bool {
@@ -267,6 +272,10 @@ impl<'a> Outlay<'a> {
             self.allow(before - self.plan.spare_bytes());
         }
         applies
+    }
+
+    fn drop_veil(&mut self, _: &Shortage) -> bool {
+        self.layout.resort == Resort::Last && std::mem::take(&mut self.has_veil)
     }
 
     fn use_lean_buffer(&mut self, shortage: &Shortage) -> bool {

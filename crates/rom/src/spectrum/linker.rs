@@ -17,15 +17,46 @@ use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
 use crate::{Compiled, Symbol};
 
-const FILES: [&str; 26] = [
-    "memory", "start", "sound", "controls", "shift", "clock", "strips", "fixtures", "views",
-    "runs", "stage", "picture", "queue", "blit", "boxes", "horizons", "show", "stream", "scenery",
-    "panel", "light", "far", "streams", "unpack", "tape", "tints",
+const FILES: [&str; 28] = [
+    "memory",
+    "start",
+    "sound",
+    "controls",
+    "shift",
+    "clock",
+    "strips",
+    "fixtures",
+    "views",
+    "runs",
+    "stage",
+    "picture",
+    "queue",
+    "blit",
+    "boxes",
+    "horizons",
+    "show",
+    "stream",
+    "scenery",
+    "panel",
+    "light",
+    "far",
+    "streams",
+    "unpack",
+    "tape",
+    "tints",
+    "furniture",
+    "veil",
 ];
 /// A game that misses a 48K by no more than this is squeezed into one, whether or not it asks.
 const NEAR_MISS: usize = 1000;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
+
+/// A game is not sent to a 128K for the sake of its furniture or its veil, which take about so much.
+fn near_miss(game: &Game) -> usize {
+    let has_flips = game.rooms.iter().any(|room| room.flips);
+    NEAR_MISS + 1200 * usize::from(game.regions.have_furniture()) + 250 * usize::from(has_flips)
+}
 
 /// The T-states that setting up an empty room takes, from what each part of that was measured to.
 /// The frame in which the ROM then waits for the beam is to spare.
@@ -96,7 +127,7 @@ impl<'a> Linker<'a> {
         let is_settled = match &best.0 {
             Ok(_) => self.most_spare == 0,
             Err(failure) if failure.unplaced.is_empty() => true,
-            Err(failure) => !is_wanted && failure.unplaced_bytes() > NEAR_MISS,
+            Err(failure) => !is_wanted && failure.unplaced_bytes() > near_miss(&self.compiled.game),
         };
         let mut so_far = self.scrolling(&best);
         for squeeze in Squeeze::ALL.into_iter().filter(|_| !is_settled) {
@@ -205,6 +236,7 @@ impl<'a> Linker<'a> {
             ("IS_SMALL", is_small.into()),
             ("IS_PACKED", is_packed.into()),
             ("HAS_FAR_VIEWS", has_far_views.into()),
+            ("HAS_VEIL", outlay.has_veil.into()),
             ("BUFFER_BYTES", buffer as u16),
             ("IS_TIGHT", (spent == 0).into()),
             ("OBJECTS_A_FRAME", objects_a_frame),

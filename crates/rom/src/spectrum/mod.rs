@@ -1,12 +1,14 @@
 //! The Spectrum: a 48K if the game fits one, and otherwise a 128K.
 
 mod buffer;
+mod by_stage;
 mod claims;
 mod columns;
 mod containers;
 mod far;
 mod fitting;
 mod fixtures;
+mod furniture;
 mod images;
 mod light;
 mod linker;
@@ -26,6 +28,7 @@ mod tints;
 mod vistas;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
+pub use furniture::view_bytes;
 pub use loader::{MainBlock, main_block};
 pub use pace::{Cure, SlowRoom, slow_rooms};
 
@@ -119,6 +122,7 @@ fn link_by<'a>(
     most_spare: usize,
     (stock, sources): (&'a Stock, &mut Sources),
 ) -> Result<Rom, Refusal> {
+    let compiled = compiled.stored();
     let (game, mut data) = (&compiled.game, Listing::default());
     data.topics.begin(Purpose::Sounds, "pitches");
     sound::write(compiled, &mut data)?;

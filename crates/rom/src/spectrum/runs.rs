@@ -6,17 +6,18 @@ use std::ops::Range;
 use romancer_stage::{BAND_LINE, Piece, WINDOW_HEIGHT, WINDOW_WIDTH, banner};
 
 use super::fixtures::{self, Fixture};
+use super::furniture::{self, Burden};
 use super::slices::{self, Slices};
 use super::vistas::Borrowed;
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-const BANDS: [Range<i32>; 2] = [0..BAND_LINE, BAND_LINE..WINDOW_HEIGHT];
+pub const BANDS: [Range<i32>; 2] = [0..BAND_LINE, BAND_LINE..WINDOW_HEIGHT];
 const COLUMNS: usize = WINDOW_WIDTH as usize / 8;
 const TABLE: usize = 256;
 const VIEW_HEADER: usize = 22;
-const RECORD_HEADER: usize = 6;
+pub const RECORD_HEADER: usize = 6;
 const LINK: usize = 8;
 const RING_UNIT: usize = 16;
 const FRAME: usize = 69_888;
@@ -59,7 +60,9 @@ pub struct Need {
     pub columns: Vec<Column>,
     pub fixtures: Vec<Fixture>,
     /// The size of each band's ring, with one view, two, four, and four that have the fixtures.
-    rings: [[usize; 2]; 4],
+    pub rings: [[usize; 2]; 4],
+    /// Those of a stepped view, which has only the columns that are on whole bytes.
+    pub stepped_rings: [usize; 2],
     /// The most T-states that a view takes to make, with shift tables and without.
     making: [usize; 2],
     /// And one column.
@@ -75,6 +78,7 @@ pub struct Needs {
     /// The renderer is the smallest that there is, and gives every stage that scrolls as many views.
     pub is_lean: bool,
     pub is_art_packed: bool,
+    pub has_flips: bool,
 }
 
 /// How many views each stage has.
@@ -98,15 +102,20 @@ struct Shape {
 }
 
 /// A slice or a fixture, on the stage.
-struct Mark {
-    xs: Range<i32>,
-    lines: Range<i32>,
+#[derive(Clone)]
+pub struct Mark {
+    pub xs: Range<i32>,
+    pub lines: Range<i32>,
     /// The time that each line takes, against one that is lit.
     halves: usize,
 }
 
 /// A run takes in any mark that is within `reach` pixels of its own.
-fn columns<'a>(width: i32, marks: impl IntoIterator<Item = &'a Mark>, reach: i32) -> Vec<Column> {
+pub fn columns<'a>(
+    width: i32,
+    marks: impl IntoIterator<Item = &'a Mark>,
+    reach: i32,
+) -> Vec<Column> {
     let mut columns = vec![(Column::default(), [(WINDOW_HEIGHT, 0); 2]); width as usize / 2];
     for Mark { xs, lines, halves } in marks {
         for x in ((xs.start - 6 - reach).max(0)..(xs.end + reach).min(width)).step_by(2) {
@@ -132,7 +141,7 @@ fn fullest(columns: &[Column], step: usize, span: usize, size: impl Fn(&Column) 
     windows.map(|it| it.iter().step_by(4).sum()).max().unwrap_or(0)
 }
 
-fn marks(pieces: &[Piece], slices: &Slices) -> Vec<Mark> {
+pub fn marks(pieces: &[Piece], slices: &Slices) -> Vec<Mark> {
     let marks = pieces.iter().flat_map(|piece| {
         slices.get(piece.art).iter().map(|slice| Mark {
             xs: piece.x + slice.xs.start..piece.x + slice.xs.end,
@@ -167,13 +176,41 @@ impl Need {
         let full = (!fixed.is_empty()).then(|| columns(width, marks.iter().chain(&fixed), 2));
         let (four, full_four) = (rings(&wide, true), full.as_ref().map(|it| rings(it, true)));
         let rings = [rings(&own, false), rings(&own, true), four, full_four.unwrap_or(four)];
+        let stepped_rings =
+            [0, 1].map(|band| fullest(&own, 4, COLUMNS, |it| it.bytes[band]) + LINK);
         let search = 40 * pieces.len() + 100 * fixed.len();
         let [making, slowest] = [COLUMNS, 1].map(|span| {
             let columns = full.as_ref().unwrap_or(&wide);
             [false, true]
                 .map(|is_lean| fullest(columns, step, span, |it| search + it.time(is_lean)))
         });
-        Self { can_scroll, columns: wide, fixtures, rings, making, slowest, objects: 0 }
+        Self {
+            can_scroll,
+            columns: wide,
+            fixtures,
+            rings,
+            stepped_rings,
+            making,
+            slowest,
+            objects: 0,
+        }
+    }
+
+    /// Allows for the worst that a shell could be furnished with.
+    fn bear(&mut self, burden: Burden) {
+        for (views, ring) in self.rings.iter_mut().enumerate() {
+            for band in 0..2 {
+                ring[band] += burden.rings[views.min(2)][band];
+            }
+        }
+        for band in 0..2 {
+            self.stepped_rings[band] += burden.stepped_rings[band];
+        }
+        for renderer in 0..2 {
+            self.making[renderer] += burden.making[renderer];
+            self.slowest[renderer] = self.slowest[renderer].max(burden.slowest[renderer]);
+        }
+        self.columns = burden.usual;
     }
 
     fn bytes(&self, views: usize) -> usize {
@@ -185,22 +222,28 @@ impl Needs {
     pub fn of(compiled: &Compiled) -> Self {
         let (game, banner) = (&compiled.game, banner::scenery(&compiled.game));
         let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
-        let slices = Slices::of(game, &stages);
+        let showrooms = furniture::showrooms(compiled);
+        let slices = Slices::of(game, &[&stages[..], &Vec::from_iter(&showrooms)].concat());
         let flips = game.rooms.iter().map(|room| room.flips).chain([true]);
         let mut fixtures = fixtures::of_rooms(compiled).into_iter();
         let stages = stages.into_iter().zip(flips).map(|(scenery, flips)| {
             let can_scroll = scenery.width() > WINDOW_WIDTH && !flips;
             let fixtures = fixtures.next().filter(|_| can_scroll).unwrap_or_default();
-            Need::of(
+            let mut need = Need::of(
                 (scenery.width(), can_scroll),
                 &slices::pieces(game, scenery),
                 &slices,
                 fixtures,
-            )
+            );
+            if let Some(burden) = Burden::of(compiled, (scenery, can_scroll), &slices) {
+                need.bear(burden);
+            }
+            need
         });
         let mut stages = Vec::from_iter(stages);
         game.objects.iter().for_each(|it| stages[it.room.0].objects += 1);
-        Self { stages, slices, is_lean: false, is_art_packed: false }
+        let has_flips = game.rooms.iter().any(|room| room.flips);
+        Self { stages, slices, has_flips, is_lean: false, is_art_packed: false }
     }
 
     pub fn can_fix(&self) -> bool {
@@ -259,6 +302,9 @@ impl Plan<'_> {
     }
 
     fn rings(&self, need: &Need) -> [usize; 2] {
+        if self.is_stepped {
+            return need.stepped_rings;
+        }
         need.rings[self.views(need) / 2 + usize::from(!self.fixtures(need).is_empty())]
     }
 
@@ -291,10 +337,11 @@ impl Plan<'_> {
             + Fixture::BYTES * fixtures
     }
 
-    /// What it takes beyond one view for every stage.
+    /// What it takes beyond the least that one view for every stage can.
     pub fn spare_bytes(&self) -> usize {
-        let bare = Self { has_fixtures: false, is_stepped: false, ..*self };
-        self.bytes() - Self { most_for_two: 0, most_for_four: 0, ..bare }.bytes()
+        let lone = Self { most_for_two: 0, most_for_four: 0, has_fixtures: false, ..*self };
+        let [plain, stepped] = [false, true].map(|is_stepped| Self { is_stepped, ..lone }.bytes());
+        self.bytes() - plain.min(stepped)
     }
 
     /// How many more bytes would give a stage four views.

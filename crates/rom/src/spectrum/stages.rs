@@ -3,12 +3,13 @@
 use romancer_base::intern;
 use romancer_game::{Game, List, SECTION_WIDTH, ThemeId, Wall};
 use romancer_hardware::screen::line_offset;
-use romancer_stage::{Art, Bitmap, Piece, Pixel, banner, horizons, shell};
+use romancer_stage::{Art, Bitmap, Piece, Pixel, Scenery, banner, horizons, shell};
 use rustc_hash::FxHashMap;
 
 use super::far::{Far, Image};
 use super::places::{self, Kind, Place};
 use super::slices::Slices;
+use super::{by_stage, furniture, tints};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
@@ -79,7 +80,9 @@ impl Placements<'_> {
                 line: piece.line,
                 flags: flags(*piece) as usize,
             };
-            Place { piece: *piece, kind, x: (X_BIAS + piece.x) as usize & !1 }
+            // Themes that share some art then share its family too.
+            let piece = Piece { art: self.arts[art].1, ..*piece };
+            Place { piece, kind, x: (X_BIAS + piece.x) as usize & !1 }
         };
         let lists = lists.iter().map(|pieces| pieces.iter().map(&mut place).collect());
         places::write(&Vec::from_iter(lists), shells, listing);
@@ -97,6 +100,31 @@ impl Placements<'_> {
         });
         let places = places.collect();
         far.add_list(places);
+    }
+
+    /// In the form that `asm/spectrum/furniture.asm` describes.
+    fn write_furniture(
+        &mut self,
+        compiled: &Compiled,
+        mut far: Option<&mut Far>,
+        listing: &mut Listing,
+    ) {
+        let tints = tints::of_furniture(compiled);
+        listing.section("tables", "furniture_kinds");
+        for (number, piece) in compiled.furniture.kinds.iter().map(|it| it.piece).enumerate() {
+            listing.line(match &mut far {
+                Some(far) => {
+                    let image =
+                        far.add_art(owner(self.game, piece.art), self.slices.bytes(piece.art));
+                    far.furniture.push(image);
+                    placement(piece, &image.to_string())
+                }
+                None => self.at_hand(piece),
+            });
+            if let Some(tint) = tints.get(number) {
+                listing.bytes(tint.as_ref().map(tints::bytes).unwrap_or_default());
+            }
+        }
     }
 
     fn write_art(&self, listing: &mut Listing) {
@@ -135,8 +163,10 @@ pub fn write(
     let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
     let shells =
         List::<ThemeId, _>::from_iter(game.themes.keys().map(|theme| shell(game, theme, 0)));
-    let most_pieces =
-        stages.iter().map(|it| shells[it.theme].len() + it.pieces.len()).fold(0, usize::max);
+    let pieces = |it: &&Scenery| {
+        shells[it.theme].len() + it.pieces.len() + furniture::most_pieces(compiled, it)
+    };
+    let most_pieces = stages.iter().map(pieces).fold(0, usize::max);
     listing.topics.begin(Purpose::Rooms, "places of scenery");
     let lists = [
         ("shells", Vec::from_iter(&shells)),
@@ -156,8 +186,9 @@ pub fn write(
             listing.bytes([bytes.len()].into_iter().chain(bytes));
         }
     }
-    listing.section("tables", "stage_themes");
-    listing.bytes(stages.iter().map(|it| it.theme.0));
+    placements.write_furniture(compiled, far, listing);
+    let themes = Vec::from_iter(stages.iter().map(|it| it.theme.0));
+    by_stage::write(game, ("stage_themes", "THEMES_ARE_RUNS"), &themes, listing);
     listing.section("tables", "placements");
     listing.line(placements.lines.join("\n"));
     listing.constants([("X_BIAS", X_BIAS), ("IS_FROM_RIGHT", IS_FROM_RIGHT)]);

@@ -6,11 +6,11 @@ mod patches;
 pub use patches::BAND_LINE;
 
 use romancer_game::{
-    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Game, Graphic, GraphicId, List, Origin, Part, Room,
-    RoomId, SECTION_WIDTH, ThemeId, Wall,
+    Colour, DOORWAY_DEPTH, DOORWAY_WIDTH, Feature, Game, Graphic, GraphicId, List, Origin, Part,
+    Room, RoomId, SECTION_WIDTH, ThemeId, Wall,
 };
 
-use crate::{Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
+use crate::{BLOCK, BLOCK_OFFSET, Bitmap, CEILING_LINE, FLOOR_LINE, FRONT_LINE, Pixel, ROOM_LEFT};
 
 /// What a piece of scenery shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,6 +111,18 @@ impl Art {
 }
 
 impl Piece {
+    pub fn of_feature(game: &Game, &Feature { graphic, at, .. }: &Feature) -> Self {
+        Art::Feature(graphic).centred(game, at.x, FLOOR_LINE + at.y - at.height)
+    }
+
+    /// Of blocks.
+    pub(crate) fn shares_a_row(&self, other: &Self) -> bool {
+        let rows =
+            |it: &Self| [it.line, it.line + it.height - 1].map(|y| (y + BLOCK_OFFSET) / BLOCK);
+        let ([top, bottom], [other_top, other_bottom]) = (rows(self), rows(other));
+        top <= other_bottom && other_top <= bottom
+    }
+
     pub fn comes_within(&self, margin: i32, other: &Self) -> bool {
         let across =
             self.x < other.x + other.width + margin && other.x < self.x + self.width + margin;
@@ -188,14 +200,15 @@ impl Scenery {
             }
             let mut features: Vec<_> = room.features.iter().collect();
             features.sort_by_key(|feature| feature.at.y);
-            let features = features.into_iter().map(|feature| {
-                let (art, at) = (Art::Feature(feature.graphic), feature.at);
-                (art.centred(game, at.x, FLOOR_LINE + at.y - at.height), true)
-            });
+            let is_drawn = !game.is_furnished_in_play(id);
+            let features = features.into_iter().map(|it| (Piece::of_feature(game, it), is_drawn));
             let given = Vec::from_iter(doorways(game, room, &sides).into_iter().chain(features));
             let mut pieces = backdrop::pieces(id, room);
             let taken = pieces.iter().chain(given.iter().map(|(piece, _)| piece));
-            let (patches, only_on_nes) = patches::strew(game, id, taken.copied().collect());
+            let (mut patches, mut only_on_nes) = patches::strew(game, id, taken.copied().collect());
+            for list in [&mut patches, &mut only_on_nes] {
+                list.retain(|patch| !patches::is_under_furniture(game, room, patch));
+            }
             pieces.extend(patches);
             pieces.extend(
                 given.into_iter().filter_map(|(piece, is_drawn)| is_drawn.then_some(piece)),

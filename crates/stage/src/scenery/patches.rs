@@ -1,8 +1,8 @@
 //! Strews a theme's patches along a room.
 
-use romancer_game::{Game, RoomId, SECTION_WIDTH, State, TEXTURE_SIZE};
+use romancer_game::{Game, Origin, Room, RoomId, SECTION_WIDTH, State, TEXTURE_SIZE};
 
-use crate::{Art, CEILING_LINE, Piece, ROOM_LEFT, WINDOW_HEIGHT, WINDOW_WIDTH, shell};
+use crate::{Art, CEILING_LINE, FLOOR_LINE, Piece, ROOM_LEFT, WINDOW_HEIGHT, WINDOW_WIDTH, shell};
 
 /// Above any doorway, for a wall that has no other space.
 const HIGH_LINE: i32 = CEILING_LINE + 2;
@@ -32,6 +32,13 @@ fn weight(pieces: &[Piece], width: i32) -> i32 {
     };
     let columns = Vec::from_iter((0..width).step_by(8).map(in_column));
     columns.windows(WINDOW_WIDTH as usize / 8).map(|it| it.iter().sum()).max().unwrap_or(0)
+}
+
+/// Whether a patch is on a shell's floor, where the ROM could put something.
+pub(crate) fn is_under_furniture(game: &Game, room: &Room, patch: &Piece) -> bool {
+    let Origin::Shell(decor) = room.origin else { return false };
+    let mut furniture = game.regions.decors[decor].furniture.iter();
+    patch.line >= FLOOR_LINE && furniture.any(|it| patch.shares_a_row(&Piece::of_feature(game, it)))
 }
 
 /// Each kind a few sections apart, wherever nothing is in the way. The room's number varies them.

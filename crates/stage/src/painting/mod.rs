@@ -2,6 +2,10 @@
 //!
 //! Three palettes are the stage's own. The last is the panel's, which it can use too.
 
+mod stamps;
+
+pub use stamps::Stamp;
+
 use std::collections::BTreeSet;
 
 use romancer_game::{Backdrop, Colour, Game, NES_BLACK, Theme};
@@ -9,12 +13,9 @@ use romancer_game::{Backdrop, Colour, Game, NES_BLACK, Theme};
 use crate::banner::{self, Banner};
 use crate::fitting::{self, Colours, Counts};
 use crate::{Art, Bitmap, CEILING_LINE, FLOOR_LINE, Piece, Pixel, ROOM_LEFT, Scenery};
-use crate::{WINDOW_HEIGHT, backdrop, merge_cells, scenery};
+use crate::{BLOCK, BLOCK_OFFSET, WINDOW_HEIGHT, backdrop, merge_cells, scenery};
 
 pub const PANEL_PALETTE: usize = 3;
-const BLOCK: i32 = 16;
-/// The window starts half-way down a block.
-const BLOCK_OFFSET: i32 = 8;
 pub const BLOCK_ROWS: i32 = (WINDOW_HEIGHT + BLOCK_OFFSET) / BLOCK + 1;
 const BANNER_INK: u8 = 0x38;
 
@@ -31,12 +32,15 @@ pub fn colours_of(colour: Colour) -> Colours {
     }
 }
 
+#[derive(Clone)]
 pub struct Painting {
     /// Its pixels stand for colours as [`fitting::IN_PALETTE`] says.
     pub bitmap: Bitmap,
     pub palettes: [Colours; 4],
     /// The palette of each block, along the rows.
     blocks: Vec<usize>,
+    /// The palettes that are kept for furniture, whether or not any block has them yet.
+    kept: Vec<usize>,
     /// Of every hundred pixels of its backdrop, how many are not in the nearest colour to theirs.
     pub recoloured: usize,
     /// How many tiles with the author's own art in them were replaced by others like them.
@@ -108,6 +112,11 @@ fn blocks_of(piece: &Piece, width: i32) -> Vec<usize> {
     (top..=bottom).flat_map(row).collect()
 }
 
+/// Its shade and its ink.
+fn colours_of_art(game: &Game, art: Art) -> Option<(u8, u8)> {
+    art.graphic(game)?.colours.map(|[ink, shade, _]| (shade, ink))
+}
+
 /// A patch that shared a block with a feature would cost it its colours.
 fn make_way_for_colours(game: &Game, pieces: &mut Vec<Piece>, width: i32) {
     let has_colours =
@@ -143,9 +152,7 @@ impl Painting {
             }
             None => painting.colour_features(game, scenery, &pieces),
         }
-        if theme.bands[Theme::FLOOR].fill.is_empty() {
-            scenery.draw_horizons(game, &mut painting.bitmap);
-        }
+        painting.add_horizons(game, scenery);
         // The author's own pixels, which are the last to be lost for want of tiles.
         let mut own = match room.and_then(|room| room.backdrop.as_ref()) {
             Some(backdrop) => Bitmap::new(scenery.width(), WINDOW_HEIGHT, |x, y| {
@@ -191,13 +198,26 @@ impl Painting {
             bands.next().map_or(0, |band| numbers[band])
         };
         let palette = |number: usize| own.get(number).copied().unwrap_or(own[0]);
-        Self {
+        let mut painting = Self {
+            kept: Vec::new(),
             bitmap: fill(theme, width),
             palettes: [palette(0), palette(1), palette(2), panel],
             blocks: (0..columns * BLOCK_ROWS).map(block).collect(),
             recoloured: 0,
             merged: 0,
-        }
+        };
+        room.inspect(|room| painting.keep_palettes(game, room));
+        painting
+    }
+
+    fn is_free(&self, palette: usize) -> bool {
+        !self.blocks.contains(&palette) && !self.kept.contains(&palette)
+    }
+
+    /// The block that a piece's middle is in.
+    fn middle_of(&self, piece: &Piece) -> usize {
+        let x = (piece.x + piece.width / 2).clamp(0, self.bitmap.width - 1);
+        self.block_at(x, piece.line + piece.height / 2)
     }
 
     fn block_at(&self, x: i32, y: i32) -> usize {
@@ -225,12 +245,11 @@ impl Painting {
         let is_like = |&it: &usize| {
             self.palettes[it][0] == wanted[0] && self.palettes[it][2] % 16 == ink % 16
         };
-        let Some(number) =
-            same.or(own().find(|it| !self.blocks.contains(it))).or(own().find(is_like))
+        let Some(number) = same.or(own().find(|&it| self.is_free(it))).or(own().find(is_like))
         else {
             return;
         };
-        if !self.blocks.contains(&number) {
+        if self.is_free(number) {
             self.palettes[number] = wanted;
         }
         let changed =
@@ -247,8 +266,7 @@ impl Painting {
     /// with something that has others. The colours that most features have come first.
     fn colour_features(&mut self, game: &Game, scenery: &Scenery, pieces: &[Piece]) {
         let Some(id) = scenery.room else { return };
-        let colours =
-            |piece: &Piece| piece.art.graphic(game)?.colours.map(|[ink, shade, _]| (shade, ink));
+        let colours = |piece: &Piece| colours_of_art(game, piece.art);
         let mut coloured = Vec::from_iter(pieces.iter().filter(|it| colours(it).is_some()));
         if coloured.is_empty() {
             return;
@@ -260,10 +278,7 @@ impl Painting {
         let (bands, width) = (self.blocks.clone(), self.bitmap.width);
         let horizon = game.themes[scenery.theme].horizons[0];
         for piece in coloured {
-            let middle = self.block_at(
-                (piece.x + piece.width / 2).clamp(0, width - 1),
-                piece.line + piece.height / 2,
-            );
+            let middle = self.middle_of(piece);
             let mut blocks = blocks_of(piece, width);
             blocks.retain(|&block| bands[block] == bands[middle]);
             // A patch's top has the sky's colours, as a tree's has.
