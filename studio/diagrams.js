@@ -1,7 +1,7 @@
 // The map and the chart, which are the prover's own pictures, and its verdict.
 
 import { send } from "./connection.js";
-import { byId, make } from "./dom.js";
+import { byId, make, refill } from "./dom.js";
 
 /** @import { Plot, Proof } from "./messages.d.ts" */
 
@@ -102,6 +102,14 @@ export function lightChart({ reached, recent }) {
 }
 
 /**
+ * @param {string} text with names between backticks
+ * @returns {(Node | string)[]}
+ */
+function withNames(text) {
+  return text.split("`").map((part, at) => (at % 2 === 1 ? make("code", "", part) : part));
+}
+
+/**
  * @param {Proof | undefined} proof
  * @param {boolean} isBuilt whether the files as they are now have been built
  * @returns {void}
@@ -112,8 +120,10 @@ export function showProof(proof, isBuilt) {
   const [name, meaning] = verdict ? VERDICTS[verdict] : waiting;
   const tone = verdict === "safe" ? "good" : verdict && verdict !== "unknown" ? "bad" : "quiet";
   Object.assign(byId("verdict", HTMLButtonElement), { hidden: !isBuilt, textContent: name, className: `badge ${tone}` });
-  const assumed = assumptions.length > 0 ? ` Its win assumes that ${assumptions.join("; ")}.` : "";
-  byId("proof", HTMLElement).replaceChildren(make("b", tone, `${name}. `), meaning, make("span", "quiet", assumed));
+  byId("proof", HTMLElement).replaceChildren(make("b", tone, `${name}. `), meaning);
+  byId("assumptions", HTMLDetailsElement).hidden = assumptions.length === 0;
+  byId("assumed-count", HTMLElement).textContent = assumptions.length === 1 ? "one thing" : `${assumptions.length} things`;
+  refill(byId("assumed", HTMLElement), assumptions.map((text) => make("li", "", ...withNames(text))));
   Object.assign(byId("complaint", HTMLElement), { hidden: complaint === null, textContent: complaint });
   byId("play-win", HTMLButtonElement).hidden = verdict === null || verdict === "unwinnable";
   byId("play-dead-end", HTMLButtonElement).hidden = verdict !== "dead_end";

@@ -1,6 +1,7 @@
 // The studio's page, in Chromium. `cargo test` runs this.
 
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { after, before, test } from "node:test";
 
 import { launch, Studio } from "./studio.js";
@@ -66,6 +67,18 @@ test("counters and flags are shown, and outlast an edit", async (t) => {
   studio.edit("objects.csv", "A heavy iron key.", "A brass key.");
   await studio.sees("#things li", "A brass key.");
   await studio.sees("#things li", "steps = 2");
+});
+
+test("what a win assumes is folded away, above the chart", async (t) => {
+  const studio = Studio.create(t);
+  cpSync("roms/spells", studio.game, { recursive: true });
+  await studio.serve();
+  await studio.browse(browser);
+  await studio.panel("Plot");
+  await studio.sees("#assumptions summary", /Its win assumes \d+ things/);
+  assert.ok(await studio.page.locator("#assumed").isHidden());
+  await studio.page.locator("#assumptions summary").press("Enter");
+  await studio.sees("#assumed li", "goblin in guardroom can be beaten");
 });
 
 test("a region is shown as its recipe, and played in", async (t) => {
