@@ -6,6 +6,7 @@ mod colours;
 pub mod crowding;
 mod doors;
 mod furniture;
+mod large;
 mod packing;
 pub(crate) mod palettes;
 mod panel;
@@ -53,8 +54,6 @@ const FIXED_BANKS: usize = 4;
 const ANNEX_BANKS: usize = 3;
 const MOST_BANKS: usize = 64;
 pub const MOST_BYTES: usize = MOST_BANKS * BANK;
-/// The most program that a whole game can have, and well over what splitting adds to it.
-const TOO_LARGE_WHOLE: usize = (FIXED_BANKS + 1) * BANK + 4000;
 
 type Tile = [u8; 16];
 
@@ -131,17 +130,10 @@ pub(super) fn link(
     let over = |no: &Refusal| -> usize {
         no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
     };
-    // A large game usually ends up split, with the shorter saves, so that is tried first.
     if compiled.may_need_splitting()
-        && let Ok(split) = fit(true, false, saves::longest_written(game))
-        && let [program, .., ram] = &split.memory[..]
-        && program.used() > TOO_LARGE_WHOLE
+        && let Some(rom) = large::fit(game, |save_bytes| fit(true, false, save_bytes).ok())
     {
-        // The battery holds two.
-        let more = 2 * (saves::longest(game) - saves::longest_written(game));
-        let has_room = game.options.save && more > 0 && ram.used() + more <= ram.size;
-        let longer = has_room.then(|| fit(true, false, saves::longest(game)).ok());
-        return Ok(longer.flatten().unwrap_or(split));
+        return Ok(rom);
     }
     match fit(false, false, saves::longest(game)) {
         // Splitting gains memory in all, but loses some of what no bank hides.

@@ -144,12 +144,8 @@ impl Kind {
                 let wanted = &(if is_mirrored { &mirrored } else { bytes })[at..end];
                 let known = wanted.first_chunk().and_then(|start| places.get(start));
                 let known = known.map_or(&[][..], |it| &it[..it.partition_point(|&it| it < at)]);
-                let backs = known.iter().rev().map(|from| at - from);
-                let backs = backs.take_while(|&back| back <= FURTHEST).filter(|&it| it != 256);
-                let alike = |back: usize| {
-                    bytes[at - back..].iter().zip(wanted).take_while(|(a, b)| a == b).count()
-                };
-                let (length, back) = backs.map(|it| (alike(it), it)).max().unwrap_or_default();
+                let near = &known[known.partition_point(|&from| at - from > FURTHEST)..];
+                let (length, back) = longest_copy(bytes, (at, wanted), near);
                 (SHORTEST_COPY..=length).map(move |length| Step::Copy { back, length, is_mirrored })
             });
             let cost = |step: &Step| step.bits() + bits[at + step.length()];
@@ -158,6 +154,20 @@ impl Kind {
         }
         steps
     }
+}
+
+/// How much of what is wanted at a place can be copied from one of the starts, and from how far back.
+fn longest_copy(bytes: &[u8], (at, wanted): (usize, &[u8]), starts: &[usize]) -> (usize, usize) {
+    let (mut longest, mut back) = (0, 0);
+    for &from in starts {
+        if longest == wanted.len() {
+            break;
+        } else if at - from != 256 && bytes[from..].starts_with(&wanted[..=longest]) {
+            let more = bytes[from + longest..].iter().zip(&wanted[longest..]);
+            (longest, back) = (longest + more.take_while(|(a, b)| a == b).count(), at - from);
+        }
+    }
+    (longest, back)
 }
 
 impl Stream {
