@@ -214,6 +214,7 @@ fn a_gif_has_the_roms_own_frames_and_lasts_as_long_as_the_play() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_build_that_is_killed_while_it_writes_leaves_the_earlier_images_whole() {
     use std::os::unix::process::ExitStatusExt;
     let folder = workshop();

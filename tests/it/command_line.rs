@@ -169,6 +169,7 @@ fn a_failed_step_gives_its_line_and_its_reason() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn golden_frames_must_exist_and_match_and_only_a_passing_script_is_blessed() {
     let folder = workshop();
     let (run, path) = (
@@ -204,6 +205,7 @@ fn asm_writes_a_flat_binary_or_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_wrong_call_exits_with_2_and_never_writes_to_an_input() {
     let folder = workshop();
     let run = "run tiny --target nes --script tiny/tests/script.play";

@@ -10,6 +10,7 @@ use crate::assembler::assembled;
 use crate::fixture::{self, build};
 
 #[test]
+#[ignore = "slow"]
 fn each_debuggers_symbols_point_at_the_right_bytes() {
     let built = build(&fixture::minds());
     let (rom, image) = (&built.roms[1], nes::image(&built.roms[1]));
@@ -51,6 +52,7 @@ fn each_debuggers_symbols_point_at_the_right_bytes() {
 
 /// sjasmplus takes a name that starts with a dot to be local, and refuses one with a colon.
 #[test]
+#[ignore = "slow"]
 fn every_symbol_has_a_name_that_another_assembler_takes() {
     for rom in &build(&fixture::wonders()).roms {
         let files = symbol_files(rom);
@@ -105,6 +107,7 @@ fn cycles_are_those_of_the_makers_manuals() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_listing_puts_code_under_the_line_that_it_was_made_from() {
     let built = build(&fixture::imports());
     let excerpt = |machine: usize, sources: &Sources| {

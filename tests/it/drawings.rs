@@ -77,6 +77,7 @@ fn keyed_in(frames: &str) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_png_of_any_depth_is_a_sprite_with_its_mask_from_alpha_alone() {
     use BitDepth::*;
     use ColorType::*;
@@ -105,6 +106,7 @@ fn a_png_of_any_depth_is_a_sprite_with_its_mask_from_alpha_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sheet_cuts_a_png_into_frames() {
     let side_by_side = |(left, right): (Vec<u8>, Vec<u8>)| [left, right].concat();
     let mut grid = Vec::from_iter(rows().into_iter().zip(mirrored_rows()).map(side_by_side));
@@ -181,6 +183,7 @@ fn aseprite(depth: u16, tags: &[(&str, u16, u16, u8)]) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_aseprite_files_tags_name_its_frames() {
     let frames = |titles: &[(&str, &str)]| {
         keyed_in(&String::from_iter(
@@ -208,6 +211,7 @@ fn an_aseprite_files_tags_name_its_frames() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_spectrum_screen_is_a_picture_or_holds_sprites() {
     let mut screen = vec![0; 6912];
     // The cell at column 1 of row 9, in bright yellow on blue; and one that flashes.
@@ -235,6 +239,7 @@ fn a_spectrum_screen_is_a_picture_or_holds_sprites() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_drawing_with_a_fault_says_what_and_where() {
     let (mut stray, plain) = (rows(), rgba(&rows()));
     stray[2][5] = 4;

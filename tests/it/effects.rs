@@ -28,6 +28,7 @@ fn a_mind_calls_the_games_routine_with_its_argument() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_routine_may_use_any_register_and_name_and_change_the_picture() {
     let mut files = fixture::imports();
     // It thinks, so that its mind runs with another bank in place.

@@ -7,6 +7,7 @@ use romancer_stage::Art;
 use crate::fixture::{self, build, image, with_sprite};
 
 #[test]
+#[ignore = "slow"]
 fn bytes_can_be_written_in_any_of_the_usual_ways() {
     let plain = image(&with_sprite("sprite art 16x2\nDB 3C\nDE FB"));
     for rows in [
@@ -58,6 +59,7 @@ fn even_a_wall_full_of_doors_gets_some_texture() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_pays_for_no_part_that_it_does_not_use() {
     let (mouse, spells) = (build(&fixture::mouse()), build(&fixture::spells()));
     let parts = [

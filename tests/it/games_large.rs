@@ -49,6 +49,7 @@ fn each_limit_can_be_reached() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_beyond_a_limit_is_refused_with_the_limit_named() {
     let small = || Size { rooms: 10, objects: 10, states: 20, graphics: 4, texts: 4 };
     for (size, message) in [

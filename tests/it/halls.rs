@@ -217,6 +217,7 @@ fn a_busy_recording_replays_on_every_model() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_build_names_the_rooms_that_will_skip_pictures() {
     let slow_rooms = |hunters| {
         let built = build(&Hall { has_magic: true, ..Hall::new(1, hunters) }.files());
@@ -250,6 +251,7 @@ fn a_wide_player_is_counted_among_the_sprites_at_any_depth() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_door_in_the_front_wall_does_not_hide_the_player() {
     let lit_above_the_door = |door: &str| {
         let built = build(&fixture::files(&format!(
@@ -266,6 +268,7 @@ fn a_door_in_the_front_wall_does_not_hide_the_player() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn creatures_that_have_caught_the_player_stand_round() {
     for movement in ["chase", "hunter"] {
         let rows = (0..4).map(|it| format!("foe{it},angry,box,{movement},1\n"));

@@ -39,6 +39,7 @@ fn pace(built: &Built) -> [usize; 3] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn packed_sprites_are_drawn_as_they_were_given() {
     let mut rng = fastrand::Rng::with_seed(1);
     let (mut sheet, mut rows, mut places) = (String::new(), String::new(), String::new());

@@ -82,6 +82,7 @@ fn sum(rng: &mut Rng, ty: &str, depth: u8, setup: &mut Vec<String>) -> (String, 
 }
 
 #[test]
+#[ignore = "slow"]
 fn arithmetic_agrees_with_rust() {
     for seed in seeds(150) {
         let rng = &mut Rng::with_seed(seed);

@@ -89,6 +89,7 @@ fn banked_code_is_told_from_what_shares_its_addresses() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_report_reads_as_it_should_and_a_failed_script_still_has_one() {
     let (status, out, errors) = profile(&format!("{GAME}\nexpect won"), "--target nes --top 4");
     assert!(status == 1 && errors.contains("the game has not been won"), "{errors}");

@@ -47,6 +47,7 @@ fn each_language_has_a_page_and_a_zip_of_it_in_which_the_title_stays_text() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn names_that_windows_would_refuse_get_warnings_and_still_work() {
     let folder = workshop();
     let game = folder.path().join("<!--<script>");

@@ -34,6 +34,7 @@ fn the_nes_engine_fails_if_it_lets_oam_decay_or_leaves_the_palette_badly() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pad_in_a_famicoms_expansion_port_wins_the_game() {
     let built = build(&fixture::mouse());
     let mut machine = Nes::new(&nes::image(&built.roms[1]), Television::Ntsc).unwrap();

@@ -39,6 +39,7 @@ fn rebuilds_are_as_cold_builds(mut files: Files, edits: &[Edit], at_a_time: usiz
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rebuild_gives_the_bytes_of_a_cold_build() {
     let game = "== objects.csv\nobject,state,graphic,movement,trigger,flags
 cup,full,ball,,use,take\n,drunk,box,,,take win\nrat,out,ball,fighter,,

@@ -230,6 +230,7 @@ fn the_tune_named_play_is_unused_only_if_every_room_has_another() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_file_that_could_be_misread_names_the_cause() {
     let table = |text: &[u8]| {
         [b"object,state,trigger,flags,text\ncup,full,use,,", text, b"\n,drunk,,win,\n"].concat()

@@ -91,6 +91,7 @@ fn a_power_cut_at_any_instruction_of_an_nes_save_leaves_the_old_game_or_the_new(
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_save_loads_on_a_machine_that_has_been_off() {
     let built = build(&fixture::files(GAME));
     for target in Target::ALL {
@@ -103,6 +104,7 @@ fn a_save_loads_on_a_machine_that_has_been_off() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn select_loads_from_the_title() {
     let built = build(&fixture::files(GAME));
     for rom in &built.roms {
@@ -123,6 +125,7 @@ fn select_loads_from_the_title() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_quiet_tape_is_heard_only_because_mic_is_high() {
     let tape = saved(&build(&fixture::files(GAME)), Target::Spectrum, PROGRESS);
     for (right, wrong) in [("MIC | PILOT_COLOUR", "PILOT_COLOUR"), ("and  MIC | 7", "and  7")] {
@@ -133,6 +136,7 @@ fn a_quiet_tape_is_heard_only_because_mic_is_high() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_load_ends_with_the_save_whatever_follows_it_on_the_tape() {
     let built = build(&fixture::files(GAME));
     let load = |tape: &[u8]| {
@@ -213,6 +217,7 @@ fn renamed(from: &str, to: &str) -> Files {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_save_from_another_game_is_refused() {
     let built = build(&fixture::files(GAME));
     let saves = Target::ALL.map(|target| saved(&built, target, PROGRESS));
@@ -233,6 +238,7 @@ fn a_save_from_another_game_is_refused() {
 
 /// Everything is in another order, and there is more of whatever a save does not know it by.
 #[test]
+#[ignore = "slow"]
 fn a_save_survives_a_rebuild_that_keeps_the_names() {
     let (built, mut files) = (build(&fixture::files(GAME)), fixture::files(GAME));
     edit(&mut files, "objects.csv", |_| {

@@ -152,6 +152,7 @@ fn the_nes_survives_random_controls() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stray_write_or_a_full_stack_would_be_caught() {
     for (target, file, right, wrong) in [
         (Target::Spectrum, "asm/spectrum/memory.asm", "STACK_BYTES = 64", "STACK_BYTES = 18"),

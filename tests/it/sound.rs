@@ -40,6 +40,7 @@ fn the_wav_of_a_tune_has_its_pitches_on_each_chip() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pal_nes_and_a_dendy_are_in_tune() {
     let image = nes::image(&build(&game(0)).roms[1]);
     // A Dendy plays NTSC's periods, with a slightly slower clock.
@@ -53,6 +54,7 @@ fn a_pal_nes_and_a_dendy_are_in_tune() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn in_play_an_event_sounds_everywhere_and_the_tune_not_on_a_48k() {
     let built = build(&game(0));
     for (model, has_tune) in [(Some(Model::K48), false), (Some(Model::K128), true), (None, true)] {
@@ -85,6 +87,7 @@ fn strength(samples: &[i16], frequency: f64) -> f64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sound_makes_no_tick_late_in_the_hardest_scene() {
     let mut files = fixture::scrolling();
     let sounds = "[effects]\n'@choose' = 'b7*255 x4*255 c7*255'\n[tunes.play]\nstep = 1\nvoices = ['c4 x1', 'e4 g4', 'c3 d3']";

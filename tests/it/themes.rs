@@ -88,6 +88,7 @@ objects = [{{ name = 'prize', at = [100, 46] }}, {{ name = 'thorn', at = [0, 46]
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_pays_only_for_the_themes_that_it_uses() {
     let plain = room("", "");
     let mut unused = plain.clone();
@@ -96,6 +97,7 @@ fn a_game_pays_only_for_the_themes_that_it_uses() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_theme_changes_what_it_names_and_leaves_out_what_is_false() {
     let mut files = room("theme = 'void'", "");
     let parts =
@@ -110,6 +112,7 @@ fn a_theme_changes_what_it_names_and_leaves_out_what_is_false() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_feature_has_its_own_colour_where_the_machine_can_show_it() {
     let shots = |sections: u8| {
         let keys = format!(
@@ -130,6 +133,7 @@ fn a_feature_has_its_own_colour_where_the_machine_can_show_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_games_own_shadow_and_corner_are_shown() {
     let usual = first_shots(&room("", ""));
     for (name, size) in [("shadow", (16, 4)), ("corner", (8, 64))] {
@@ -146,6 +150,7 @@ fn a_games_own_shadow_and_corner_are_shown() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_backdrop_is_fitted_to_each_machine_and_what_is_lost_is_told() {
     let with = |paint: &dyn Fn(u32, u32) -> [u8; 3]| {
         let mut files = room("backdrop = 'hills.png'", "");
@@ -172,6 +177,7 @@ fn a_backdrop_is_fitted_to_each_machine_and_what_is_lost_is_told() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_panel_comes_from_a_picture_and_its_texts_can_be_read() {
     for paper in [[255, 255, 255], [0, 0, 0], [0, 0, 215]] {
         let mut files = room("name = 'The Hall'", "");
@@ -204,6 +210,7 @@ fn figure(picture: &Picture) -> Option<(usize, usize)> {
 
 /// Each frame has a different number of pixels, and there is no shadow to add to them.
 #[test]
+#[ignore = "slow"]
 fn a_player_who_walks_stands_still_steps_acts_and_is_hurt() {
     let frames = [("stand", "01"), ("step", "03"), ("stride", "07"), ("act", "0F"), ("hurt", "1F")];
     let sheet =

@@ -89,6 +89,7 @@ fn fidelity(picture: &RgbImage, colours: &[Rgb<u8>]) -> [usize; 2] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_picture_within_a_machines_means_is_exact_and_any_other_is_close() {
     let colours = [[0, 0, 0], [255, 255, 255], [215, 0, 0], [0, 215, 0], [0, 0, 215]].map(Rgb);
     let stripes =

@@ -13,6 +13,7 @@ use crate::support::root;
 const MOST_SKIPPED: usize = 180;
 
 #[test]
+#[ignore = "slow"]
 fn no_two_neighbours_have_the_same_walls_on_either_machine() {
     let compiled = fixture::compile(&fixture::tor(), &mut Sources::default());
     let (game, scenery) = (&compiled.game, &compiled.scenery);

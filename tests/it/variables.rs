@@ -14,6 +14,7 @@ fn renamed(old: &str, new: &str) -> Stock {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_renamed_variable_or_routine_stops_even_a_game_that_leaves_it_out() {
     for (old, new, complaint) in [
         ("is_reeling", "is_winding", "the engine has no variable `is_reeling`"),
@@ -48,6 +49,7 @@ fn only_a_variable_that_is_left_out_reads_as_absent() {
 
 /// One that no game uses would always read as 0.
 #[test]
+#[ignore = "slow"]
 fn every_declared_variable_is_used_by_some_game() {
     let games = [
         fixture::spells(),

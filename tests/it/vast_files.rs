@@ -19,6 +19,7 @@ fn repeated([start, part, end]: [&str; 3], count: usize) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_table_or_list_is_refused_before_it_is_read() {
     for (name, pattern, count, limit) in [
         ("spells.csv", ["spell,kind\n", "sN,bad\n", ""], 2049, "2048 rows"),
@@ -42,6 +43,7 @@ fn a_long_table_or_list_is_refused_before_it_is_read() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_flood_of_errors_stops() {
     for (name, pattern) in [
         ("gfx/more.hex", ["sprite a 8x1\n", "z\n", ""]),

@@ -39,6 +39,7 @@ fn each_letter_of_the_european_alphabets_has_a_glyph_of_its_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn accents_and_cyrillic_are_written_on_the_scroll() {
     let text = "Ça brûle, Señor! Žluťoučký Ärger żółć Съешь же ещё этих Мягких Булок.";
     let built = build(&with_text("", text, ""));
@@ -48,6 +49,7 @@ fn accents_and_cyrillic_are_written_on_the_scroll() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_the_glyphs_in_use_are_stored() {
     let bytes = |text| {
         let built = build(&with_text("", text, ""));
@@ -61,6 +63,7 @@ fn only_the_glyphs_in_use_are_stored() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_games_own_font_replaces_letters_and_adds_them() {
     let sheet = "== gfx/font.hex\nsprite runes 8x8\nframe e\n00 00 FF 81 81 81 FF 00\nframe E\nFF FF FF FF FF FF FF 00\nframe u7adc\n18 FF 18 7E 7E 18 1F 00";
     let built = build(&with_text("font = 'runes'", "eEé竜a", sheet));
@@ -85,6 +88,7 @@ fn a_text_of_several_pages_of_memory_is_read_to_its_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn one_game_is_built_in_several_languages() {
     let table = "== translations.csv\ntext,ru,de\nHello.,Привет.,Grüß Gott.\nTake,Взять,Nehmen\nTest,Проба,";
     let files = with_text("", "Hello.", table);

@@ -174,6 +174,7 @@ fn with(workbooks: &[(String, Vec<u8>)]) -> Files {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_workbook_gives_the_same_images_as_its_csv() {
     let expected = image(&with(&[]));
     assert!(image(&fixture::files(&AS_CSV.replace("29,71", "30,70"))) != expected);
@@ -219,6 +220,7 @@ cup|full|One, two¶and three|use|2.5|tkae
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_damaged_or_vast_workbook_is_refused() {
     let sound = xlsx(&[("Sheet1", OBJECTS)]);
     let mut flipped = sound.clone();

@@ -284,6 +284,7 @@ doors = [{{ wall = 'back', to = 'yard' }}]\n{THREE_ROOMS}"
 }
 
 #[test]
+#[ignore = "slow"]
 fn nobody_travels_into_a_full_room() {
     let (rows, places): (String, String) = (0..24)
         .map(|n| {

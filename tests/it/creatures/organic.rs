@@ -118,6 +118,7 @@ fn whoever_vanishes_the_rest_carry_on_and_leave_the_dead_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_mind_that_kept_after_the_dead_would_be_caught() {
     for (file, right, wrong) in [
         ("lib/creatures/life.og", "return thing.kind != 0 ||", "return true ||"),

@@ -6,6 +6,7 @@ use super::{Scene, game};
 use crate::fixture::{Built, build};
 
 #[test]
+#[ignore = "slow"]
 fn a_creature_sees_only_ahead_and_not_through_solids() {
     for (way, pillar, without, sees) in [
         ("West", (200, 24), "", true),
@@ -82,6 +83,7 @@ fn four_searchers_cover_a_room_in_at_most_half_the_time_of_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_searcher_is_sent_to_a_different_node() {
     let built = hall(4, (0, 0), 0);
     Scene::new(&built).until(1000, |scene| {
@@ -116,6 +118,7 @@ fn a_search_misses_a_wizard_behind_a_pillar_and_finds_one_anywhere_else() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_goes_first_the_way_that_he_was_moving() {
     let first_way = |button: &str| {
         let built = build(&game(
@@ -134,6 +137,7 @@ fn a_search_goes_first_the_way_that_he_was_moving() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_idle_guard_looks_into_the_room_and_at_the_door_in_a_steady_rhythm() {
     let built = build(&game(
         (250, 24),

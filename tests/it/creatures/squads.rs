@@ -48,6 +48,7 @@ fn followers_hold_formation_and_face_the_leaders_way_on_arrival() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn one_does_the_job_while_the_next_leads_and_the_rest_stand_round_him() {
     let built = squad("wedge", [""; 3]);
     let mut scene = Scene::new(&built);

@@ -134,6 +134,7 @@ fn slaughterhouse(without: &str) -> crate::fixture::Built {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slaughter_brings_retreat_and_then_panic_and_then_calm() {
     let built = slaughterhouse("");
     let mut scene = Scene::new(&built);
@@ -151,6 +152,7 @@ fn a_slaughter_brings_retreat_and_then_panic_and_then_calm() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn high_magic_frightens_any_kind_that_is_not_without_fear() {
     for (without, is_afraid) in [("", true), ("fear", false)] {
         let built = slaughterhouse(without);

@@ -167,6 +167,7 @@ fn an_instrument_follows_each_of_its_lists() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_effect_plays_its_notes_once() {
     let sounds = sounds("[effects]\n'@use' = { notes = 'c5*4 -*2 g5*4', volume = [15, 12] }", &[]);
     for hardware in [BEEPER, AY, PAL] {

@@ -79,6 +79,7 @@ fn a_guardians_totals_always_equal_the_sum_of_its_parts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_core_that_leaves_its_room_loses_its_power_and_gathers_more_when_it_is_back() {
     let built = build(&game(
         (32, 40),

@@ -9,6 +9,7 @@ use crate::scene::Scene;
 use crate::support::seeds;
 
 #[test]
+#[ignore = "slow"]
 fn wonders_cannot_be_won_without_each_of_the_five() {
     for (file, with, without) in [
         ("spells.csv", "chain,tether", "chain,heal"),

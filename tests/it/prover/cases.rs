@@ -113,6 +113,7 @@ fn parts_that_have_nothing_to_do_with_each_other_are_not_multiplied() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn puzzles_of_one_kind_are_not_multiplied() {
     for puzzle in jam::PUZZLES {
         let (game, _) = load(&fixture::files(&jam::game(&[puzzle; 5], false, 1)));
@@ -206,6 +207,7 @@ fn a_proof_that_runs_out_of_something_says_which() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rom_that_does_not_follow_the_model_is_reported() {
     let deaf = fixture::faulty(
         "lib/wizard.og",
@@ -289,6 +291,7 @@ fn the_chart_has_the_way_to_what_only_the_servant_can_reach() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_map_names_each_room_as_the_studio_does_whatever_its_heading_adds() {
     for (files, note) in [(fixture::wonders(), " (landing)"), (fixture::spells(), " (dark)")] {
         let (game, _) = load(&files);

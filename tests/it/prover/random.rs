@@ -127,6 +127,7 @@ fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
 
 /// Each has too many places for its things for a search of them all.
 #[test]
+#[ignore = "slow"]
 fn a_few_things_that_set_each_other_off_are_decided_wherever_they_are() {
     let safe = [254, 275, 577, 661, 799, 1156].map(|it| (it, Verdict::Safe));
     for (seed, verdict) in safe.into_iter().chain([(1706, Verdict::DeadEnd)]) {

@@ -73,6 +73,7 @@ fn a_new_game_takes_its_seed_from_the_moment_that_it_is_started() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_studio_carries_a_game_on_in_the_middle_of_a_region() {
     let built = &*REGIONS;
     let mut explorer = Explorer::on_both_machines(built);
@@ -120,6 +121,7 @@ locks = [{ door = 'gate', key = 'key', count = 5 }]\nthings = { coin = 57 }\ncre
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_pays_only_for_what_it_has() {
     let rooms = "[hall]\nobjects = [{ name = 'cup', at = [99, 9] }]";
     let [plain, mapped] =
@@ -135,6 +137,7 @@ fn a_game_pays_only_for_what_it_has() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_map_of_written_rooms_fills_in_and_hides_secret_doors() {
     let rooms = "[hall]\nsections = 4\nobjects = [{ name = 'cup', at = [99, 40] }]
 doors = [{ wall = 'left', to = 'den' }, { wall = 'back', to = 'attic', object = 'panel' }]

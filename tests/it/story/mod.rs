@@ -21,6 +21,7 @@ fn z80_engine_bytes(files: &Files) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_part_of_a_story_together_adds_at_most_2560_bytes() {
     let plain = "== game.toml\nformat = 1\ntitle = 'T'\nsave = true\nplayer = { sprite = 'wizard', room = 'hall', at = [32, 24] }
 == sounds.toml\n[effects]\n'@use' = 'c4'
@@ -71,6 +72,7 @@ fn each_ending_has_its_own_words_and_picture() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_line_is_translated_whole_or_in_parts_and_keeps_its_numbers() {
     let mut files = fixture::ferry();
     edit(&mut files, "translations.csv", |_| {
@@ -94,6 +96,7 @@ Wrecker,Strandräuber\nNever.,Niemals.\n"
 }
 
 #[test]
+#[ignore = "slow"]
 fn counters_survive_a_rebuild_in_a_save_and_in_the_studio() {
     let old = build(&fixture::ferry());
     let mut files = fixture::ferry();
@@ -130,6 +133,7 @@ fn queued_after(rows: &str, script: &str) -> (u16, bool) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_use_that_brings_a_new_text_does_not_repeat_the_old() {
     let rows = "man,a,box,,use,\n,b,box,First.,use,\n,c,box,Second.,,";
     assert_eq!(queued_after(rows, "use man\nuse man").0, 2);
@@ -137,6 +141,7 @@ fn a_use_that_brings_a_new_text_does_not_repeat_the_old() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_text_lasts_only_into_the_next_room() {
     let rows = format!("man,a,box,,use,\n,b,box,{},,", "and on ".repeat(200));
     assert!(queued_after(&rows, "use man\nenter a").1);

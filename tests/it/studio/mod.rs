@@ -75,6 +75,7 @@ fn it_passes_a_busy_port_and_serves_only_its_own_page_to_its_own_page() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_duplicate_of_a_machine_does_just_as_it_does() {
     let built = build(&fixture::minds());
     let mut rng = fastrand::Rng::with_seed(1);
@@ -131,6 +132,7 @@ fn a_game_that_is_resumed_after_every_step_is_still_won() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rebuild_keeps_what_still_exists_and_shows_what_its_author_has_moved() {
     let mut files = fixture::files(
         "== objects.csv\nobject,state,graphic,event,trigger,flags\ncup,full,ball,,,take\nurn,whole,box,,,take

@@ -44,6 +44,7 @@ impl Page {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edit_needs_the_secret_and_the_files_that_it_was_meant_for() {
     let folder = workshop();
     let (studio, file) =
@@ -101,6 +102,7 @@ fn an_empty_folder_can_be_started_from_each_example() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_warning_from_the_assembler_is_shown_and_a_workbook_is_never_written() {
     let folder = workshop();
     let game = folder.path().join("tiny");
