@@ -16,6 +16,7 @@ mod play;
 mod profile;
 mod project;
 mod prove;
+#[cfg(feature = "studio")]
 mod region;
 mod run;
 mod seeds;
@@ -100,6 +101,7 @@ enum Command {
     #[command(after_help = "Examples:
   romancer region my_game caves -o new_rooms.toml
   romancer region my_game caves --seed 17 -o new_rooms.toml")]
+    #[cfg(feature = "studio")]
     Region(region::Arguments),
     /// Show where every byte of a game goes, on each machine
     #[command(
@@ -161,6 +163,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
         #[cfg(feature = "studio")]
         Command::Play(arguments) => play::play(arguments, &console),
         Command::Check(arguments) => check::check(&arguments, &mut console),
+        #[cfg(feature = "studio")]
         Command::Region(arguments) => region::region(&arguments, &mut console),
         Command::Size(arguments) => size::size(&arguments, &mut console),
         Command::Profile(arguments) => profile::profile(&arguments, &mut console),

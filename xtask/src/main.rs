@@ -14,9 +14,10 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use romancer_formats::Files;
 
 /// As `.ci/run` runs them.
-const ALL_TESTS: &str = "test --workspace --exclude romancer-fuzz --exclude xtask -- --include-ignored --skip tor_is_won --skip delve_is_won_outside";
+const ALL_TESTS: &str = "test --profile long --workspace --exclude romancer-fuzz --exclude xtask -- --include-ignored --skip tor_is_won --skip delve_is_won_outside";
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -101,6 +102,10 @@ fn games_in(folder: &str) -> Result<Vec<PathBuf>> {
 /// Runs a command on every game, and gives the first status that is not success.
 fn romancer(arguments: &[&str], games: Vec<PathBuf>) -> ExitCode {
     let statuses = games.into_iter().map(|game| {
+        // Our own copy of the program lacks those readers, so as to compile sooner.
+        if Files::read(&game).is_ok_and(|files| files.has_imports()) {
+            return whole_romancer(arguments, &game);
+        }
         let words = ["romancer"].iter().chain(arguments).map(OsString::from);
         romancer::main(words.chain([game.into()]))
     });
@@ -108,6 +113,14 @@ fn romancer(arguments: &[&str], games: Vec<PathBuf>) -> ExitCode {
         ExitCode::SUCCESS,
         |first, next| if first == ExitCode::SUCCESS { next } else { first },
     )
+}
+
+fn whole_romancer(arguments: &[&str], game: &Path) -> ExitCode {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(["run", "--quiet", "--manifest-path"]).arg(root().join("Cargo.toml"));
+    let status = command.arg("--").args(arguments).arg(game).status();
+    let status = status.inspect_err(|error| eprintln!("error: cannot run cargo: {error}"));
+    ExitCode::from(status.ok().and_then(|it| it.code()?.try_into().ok()).unwrap_or(2))
 }
 
 fn cargo(arguments: &str, settings: &[(&str, &str)]) -> Result<ExitCode> {

@@ -36,6 +36,8 @@ pub(super) const WORKBOOKS: [&str; 2] = [".xlsx", ".ods"];
 /// How these kinds of file start.
 pub(super) const ZIP: &[u8] = b"PK\x03\x04";
 pub(super) const OLD_OFFICE: &[u8] = b"\xD0\xCF\x11\xE0";
+#[cfg(not(feature = "imports"))]
+pub(crate) const NO_IMPORTS: &str = "this program was compiled without the feature `imports`";
 const DRAWINGS: [&str; 5] = [".png", ".aseprite", ".ase", ".scr", ".chr"];
 const MIDI: [&str; 5] = [".mid", ".midi", ".smf", ".kar", ".rmi"];
 /// Where each other kind of file belongs.
@@ -52,6 +54,12 @@ pub(super) const SCRIPTS: (&str, &[&str]) = ("tests/", &[".play"]);
 const MOST_ENTRIES: usize = 5000;
 
 impl Files {
+    /// Whether any may need this crate's feature `imports`.
+    pub fn has_imports(&self) -> bool {
+        let mut endings = WORKBOOKS.into_iter().chain([".aseprite", ".ase"]);
+        endings.any(|ending| self.0.keys().any(|name| has_ending(name, ending)))
+    }
+
     pub fn read(game: &Path) -> Result<Self, Diagnostic> {
         let mut files = Self::default();
         files.read_folder(game, "", |name| TOP_FILES.contains(&&*name.to_lowercase()))?;

@@ -1,5 +1,6 @@
 //! Art from paint programs and tile editors, as plain pixels, and the sprites that are cut from it.
 
+#[cfg(feature = "imports")]
 mod aseprite;
 mod chr;
 mod cutting;
@@ -52,7 +53,10 @@ impl Drawing {
             () if has_ending(name, ".scr") => screen::decode(bytes),
             () if has_ending(name, ".chr") => chr::decode(bytes),
             () if has_ending(name, ".png") => png_file::decode(bytes),
+            #[cfg(feature = "imports")]
             () => aseprite::decode(bytes),
+            #[cfg(not(feature = "imports"))]
+            () => Err(crate::files::NO_IMPORTS.into()),
         }
     }
 

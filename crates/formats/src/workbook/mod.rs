@@ -4,6 +4,7 @@
 
 mod grid;
 mod ods;
+#[cfg(feature = "imports")]
 mod xlsx;
 
 use std::collections::BTreeMap;
@@ -126,7 +127,10 @@ fn grids(bytes: &[u8]) -> Result<Vec<Grid>, String> {
         None if archive.index_for_name("encrypted-package").is_some() => {
             Err("it has a password".into())
         }
+        #[cfg(feature = "imports")]
         None => xlsx::read(bytes, &mut budget),
+        #[cfg(not(feature = "imports"))]
+        None => Err(crate::files::NO_IMPORTS.into()),
     }
 }
 
