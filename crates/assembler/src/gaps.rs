@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::layout::usable;
 use crate::unit::{Section, Unit};
 
 /// A larger gap takes so many sections that it comes out nearly full anyway.
@@ -17,7 +16,7 @@ pub fn is_loose(section: &Section) -> bool {
 /// Places some of the `loose` sections, and takes them off that list. The smallest gap chooses first.
 pub fn fill(unit: &mut Unit, free: &mut [Vec<Range<i64>>], loose: &mut Vec<usize>) {
     let mut choices =
-        Vec::from_iter(loose.iter().map(|&it| (it, usable(&unit.sections[it], &unit.regions))));
+        Vec::from_iter(loose.iter().map(|&it| (it, unit.sections[it].usable(&unit.regions))));
     choices.sort_by_key(|&(index, _)| Reverse(unit.sections[index].size));
     let gaps =
         free.iter_mut().enumerate().flat_map(|(at, it)| it.iter_mut().map(move |it| (at, it)));

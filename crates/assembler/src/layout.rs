@@ -8,7 +8,7 @@ use romancer_base::Diagnostic;
 
 use crate::gaps;
 use crate::program::Failure;
-use crate::unit::{Item, Meaning, Region, Section, Unit};
+use crate::unit::{Item, Meaning, Section, Unit};
 
 const MAX_PASSES: usize = 100;
 const MAX_REORDERINGS: usize = 6;
@@ -212,11 +212,6 @@ fn place_one(unit: &mut Unit, free: &mut [Vec<Range<i64>>], index: usize) -> boo
     section.place.is_some()
 }
 
-pub fn usable(section: &Section, regions: &[Region]) -> Vec<usize> {
-    let is_reserve = section.is_reserve();
-    section.regions.iter().copied().filter(|&at| is_reserve || !regions[at].reserve).collect()
-}
-
 /// Variables go at the top of a loaded region, so that what is loaded stays in one piece.
 fn take(gaps: &mut Vec<Range<i64>>, section: &Section, from_top: bool) -> Option<i64> {
     let fit = |(index, gap): (usize, &Range<i64>)| {
@@ -244,7 +239,7 @@ fn take(gaps: &mut Vec<Range<i64>>, section: &Section, from_top: bool) -> Option
 fn overflow(unit: &Unit, unplaced: &[usize]) -> Failure {
     let mut failure = Failure { placed: Box::new(unit.plan()), ..Failure::default() };
     for section in unplaced.iter().map(|&index| &unit.sections[index]) {
-        let preferred = usable(section, &unit.regions).first().copied().unwrap_or(0);
+        let preferred = section.usable(&unit.regions).first().copied().unwrap_or(0);
         let placed = unit.placed(section, (preferred, 0));
         let message =
             format!("there is no room for `{}`, which takes {} bytes", placed.name, placed.size);
@@ -259,7 +254,7 @@ fn overflow(unit: &Unit, unplaced: &[usize]) -> Failure {
 pub fn excess(unit: &mut Unit) -> Option<usize> {
     const PLENTY: i64 = 1 << 24;
     let unplaced = unit.sections.iter().skip(1).filter(|it| it.reached && it.place.is_none());
-    let wanted = unplaced.map(|section| BTreeSet::from_iter(usable(section, &unit.regions)));
+    let wanted = unplaced.map(|section| BTreeSet::from_iter(section.usable(&unit.regions)));
     let shared = wanted.reduce(|all, other| &all & &other)?;
     let region = shared.into_iter().max_by_key(|&at| unit.regions[at].addresses.clone().count())?;
     // Downwards, as a processor's vectors may be fixed at its top.

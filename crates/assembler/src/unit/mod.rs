@@ -71,6 +71,12 @@ impl Section {
         }
     }
 
+    /// Those of its regions that could hold it.
+    pub fn usable(&self, regions: &[Region]) -> Vec<usize> {
+        let is_reserve = self.is_reserve();
+        self.regions.iter().copied().filter(|&at| is_reserve || !regions[at].reserve).collect()
+    }
+
     /// Whether it only reserves space, so that an image need not hold it.
     pub fn is_reserve(&self) -> bool {
         self.items.iter().all(|item| {
