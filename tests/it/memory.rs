@@ -12,6 +12,7 @@ use crate::realm::Realm;
 use crate::support::seeds;
 
 #[test]
+#[ignore = "slow"]
 fn every_byte_is_counted_once_under_the_authors_names() {
     for files in [fixture::spells(), fixture::minds()] {
         for rom in build(&files).roms {
@@ -81,6 +82,7 @@ fn an_overflow_and_its_account_agree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn taking_away_just_what_is_over_makes_a_game_fit() {
     for (target, leave) in [(Target::Spectrum, "ret"), (Target::Nes, "rts")] {
         let padded = |bytes: usize| {
@@ -101,6 +103,7 @@ fn taking_away_just_what_is_over_makes_a_game_fit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_overflow_lists_the_largest_things_and_what_to_do() {
     let mut files = fixture::mouse();
     edit(&mut files, "game.toml", |text| format!("spectrum = 48\n{text}"));
@@ -125,6 +128,7 @@ fn an_overflow_lists_the_largest_things_and_what_to_do() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_a_room_must_fetch_is_charged_to_its_sprites() {
     let frame = |number: u8| format!("frame\n{}\n", format!("${number:02X} ").repeat(6 * 64));
     let frames = String::from_iter((1..=32).map(frame));

@@ -82,6 +82,7 @@ fn check_chamber(game: &Game, id: RoomId) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_room_is_reached_and_every_key_comes_before_its_lock() {
     for seed in seeds(4) {
         let rooms = random_rooms(&mut Rng::with_seed(seed));

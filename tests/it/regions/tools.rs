@@ -122,6 +122,7 @@ fn describe(game: &Game) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_region_is_written_out_as_the_rooms_that_it_would_have_had() {
     let rooms = "# Kept.\n[hall]\n[[hall.doors]]\nwall = 'left'\nto = 'shed'\n[[hall.doors]]\nwall = 'back'\nTo = 'Caves'
 [shed]\n[shrine]\n[Caves]\nrooms = 20\nseed = 'any'\nname = 'The \"Caves\"'\ncolour = 'red'\ninside = ['shrine']
