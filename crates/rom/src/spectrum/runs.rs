@@ -198,14 +198,13 @@ impl Need {
 
     /// Allows for the worst that a shell could be furnished with.
     fn bear(&mut self, burden: Burden) {
-        for (views, ring) in self.rings.iter_mut().enumerate() {
-            for band in 0..2 {
-                ring[band] += burden.rings[views.min(2)][band];
-            }
+        let add = |rings: &mut [usize; 2], more: [usize; 2]| {
+            *rings = [0, 1].map(|band| rings[band] + more[band]);
+        };
+        for (views, rings) in self.rings.iter_mut().enumerate() {
+            add(rings, burden.rings[views.min(2)]);
         }
-        for band in 0..2 {
-            self.stepped_rings[band] += burden.stepped_rings[band];
-        }
+        add(&mut self.stepped_rings, burden.stepped_rings);
         for renderer in 0..2 {
             self.making[renderer] += burden.making[renderer];
             self.slowest[renderer] = self.slowest[renderer].max(burden.slowest[renderer]);

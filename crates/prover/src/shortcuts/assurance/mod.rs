@@ -159,7 +159,7 @@ impl<'a> Assurance<'a> {
         while let Some(team) = teams.get(done).filter(|_| done < MOST_TEAMS).cloned() {
             self.ticks.set(self.ticks.get() + TICKS_PER_WORK * team.len());
             let members = Vec::from_iter(team.iter().map(|&it| self.member(it, &team, goals)));
-            if Team::new(members, self.ticks).is_sure(self.model.game.player.carry) {
+            if Team::new(members, self.ticks).always_succeeds(self.model.game.player.carry) {
                 return true;
             }
             let steps =

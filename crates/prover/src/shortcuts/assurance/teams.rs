@@ -241,7 +241,7 @@ impl<'a> Team<'a> {
     }
 
     /// From however the team could stand, by a player who can carry so many things.
-    pub fn is_sure(mut self, carry: u8) -> bool {
+    pub fn always_succeeds(mut self, carry: u8) -> bool {
         let count = self.members.iter().map(|it| it.states.len()).product::<usize>();
         if !(1..=Set::BITS as usize).contains(&count) {
             return false;
