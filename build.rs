@@ -13,6 +13,7 @@ fn main() {
     if std::env::var("TARGET").is_ok_and(|target| target.ends_with("windows-msvc")) {
         println!("cargo::rustc-link-arg-bins=/STACK:8388608");
     }
+    println!("cargo::rustc-env=ROMANCER_OPT_LEVEL={}", std::env::var("OPT_LEVEL").unwrap());
     let mut list = String::new();
     for example in EXAMPLES.iter().filter(|_| std::env::var_os("CARGO_FEATURE_STUDIO").is_some()) {
         let folder = std::path::absolute(Path::new("roms").join(example)).unwrap();

@@ -22,7 +22,9 @@ use super::{Verdict, output};
 use findings::{proof_json, unreachable_json, unreachable_lines};
 
 const MEGABYTE: usize = 1 << 20;
-const BUILD_TIME: Duration = Duration::from_secs(2);
+/// `cargo run` and `cargo xtask` do not optimise, and prove about ten times as slowly.
+const IS_OPTIMISED: bool = !matches!(env!("ROMANCER_OPT_LEVEL").as_bytes(), b"0");
+const BUILD_TIME: Duration = Duration::from_secs(if IS_OPTIMISED { 2 } else { 20 });
 /// A seed's work, times its rooms and objects, which each unit costs more for. It is some 20 seconds.
 const SEED_EFFORT: usize = 300_000_000;
 const BUILD_BYTES: usize = 256 * MEGABYTE;
@@ -70,7 +72,7 @@ pub fn glance(game: &Game) -> (Option<Diagnostic>, String) {
             (None, "The game can be won, and has no dead end.".into())
         }
         romancer_prover::Verdict::Unknown(Doubt::Limit(_)) => {
-            (None, "Two seconds were too short for the proof: run `romancer prove`.".into())
+            (None, "The proof needs longer than a build allows: run `romancer prove`.".into())
         }
         verdict => {
             // The tables' own check has said so already.
