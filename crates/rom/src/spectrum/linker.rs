@@ -12,7 +12,9 @@ use super::fitting::{self, Layout, Outlay, Renderer, Resort, Scrolling, Shortage
 use super::images::Images;
 use super::runs::Needs;
 use super::vistas::Borrowed;
-use super::{RAM, Squeeze, above_loader, buffer, claims, pace, panel, splitting, stages, vistas};
+use super::{
+    RAM, Squeeze, above_loader, buffer, claims, pace, panel, places, splitting, stages, vistas,
+};
 use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
 use crate::{Compiled, Symbol};
@@ -220,10 +222,9 @@ impl<'a> Linker<'a> {
         );
         let time = stage_time(game);
         let time = far.map_or(time, |far| far.write(compiled, time, &mut data));
-        let mut listing = Listing::new(
-            compiled,
-            time.div_ceil(69_888) + plan.shared_frames() + usize::from(is_small),
-        );
+        let unpacking = if is_small { places::frames(compiled) } else { 0 };
+        let mut listing =
+            Listing::new(compiled, time.div_ceil(69_888) + plan.shared_frames() + unpacking);
         let objects_a_frame = match build {
             Build::Small => 3,
             _ if is_128k || game.mind_parts.brains => 4,

@@ -6,6 +6,7 @@ use bitvec::prelude::*;
 use romancer_base::intern;
 use romancer_stage::{Art, Piece};
 
+use crate::Compiled;
 use crate::listing::Listing;
 
 /// So a kind's own part of an x is less than a byte.
@@ -13,6 +14,14 @@ const MOST_SHIFT: u32 = 8;
 const MOST_LOW_BITS: usize = 9;
 /// Their numbers, and the one that ends a list, are bytes.
 const MOST_FAMILIES: usize = 255;
+/// The T-states that a piece takes to unpack, if it is one of many at odd places.
+const PIECE_TIME: usize = 2500;
+
+/// What unpacking the longest list adds to a change of room.
+pub fn frames(compiled: &Compiled) -> usize {
+    let pieces = compiled.scenery.iter().map(|it| it.pieces.len()).fold(1, usize::max);
+    (PIECE_TIME * pieces).div_ceil(69_888)
+}
 
 /// A piece, as the engine knows it.
 pub struct Place {
