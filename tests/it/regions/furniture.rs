@@ -140,7 +140,7 @@ fn a_save_from_when_the_build_chose_the_furniture_still_loads() {
     for (target, save) in Target::ALL.into_iter().zip(["caves.tap", "caves.sav"]) {
         let arguments =
             format!("run . --target {} --script load.play --load {save}", target.name());
-        let (status, out, errors) = romancer(&root().join("tests/saves/caves"), &arguments);
+        let (status, out, errors) = romancer(&root().join("tests/released/caves"), &arguments);
         assert_eq!(status, 0, "{out}{errors}");
     }
 }
