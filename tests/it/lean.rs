@@ -168,8 +168,12 @@ fn a_game_that_asks_for_a_48k_is_squeezed_until_it_shows_every_other_picture() {
 /// The README's figure, with Avalon's share of locks and creatures.
 #[test]
 #[ignore = "slow"]
-fn sixty_furnished_rooms_fit_a_48k() {
-    let mut files = Realm { rooms: 60, locks: 9, creatures: 12, ..Realm::avalon(0) }.files();
-    edit(&mut files, "game.toml", |text| format!("crowd = 6\n{text}"));
-    assert_eq!(spectrum::squeeze(&build(&files).roms[0]), Some(Squeeze::PackedSprites));
+fn sixty_to_a_hundred_furnished_rooms_fit_a_48k() {
+    for (rooms, crowd) in [(60, 24), (100, 6)] {
+        let realm =
+            Realm { rooms, locks: 3 * rooms / 20, creatures: rooms / 5, ..Realm::avalon(0) };
+        let mut files = realm.files();
+        edit(&mut files, "game.toml", |text| format!("crowd = {crowd}\n{text}"));
+        assert_eq!(spectrum::squeeze(&build(&files).roms[0]), Some(Squeeze::PackedSprites));
+    }
 }
