@@ -15,8 +15,8 @@ pub fn is_loose(section: &Section) -> bool {
 
 /// Places some of the `loose` sections, and takes them off that list. The smallest gap chooses first.
 pub fn fill(unit: &mut Unit, free: &mut [Vec<Range<i64>>], loose: &mut Vec<usize>) {
-    let mut choices =
-        Vec::from_iter(loose.iter().map(|&it| (it, unit.sections[it].usable(&unit.regions))));
+    let usable = |index: usize| Vec::from_iter(unit.sections[index].usable(&unit.regions));
+    let mut choices = Vec::from_iter(loose.iter().map(|&index| (index, usable(index))));
     choices.sort_by_key(|&(index, _)| Reverse(unit.sections[index].size));
     let gaps =
         free.iter_mut().enumerate().flat_map(|(at, it)| it.iter_mut().map(move |it| (at, it)));

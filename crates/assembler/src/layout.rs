@@ -203,12 +203,11 @@ fn empty_regions(unit: &Unit) -> Vec<Vec<Range<i64>>> {
 /// Puts it in the first of its regions that has room, and says whether any did.
 fn place_one(unit: &mut Unit, free: &mut [Vec<Range<i64>>], index: usize) -> bool {
     let (regions, section) = (&unit.regions, &mut unit.sections[index]);
-    let is_reserve = section.is_reserve();
-    let usable = section.regions.iter().filter(|&&at| is_reserve || !regions[at].reserve);
-    section.place = usable.copied().find_map(|region| {
-        let from_top = is_reserve && !regions[region].reserve;
+    let place = section.usable(regions).find_map(|region| {
+        let from_top = !regions[region].reserve && section.is_reserve();
         Some((region, take(&mut free[region], section, from_top)?))
     });
+    section.place = place;
     section.place.is_some()
 }
 
@@ -239,7 +238,7 @@ fn take(gaps: &mut Vec<Range<i64>>, section: &Section, from_top: bool) -> Option
 fn overflow(unit: &Unit, unplaced: &[usize]) -> Failure {
     let mut failure = Failure { placed: Box::new(unit.plan()), ..Failure::default() };
     for section in unplaced.iter().map(|&index| &unit.sections[index]) {
-        let preferred = section.usable(&unit.regions).first().copied().unwrap_or(0);
+        let preferred = section.usable(&unit.regions).next().unwrap_or(0);
         let placed = unit.placed(section, (preferred, 0));
         let message =
             format!("there is no room for `{}`, which takes {} bytes", placed.name, placed.size);

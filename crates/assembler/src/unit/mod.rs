@@ -72,9 +72,9 @@ impl Section {
     }
 
     /// Those of its regions that could hold it.
-    pub fn usable(&self, regions: &[Region]) -> Vec<usize> {
+    pub fn usable(&self, regions: &[Region]) -> impl Iterator<Item = usize> {
         let is_reserve = self.is_reserve();
-        self.regions.iter().copied().filter(|&at| is_reserve || !regions[at].reserve).collect()
+        self.regions.iter().copied().filter(move |&at| is_reserve || !regions[at].reserve)
     }
 
     /// Whether it only reserves space, so that an image need not hold it.
