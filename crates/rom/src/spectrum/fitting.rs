@@ -1,6 +1,6 @@
 //! The layouts that are tried, and what is given up in each until the game fits.
 
-use romancer_assembler::{Failure, Placed};
+use romancer_assembler::{Failure, Placed, Program};
 
 use super::runs::{Needs, Plan};
 use super::{REGIONS, Squeeze, VIEWS_CODE};
@@ -123,20 +123,30 @@ pub struct Shortage {
     copies: usize,
 }
 
+fn is_ram(program: &Program, region: usize) -> bool {
+    REGIONS.contains(&&*program.regions[region].name)
+}
+
+/// The bytes of main memory that no section has.
+pub fn free_ram(program: &Program) -> usize {
+    let regions = (0..program.regions.len()).filter(|&region| is_ram(program, region));
+    let used = program.sections.iter().filter(|it| is_ram(program, it.region)).map(|it| it.size);
+    regions.map(|region| program.regions[region].size).sum::<usize>().saturating_sub(used.sum())
+}
+
+/// The most of main memory that dropping so many bytes of shifted copies frees. On a 128K, a sprite
+/// that loses them also goes far. It is under half their size.
+pub fn freed_with(copies: usize) -> usize {
+    copies + copies / 2
+}
+
 impl Shortage {
     pub fn of(Failure { unplaced, placed, .. }: &Failure, copies: usize) -> Self {
-        let is_ram = |region: usize| REGIONS.contains(&&*placed.regions[region].name);
-        let bytes = |sections: &[Placed], in_ram: bool| -> usize {
-            sections.iter().filter(|it| is_ram(it.region) == in_ram).map(|it| it.size).sum()
+        let bytes = |in_ram: bool| -> usize {
+            let is_there = |section: &&Placed| is_ram(placed, section.region) == in_ram;
+            unplaced.iter().filter(is_there).map(|it| it.size).sum()
         };
-        let regions = (0..placed.regions.len()).filter(|&region| is_ram(region));
-        let ram: usize = regions.map(|region| placed.regions[region].size).sum();
-        Self {
-            in_ram: bytes(unplaced, true),
-            in_banks: bytes(unplaced, false),
-            gaps: ram.saturating_sub(bytes(&placed.sections, true)),
-            copies,
-        }
+        Self { in_ram: bytes(true), in_banks: bytes(false), gaps: free_ram(placed), copies }
     }
 
     fn step(&self) -> usize {
@@ -203,13 +213,11 @@ impl<'a> Outlay<'a> {
     }
 
     fn is_hopeless(&self, shortage: &Shortage) -> bool {
-        // On a 128K, a sprite that loses its shifted copies also goes far. It is under half their size.
-        let sprites = shortage.copies + shortage.copies / 2;
         let rest = match self.layout.resort {
             Resort::Cached => self.buffer - self.usual_buffer + shortage.gaps + VIEWS_CODE,
             _ => self.buffer - self.least_buffer + self.plan.spare_bytes() + LARGEST_GAPS,
         };
-        shortage.in_ram > sprites + rest
+        shortage.in_ram > freed_with(shortage.copies) + rest
     }
 
     /// A little that no bank may hide has no place, though there is room elsewhere. Dropping copies
