@@ -93,13 +93,15 @@ pub fn link(
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Vec<Result<Rom, Refusal>> {
-    loop {
-        let linked = Vec::from_iter(targets.iter().map(|&it| compiled.link(it, stock(), sources)));
-        let refusals = linked.iter().filter_map(|it| it.as_ref().err());
-        if !compiled.make_do(refusals, (stock(), sources), report) {
-            return linked;
-        }
-    }
+    let link_each = |compiled: &Compiled, sources: &mut Sources| {
+        targets.iter().map(|&target| compiled.link(target, stock(), sources)).collect()
+    };
+    compiled.link_or_make_do(
+        link_each,
+        |it: &Result<_, _>| it.as_ref().err(),
+        (stock(), sources),
+        report,
+    )
 }
 
 /// The folder's name, and then any language's.

@@ -6,16 +6,33 @@ use crate::Compiled;
 use crate::memory::Refusal;
 
 impl Compiled {
-    /// If some link was refused for want of memory, has the build furnish the shells in place of the
-    /// ROM. That leaves the plot and the saves as they are. Says whether to link again.
-    pub fn make_do<'a>(
+    /// Gives what `link` makes for each machine. If `refusal` finds that some were refused for want
+    /// of memory, the game is made plainer, if it can be, and linked again.
+    pub fn link_or_make_do<T>(
         &mut self,
-        mut refusals: impl Iterator<Item = &'a Refusal>,
+        link: impl Fn(&Self, &mut Sources) -> Vec<T>,
+        refusal: impl Fn(&T) -> Option<&Refusal>,
         (stock, sources): (&Stock, &mut Sources),
         report: &mut Vec<Diagnostic>,
+    ) -> Vec<T> {
+        loop {
+            let linked = link(self, sources);
+            let is_short = linked.iter().filter_map(&refusal).any(|it| !it.memory.is_empty());
+            if !(is_short && self.make_do(stock, sources, report)) {
+                return linked;
+            }
+        }
+    }
+
+    /// Has the build furnish the shells in place of the ROM. That leaves the plot and the saves as
+    /// they are. Says whether it changed anything.
+    fn make_do(
+        &mut self,
+        stock: &Stock,
+        sources: &mut Sources,
+        report: &mut Vec<Diagnostic>,
     ) -> bool {
-        let is_short = refusals.any(|refusal| !refusal.memory.is_empty());
-        let Some(mut draft) = self.draft.as_deref().filter(|_| is_short).cloned() else {
+        let Some(mut draft) = self.draft.as_deref().cloned() else {
             return false;
         };
         let regions = &mut draft.game.regions;

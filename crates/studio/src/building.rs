@@ -59,17 +59,16 @@ fn build(settings: &Settings, Draft { files, mut report }: Draft) -> Outcome {
         let draft = load(files, language, settings.stock, &mut sources, &mut report);
         romancer_rom::compile(draft, settings.stock, &mut sources, &mut report)
     });
-    let mut linked = Vec::new();
-    while let Some(compiled) = &mut compiled {
-        linked = side_by_side(&settings.targets, |target| {
+    let link_each = |compiled: &Compiled, sources: &mut Sources| {
+        side_by_side(&settings.targets, |&target| {
             let mut sources = sources.clone();
-            (compiled.link(*target, settings.stock, &mut sources), sources)
-        });
-        let refusals = linked.iter().filter_map(|it| it.0.as_ref().err());
-        if !compiled.make_do(refusals, (settings.stock, &mut sources), &mut report) {
-            break;
-        }
-    }
+            (compiled.link(target, settings.stock, &mut sources), sources)
+        })
+    };
+    let linked = compiled.as_mut().map_or_else(Vec::new, |compiled| {
+        let texts = (settings.stock, &mut sources);
+        compiled.link_or_make_do(link_each, |it| it.0.as_ref().err(), texts, &mut report)
+    });
     let mut faults = Vec::from_iter(report.iter().map(|fault| (fault, &sources)));
     for (rom, sources) in &linked {
         let own = rom.as_ref().map_or_else(|no| &no.diagnostics, |rom| &rom.program.warnings);

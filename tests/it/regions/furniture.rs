@@ -145,10 +145,8 @@ fn a_save_from_when_the_build_chose_the_furniture_still_loads() {
     }
 }
 
-#[test]
-#[ignore = "slow"]
-fn a_game_with_no_memory_for_furnishing_has_its_shells_furnished() {
-    let folder = tempfile::tempdir().unwrap();
+/// It fits a 48K only if the ROM does not furnish its region.
+pub fn too_large_to_furnish() -> Files {
     let recipe = "rooms = 6\nfurnishings = 1\nfeatures = ['barrel', 'ladder', 'feast_table']";
     let mut files = one_region("spectrum = 48", recipe);
     files
@@ -162,7 +160,14 @@ fn a_game_with_no_memory_for_furnishing_has_its_shells_furnished() {
     let ram = &refusal.err().unwrap().memory[0];
     files.0.insert("asm/spectrum/ballast.asm".into(), ballast(603 - (ram.used() - ram.size) / 50));
     assert!(messages(&files).contains("too large"));
-    crate::fixture::save(&files, folder.path());
+    files
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_with_no_memory_for_furnishing_has_its_shells_furnished() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::fixture::save(&too_large_to_furnish(), folder.path());
     for command in ["test .", "size ."] {
         let (status, out, errors) = romancer(folder.path(), command);
         assert!(status == 0 && errors.contains("so their rooms repeat"), "{out}{errors}");

@@ -1,7 +1,7 @@
 //! Regions that the ROM creates, and the player's map.
 
 mod delve;
-mod furniture;
+pub mod furniture;
 mod journeys;
 mod layouts;
 mod playing;

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use tungstenite::WebSocket;
 
 use super::Studio;
-use crate::command_line::workshop;
+use crate::command_line::{romancer, workshop};
 use crate::fixture;
+use crate::regions::furniture::too_large_to_furnish;
 use crate::support::seeds;
 
 struct Page(WebSocket<TcpStream>);
@@ -29,13 +30,26 @@ impl Page {
         self
     }
 
-    fn until(&mut self, test: impl Fn(&Value) -> bool) -> Value {
-        let messages = std::iter::repeat_with(|| {
+    /// Each message, with the bytes that follow it.
+    fn letters(&mut self) -> impl Iterator<Item = (Value, Vec<u8>)> {
+        std::iter::repeat_with(|| {
             let bytes = self.0.read().unwrap().into_data();
             let (length, rest) = bytes.split_first_chunk().unwrap();
-            serde_json::from_slice(&rest[..u32::from_le_bytes(*length) as usize]).unwrap()
-        });
-        { messages }.find(test).unwrap()
+            let (message, rest) = rest.split_at(u32::from_le_bytes(*length) as usize);
+            (serde_json::from_slice(message).unwrap(), rest.into())
+        })
+    }
+
+    fn until(&mut self, test: impl Fn(&Value) -> bool) -> Value {
+        self.letters().map(|letter| letter.0).find(test).unwrap()
+    }
+
+    fn download(&mut self, ending: &str) -> Vec<u8> {
+        self.say(json!({ "do": "image", "name": ending }));
+        let is_answer = |message: &Value| message["type"] == "file" || message["isBad"] == true;
+        let (message, bytes) = self.letters().find(|letter| is_answer(&letter.0)).unwrap();
+        assert_eq!(message["type"], "file", "{message}");
+        bytes
     }
 
     fn next(&mut self, kind: &str) -> Value {
@@ -182,4 +196,22 @@ fn a_page_that_falls_behind_is_sent_the_tick_that_it_is_paused_at() {
         }
     }
     assert_eq!(has_ended.get(), ticks > 3000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_with_no_memory_for_furnishing_makes_do_as_a_build_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("game");
+    fixture::save(&too_large_to_furnish(), &game);
+    let (status, _, errors) = romancer(folder.path(), "build game --out out");
+    assert_eq!(status, 0, "{errors}");
+    let studio = Studio::start(&game, 0);
+    let mut page = Page::open(&studio);
+    let faults = page.next("diagnostics")["list"].to_string();
+    assert!(faults.contains("so their rooms repeat") && !faults.contains("too large"), "{faults}");
+    for ending in ["tap", "nes"] {
+        let built = std::fs::read(folder.path().join(format!("out/game.{ending}"))).unwrap();
+        assert!(page.download(ending) == built, "the .{ending} files differ");
+    }
 }
