@@ -62,7 +62,7 @@ impl Emitter<'_> {
                 Item::Space { count, fill } => {
                     line = count.span;
                     self.within(*count, "a count", 0..=0x10000);
-                    let fill = fill.map_or(0, |fill| self.within(fill, "a byte", BYTE));
+                    let fill = fill.as_deref().map_or(0, |&fill| self.within(fill, "a byte", BYTE));
                     if is_loaded {
                         self.bytes().extend((address..next).map(|_| fill as u8));
                     }
@@ -182,14 +182,12 @@ impl Emitter<'_> {
     }
 
     fn list_symbols(&mut self) {
-        for (id, symbol) in self.unit.symbols.iter().enumerate() {
-            if let (Ok(value), false) = (self.unit.value(id), symbol.name.is_empty()) {
-                let is_label = matches!(symbol.meaning, Meaning::Label { .. });
-                let bank = self.unit.bank(id) as u8;
-                self.program
-                    .symbols
-                    .insert(symbol.name.to_string(), Symbol { value, bank, is_label });
-            }
-        }
+        let named = self.unit.symbols.iter().enumerate().filter(|it| !it.1.name.is_empty());
+        let symbols = named.filter_map(|(id, symbol)| {
+            let (value, bank) = (self.unit.value(id).ok()?, self.unit.bank(id) as u8);
+            let is_label = matches!(symbol.meaning, Meaning::Label { .. });
+            Some((String::from(&*symbol.name), Symbol { value, bank, is_label }))
+        });
+        self.program.symbols = symbols.collect();
     }
 }

@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
             "ds" | "defs" | "res" => {
                 let count = self.moving_operand()?;
                 let fill = self.input.eat(b',').then(|| self.operand()).transpose()?;
-                let fill = fill.map(|fill| self.fitted(Slot::Byte, fill));
+                let fill = fill.map(|fill| Box::new(self.fitted(Slot::Byte, fill)));
                 self.push(Item::Line { span, is_code: false });
                 self.push(Item::Space { count, fill });
             }

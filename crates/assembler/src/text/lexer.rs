@@ -18,9 +18,6 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
     let in_number = |byte: u8| is_word(byte) || (is_pasmo && byte == b'$');
     let in_name =
         |byte: u8| in_number(byte) || matches!(byte, b'.' | b'?') || (is_pasmo && byte == b'@');
-    let end_of = |from: usize, test: &dyn Fn(u8) -> bool| {
-        from + bytes[from..].iter().take_while(|&&byte| test(byte)).count()
-    };
     let mut tokens: Vec<Token> =
         Vec::with_capacity(most.min(text.len() / if files.data == Some(file) { 16 } else { 5 }));
     let (mut at, db) = (0, (files.data == Some(file)).then(|| TokenKind::Name(names.intern("db"))));
@@ -29,6 +26,9 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
         let first = bytes.get(at).copied().unwrap_or(b'\n');
         let second = bytes.get(at + 1).copied().unwrap_or(0);
         at += 1;
+        if matches!(first, b' ' | b'\t' | b'\r' | 0x0C | 0x1A) {
+            continue;
+        }
         // In the own syntax, `%` and `&` are operators straight after a value.
         let starts_value = || {
             let tight = start > 0 && (is_word(bytes[start - 1]) || bytes[start - 1] == b')');
@@ -41,7 +41,7 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
             b'$' => second.is_ascii_hexdigit(),
             b'#' => is_z80 && second.is_ascii_hexdigit(),
             b'&' if is_z80 && b"hHoOxX".contains(&second) => {
-                starts_value() && number(&text[start..end_of(at, &in_number)]).is_ok()
+                starts_value() && number(&text[start..end_of(bytes, at, in_number)]).is_ok()
             }
             b'&' => is_z80 && second.is_ascii_hexdigit() && starts_value(),
             b'%' => matches!(second, b'0' | b'1') && starts_value(),
@@ -51,9 +51,8 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
             || matches!(first, b'_' | b'.' | b'@')
             || (first == b'?' && in_name(second));
         let kind = match first {
-            b' ' | b'\t' | b'\r' | 0x0C | 0x1A => continue,
             b';' => {
-                at += bytes[at..].iter().take_while(|&&b| b != b'\n').count();
+                at = text[at..].find('\n').map_or(text.len(), |length| at + length);
                 continue;
             }
             b'\n' => Ok(TokenKind::EndOfLine),
@@ -65,12 +64,12 @@ pub fn lex(file: FileId, files: &Files<'_>, syntax: Syntax, names: &mut Names) -
                 Ok(list)
             }
             _ if is_number => {
-                at = end_of(at, &in_number);
+                at = end_of(bytes, at, in_number);
                 let mask = if is_pasmo { 0xFFFF } else { -1 };
                 number(&text[start..at]).map(|value| TokenKind::Number(value & mask))
             }
             _ if is_name => {
-                at = end_of(at, &in_name);
+                at = end_of(bytes, at, in_name);
                 if text[start..at].eq_ignore_ascii_case("af") && bytes.get(at) == Some(&b'\'') {
                     at += 1;
                 }
@@ -144,6 +143,10 @@ fn byte_list(rest: &[u8], names: &mut Names) -> Option<(TokenKind, usize)> {
         list[count] = value as u8;
     }
     None
+}
+
+fn end_of(bytes: &[u8], from: usize, test: impl Fn(u8) -> bool) -> usize {
+    from + bytes[from..].iter().take_while(|&&byte| test(byte)).count()
 }
 
 fn is_word(byte: u8) -> bool {

@@ -106,9 +106,17 @@ impl Parser<'_, '_> {
         if !self.is_local(name) && key.1 == 0 {
             self.symbols.owner = Some(self.qualified(name));
         }
-        let symbol = self.fresh_symbol(key, name.span)?;
-        self.place_label(symbol);
-        Ok(symbol)
+        let symbol = self.symbol(key, name.span);
+        self.label_with(symbol, name.span).map(|()| symbol)
+    }
+
+    pub fn label_with(&mut self, symbol: SymbolId, span: Span) -> Parsed<()> {
+        self.claim(symbol, span).map(|()| self.place_label(symbol))
+    }
+
+    /// One that no text can name, so that the caller has to keep its number.
+    pub fn private_symbol(&mut self, name: &str, span: Span) -> SymbolId {
+        new_symbol(&mut self.unit, name.into(), span)
     }
 
     fn place_label(&mut self, symbol: SymbolId) {
@@ -171,13 +179,18 @@ impl Parser<'_, '_> {
 
     fn fresh_symbol(&mut self, key: Key, span: Span) -> Parsed<SymbolId> {
         let id = self.symbol(key, span);
+        self.claim(id, span).map(|()| id)
+    }
+
+    /// For a symbol that is about to be defined there.
+    fn claim(&mut self, id: SymbolId, span: Span) -> Parsed<()> {
         let symbol = &mut self.unit.symbols[id];
         if symbol.meaning != Meaning::Undefined {
             let fault = error(format!("`{}` is defined twice", symbol.name), span);
             return Err(fault.at(symbol.span, "first defined here"));
         }
         symbol.span = span;
-        Ok(id)
+        Ok(())
     }
 
     fn qualified(&mut self, token: Token) -> NameId {

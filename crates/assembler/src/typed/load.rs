@@ -1,22 +1,27 @@
 //! Adds an object's statements to the unit, as reading its text would have.
 
+use std::fmt::Write;
+
 use romancer_base::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 
 use super::object::{Object, Statement};
 use super::value::{Name, Part, Piece, Spelling, Symbol, Value};
-use crate::expression::{Expr, ExprId};
-use crate::reading::{NameId, Parsed, Token, TokenKind};
+use crate::expression::{Expr, ExprId, SymbolId};
+use crate::reading::{Parsed, Token, TokenKind};
 use crate::text::Parser;
 use crate::unit::{Item, Operand, Section, Slot};
 
 struct Loader<'a, 'b, 'c> {
     parser: &'a mut Parser<'b, 'c>,
     spelling: Spelling<'a>,
-    /// The parser's number for each of the object's names that has been met.
-    names: Vec<Option<NameId>>,
-    /// And for each numbered label.
-    locals: FxHashMap<Symbol, NameId>,
+    /// The symbol for each of the object's names that has been used.
+    used: Vec<Option<SymbolId>>,
+    /// The last label that is a name, and the numbered labels that belong to it.
+    owner: Option<Name>,
+    locals: FxHashMap<Symbol, SymbolId>,
+    /// Where a numbered label's name is put together.
+    scratch: String,
     /// Of the current statement.
     span: Span,
 }
@@ -24,10 +29,15 @@ struct Loader<'a, 'b, 'c> {
 impl Parser<'_, '_> {
     /// `file` has the object's text.
     pub fn load_object(&mut self, file: FileId, object: &Object) {
-        let spelling = Spelling { names: &object.names, cpu: object.cpu };
-        let (names, span) = (vec![None; object.names.len()], Span::new(file, 0..0));
-        let mut loader =
-            Loader { parser: self, spelling, names, locals: FxHashMap::default(), span };
+        let mut loader = Loader {
+            parser: self,
+            spelling: Spelling { names: &object.names, cpu: object.cpu },
+            used: vec![None; object.names.len()],
+            owner: None,
+            locals: FxHashMap::default(),
+            scratch: String::new(),
+            span: Span::new(file, 0..0),
+        };
         for entry in &object.entries {
             loader.span = Span::new(file, entry.text.clone());
             if let Err(error) = loader.statement(&entry.statement) {
@@ -48,13 +58,19 @@ impl Loader<'_, '_, '_> {
                 let section = Section::new(span, regions.ok_or_else(unknown)?);
                 self.parser.start(Section { in_page: *in_page, ..section });
             }
-            Statement::Label(label) => {
-                let token = self.token(*label);
+            &Statement::Label(Symbol::Name(name)) => {
+                self.owner = Some(name);
+                self.locals.clear();
+                let token = self.token(name);
                 self.parser.label(token)?;
+            }
+            &Statement::Label(label) => {
+                let symbol = self.local(label);
+                self.parser.label_with(symbol, span)?;
             }
             Statement::Equate(name, value) => {
                 let uses = self.parser.unit.sections[self.parser.section].uses.len();
-                let (token, expression) = (self.name(*name), self.expression(*value));
+                let (token, expression) = (self.token(*name), self.expression(*value));
                 // Naming a label here does not reach it; using the new name does.
                 self.parser.unit.sections[self.parser.section].uses.truncate(uses);
                 self.parser.define(token, expression)?;
@@ -102,31 +118,42 @@ impl Loader<'_, '_, '_> {
         self.parser.push(item);
     }
 
-    fn name(&mut self, name: Name) -> Token {
-        let text = &self.spelling.names[name.0 as usize];
-        let id = *self.names[name.0 as usize]
-            .get_or_insert_with(|| self.parser.input.names.intern(text));
-        self.word(id)
+    fn token(&mut self, name: Name) -> Token {
+        let id = self.parser.input.names.intern(&self.spelling.names[name.0 as usize]);
+        Token::new(TokenKind::Name(id), self.span)
     }
 
-    fn word(&self, id: NameId) -> Token {
-        Token { kind: TokenKind::Name(id), span: self.span, in_first_column: false, expansion: 0 }
+    /// Most of an object's symbols are these, and nothing outside it names them.
+    fn local(&mut self, label: Symbol) -> SymbolId {
+        *self.locals.entry(label).or_insert_with(|| {
+            self.scratch.clear();
+            self.scratch += self.owner.map_or("", |owner| &self.spelling.names[owner.0 as usize]);
+            let _ = write!(self.scratch, "{}", self.spelling.of(label));
+            self.parser.private_symbol(&self.scratch, self.span)
+        })
     }
 
-    fn token(&mut self, label: Symbol) -> Token {
-        if let Symbol::Name(name) = label {
-            return self.name(name);
-        }
-        let intern = || self.parser.input.names.intern(&self.spelling.of(label).to_string());
-        let id = *self.locals.entry(label).or_insert_with(intern);
-        self.word(id)
+    fn mention(&mut self, symbol: SymbolId) -> ExprId {
+        self.parser.unit.sections[self.parser.section].uses.push(symbol);
+        self.parser.node(Expr::Symbol(symbol))
     }
 
     fn symbol(&mut self, symbol: Symbol) -> ExprId {
-        let Symbol::Element { array, index, size, field } = symbol else {
-            let token = self.token(symbol);
-            let used = self.parser.use_symbol(token);
-            return self.parser.node(Expr::Symbol(used));
+        let (array, index, size, field) = match symbol {
+            Symbol::Element { array, index, size, field } => (array, index, size, field),
+            Symbol::Local(..) => {
+                let local = self.local(symbol);
+                return self.mention(local);
+            }
+            Symbol::Name(name) if let Some(known) = self.used[name.0 as usize] => {
+                return self.mention(known);
+            }
+            Symbol::Name(name) => {
+                let token = self.token(name);
+                let found = self.parser.use_symbol(token);
+                self.used[name.0 as usize] = Some(found);
+                return self.parser.node(Expr::Symbol(found));
+            }
         };
         let (index, size) =
             (self.parser.node(Expr::Number(index.into())), self.symbol(Symbol::Name(size)));

@@ -119,7 +119,8 @@ pub enum Item {
     },
     Space {
         count: Operand,
-        fill: Option<Operand>,
+        /// Few have one, and it would make every item larger.
+        fill: Option<Box<Operand>>,
     },
     Align(i64),
     Org(Operand),
