@@ -33,7 +33,7 @@ impl<I: Instruction> Step<I> {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Line<I> {
     pub step: Step<I>,
     pub origin: Origin,

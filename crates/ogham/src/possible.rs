@@ -3,6 +3,8 @@
 //! The engine is written for every game, but is compiled with the tables of one. If no spell in them
 //! heals, the test for healing goes, and so does whatever only that led to.
 
+use std::ops::Deref;
+
 use rustc_hash::FxHashSet;
 
 use crate::flow;
@@ -15,14 +17,37 @@ const MOST_GAINS: u8 = 6;
 /// A program that has not settled after so many passes is left as it is.
 const MOST_PASSES: usize = 60;
 
-/// In order. Absent if it could be anything.
-type Values = Option<Vec<u16>>;
+/// Absent if it could be anything.
+type Values = Option<Few>;
+
+/// In order. One is made for every part of every expression, so it keeps off the heap.
+#[derive(Clone, Copy, Default)]
+struct Few {
+    values: [u16; MOST_VALUES],
+    count: usize,
+}
+
+impl Few {
+    fn only(value: u16) -> Self {
+        Self { values: [value; _], count: 1 }
+    }
+}
+
+impl Deref for Few {
+    type Target = [u16];
+
+    fn deref(&self) -> &[u16] {
+        &self.values[..self.count]
+    }
+}
 
 fn few(values: impl IntoIterator<Item = u16>) -> Values {
-    let mut few = Vec::new();
+    let mut few = Few::default();
     for value in values {
         if let Err(at) = few.binary_search(&value) {
-            (few.len() < MOST_VALUES).then(|| few.insert(at, value))?;
+            let later = few.values.get_mut(at..=few.count)?;
+            later.rotate_right(1);
+            (later[0], few.count) = (value, few.count + 1);
         }
     }
     Some(few)
@@ -50,7 +75,7 @@ impl Analysis<'_> {
         if !more.as_ref().is_some_and(|more| more.iter().all(|it| old.contains(it))) {
             *gains += 1;
             let more = more.filter(|_| *gains <= MOST_GAINS);
-            *values = more.and_then(|more| few(old.iter().copied().chain(more)));
+            *values = more.and_then(|more| few(old.iter().chain(&*more).copied()));
             self.has_changed = true;
         }
     }
@@ -59,22 +84,22 @@ impl Analysis<'_> {
     fn values(&self, expression: &Expr, called: Option<FunctionId>) -> Values {
         let mask = expression.width.mask();
         match &expression.kind {
-            Operation::Const(value) => Some(vec![*value]),
-            Operation::Result => self.holders[self.program.vars.len() + called?].values.clone(),
+            Operation::Const(value) => Some(Few::only(*value)),
+            Operation::Result => self.holders[self.program.vars.len() + called?].values,
             Operation::Load(place) => {
                 if let Shape::Table(table) = &self.program.vars[place.var].shape
                     && let Some(indexes) = self.values(place.index.as_ref()?, called)
                 {
                     return few(indexes
-                        .into_iter()
-                        .filter_map(|it| table.get(usize::from(it)).copied()));
+                        .iter()
+                        .filter_map(|&it| table.get(usize::from(it)).copied()));
                 }
-                self.holders[place.var].values.clone()
+                self.holders[place.var].values
             }
             Operation::Unary(operator, inner) => few(self
                 .values(inner, called)?
-                .into_iter()
-                .map(|it| operator.apply(it, inner.width) & mask)),
+                .iter()
+                .map(|&it| operator.apply(it, inner.width) & mask)),
             Operation::Binary(operator, left, right) => {
                 let (left, right) = (self.values(left, called)?, self.values(right, called)?);
                 few(left
@@ -140,13 +165,13 @@ impl Analysis<'_> {
 pub fn drop_the_impossible(program: &mut Program, main: Option<FunctionId>) {
     let vars = program.vars.iter().map(|var| match &var.shape {
         Shape::Table(values) => few(values.iter().copied()),
-        Shape::Local => Some(Vec::new()),
+        Shape::Local => Some(Few::default()),
         // Assembly and the studio can reach these.
         Shape::Global | Shape::Array(_) => None,
-        Shape::Field(_) => Some(vec![0]),
+        Shape::Field(_) => Some(Few::only(0)),
     });
     let results =
-        program.functions.iter().map(|function| function.body.as_ref().map(|_| Vec::new()));
+        program.functions.iter().map(|function| function.body.as_ref().map(|_| Few::default()));
     let mut analysis = Analysis {
         program,
         holders: vars.chain(results).map(|values| Holder { values, gains: 0 }).collect(),

@@ -16,11 +16,14 @@ use romancer_assembler::typed::mos6502::{
     Condition, Implied::*, Instruction, Instruction::*, Mnemonic, Mnemonic::*, Operand,
 };
 use romancer_assembler::typed::{Name, Object, Part, Statement, Symbol, Value};
+use romancer_base::{Key, Memo};
 use romancer_hardware::Cpu;
 
 use crate::code::{Line, Output, Routine, Step};
 use crate::declare::declare;
-use crate::ir::{Expr, Function, Label, ME, Operation, Origin, Program, Stmt, Width};
+use crate::ir::{
+    Expr, Function, Label, ME, MOST_REMEMBERED, Operation, Origin, Program, Speed, Stmt, Width,
+};
 use crate::known::Known;
 use crate::paging::Paging;
 use crate::storage::Locals;
@@ -122,10 +125,7 @@ pub fn generate(program: &Program) -> Object {
     for (id, function) in program.functions.iter().enumerate() {
         if function.is_used && function.body.is_some() {
             generator.function(function, generator.is_pure[id]);
-            let mut lines = std::mem::take(&mut generator.lines);
-            shrink::straighten(&mut lines);
-            shrink::merge_tails(program, function.speed, &mut lines);
-            shrink::reorder(&mut lines);
+            let lines = shrunk(program, function.speed, std::mem::take(&mut generator.lines));
             routines.push(Routine::of(program, &paging, id, lines));
         }
     }
@@ -142,6 +142,25 @@ pub fn generate(program: &Program) -> Object {
         out.push(Statement::Space(bytes));
     }
     out.finish()
+}
+
+/// A function's code, with fewer jumps and no ending twice.
+fn shrunk(
+    program: &Program,
+    speed: Speed,
+    mut lines: Vec<Line<Instruction>>,
+) -> Vec<Line<Instruction>> {
+    static SHRUNK: Memo<Vec<Line<Instruction>>> = Memo::new(MOST_REMEMBERED);
+    let origins = lines.iter().filter_map(|line| line.origin.0);
+    let speeds = Vec::from_iter(origins.map(|it| program.origins[it as usize].1 as u8));
+    let key = Key::of((&lines, speeds, speed as u8, program.is_small));
+    let known = SHRUNK.get(key, || {
+        shrink::straighten(&mut lines);
+        shrink::merge_tails(program, speed, &mut lines);
+        shrink::reorder(&mut lines);
+        lines
+    });
+    known.to_vec()
 }
 
 impl Generator<'_> {
