@@ -77,6 +77,18 @@ impl Drawings {
         Err(Diagnostic::error(message).at(span, "over the limit"))
     }
 
+    /// The same, but it counts nothing if that would pass the limit. Says whether it counted them.
+    pub fn count_if_allowed(&self, pixels: usize) -> bool {
+        let is_allowed = self.sprite_pixels() + pixels <= SPRITE_PIXELS;
+        self.sprite_pixels.update(|so_far| so_far + if is_allowed { pixels } else { 0 });
+        is_allowed
+    }
+
+    /// Those that have been counted.
+    pub fn sprite_pixels(&self) -> usize {
+        self.sprite_pixels.get()
+    }
+
     /// The names of the files that nothing has opened.
     pub fn unopened(&self) -> BTreeSet<String> {
         let opened = self.opened.borrow();

@@ -8,7 +8,7 @@ mod timing;
 
 pub use styles::nes_colour;
 
-use romancer_base::{Diagnostic, FileId, Span, nearest};
+use romancer_base::{Diagnostic, FileId, Key, Memo, Span, nearest};
 use romancer_game::limits::{self, SPRITE_HEIGHT, SPRITE_WIDTH};
 use romancer_game::{Frame, Graphic};
 
@@ -22,9 +22,13 @@ use styles::Wishes;
 pub use rows::PLANES;
 pub use styles::{KEYWORDS as STYLES, style_lines};
 
+/// In bytes. A longer sheet would take much memory to keep.
+const LONGEST_REMEMBERED: usize = 256 << 10;
+
 /// A line's words, of which there is at least one.
 type Line = Vec<Word>;
 
+#[derive(Clone)]
 pub struct Sprite {
     pub graphic: Graphic,
     /// A warning that its drawing's background has been left in, for when that would show.
@@ -33,6 +37,27 @@ pub struct Sprite {
 
 /// Every sprite that has a name. One with a fault is reported, and given a blank frame.
 pub fn read(
+    text: &str,
+    file: FileId,
+    drawings: &Drawings,
+    report: &mut Vec<Diagnostic>,
+) -> Vec<Sprite> {
+    // Each sheet that has no faults and needs no drawings, with the pixels that it counts for.
+    static PLAIN: Memo<Option<(Vec<Sprite>, usize)>> = Memo::new(100);
+    let known = (text.len() <= LONGEST_REMEMBERED && !is_flood(report)).then(|| {
+        PLAIN.get(Key::of((file, text)), || {
+            let (none, mut faults) = (Drawings::default(), Vec::new());
+            let sprites = read_afresh(text, file, &none, &mut faults);
+            faults.is_empty().then(|| (sprites, none.sprite_pixels()))
+        })
+    });
+    match known.as_deref() {
+        Some(Some((sprites, pixels))) if drawings.count_if_allowed(*pixels) => sprites.clone(),
+        _ => read_afresh(text, file, drawings, report),
+    }
+}
+
+fn read_afresh(
     text: &str,
     file: FileId,
     drawings: &Drawings,
