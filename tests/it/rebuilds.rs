@@ -49,13 +49,25 @@ cup,full,ball,,use,take\n,drunk,box,,,take win\nrat,out,ball,fighter,,
         ("game.toml", "format = 1", "format = 1\nreach = 20\ncrowd = 9"),
         ("gfx/default.hex", "3C 7E", "18 7E"),
         ("objects.csv", "use,take", "use,take gravity"),
+        ("objects.csv", "fighter", "tracker"),
     ];
     rebuilds_are_as_cold_builds(fixture::files(game), &edits, edits.len());
 }
 
+/// What minds call is remembered whatever the tables are, so nothing that they see may come of those.
+#[test]
+fn no_constant_that_minds_see_is_worked_out_from_a_game() {
+    let lines = romancer::stock().0.iter().filter(|file| file.0.starts_with("lib/"));
+    let lines = lines.flat_map(|file| file.1.lines());
+    let values = lines.filter_map(|line| Some(line.strip_prefix("pub const ")?.split_once('=')?.1));
+    let values = Vec::from_iter(values);
+    let names_a_constant = |value: &&str| value.contains(|c: char| c.is_ascii_uppercase());
+    assert!(!values.is_empty() && !values.iter().any(names_a_constant), "{values:?}");
+}
+
 #[test]
 #[ignore = "slow"]
-fn so_does_each_rebuild_of_tor() {
+fn each_rebuild_of_tor_gives_the_bytes_of_a_cold_build() {
     let edits = [
         ("game.toml", "at = [40, 24]", "at = [44, 20]"),
         ("rooms.toml", "at = [176, 10]", "at = [180, 12]"),

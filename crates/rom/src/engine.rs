@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use romancer_base::{Diagnostic, FileId, Sources, Span, Stock};
+use romancer_base::{Diagnostic, FileId, Key, Memo, Sources, Span, Stock};
 use romancer_game::{Draft, Game, LineId, List, Phrase, is_name, limits};
 use romancer_hardware::Target;
 use romancer_ogham::{Layer, Options, Program};
@@ -110,9 +110,18 @@ pub fn compile(
         report.push(error);
         return None;
     }
-    let (sprite_set, music, scripts) =
-        (SpriteSet::new(&game), Music::new(&game), Scripts::new(&game));
-    let words = Words::new(&game, &scripts.far);
+    let ((sprite_set, music, scripts, words), (scenery, portraits, relief)) = at_once(
+        || {
+            let scripts = Scripts::new(&game);
+            let words = Words::new(&game, &scripts.far);
+            (SpriteSet::new(&game), Music::new(&game), scripts, words)
+        },
+        || {
+            let scenery = Scenery::of_rooms(&game);
+            let portraits = warp::portraits(&game, &scenery);
+            (scenery, portraits, game.land.as_ref().map(|land| Relief::new(&game, land)))
+        },
+    );
     story::check(&game, report);
     if words.symbols.len() > MOST_SYMBOLS {
         let message = format!(
@@ -130,32 +139,28 @@ pub fn compile(
     modules.insert(0, (sources.add("(generated) rooms.og", room_enum(&room_names)), Layer::Engine));
     modules.extend(mind_files.into_iter().map(|file| (file, Layer::Game)));
     let minds: Vec<_> = minds.into_iter().map(|mind| (mind.name, mind.span)).collect();
-    let scenery = Scenery::of_rooms(&game);
-    let portraits = warp::portraits(&game, &scenery);
-    let relief = game.land.as_ref().map(|land| Relief::new(&game, land));
     let panel = PanelArt::of(&game);
     let tiles = nes::stage_tiles(&game, &panel, &words);
     let furniture = Arc::new(Catalogue::of(&game, &scenery, panel.colours, tiles));
     let mut rules = Rules { modules, minds, sources };
-    let tables = tables::write(
-        &game,
-        &sprite_set,
-        &words,
-        (&music, &scripts),
-        (relief.as_ref(), &portraits),
-        &furniture,
-    );
+    let tables = |game: &Game| {
+        let (sounds, vistas) = ((&music, &scripts), (relief.as_ref(), &portraits[..]));
+        let module = tables::write(game, &sprite_set, &words, sounds, vistas, &furniture);
+        Tables { module, actors: slots::actors(game) as u8 }
+    };
     // A game that thinks is compiled twice, and the first time is only to see what its minds call.
-    let is_draft = !has_errors && creatures::any_think(&game);
-    let (engine, topics) =
-        rules.compile(&game, tables, is_draft).map_err(|errors| report.extend(errors)).ok()?;
-    if has_errors {
-        return None;
-    }
-    creatures::assess(&mut game, &engine, plain, report);
+    let first = match !has_errors && creatures::any_think(&game) {
+        true => rules.check_minds(&game, tables),
+        false => rules.compile(tables(&game), romancer_ogham::compile).map(Arc::new),
+    };
+    let first = first.map_err(|errors| report.extend(errors)).ok().filter(|_| !has_errors)?;
+    creatures::assess(&mut game, &first.0, plain, report);
     if report.iter().any(Diagnostic::is_error) {
         return None;
     }
+    let again = game.mind_parts.brains.then(|| tables(&game));
+    let (engine, topics) =
+        if again.is_some() { Default::default() } else { Arc::unwrap_or_clone(first) };
     let own_assembly = Target::ALL.map(|target| {
         let folder = format!("asm/{}/", target.name());
         let files = assembly_files.iter().copied();
@@ -188,24 +193,10 @@ pub fn compile(
         report.push(error);
         return None;
     }
-    compiled.room_tiles = nes::room_tiles(&compiled);
-    let (again, warnings) = std::thread::scope(|scope| {
-        let warnings = scope.spawn(|| check_pictures(&compiled));
-        let again = compiled.game.mind_parts.brains.then(|| {
-            let Compiled { game, sprite_set, words, music, relief, portraits, .. } = &compiled;
-            let vistas = (relief.as_ref(), &portraits[..]);
-            let tables = tables::write(
-                game,
-                sprite_set,
-                words,
-                (music, &scripts),
-                vistas,
-                &compiled.furniture,
-            );
-            rules.compile(game, tables, false)
-        });
-        (again, warnings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
+    let (again, warnings) = at_once(
+        || again.map(|tables| rules.compile(tables, romancer_ogham::compile)),
+        || fit_pictures(&mut compiled),
+    );
     if let Some(again) = again {
         (compiled.engine, compiled.topics) = again.map_err(|errors| report.extend(errors)).ok()?;
     }
@@ -224,33 +215,67 @@ struct Rules<'a> {
     sources: &'a mut Sources,
 }
 
+/// What the rules are told of a game.
+struct Tables {
+    module: Module,
+    actors: u8,
+}
+
+type Engine = (Program, Topics);
+type Compiler =
+    fn(&mut Sources, &[(FileId, Layer)], &Options<'_>) -> Result<Program, Vec<Diagnostic>>;
+
 impl Rules<'_> {
     fn compile(
         &mut self,
-        game: &Game,
-        tables: Module,
-        is_draft: bool,
-    ) -> Result<(Program, Topics), Vec<Diagnostic>> {
-        if let (bytes @ LONGEST_TABLE.., name) = tables.longest {
+        Tables { module, actors }: Tables,
+        compiler: Compiler,
+    ) -> Result<Engine, Vec<Diagnostic>> {
+        if let (bytes @ LONGEST_TABLE.., name) = module.longest {
             let message =
                 format!("the table `{name}` takes {bytes} bytes, and the limit is {LONGEST_TABLE}");
             return Err(vec![Diagnostic::error(message).help("use fewer rows, or shorter tunes")]);
         }
-        let first = (self.sources.add("(generated) tables.og", tables.text), Layer::Engine);
+        let first = (self.sources.add("(generated) tables.og", module.text), Layer::Engine);
         let modules = [&[first], &self.modules[..]].concat();
         let landmarks = &[Symbol::BeginPlay, Symbol::CentreCamera].map(Symbol::name);
-        let options = Options { actors: slots::actors(game) as u8, minds: &self.minds, landmarks };
-        let compile = if is_draft { romancer_ogham::check_minds } else { romancer_ogham::compile };
-        Ok((compile(self.sources, &modules, &options)?, tables.topics))
+        let options = Options { actors, minds: &self.minds, landmarks };
+        Ok((compiler(self.sources, &modules, &options)?, module.topics))
+    }
+
+    /// Minds see nothing of the tables, so what they call is the same after most edits.
+    fn check_minds(
+        &mut self,
+        game: &Game,
+        tables: impl Fn(&Game) -> Tables,
+    ) -> Result<Arc<Engine>, Vec<Diagnostic>> {
+        static CHECKED: Memo<Option<Arc<Engine>>> = Memo::new(2);
+        let texts = self.modules.iter().map(|it| (self.sources.text(it.0), it.1 as u8));
+        let minds = Vec::from_iter(self.minds.iter().map(|mind| &mind.0));
+        let key = Key::of((Vec::from_iter(texts), minds, slots::actors(game)));
+        let mut check = || self.compile(tables(game), romancer_ogham::check_minds).map(Arc::new);
+        // An error is not kept, as it has a place in this build's sources.
+        let mut afresh = None;
+        let known = CHECKED.get(key, || afresh.insert(check()).as_ref().ok().cloned());
+        afresh.unwrap_or_else(|| (*known).clone().map_or_else(check, Ok))
     }
 }
 
-/// This needs no rules, so it can be done while they are compiled.
-fn check_pictures(compiled: &Compiled) -> Vec<Diagnostic> {
+/// Gives the warnings. This needs no rules, so it can be done while they are compiled.
+fn fit_pictures(compiled: &mut Compiled) -> Vec<Diagnostic> {
+    compiled.room_tiles = nes::room_tiles(compiled);
     let mut warnings = Vec::new();
     losses::check(compiled, &mut warnings);
     nes::crowding::check(compiled, &mut warnings);
     warnings
+}
+
+/// Does the second in another thread.
+fn at_once<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    std::thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 impl Compiled {

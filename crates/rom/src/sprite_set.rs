@@ -270,15 +270,17 @@ impl SpriteSet {
             .partition(|&id| game.objects[id].is_ever_portable());
         let portable: BTreeSet<_> =
             portable.into_iter().map(|id| self.looks_of(game, id, None)).collect();
-        let every_extra: BTreeSet<_> = portable.iter().flatten().copied().collect();
+        let every_extra = Vec::from_iter(BTreeSet::from_iter(portable.iter().flatten().copied()));
+        let portable = Vec::from_iter(portable.into_iter().map(Vec::from_iter));
         let cost =
             |looks: &mut dyn Iterator<Item = &usize>| looks.map(|&look| sizes[look]).sum::<usize>();
+        let everywhere = BTreeSet::from_iter(self.everywhere(game));
         let rooms = game.doorways().into_iter_enumerated();
         let needs = rooms.map(|(room, sides)| {
             let residents = fixed
                 .iter()
                 .filter(|&&id| game.objects[id].room == room && !game.objects[id].is_in_region);
-            let mut own = BTreeSet::from_iter(self.everywhere(game));
+            let mut own = everywhere.clone();
             own.extend(residents.clone().flat_map(|&id| self.looks_of(game, id, None)));
             own.extend(
                 sides
@@ -303,14 +305,12 @@ impl SpriteSet {
                 .count();
             let spaces =
                 game.options.crowd.saturating_sub(staying) + usize::from(game.player.carry);
-            let mut extras: Vec<_> =
-                portable.iter().map(|looks| cost(&mut looks.difference(&own))).collect();
+            let mut unpaid = sizes.to_vec();
+            own.iter().for_each(|&look| unpaid[look] = 0);
+            let extra = |looks: &[usize]| looks.iter().map(|&look| unpaid[look]).sum::<usize>();
+            let mut extras = Vec::from_iter(portable.iter().map(|looks| extra(looks)));
             extras.sort_by_key(|&extra| Reverse(extra));
-            let brought = extras
-                .iter()
-                .take(spaces)
-                .sum::<usize>()
-                .min(cost(&mut every_extra.difference(&own)));
+            let brought = extras.iter().take(spaces).sum::<usize>().min(extra(&every_extra));
             Needs { total: cost(&mut own.iter()) + brought, own, brought }
         });
         needs.collect()

@@ -293,33 +293,30 @@ fn replace_pairs(symbols: &mut Vec<u8>, first_unused: usize) -> Vec<[u8; 2]> {
     let mut counts = vec![0_u32; 0x10000];
     let key = |pair: &[u8; 2]| usize::from(u16::from_be_bytes(*pair));
     for symbol in first_unused..256 {
-        let depth =
-            |pair: &[u8; 2]| 1 + depths[usize::from(pair[0])].max(depths[usize::from(pair[1])]);
+        let may_pair: [bool; 256] =
+            std::array::from_fn(|it| it != usize::from(END_OF_TEXT) && depths[it] < PAIR_DEPTH);
         let (mut best, mut most) = ([0; 2], 0);
-        for pair in symbols
-            .array_windows()
-            .filter(|pair| !pair.contains(&END_OF_TEXT) && depth(pair) <= PAIR_DEPTH)
-        {
-            counts[key(pair)] += 1;
-            if counts[key(pair)] > most {
-                (best, most) = (*pair, counts[key(pair)]);
+        for pair in symbols.array_windows() {
+            let count = &mut counts[key(pair)];
+            *count += u32::from(may_pair[usize::from(pair[0])] & may_pair[usize::from(pair[1])]);
+            if *count > most {
+                (best, most) = (*pair, *count);
             }
         }
-        symbols.array_windows().for_each(|pair| counts[key(pair)] = 0);
+        counts.fill(0);
         // The pair itself takes two bytes.
         if most <= 2 {
             break;
         }
-        depths[symbol] = depth(&best);
+        depths[symbol] = 1 + depths[usize::from(best[0])].max(depths[usize::from(best[1])]);
         pairs.push(best);
-        let mut shorter: Vec<u8> = Vec::with_capacity(symbols.len());
-        for &next in symbols.iter() {
-            match shorter.last_mut().filter(|last| [**last, next] == best) {
-                Some(last) => *last = symbol as u8,
-                None => shorter.push(next),
-            }
+        let (mut read, mut kept) = (0, 0);
+        while read < symbols.len() {
+            let is_pair = symbols[read..].first_chunk() == Some(&best);
+            symbols[kept] = if is_pair { symbol as u8 } else { symbols[read] };
+            (read, kept) = (read + 1 + usize::from(is_pair), kept + 1);
         }
-        *symbols = shorter;
+        symbols.truncate(kept);
     }
     pairs
 }

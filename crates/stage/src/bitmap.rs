@@ -13,6 +13,17 @@ pub enum Pixel {
 }
 
 impl Pixel {
+    /// From the lowest two bits.
+    #[inline]
+    fn numbered(number: u8) -> Self {
+        match number & 3 {
+            0 => Self::Clear,
+            1 => Self::Black,
+            2 => Self::Shade,
+            _ => Self::Ink,
+        }
+    }
+
     #[inline]
     pub fn is_lit(self) -> bool {
         self >= Self::Shade
@@ -41,22 +52,22 @@ impl Bitmap {
 
     pub fn of(graphic: &Graphic, frame: usize) -> Self {
         let Frame { mask, ink, shade, .. } = &graphic.frames[frame];
-        let mut bitmap = Self::blank(graphic.width as i32, graphic.height as i32);
         let [mask, ink, shade] = [mask, ink, shade].map(|plane| {
             let mut plane = plane.clone();
             plane.force_align();
             plane.into_vec()
         });
-        for (at, pixel) in bitmap.pixels.iter_mut().enumerate() {
-            let has = |plane: &[u8]| plane[at / 8] << (at % 8) & 0x80 != 0;
-            *pixel = match (has(&mask), has(&ink), has(&shade)) {
-                (false, ..) => Pixel::Clear,
-                (_, false, _) => Pixel::Black,
-                (.., true) => Pixel::Shade,
-                _ => Pixel::Ink,
-            };
+        // Gives each bit a byte, with the highest first in memory.
+        let spread = |bits: u8| {
+            u64::from(bits).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101
+        };
+        let mut pixels = Vec::with_capacity(8 * mask.len());
+        for ((mask, ink), shade) in mask.into_iter().zip(ink).zip(shade) {
+            let numbers = spread(mask) + 2 * spread(mask & ink) - spread(mask & ink & shade);
+            pixels.extend(numbers.to_le_bytes().map(Pixel::numbered));
         }
-        bitmap
+        pixels.truncate(graphic.width * graphic.height);
+        Self { width: graphic.width as i32, height: graphic.height as i32, pixels }
     }
 
     /// The same as a sprite on the NES, where `Black` stands for the graphic's dark colour.
@@ -94,7 +105,7 @@ impl Bitmap {
         &self.pixels[(y * self.width) as usize..][..self.width as usize]
     }
 
-    pub(crate) fn line_mut(&mut self, y: i32) -> &mut [Pixel] {
+    pub fn line_mut(&mut self, y: i32) -> &mut [Pixel] {
         &mut self.pixels[(y * self.width) as usize..][..self.width as usize]
     }
 
@@ -121,7 +132,7 @@ impl Bitmap {
     /// Eight pixels along a line.
     #[inline]
     pub fn eight(&self, left: i32, y: i32) -> [Pixel; 8] {
-        let is_inside = left >= 0 && left + 8 <= self.width && (0..self.height).contains(&y);
+        let is_inside = self.holds(left, y, 8, 1);
         let whole =
             is_inside.then(|| self.pixels[(y * self.width + left) as usize..].first_chunk());
         whole
@@ -141,19 +152,41 @@ impl Bitmap {
         let gather =
             |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         let (mut low, mut high) = (0, 0);
-        for y in top..top + 8 {
-            let numbers = u64::from_be_bytes(self.eight(left, y).map(|pixel| pixel as u8));
+        let mut add = |line: [Pixel; 8]| {
+            let numbers = u64::from_be_bytes(line.map(|pixel| pixel as u8));
             (low, high) = (low << 8 | gather(numbers), high << 8 | gather(numbers >> 1));
+        };
+        if self.holds(left, top, 8, 8) {
+            let (rest, width) =
+                (&self.pixels[(top * self.width + left) as usize..], self.width as usize);
+            (0..8).filter_map(|y| rest[y * width..].first_chunk()).for_each(|line| add(*line));
+        } else {
+            (top..top + 8).for_each(|y| add(self.eight(left, y)));
         }
         [!high & !low, !high & low, high & !low, high & low]
     }
 
     pub fn cut(&self, left: i32, top: i32, width: i32, height: i32) -> Self {
-        Self::new(width, height, |x, y| self.get(left + x, top + y))
+        if !self.holds(left, top, width, height) {
+            return Self::new(width, height, |x, y| self.get(left + x, top + y));
+        }
+        let mut pixels = Vec::with_capacity((width * height) as usize);
+        for y in top..top + height {
+            pixels.extend_from_slice(&self.line(y)[left as usize..][..width as usize]);
+        }
+        Self { width, height, pixels }
+    }
+
+    /// Whether all of a rectangle is inside it.
+    #[inline]
+    fn holds(&self, left: i32, top: i32, width: i32, height: i32) -> bool {
+        left >= 0 && top >= 0 && left + width <= self.width && top + height <= self.height
     }
 
     pub fn mirrored(&self) -> Self {
-        Self::new(self.width, self.height, |x, y| self.get(self.width - 1 - x, y))
+        let mut mirrored = self.clone();
+        (0..self.height).for_each(|y| mirrored.line_mut(y).reverse());
+        mirrored
     }
 
     pub fn upside_down(&self) -> Self {

@@ -43,13 +43,17 @@ pub fn merge_cells(bitmap: &mut Bitmap, precious: &Bitmap, most: usize) -> usize
     let (columns, rows) = (bitmap.width / 8, bitmap.height / 8);
     let corner = |cell: i32| (cell % columns * 8, cell / columns * 8);
     let (mut numbers, mut kinds) = (FxHashMap::from_iter([([0; 3], 0)]), vec![Kind::default()]);
-    let cells = (0..columns * rows).map(corner).map(|(left, top)| {
-        let shape = levels(bitmap, left, top);
-        let number = *numbers.entry(shape).or_insert(kinds.len());
-        kinds.extend((number == kinds.len()).then(|| Kind { shape, ..Kind::default() }));
-        number
-    });
-    let mut cells = Vec::from_iter(cells);
+    numbers.reserve(most);
+    let mut cells = Vec::with_capacity((columns * rows) as usize);
+    for row in 0..rows {
+        cells.extend((0..columns).map(|column| {
+            let shape = levels(bitmap, 8 * column, 8 * row);
+            *numbers.entry(shape).or_insert_with(|| {
+                kinds.push(Kind { shape, ..Kind::default() });
+                kinds.len() - 1
+            })
+        }));
+    }
     let excess = (kinds.len() - 1).saturating_sub(most);
     if excess == 0 {
         return 0;

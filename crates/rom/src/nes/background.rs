@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use romancer_base::Diagnostic;
+use romancer_base::{Diagnostic, Key, Memo};
 use romancer_game::{Doorway, List, ObjectId, Origin, RoomId};
 use romancer_stage::banner;
 use romancer_stage::painting::{PANEL_PALETTE, Painting};
-use romancer_stage::{Bitmap, Pixel, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, tunnel};
+use romancer_stage::{Bitmap, Pixel, Scenery, WIDEST_STAGE, WINDOW_HEIGHT, WINDOW_WIDTH, tunnel};
 use rustc_hash::FxHashMap;
 
 use super::attributes::{self, NAMETABLE_COLUMNS};
@@ -182,12 +182,16 @@ fn sprite_colours(compiled: &Compiled, scene: Scene) -> Vec<u8> {
 const TUNNEL_GRAIN: i32 = 4;
 
 fn tunnel_tile(column: i32, row: i32) -> Tile {
-    let (left, kinds) = (8 * column - banner::CAMERA, [Pixel::Black, Pixel::Shade, Pixel::Ink]);
-    let cell = Bitmap::new(8, 8, |x, y| {
-        let band = tunnel::band((left + x).clamp(0, WINDOW_WIDTH - 1), 8 * row + y, TUNNEL_GRAIN);
-        band.map_or(Pixel::Clear, |band| kinds[band])
-    });
-    tile(&cell, 0, 0, |pixel| pixel as u8)
+    static TILES: Memo<Tile> = Memo::new((WIDEST_STAGE * WINDOW_HEIGHT / 64) as usize);
+    *TILES.get(Key::of((column, row)), || {
+        let (left, kinds) = (8 * column - banner::CAMERA, [Pixel::Black, Pixel::Shade, Pixel::Ink]);
+        let cell = Bitmap::new(8, 8, |x, y| {
+            let band =
+                tunnel::band((left + x).clamp(0, WINDOW_WIDTH - 1), 8 * row + y, TUNNEL_GRAIN);
+            band.map_or(Pixel::Clear, |band| kinds[band])
+        });
+        tile(&cell, 0, 0, |pixel| pixel as u8)
+    })
 }
 
 fn cut_up(

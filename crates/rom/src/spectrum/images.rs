@@ -1,6 +1,6 @@
 //! Bitmaps in the form that `asm/spectrum/shift.asm` describes.
 
-use romancer_stage::{Bitmap, Pixel};
+use romancer_stage::Bitmap;
 use rustc_hash::FxHashMap;
 
 use super::columns::Columns;
@@ -51,14 +51,21 @@ fn encode((bitmap, purpose): &(Bitmap, Use), has_copies: bool) -> Vec<u8> {
     let width = bitmap.width
         | i32::from(has_copies) << HAS_COPIES
         | i32::from(*purpose == Use::Icon) << IS_ONLY_ICON;
-    let planes: &[fn(Pixel) -> bool] = match purpose {
-        Use::Icon => &[Pixel::is_lit],
-        _ => &[|pixel| pixel != Pixel::Clear, |pixel| pixel == Pixel::Black],
-    };
-    let places = (0..columns(bitmap, 0) as i32)
-        .flat_map(|column| (0..bitmap.height).map(move |y| (8 * column, y)));
-    let bytes = places.flat_map(|(x, y)| planes.iter().map(move |plane| bitmap.byte(x, y, plane)));
-    [width as u8, bitmap.height as u8].into_iter().chain(bytes).collect()
+    let mut bytes = Vec::with_capacity(2 + columns(bitmap, 0) * column_bytes(bitmap));
+    bytes.extend([width as u8, bitmap.height as u8]);
+    for x in (0..bitmap.width).step_by(8) {
+        for top in (0..bitmap.height).step_by(8) {
+            let [clear, black, shade, ink] = bitmap.cell(x, top);
+            let [opaque, black, lit] = [!clear, black, shade | ink].map(u64::to_be_bytes);
+            for y in 0..(bitmap.height - top).min(8) as usize {
+                match purpose {
+                    Use::Icon => bytes.push(lit[y]),
+                    Use::Sprite(_) => bytes.extend([opaque[y], black[y]]),
+                }
+            }
+        }
+    }
+    bytes
 }
 
 /// An image that has no copies.

@@ -92,14 +92,16 @@ impl<'a> Linker<'a> {
     /// Gives the first layout that fits, or else the failure that the author is to be told of.
     pub fn fit_best(&mut self, sources: &mut Sources) -> Attempt {
         let needs_128k = self.compiled.game.options.needs_128k;
+        // Rules that are too large for a 128K's main memory are too large for a 48K's.
+        let [_, split, _] = fitting::BANKED;
+        let tries_split = needs_128k != Some(false) && self.compiled.may_need_splitting();
+        let split = tries_split.then(|| self.fit(split, sources));
+        if let Some(attempt) = split.filter(|it| splitting::was_needed(&it.0, sources)) {
+            return attempt;
+        }
         let tries_48k = needs_128k.map_or_else(|| self.data_fits_48k(), |needs| !needs);
         let on_48k = tries_48k.then(|| self.fit_48k(sources));
         if let Some(attempt) = on_48k.filter(|it| it.0.is_ok() || needs_128k.is_some()) {
-            return attempt;
-        }
-        let [_, split, _] = fitting::BANKED;
-        let split = self.compiled.may_need_splitting().then(|| self.fit(split, sources));
-        if let Some(attempt) = split.filter(|it| splitting::was_needed(&it.0, sources)) {
             return attempt;
         }
         let (mut attempt, mut is_told) = ((Err(Failure::default()), Topics::default()), false);

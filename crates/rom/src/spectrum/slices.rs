@@ -105,11 +105,11 @@ impl Slices {
                 }
             }
         }
-        let slices = arts.into_iter().map(|(art, (blank, pixels))| {
-            let kept = pixels.into_iter().filter(|it| it.3).map(|(x, y, pixel, _)| ((x, y), pixel));
-            let kept: FxHashMap<_, _> = kept.collect();
-            let pixel = |x, y| kept.get(&(x, y)).copied().unwrap_or(Pixel::Clear);
-            (art, cut(&Bitmap::new(blank.width, blank.height, pixel)))
+        let slices = arts.into_iter().map(|(art, (mut kept, pixels))| {
+            for (x, y, pixel, _) in pixels.into_iter().filter(|it| it.3) {
+                kept.line_mut(y)[x as usize] = pixel;
+            }
+            (art, cut(&kept))
         });
         Self(slices.collect())
     }
