@@ -140,19 +140,23 @@ fn a_game_can_ask_for_either_spectrum() {
     assert!(try_build(&files, stock()).1.contains("too large for the Spectrum's memory"));
 }
 
-#[test]
-#[ignore = "slow"]
-fn a_game_that_nearly_fits_a_cartridge_does_without_what_is_spare() {
+pub fn nearly_a_cartridge() -> Files {
     let (rng, mut table) = (&mut Rng::with_seed(1), String::new());
     for state in 0..36 {
         let words = (0..20).map(|_| String::from_iter((0..9).map(|_| rng.alphabetic())));
         let (name, text) = (if state == 0 { "sign" } else { "" }, Vec::from_iter(words).join(" "));
         _ = writeln!(table, "{name},s{state},ball,use,{text},");
     }
-    let Built { compiled, roms, mut sources, .. } = build(&fixture::files(&format!(
+    fixture::files(&format!(
         "== objects.csv\nobject,state,graphic,trigger,text,flags\n{table},end,,,,win
 == rooms.toml\n[hall]\nsections = 8\nobjects = [{{ name = 'sign', at = [0, 0] }}]"
-    )));
+    ))
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_that_nearly_fits_a_cartridge_does_without_what_is_spare() {
+    let Built { compiled, roms, mut sources, .. } = build(&nearly_a_cartridge());
     assert!(spectrum::cartridge(&roms[0], stock()).is_err());
     let fitted = spectrum::fit_cartridge(&compiled, &roms[0], stock(), &mut sources);
     assert_eq!(fitted.map(|(image, _)| image.len()), Ok(0x4000));

@@ -74,7 +74,9 @@ pub fn image(
         Image::Tap => ("tap", spectrum::tape(rom, &settings.name)),
         Image::Z80 => ("z80", spectrum::snapshot(rom)),
         Image::Rom => {
-            let (image, _) = spectrum::cartridge(rom, settings.stock).map_err(|needed| {
+            let (compiled, sources) = (build.compiled.stored(), &mut build.sources.clone());
+            let fitted = spectrum::fit_cartridge(compiled, rom, settings.stock, sources);
+            let (image, _) = fitted.map_err(|needed| {
                 format!("There is no 16K cartridge, as it would need {needed} bytes.")
             })?;
             ("rom", image)

@@ -3,12 +3,14 @@
 use std::net::TcpStream;
 use std::time::Duration;
 
+use romancer_formats::Files;
 use serde_json::{Value, json};
 use tungstenite::WebSocket;
 
 use super::Studio;
 use crate::command_line::{romancer, workshop};
 use crate::fixture;
+use crate::games_banked::nearly_a_cartridge;
 use crate::regions::furniture::too_large_to_furnish;
 use crate::support::seeds;
 
@@ -198,20 +200,32 @@ fn a_page_that_falls_behind_is_sent_the_tick_that_it_is_paused_at() {
     assert_eq!(has_ended.get(), ticks > 3000);
 }
 
-#[test]
-#[ignore = "slow"]
-fn a_game_with_no_memory_for_furnishing_makes_do_as_a_build_does() {
+/// Checks that it hands out these images as `romancer build` makes them, and gives its messages.
+fn images_are_as_built(files: &Files, endings: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let game = folder.path().join("game");
-    fixture::save(&too_large_to_furnish(), &game);
+    fixture::save(files, &game);
     let (status, _, errors) = romancer(folder.path(), "build game --out out");
     assert_eq!(status, 0, "{errors}");
     let studio = Studio::start(&game, 0);
     let mut page = Page::open(&studio);
     let faults = page.next("diagnostics")["list"].to_string();
-    assert!(faults.contains("so their rooms repeat") && !faults.contains("too large"), "{faults}");
-    for ending in ["tap", "nes"] {
+    for ending in endings {
         let built = std::fs::read(folder.path().join(format!("out/game.{ending}"))).unwrap();
         assert!(page.download(ending) == built, "the .{ending} files differ");
     }
+    faults
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_with_no_memory_for_furnishing_makes_do_as_a_build_does() {
+    let faults = images_are_as_built(&too_large_to_furnish(), &["tap", "nes"]);
+    assert!(faults.contains("so their rooms repeat") && !faults.contains("too large"), "{faults}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_game_that_nearly_fits_a_cartridge_has_the_one_that_a_build_makes() {
+    images_are_as_built(&nearly_a_cartridge(), &["rom"]);
 }
