@@ -1,11 +1,12 @@
 //! Builds the game, each time that its files change.
 
-use std::sync::Arc;
 use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use romancer_base::{Diagnostic, Sources};
 use romancer_formats::outline::{self, Outline};
 use romancer_formats::{Files, load};
+use romancer_play::{Session, power_on};
 use romancer_rom::{Compiled, Rom};
 
 use crate::messages::{self, Label, Severity};
@@ -18,9 +19,21 @@ pub struct Build {
     pub compiled: Compiled,
     pub roms: Vec<Rom>,
     pub sources: Sources,
+    /// Each ROM at its title, or why it did not get there. The machine that is linked first has
+    /// time to spare for this.
+    titles: Mutex<Vec<Result<Session, String>>>,
 }
 
 impl Build {
+    /// A machine for each ROM.
+    pub fn at_titles(&self) -> Result<Vec<Session>, String> {
+        let titles = self.titles.lock().unwrap_or_else(PoisonError::into_inner);
+        titles
+            .iter()
+            .map(|title| title.as_ref().map(Session::duplicate).map_err(String::clone))
+            .collect()
+    }
+
     pub fn has_roms_of(&self, other: &Self) -> bool {
         fn chunks(build: &Build) -> impl Iterator<Item = (u8, u16, &[u8])> {
             let chunks = build.roms.iter().flat_map(|rom| &rom.program.chunks);
@@ -62,7 +75,9 @@ fn build(settings: &Settings, Draft { files, mut report }: Draft) -> Outcome {
     let link_each = |compiled: &Compiled, sources: &mut Sources| {
         side_by_side(&settings.targets, |&target| {
             let mut sources = sources.clone();
-            (compiled.link(target, settings.stock, &mut sources), sources)
+            let rom = compiled.link(target, settings.stock, &mut sources);
+            let title = rom.as_ref().ok().map(|rom| run_to_title(compiled, rom));
+            (rom, sources, title)
         })
     };
     let linked = compiled.as_mut().map_or_else(Vec::new, |compiled| {
@@ -70,7 +85,7 @@ fn build(settings: &Settings, Draft { files, mut report }: Draft) -> Outcome {
         compiled.link_or_make_do(link_each, |it| it.0.as_ref().err(), texts, &mut report)
     });
     let mut faults = Vec::from_iter(report.iter().map(|fault| (fault, &sources)));
-    for (rom, sources) in &linked {
+    for (rom, sources, _) in &linked {
         let own = rom.as_ref().map_or_else(|no| &no.diagnostics, |rom| &rom.program.warnings);
         faults.extend(own.iter().map(|fault| (fault, sources)));
     }
@@ -83,10 +98,18 @@ fn build(settings: &Settings, Draft { files, mut report }: Draft) -> Outcome {
     let tables = Vec::from_iter(tables);
     let messages = faults.iter().take(MOST_MESSAGES).map(|it| describe(it.0, it.1, &tables));
     let (messages, more) = (messages.collect(), faults.len().saturating_sub(MOST_MESSAGES));
-    let roms = Option::from_iter(linked.into_iter().map(|(rom, _)| rom.ok()));
-    let build =
-        compiled.zip(roms).map(|(compiled, roms)| Arc::new(Build { compiled, roms, sources }));
+    let machines = linked.into_iter().map(|(rom, _, title)| rom.ok().zip(title));
+    let machines: Option<(Vec<_>, Vec<_>)> = machines.collect();
+    let build = compiled.zip(machines).map(|(compiled, (roms, titles))| {
+        Arc::new(Build { compiled, roms, sources, titles: Mutex::new(titles) })
+    });
     Outcome { build, messages, more }
+}
+
+fn run_to_title(compiled: &Compiled, rom: &Rom) -> Result<Session, String> {
+    let mut machine = power_on(rom);
+    machine.record_sound();
+    Session::at_title(compiled, rom, machine)
 }
 
 fn describe(

@@ -44,7 +44,7 @@ impl Drop for Prover {
 }
 
 fn prove(
-    Build { compiled, roms, sources }: &Build,
+    Build { compiled, roms, sources, .. }: &Build,
     cancelled: &AtomicBool,
     ticket: &Ticket,
     events: &Sender<Event>,

@@ -5,7 +5,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use romancer_hardware::{Buttons, Picture};
-use romancer_play::{Bookmark, Session, World, power_on};
+use romancer_play::{Bookmark, Session, World};
 
 use crate::building::Build;
 use crate::messages::Scene;
@@ -56,10 +56,8 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(build: Arc<Build>, start: &Start) -> Result<Self, String> {
-        let sessions = side_by_side(&build.roms, |rom| {
-            let mut machine = power_on(rom);
-            machine.record_sound();
-            let mut session = Session::at_title(&build.compiled, rom, machine)?;
+        let machines = build.at_titles()?.into_iter().zip(&build.roms);
+        let sessions = side_by_side(machines, |(mut session, rom)| {
             match start {
                 Start::Title => {}
                 Start::NewGame => Bookmark::resume(None, &mut session, &build.compiled, rom)?,

@@ -243,9 +243,12 @@ impl Director {
         }
         self.is_paused &= self.fault.is_none();
         self.autopilot = Autopilot::default();
-        self.timeline = Timeline::new(build, &start).map_err(|fault| self.fault = Some(fault)).ok();
+        let timeline = Timeline::new(build, &start).map_err(|fault| self.fault = Some(fault)).ok();
+        // It takes a while to free an old build, so the new picture comes first.
+        let old = std::mem::replace(&mut self.timeline, timeline);
         self.due = Instant::now();
         self.step();
+        drop(old);
     }
 
     fn step(&mut self) {
