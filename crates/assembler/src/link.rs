@@ -23,6 +23,9 @@ pub struct Options<'a> {
     pub objects: &'a [(FileId, &'a typed::Object)],
     /// A long file in which `db` is never anything but the directive, and so can be read sooner.
     pub data: Option<FileId>,
+    /// So many of the first files are often the same from one link to the next, so what reading them
+    /// comes to is remembered. None of them is an object's.
+    pub familiar: usize,
 }
 
 /// Assembles and links the files as one program.
@@ -58,7 +61,11 @@ pub(crate) fn link(
     let Some(&first) = ids.first() else { return Ok(Program::default()) };
     files.data = options.data;
     let mut parser = Parser::new(syntax, Span::new(first, 0..0), files, report);
-    for &file in ids {
+    let (familiar, rest) = ids.split_at(options.familiar);
+    if !familiar.is_empty() {
+        parser.read_first_sources(familiar);
+    }
+    for &file in rest {
         match options.objects.iter().find(|object| object.0 == file) {
             Some((_, object)) => parser.load_object(file, object),
             None => parser.read_source(file),

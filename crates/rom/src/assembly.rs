@@ -100,6 +100,7 @@ impl Listing {
         let paths = names.map(|name| format!("asm/{}/{name}.asm", target.name()));
         let mut ids = vec![sources.add("(generated) constants.asm", &*self.constants)];
         ids.extend(paths.map(|path| stock.open(&path, sources)));
+        let familiar = ids.len();
         let rules_file = sources.add("(generated) rules.asm", rules.object.text());
         let entrances = sources.add("(generated) entrances.asm", &*rules.entrances);
         let data = sources.add("(generated) data.asm", &*self.data);
@@ -118,6 +119,7 @@ impl Listing {
             may_pack_tightly: self.is_last_try || self.is_squeezed,
             objects,
             data: Some(data),
+            familiar,
         };
         let include =
             |_: &str, _: &str| Err("every .asm file in this folder is read, and no other".into());

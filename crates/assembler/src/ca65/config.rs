@@ -1,6 +1,6 @@
 //! A linker configuration: the memory areas, and the segments that go in each.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{FileId, Sources, Span};
 use rustc_hash::FxHashMap;
@@ -16,11 +16,11 @@ pub struct Config {
 
 /// `NAME: attribute = value, ...;`
 pub struct Entry {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub span: Span,
-    numbers: FxHashMap<Rc<str>, Operand>,
+    numbers: FxHashMap<Arc<str>, Operand>,
     /// The attributes whose values are names or strings, as they were written.
-    words: FxHashMap<Rc<str>, (Rc<str>, Span)>,
+    words: FxHashMap<Arc<str>, (Arc<str>, Span)>,
 }
 
 impl Entry {
@@ -87,7 +87,7 @@ pub fn parse(file: FileId, sources: &Sources, object: &mut Object) -> Parsed<Con
     let mut config = Config { areas: Vec::new(), segments: Vec::new() };
     while !parser.input.at_end() {
         let name = parser.input.name("`MEMORY` or `SEGMENTS`")?;
-        let block = Rc::clone(parser.input.names.lower(name_of(name)));
+        let block = Arc::clone(parser.input.names.lower(name_of(name)));
         if !matches!(&*block, "memory" | "segments" | "symbols" | "features" | "files") {
             let message =
                 "the parts that are supported are MEMORY, SEGMENTS, SYMBOLS, FEATURES and FILES";
@@ -162,11 +162,11 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn word(&mut self, what: &str) -> Parsed<(Rc<str>, Span)> {
+    fn word(&mut self, what: &str) -> Parsed<(Arc<str>, Span)> {
         let (TokenKind::Name(word) | TokenKind::Text(word)) = self.input.peek().kind else {
             return Err(self.input.expected(what));
         };
-        Ok((Rc::clone(self.input.names.text(word)), self.input.advance().span))
+        Ok((Arc::clone(self.input.names.text(word)), self.input.advance().span))
     }
 
     fn entry(&mut self, block: &str) -> Parsed<Entry> {
@@ -176,9 +176,9 @@ impl Parser<'_> {
         self.input.expect(b':')?;
         while !self.input.eat(b';') {
             let name = self.input.name("an attribute or `;`")?;
-            let attribute = Rc::clone(self.input.names.lower(name_of(name)));
+            let attribute = Arc::clone(self.input.names.lower(name_of(name)));
             self.input.eat(b'=');
-            let (key, start) = (Rc::clone(&attribute), self.input.peek().span);
+            let (key, start) = (Arc::clone(&attribute), self.input.peek().span);
             let takes = takes(block, &attribute).ok_or_else(|| {
                 error(
                     format!("`{attribute}` is not an attribute that is supported here"),

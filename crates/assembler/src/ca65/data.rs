@@ -1,6 +1,6 @@
 //! Segments, and putting bytes in them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ const MOST: i64 = limits::OUTPUT.most as i64;
 
 #[derive(Default)]
 pub struct Segments {
-    sections: FxHashMap<Rc<str>, SectionId>,
+    sections: FxHashMap<Arc<str>, SectionId>,
     current: SectionId,
     /// Each change of section, and how long the new one was then.
     changes: Vec<(SectionId, usize)>,

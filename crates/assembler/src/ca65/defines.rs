@@ -1,6 +1,6 @@
 //! `.define`, whose names are replaced wherever they stand.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::reader::Reader;
 use crate::reading::{Parsed, Token, TokenKind, error, limits, mark, name_of};
@@ -20,7 +20,7 @@ impl Reader<'_, '_> {
         }
         let define = Define { parameters, body: self.input.rest().into() };
         self.hold(define.body.len(), name.span)?;
-        match self.defines.insert((name_of(name), name.expansion), Rc::new(define)) {
+        match self.defines.insert((name_of(name), name.expansion), Arc::new(define)) {
             Some(_) => Err(error("this macro is defined twice", name.span)),
             None => Ok(()),
         }

@@ -1,6 +1,6 @@
 //! The directives that make no bytes.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 use romancer_base::{Diagnostic, Span};
@@ -37,7 +37,7 @@ pub fn is_directive(word: &str) -> bool {
 
 impl Reader<'_, '_> {
     pub fn directive(&mut self, token: Token) -> Parsed<()> {
-        let (word, span) = (Rc::clone(self.input.names.lower(name_of(token))), token.span);
+        let (word, span) = (Arc::clone(self.input.names.lower(name_of(token))), token.span);
         match &*word {
             ".segment" => {
                 let name = self.input.string()?;
@@ -162,7 +162,7 @@ impl Reader<'_, '_> {
     fn features(&mut self) -> Parsed<()> {
         loop {
             let name = self.input.name("a feature")?;
-            let (word, is_on) = (Rc::clone(self.input.names.lower(name_of(name))), self.switch());
+            let (word, is_on) = (Arc::clone(self.input.names.lower(name_of(name))), self.switch());
             match self.features.named(&word) {
                 Some(feature) => *feature = is_on,
                 None if &*word == "addrsize" => {}
@@ -202,7 +202,7 @@ impl Reader<'_, '_> {
             if self.input.eat(b',') { self.input.string()? } else { "assertion failed".into() };
         let message = self.input.names.intern(&message);
         self.report.within(limits::TEXT, self.input.names.size(), test.span)?;
-        let message = Rc::clone(self.input.names.text(message));
+        let message = Arc::clone(self.input.names.text(message));
         self.object.assertions.push(Assertion { test, is_error, message });
         Ok(())
     }

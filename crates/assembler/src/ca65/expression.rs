@@ -1,7 +1,7 @@
 //! Reading expressions, with ca65's operators and the functions that give numbers.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::object::Operand;
 use super::reader::Reader;
@@ -163,7 +163,7 @@ impl Reader<'_, '_> {
     }
 
     fn function(&mut self, name: Token) -> Parsed<Node> {
-        let word = Rc::clone(self.input.names.lower(name_of(name)));
+        let word = Arc::clone(self.input.names.lower(name_of(name)));
         match &*word {
             ".asize" | ".isize" => return Ok(Node::Number(8)),
             ".cpu" => return Ok(Node::Number(if self.has_undocumented { 6 } else { 2 })),

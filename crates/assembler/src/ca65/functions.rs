@@ -1,6 +1,6 @@
 //! The functions that take or give tokens and strings. They are worked out before a line is read.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 
@@ -27,7 +27,7 @@ impl Reader<'_, '_> {
             self.report
                 .count_tokens(result.len() + (self.input.tokens.len() - end) / 16, name.span)?;
             self.report.within(limits::TEXT, self.input.names.size(), name.span)?;
-            Rc::make_mut(&mut self.input.tokens).splice(start..end, result);
+            Arc::make_mut(&mut self.input.tokens).splice(start..end, result);
         }
         self.input.at = 0;
         Ok(())

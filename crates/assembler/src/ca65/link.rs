@@ -1,7 +1,7 @@
 //! Places the segments in their memory areas, fills in the values, and writes the binary.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Diagnostic;
 
@@ -16,7 +16,7 @@ struct Linker<'a> {
     object: &'a mut Object,
     report: &'a mut Report,
     /// Each segment's sections, in the order of their sources.
-    segments: BTreeMap<Rc<str>, Vec<SectionId>>,
+    segments: BTreeMap<Arc<str>, Vec<SectionId>>,
     /// It has only the filling until the values are known.
     binary: Vec<u8>,
     /// The sections that go in the binary, and where.
@@ -30,7 +30,7 @@ pub fn link(
 ) -> Result<(Vec<u8>, Program), Vec<Diagnostic>> {
     let mut segments: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (id, section) in object.sections.iter().enumerate() {
-        segments.entry(Rc::clone(&section.segment)).or_default().push(id);
+        segments.entry(Arc::clone(&section.segment)).or_default().push(id);
     }
     let mut linker = Linker { object, report, segments, binary: Vec::new(), written: Vec::new() };
     linker.check_segments(config);

@@ -1,6 +1,6 @@
 //! Where lines come from: files, macros and repeats, each within the last.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{FileId, Span};
 
@@ -29,7 +29,7 @@ pub enum Frame {
 }
 
 pub struct Call {
-    called: Rc<Macro>,
+    called: Arc<Macro>,
     pub span: Span,
     arguments: Vec<Vec<Token>>,
     expansion: u32,
@@ -175,7 +175,7 @@ impl Reader<'_, '_> {
         if self.is_mnemonic(name) && !self.features.ubiquitous_idents {
             return Err(error("a macro cannot have an instruction's name", name.span));
         }
-        match self.macros.insert(name_of(name), Rc::new(found)) {
+        match self.macros.insert(name_of(name), Arc::new(found)) {
             Some(_) => Err(error("this macro is defined twice", name.span)),
             None => Ok(()),
         }
@@ -185,14 +185,14 @@ impl Reader<'_, '_> {
         let name = self.plain_name("a macro's name")?;
         let deleted = self.macros.remove(&name_of(name));
         let deleted = deleted.ok_or_else(|| error("no macro has this name", name.span))?;
-        if Rc::strong_count(&deleted) > 1 {
+        if Arc::strong_count(&deleted) > 1 {
             return Err(error("a macro cannot be deleted while it is in use", name.span));
         }
         self.held -= deleted.size();
         Ok(())
     }
 
-    pub fn call(&mut self, called: Rc<Macro>, span: Span) -> Parsed<()> {
+    pub fn call(&mut self, called: Arc<Macro>, span: Span) -> Parsed<()> {
         let mut arguments = Vec::new();
         while !self.input.at_end() && (arguments.is_empty() || self.input.eat(b',')) {
             let mut argument = self.token_list(b',')?;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 use rustc_hash::FxHashMap;
@@ -21,9 +21,9 @@ pub struct Object {
     pub fixups: Vec<Fixup>,
     pub assertions: Vec<Assertion>,
     /// What sources and the configuration export to each other.
-    pub shared: FxHashMap<Rc<str>, SymbolId>,
+    pub shared: FxHashMap<Arc<str>, SymbolId>,
     /// The symbols that are used and have to come from `shared`.
-    pub imports: Vec<(SymbolId, Rc<str>)>,
+    pub imports: Vec<(SymbolId, Arc<str>)>,
     /// Of all sections together.
     pub size: usize,
     /// Of the lines that make bytes or change the section.
@@ -33,7 +33,7 @@ pub struct Object {
 
 pub struct Symbol {
     /// With its scopes, or empty if it has no name.
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     /// Its definition, or its first mention if there is none.
     pub span: Span,
     pub value: Option<NodeId>,
@@ -56,7 +56,7 @@ pub struct Symbol {
 
 /// One source's part of a segment.
 pub struct Section {
-    pub segment: Rc<str>,
+    pub segment: Arc<str>,
     pub span: Span,
     pub width: Width,
     pub align: i64,
@@ -128,11 +128,11 @@ pub struct Fixup {
 pub struct Assertion {
     pub test: Operand,
     pub is_error: bool,
-    pub message: Rc<str>,
+    pub message: Arc<str>,
 }
 
 impl Object {
-    pub fn new_symbol(&mut self, name: Rc<str>, span: Span) -> SymbolId {
+    pub fn new_symbol(&mut self, name: Arc<str>, span: Span) -> SymbolId {
         self.symbols.push(Symbol {
             name,
             span,

@@ -1,6 +1,6 @@
 //! One source, line by line: the choice between label, instruction, directive and macro.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{FileId, Span};
 use rustc_hash::FxHashMap;
@@ -31,8 +31,8 @@ pub struct Reader<'a, 'b> {
     pub charmap: [u8; 256],
     pub frames: Vec<Frame>,
     pub conditionals: Conditionals,
-    pub macros: FxHashMap<NameId, Rc<Macro>>,
-    pub defines: FxHashMap<(NameId, u32), Rc<Define>>,
+    pub macros: FxHashMap<NameId, Arc<Macro>>,
+    pub defines: FxHashMap<(NameId, u32), Arc<Define>>,
     pub expansions: u32,
     /// The tokens in macros, defines, arguments and repeats.
     pub held: usize,
@@ -135,7 +135,7 @@ impl Reader<'_, '_> {
 
     fn conditional(&mut self) -> Parsed<()> {
         let (was_skipping, first) = (self.conditionals.is_skipping(), self.input.advance());
-        let word = Rc::clone(self.input.names.lower(name_of(first)));
+        let word = Arc::clone(self.input.names.lower(name_of(first)));
         let branch = self.branch(first).unwrap_or(Branch::If);
         if self.conditionals.is_unreachable(branch) {
             self.report.add(error("this comes after an `.else`", first.span));
@@ -199,7 +199,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    pub fn macro_named(&self, token: Token) -> Option<Rc<Macro>> {
+    pub fn macro_named(&self, token: Token) -> Option<Arc<Macro>> {
         let TokenKind::Name(name) = token.kind else { return None };
         self.macros.get(&name).cloned()
     }

@@ -12,6 +12,7 @@ pub enum Branch {
     End,
 }
 
+#[derive(Clone)]
 struct Conditional {
     span: Span,
     is_active: bool,
@@ -20,7 +21,7 @@ struct Conditional {
     is_else: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Conditionals(Vec<Conditional>);
 
 impl Conditionals {

@@ -1,23 +1,23 @@
 //! Moving through the tokens of a line. Nothing here passes its end.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{Diagnostic, Span};
 
 use super::{Names, Parsed, Token, TokenKind, error, mark};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cursor {
     pub names: Names,
     /// The line, and perhaps others around it.
-    pub tokens: Rc<Vec<Token>>,
+    pub tokens: Arc<Vec<Token>>,
     pub at: usize,
 }
 
 impl Cursor {
     /// The line must end with [`TokenKind::EndOfLine`].
     pub fn start(&mut self, line: Vec<Token>) {
-        (self.tokens, self.at) = (Rc::new(line), 0);
+        (self.tokens, self.at) = (Arc::new(line), 0);
     }
 
     pub fn peek(&self) -> Token {

@@ -47,6 +47,10 @@ impl<'a> Files<'a> {
         file
     }
 
+    pub fn has_included(&self) -> bool {
+        self.count > 0
+    }
+
     pub fn is_narrow(&self, file: FileId) -> bool {
         self.narrow.binary_search(&file).is_ok()
     }

@@ -10,7 +10,7 @@ pub fn error(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::error(message).at(span, "")
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Report {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,

@@ -1,7 +1,7 @@
 //! Tokens, and the words and strings that they stand for.
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 use rustc_hash::FxHashMap;
@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 pub type NameId = u32;
 
 /// Every distinct word and string, so that tokens can be small and compared quickly.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
-    ids: FxHashMap<Rc<str>, NameId>,
-    spellings: Vec<(Rc<str>, Rc<str>)>,
+    ids: FxHashMap<Arc<str>, NameId>,
+    spellings: Vec<(Arc<str>, Arc<str>)>,
     size: usize,
     /// What [`TokenKind::Bytes`] points into.
     pub lists: Vec<u8>,
@@ -27,11 +27,11 @@ impl Names {
             return id;
         }
         let id = self.spellings.len() as NameId;
-        let text: Rc<str> = text.into();
+        let text: Arc<str> = text.into();
         self.size += text.len();
-        self.ids.insert(Rc::clone(&text), id);
+        self.ids.insert(Arc::clone(&text), id);
         let has_capitals = text.bytes().any(|byte| byte.is_ascii_uppercase());
-        let lower = if has_capitals { text.to_ascii_lowercase().into() } else { Rc::clone(&text) };
+        let lower = if has_capitals { text.to_ascii_lowercase().into() } else { Arc::clone(&text) };
         self.spellings.push((text, lower));
         id
     }
@@ -46,12 +46,12 @@ impl Names {
         self.text(id).chars().map(|character| character as u8).collect()
     }
 
-    pub fn text(&self, id: NameId) -> &Rc<str> {
+    pub fn text(&self, id: NameId) -> &Arc<str> {
         &self.spellings[id as usize].0
     }
 
     /// Mnemonics, registers and directives ignore letter case; symbols do not.
-    pub fn lower(&self, id: NameId) -> &Rc<str> {
+    pub fn lower(&self, id: NameId) -> &Arc<str> {
         &self.spellings[id as usize].1
     }
 

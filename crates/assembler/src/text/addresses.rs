@@ -4,6 +4,7 @@ use super::Parser;
 use crate::layout::address_after;
 use crate::unit::{Item, Meaning};
 
+#[derive(Clone)]
 pub struct Progress {
     /// In all sections.
     pub items: usize,

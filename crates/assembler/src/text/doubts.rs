@@ -1,6 +1,6 @@
 //! Lines that can be read, but probably do not mean what they are read as.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{Diagnostic, FileId, Severity, Span};
 use romancer_hardware::Cpu;
@@ -11,7 +11,7 @@ use crate::ca65;
 use crate::expression::SymbolId;
 use crate::reading::{NameId, Parsed, Token, TokenKind, error, mark, name_of};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Doubts {
     /// Labels that look like statements. One that something names is a label after all.
     labels: Vec<(SymbolId, Span, Suspicion)>,
@@ -84,7 +84,7 @@ impl Parser<'_, '_> {
         if let Some(&known) = self.doubts.is_operand.get(&key) {
             return known;
         }
-        let file = Rc::clone(&self.file);
+        let file = Arc::clone(&self.file);
         let comes_before_value = |before: Token| match before.kind {
             TokenKind::Mark(_) => before.kind != mark(b':'),
             _ => self.is_statement(before),

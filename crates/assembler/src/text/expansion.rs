@@ -1,6 +1,6 @@
 //! Using macros and repeats: reading a body again, with arguments in the place of parameters.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 
@@ -12,7 +12,7 @@ use crate::reading::{NameId, Parsed, Token, TokenKind, error, limits, mark, name
 
 /// One use of a macro, or one turn of a repeat.
 pub struct Binding {
-    used: Rc<Macro>,
+    used: Arc<Macro>,
     arguments: Vec<Vec<Token>>,
     /// How many of them `.shift` has passed over. A repeat's own cannot be.
     shifted: Option<usize>,
@@ -102,7 +102,7 @@ impl Parser<'_, '_> {
         arguments
     }
 
-    pub(super) fn expand(&mut self, called: &Rc<Macro>, span: Span) -> Parsed<()> {
+    pub(super) fn expand(&mut self, called: &Arc<Macro>, span: Span) -> Parsed<()> {
         let arguments = self.arguments();
         let (wanted, given) = (called.parameters.len(), arguments.len());
         if wanted != given && !called.takes_any_number {
@@ -166,7 +166,7 @@ impl Parser<'_, '_> {
 
     fn turns(
         &mut self,
-        body: &Rc<Macro>,
+        body: &Arc<Macro>,
         count: usize,
         span: Span,
         mut argument: impl FnMut(&mut Self, usize) -> Parsed<Vec<Token>>,
@@ -200,7 +200,7 @@ impl Parser<'_, '_> {
 
     fn read_with(
         &mut self,
-        used: &Rc<Macro>,
+        used: &Arc<Macro>,
         arguments: Vec<Vec<Token>>,
         shifted: Option<usize>,
         span: Span,
@@ -209,7 +209,7 @@ impl Parser<'_, '_> {
         self.hold(size, span)?;
         self.expansions += 1;
         self.bindings.push(Binding {
-            used: Rc::clone(used),
+            used: Arc::clone(used),
             arguments,
             shifted,
             expansion: self.expansions,

@@ -1,6 +1,6 @@
 //! Defining macros, and taking the bodies of macros and repeats.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 
@@ -12,7 +12,7 @@ pub struct Macro {
     pub parameters: Vec<NameId>,
     /// The labels that each use gets afresh.
     pub labels: Vec<NameId>,
-    pub body: Rc<Vec<Token>>,
+    pub body: Arc<Vec<Token>>,
     /// It tests for missing arguments, or moves on to further ones.
     pub takes_any_number: bool,
 }
@@ -73,7 +73,7 @@ impl Parser<'_, '_> {
         opening: Span,
         parameters: Vec<NameId>,
         substitutes: bool,
-    ) -> Parsed<Rc<Macro>> {
+    ) -> Parsed<Arc<Macro>> {
         let is_own = self.syntax != Syntax::Pasmo;
         let mut found = Macro { parameters, takes_any_number: !is_own, ..Macro::default() };
         let (mut body, mut depth) = (Vec::new(), 0);
@@ -86,7 +86,7 @@ impl Parser<'_, '_> {
                 (self.input.at, self.input.peek(), self.input.peek_after());
             let directive = self.directive_of_line().unwrap_or_default();
             let (statement, rest) = (self.input.at, self.input.rest().len());
-            let line = &Rc::clone(&self.input.tokens)[start..=statement + rest];
+            let line = &Arc::clone(&self.input.tokens)[start..=statement + rest];
             let has_label = statement > start && directive != "macro";
             let is_label = second.kind == mark(b':') || (has_label && !self.assigns(second));
             if is_own && is_label && self.is_local(first) {
@@ -105,7 +105,7 @@ impl Parser<'_, '_> {
                 body.extend(line[..statement - start].iter().chain(line.last()));
                 self.hold(statement - start + 1, opening)?;
                 limits::PARAMETERS.check(found.parameters.len() + found.labels.len(), opening)?;
-                return Ok(Rc::new(Macro { body: Rc::new(body), ..found }));
+                return Ok(Arc::new(Macro { body: Arc::new(body), ..found }));
             } else if directive == "local" && depth == 0 && is_own && statement == start {
                 let names = line[1..].iter().filter(|token| self.input.word(**token).is_some());
                 found.labels.extend(names.map(|token| name_of(*token)));

@@ -10,6 +10,7 @@ mod macros;
 mod mos6502;
 mod operators;
 mod parser;
+mod remembering;
 mod sections;
 mod statements;
 mod symbols;

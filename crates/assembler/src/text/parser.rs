@@ -1,6 +1,6 @@
 //! The parser's state, and its way through files and bodies, line by line.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
@@ -34,15 +34,15 @@ pub struct Parser<'a, 'b> {
     pub(super) doubts: Doubts,
     pub(super) progress: Progress,
     pub(super) conditionals: Conditionals,
-    pub(super) macros: FxHashMap<NameId, Rc<Macro>>,
+    pub(super) macros: FxHashMap<NameId, Arc<Macro>>,
     /// The arguments of the macro that is being read, and then those of the repeats within it.
     pub(super) bindings: Vec<Binding>,
     pub(super) expansions: u32,
     /// The file or macro body that is being read, and where its next line starts.
-    pub(super) lines: Rc<Vec<Token>>,
+    pub(super) lines: Arc<Vec<Token>>,
     pub(super) next_line: usize,
     /// The file that was opened last, of those that are still being read.
-    pub(super) file: Rc<Vec<Token>>,
+    pub(super) file: Arc<Vec<Token>>,
     /// The tokens in open files, macros and arguments.
     pub(super) held: usize,
     pub(super) stop: Option<Stop>,
@@ -50,7 +50,7 @@ pub struct Parser<'a, 'b> {
     pub(super) is_testing: bool,
     /// The expression's value cannot matter.
     pub(super) is_unused: bool,
-    depth: usize,
+    pub(super) depth: usize,
 }
 
 impl<'a, 'b> Parser<'a, 'b> {
@@ -76,9 +76,9 @@ impl<'a, 'b> Parser<'a, 'b> {
             macros: FxHashMap::default(),
             bindings: Vec::new(),
             expansions: 0,
-            lines: Rc::default(),
+            lines: Arc::default(),
             next_line: 0,
-            file: Rc::default(),
+            file: Arc::default(),
             held: 0,
             stop: None,
             is_testing: false,
@@ -95,9 +95,9 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     pub(super) fn read_file(&mut self, file: FileId, from: Span) -> Parsed<()> {
-        let tokens = Rc::new(lexer::lex(file, self.files, self.syntax, &mut self.input.names));
+        let tokens = Arc::new(lexer::lex(file, self.files, self.syntax, &mut self.input.names));
         self.hold(tokens.len(), from)?;
-        let outer = std::mem::replace(&mut self.file, Rc::clone(&tokens));
+        let outer = std::mem::replace(&mut self.file, Arc::clone(&tokens));
         // A macro's parameters mean nothing in a file that it includes.
         let hidden = if self.syntax == Syntax::Pasmo {
             None
@@ -117,12 +117,12 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     /// Reads whole lines, then carries on from where it was.
-    pub(super) fn read(&mut self, lines: &Rc<Vec<Token>>, from: Span) -> Parsed<()> {
+    pub(super) fn read(&mut self, lines: &Arc<Vec<Token>>, from: Span) -> Parsed<()> {
         self.report.within(limits::DEPTH, self.depth + 1, from)?;
         self.report.count_tokens(1, from)?;
-        let outer_lines = std::mem::replace(&mut self.lines, Rc::clone(lines));
+        let outer_lines = std::mem::replace(&mut self.lines, Arc::clone(lines));
         let outer = (outer_lines, std::mem::take(&mut self.next_line));
-        let outer_line = (Rc::clone(&self.input.tokens), self.input.at);
+        let outer_line = (Arc::clone(&self.input.tokens), self.input.at);
         self.depth += 1;
         while self.next_line < self.lines.len() && self.stop.is_none() && !self.report.is_abandoned
         {
@@ -143,7 +143,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     pub(super) fn take_line(&mut self) -> Parsed<()> {
         let rest = &self.lines[self.next_line..];
         let length = rest.iter().position(Token::ends_line).map_or(rest.len(), |end| end + 1);
-        (self.input.tokens, self.input.at) = (Rc::clone(&self.lines), self.next_line);
+        (self.input.tokens, self.input.at) = (Arc::clone(&self.lines), self.next_line);
         self.next_line += length;
         self.report.count_tokens(length + self.input.names.take_work(), rest[0].span)
     }

@@ -1,6 +1,6 @@
 //! Regions, groups of them, and the sections that go in them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashSet;
@@ -20,7 +20,7 @@ impl Parser<'_, '_> {
     pub fn read_guests(&mut self, guests: &[FileId], prefix: &str) {
         self.macros.clear();
         for (name, regions) in std::mem::take(&mut self.groups) {
-            if let Some(name) = Rc::clone(self.input.names.text(name)).strip_prefix(prefix) {
+            if let Some(name) = Arc::clone(self.input.names.text(name)).strip_prefix(prefix) {
                 self.groups.insert(self.input.names.intern(name), regions);
             }
         }
@@ -58,7 +58,7 @@ impl Parser<'_, '_> {
         self.input.expect(b',')?;
         let last = self.bounded("the last address", first..=0xFFFF)?;
         let mut region = Region {
-            name: Rc::clone(self.input.names.text(name)),
+            name: Arc::clone(self.input.names.text(name)),
             addresses: first..last + 1,
             bank: 0,
             reserve: false,

@@ -1,6 +1,6 @@
 //! What a line is: a conditional, a label, a constant, an instruction, a directive or a macro.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_hardware::Cpu;
 
@@ -141,7 +141,7 @@ impl Parser<'_, '_> {
         if let Some(body) = self.macros.get(&name_of(first)).cloned() {
             return self.expand(&body, first.span);
         }
-        let word = Rc::clone(self.input.names.lower(name_of(first)));
+        let word = Arc::clone(self.input.names.lower(name_of(first)));
         let is_done = match self.syntax.cpu() {
             Cpu::Z80 => self.z80_instruction(&word, first.span)?,
             Cpu::Mos6502 => self.mos6502_instruction(&word, first.span)?,

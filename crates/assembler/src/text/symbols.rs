@@ -1,6 +1,6 @@
 //! Labels and constants: which symbol a name means, defining it and using it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use crate::unit::{Item, Meaning, Symbol, Unit};
 /// The owning label (for a local one), the macro expansion or `local`, and the name.
 type Key = (Option<NameId>, u32, NameId);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Symbols {
     ids: FxHashMap<Key, SymbolId>,
     owner: Option<NameId>,
@@ -29,6 +29,7 @@ pub struct Symbols {
     size: usize,
 }
 
+#[derive(Clone)]
 struct Scope {
     span: Span,
     is_procedure: bool,
@@ -207,7 +208,7 @@ impl Parser<'_, '_> {
         let expansion = Some(token.expansion).filter(|&it| it != 0).or_else(declared).unwrap_or(0);
         let names = &mut self.input.names;
         if let (Some(dot @ 1..), 0) = (names.text(name).find('.'), expansion) {
-            let text = Rc::clone(names.text(name));
+            let text = Arc::clone(names.text(name));
             return (Some(names.intern(&text[..dot])), 0, names.intern(&text[dot..]));
         }
         (self.symbols.owner.filter(|_| expansion == 0 && self.is_local(token)), expansion, name)
@@ -217,9 +218,9 @@ impl Parser<'_, '_> {
         *self.symbols.ids.entry(key).or_insert_with(|| {
             let own = self.input.names.text(key.2);
             let name = match key {
-                _ if self.report.is_abandoned => Rc::clone(own),
+                _ if self.report.is_abandoned => Arc::clone(own),
                 (Some(owner), ..) => [&**self.input.names.text(owner), own].concat().into(),
-                (None, 0, _) => Rc::clone(own),
+                (None, 0, _) => Arc::clone(own),
                 (None, expansion, _) => format!("{own}.{expansion}").into(),
             };
             self.symbols.size += name.len();
@@ -279,7 +280,7 @@ impl Parser<'_, '_> {
     }
 }
 
-fn new_symbol(unit: &mut Unit, name: Rc<str>, span: Span) -> SymbolId {
+fn new_symbol(unit: &mut Unit, name: Arc<str>, span: Span) -> SymbolId {
     let meaning = Meaning::Undefined;
     unit.symbols.push(Symbol { name, span, meaning });
     unit.symbols.len() - 1

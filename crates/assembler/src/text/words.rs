@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::operators;
 use crate::{mos6502, z80};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Syntax {
     Own(Cpu),
     Pasmo,

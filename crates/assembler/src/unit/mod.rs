@@ -4,14 +4,14 @@ mod evaluate;
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use romancer_base::Span;
 
 use crate::expression::{Expr, ExprId, SymbolId};
 use crate::program::{self, Placed, Program};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Unit {
     /// The first holds whatever is outside any `section`, and is placed by `org`.
     pub sections: Vec<Section>,
@@ -28,14 +28,16 @@ pub struct Unit {
     pub steps: Cell<usize>,
 }
 
+#[derive(Clone)]
 pub struct Region {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub addresses: Range<i64>,
     pub bank: i64,
     /// It holds variables only: nothing is loaded there.
     pub reserve: bool,
 }
 
+#[derive(Clone)]
 pub struct Section {
     pub span: Span,
     pub items: Vec<Item>,
@@ -91,9 +93,10 @@ impl Section {
     }
 }
 
+#[derive(Clone)]
 pub struct Symbol {
     /// Empty for one that the assembler made.
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     /// Its definition, or its first use if there is none.
     pub span: Span,
     pub meaning: Meaning,
@@ -107,6 +110,7 @@ pub enum Meaning {
     Formula(ExprId),
 }
 
+#[derive(Clone)]
 pub enum Item {
     Label(SymbolId),
     Bytes(Range<usize>),
@@ -126,7 +130,7 @@ pub enum Item {
     Org(Operand),
     Assert {
         test: Operand,
-        message: Rc<str>,
+        message: Arc<str>,
     },
     /// The start of a source line that makes bytes, for the listing.
     Line {

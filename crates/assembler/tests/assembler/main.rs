@@ -7,6 +7,7 @@ mod instructions;
 mod limits;
 mod random_ca65;
 mod random_pasmo;
+mod remembering;
 mod source;
 #[allow(dead_code)]
 #[path = "../../../../tests/it/support.rs"]

@@ -1,6 +1,6 @@
 //! The symbols that a scope does not define itself: outer ones, and those of other modules.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::ca65::object::SymbolId;
 use crate::ca65::reader::Reader;
@@ -83,7 +83,7 @@ impl Reader<'_, '_> {
         }
         for &(id, (_, key)) in &all {
             if object.symbols[id].is_import && object.symbols[id].is_used {
-                object.imports.push((id, Rc::clone(self.input.names.text(key.0))));
+                object.imports.push((id, Arc::clone(self.input.names.text(key.0))));
             }
         }
         let is_missing = |id: &SymbolId| object.symbols[*id].value.is_none();
