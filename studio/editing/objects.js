@@ -6,7 +6,7 @@ import { html, nothing, render } from "../vendor/lit-html.js";
 import { addRow, removeObject } from "./changes.js";
 import { action, askName, choice, field, isFound, rename, renameButton, searchBox } from "./fields.js";
 import { cell, faults, offers, setCell } from "./grid.js";
-import { freeName, lookOf, lower, placings, rowsOf, tableNamed, things } from "./model.js";
+import { copiedByRegions, freeName, lookOf, lower, placings, rowsOf, tableNamed, things } from "./model.js";
 import { rove, thumbnail } from "./palette.js";
 import { chooseRoom, open, reveal } from "./places.js";
 import { edit, store } from "./store.js";
@@ -20,6 +20,7 @@ const [OF_STATE, OF_WAY_OUT] = [
   ["trigger", "if", "next", "do"],
 ];
 const ALWAYS = ["object", "state", ...OF_STATE, ...OF_WAY_OUT];
+const MOST_HOMES = 3;
 
 const state = { search: "" };
 /** The columns that have been asked for, though they are empty. @type {Set<string>} */
@@ -121,7 +122,8 @@ function thingView(table, thing) {
   const { name, first, rows } = thing;
   const starts = [...rows.flatMap((row, at) => (at === 0 || !isOr(row) ? [at] : [])), rows.length];
   const [extras, more] = extraColumns(table, rows, ALWAYS);
-  const homes = new Set(placings().flatMap((it) => (it.like === name ? [it.room] : [])));
+  const copies = copiedByRegions().flatMap((it) => (it.name === name ? [String(it.path[0])] : []));
+  const homes = [...new Set([...placings().flatMap((it) => (it.like === name ? [it.room] : [])), ...copies])];
   const visit = (/** @type {string} */ room) => {
     chooseRoom(room);
     reveal("room", {});
@@ -140,7 +142,8 @@ function thingView(table, thing) {
   const isOff = table.sheet !== null;
   return html`<div class="bar">
       <h2>${name}</h2>
-      ${[...homes].slice(0, 4).map((room) => action(`In ${room}`, () => visit(room)))}
+      ${homes.slice(0, MOST_HOMES).map((room) => action(`In ${room}`, () => visit(room)))}
+      ${homes.length > MOST_HOMES ? field("and in", choice("", [["", "…"], ...homes.slice(MOST_HOMES)], visit)) : nothing}
       <span class="grow"></span>${isOff ? nothing : renameButton("object", name, (object) => (open.object = object))}
       ${action("Delete", () => edit(`Delete ${name}`, () => removeObject(name)), { name: `Delete ${name}`, isOff })}
     </div>

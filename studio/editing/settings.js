@@ -39,7 +39,8 @@ function deleteButton(table, name) {
 
 /** @returns {unknown} */
 function view() {
-  const { title, theme, reach, pause, save, choose_controls, spectrum, player = {}, counters = {}, endings = {} } = settings();
+  const { title, theme, reach, pause, save, map, choose_controls, spectrum, player = {}, counters = {}, endings = {} } =
+    settings();
   const at = (/** @type {string} */ key, /** @type {unknown} */ usual = undefined) => setter(GAME, key.split("."), usual);
   const models = /** @type {[string, string][]} */ ([
     ["", "48K if it fits"],
@@ -58,6 +59,7 @@ function view() {
     </div>
     <div class="bar">
       ${tickBox("Start pauses the game", pause, at("pause", false))}${tickBox("Saved games", save, at("save", false))}
+      ${tickBox("A map in the menu", map, at("map", false))}
       ${tickBox("The player can choose the keys", choose_controls, at("choose_controls", false))}
     </div>
     <h2>The player <span class="quiet">starts in ${player.room}. Drag the start in the Room panel.</span></h2>
