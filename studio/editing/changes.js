@@ -7,6 +7,7 @@ import {
   freeName,
   GAME,
   isRegion,
+  listOf,
   lower,
   nodes,
   objectNames,
@@ -52,8 +53,8 @@ export function set(file, path, value) {
 
 /**
  * @param {string} room
- * @param {"objects" | "features" | "doors"} list
- * @param {object} value
+ * @param {"objects" | "features" | "doors" | "locks" | "inside"} list
+ * @param {object | string} value
  * @returns {Edit}
  */
 export function append(room, list, value) {
@@ -132,14 +133,14 @@ export function addGate(door, graphic) {
 /**
  * An object must be placed somewhere, so its rows go with the last of its places.
  * @param {(placed: Placed) => boolean} isGoing
- * @param {string} [also] an object whose rows go even if it had no place
+ * @param {string[]} [also] objects whose rows go even if they had no place
  * @returns {Edit[]}
  */
-export function removeOrphans(isGoing, also) {
-  const all = placings();
+export function removeOrphans(isGoing, also = []) {
+  const [all, copied] = [placings(), copiedByRegions().map((it) => it.name)];
   const isOrphan = (/** @type {string} */ name) => {
     const own = all.filter((it) => it.like === name);
-    return name === also || (own.length > 0 && own.every(isGoing) && !copiedByRegions().includes(name));
+    return also.includes(name) || (own.length > 0 && own.every(isGoing) && !copied.includes(name));
   };
   const rows = things()
     .filter((it) => isOrphan(it.name))
@@ -161,8 +162,18 @@ export function isWithin(path, outer) {
  * @returns {Edit[]}
  */
 export function removeAll(paths) {
-  const orphans = removeOrphans(({ path }) => paths.some((outer) => isWithin(path, outer)));
+  const orphans = removeOrphans(({ path }) => paths.some((outer) => isWithin(path, outer)), paths.flatMap(onlyCopiedAt));
   return [...paths.toReversed().map((path) => set(ROOMS, path, null)), ...orphans];
+}
+
+/**
+ * @param {Key[]} path a recipe's entry that asks for copies, or a whole recipe
+ * @returns {string[]} the objects that nothing else places
+ */
+function onlyCopiedAt(path) {
+  const uses = [...copiedByRegions(), ...placings().map((it) => ({ ...it, name: it.like }))];
+  const isKept = (/** @type {string} */ name) => uses.some((it) => it.name === name && !isWithin(it.path, path));
+  return copiedByRegions().flatMap(({ name }) => (isKept(name) ? [] : [name]));
 }
 
 /**
@@ -170,8 +181,8 @@ export function removeAll(paths) {
  * @returns {Edit[]}
  */
 export function removeObject(name) {
-  const own = placings().filter((it) => it.like === name);
-  return [...own.toReversed().map(({ path }) => set(ROOMS, path, null)), ...removeOrphans(() => false, name)];
+  const own = [...placings().filter((it) => it.like === name), ...copiedByRegions().filter((it) => it.name === name)];
+  return [...own.toReversed().map(({ path }) => set(ROOMS, path, null)), ...removeOrphans(() => false, [name])];
 }
 
 /**
@@ -181,7 +192,11 @@ export function removeObject(name) {
  */
 export function removeRoom(room) {
   if (lower(settings().player?.room) === room) throw new Refusal("The game starts in this room. Start it in another first.");
+  const listings = [...rooms()].flatMap(([region, { inside }]) =>
+    listOf(inside).flatMap((name, at) => (lower(name) === room ? [[region, "inside", at]] : [])),
+  );
   return removeAll([
+    ...listings,
     ...doorwaysOf(room)
       .map((it) => it.path)
       .filter((path) => path[0] !== room),
@@ -224,12 +239,13 @@ export function join(from, to, wall) {
 /**
  * @param {string} name
  * @param {string} like a room whose look it takes
+ * @param {object} [size] by default, that of one ordinary room
  * @returns {Edit}
  */
-export function addRoom(name, like) {
+export function addRoom(name, like, size = { sections: 8 }) {
   if (rooms().has(name)) throw new Refusal(`There is a room named ${name} already.`);
   const { theme, colour, texture, tune } = rooms().get(like) ?? {};
-  return set(ROOMS, [name], { sections: 8, theme, colour, texture, tune });
+  return set(ROOMS, [name], { ...size, theme, colour, texture, tune });
 }
 
 /**

@@ -21,6 +21,13 @@ export interface Feature {
   solid?: boolean;
 }
 
+/** A region's feature, unless it is only a sprite's name. */
+export interface Furniture {
+  graphic?: string;
+  height?: number;
+  depth?: number;
+}
+
 export interface DoorTable {
   wall?: string;
   to?: string;
@@ -36,7 +43,8 @@ export interface DoorTable {
 }
 
 export interface RoomTable {
-  sections?: number;
+  /** A region can have the least and the most. */
+  sections?: number | number[];
   theme?: string;
   colour?: string;
   texture?: string;
@@ -50,9 +58,13 @@ export interface RoomTable {
   doors?: DoorTable[];
   /** These are a region's. */
   rooms?: number;
+  seed?: number | string;
+  loops?: number;
+  furnishings?: number;
+  inside?: string[];
   things?: Record<string, number>;
   creatures?: Record<string, number>;
-  locks?: { door?: string; key?: string }[];
+  locks?: { door?: string; key?: string; count?: number }[];
 }
 
 export interface GameTable {
@@ -61,6 +73,7 @@ export interface GameTable {
   reach?: number;
   pause?: boolean;
   save?: boolean;
+  map?: boolean;
   choose_controls?: boolean;
   spectrum?: number;
   player?: { sprite?: string; room?: string; at?: At; carry?: number; energy?: number; walks?: boolean };

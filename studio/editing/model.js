@@ -51,14 +51,16 @@ export function isRegion(room) {
   return rooms().get(room)?.rooms !== undefined;
 }
 
-/** @returns {string[]} the objects that regions make copies of */
+/** @returns {{ name: string, path: Key[] }[]} each object that a region makes copies of, and the entry that says so */
 export function copiedByRegions() {
-  return [...rooms().values()]
-    .flatMap(({ things, creatures, locks }) => [
-      ...Object.keys({ ...things, ...creatures }),
-      ...listOf(locks).flatMap(({ door, key }) => [door, key]),
-    ])
-    .map(lower);
+  return [...rooms()].flatMap(([region, recipe]) => [
+    .../** @type {const} */ (["things", "creatures"]).flatMap((list) =>
+      Object.keys(recipe[list] ?? {}).map((name) => ({ name: lower(name), path: [region, list, name] })),
+    ),
+    ...listOf(recipe.locks).flatMap(({ door, key }, at) =>
+      [...new Set([door, key].map(lower))].map((name) => ({ name, path: [region, "locks", at] })),
+    ),
+  ]);
 }
 
 /**

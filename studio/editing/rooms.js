@@ -9,6 +9,8 @@ import { edit } from "./store.js";
 
 /** @import { Wall } from "./files.d.ts" */
 
+const NEW_REGION = { rooms: 12 };
+
 /** @returns {string} */
 function newName() {
   return freeName("room", [...rooms().keys()]);
@@ -39,8 +41,10 @@ export async function askForDoor(from, wall) {
 export function roomTools() {
   const room = openRoom();
   const add = async () => {
-    const name = (await askName("A new room", newName()))?.name.toLowerCase();
-    if (name && (await edit(`Add ${name}`, () => [addRoom(name, room)]))) chooseRoom(name);
+    const more = html`<label class="tick"><input type="checkbox" name="region" />A region, whose rooms the ROM creates</label>`;
+    const answer = await askName("A new room", newName(), more);
+    const [name, size] = [answer?.name.toLowerCase(), answer?.region ? NEW_REGION : undefined];
+    if (name && (await edit(`Add ${name}`, () => [addRoom(name, room, size)]))) chooseRoom(name);
   };
   return html`${field("Room", choice(room, [...rooms().keys()].sort(), chooseRoom))}
   ${action("New room", add)}${action("Add a door", () => askForDoor(room))}${renameButton("room", room, chooseRoom)}

@@ -192,3 +192,49 @@ test("edits in every editor are undone and redone, text stays text, and no other
   assert.match(await page.locator("#yarn textarea").inputValue(), /Well\. Hello/);
   assert.doesNotMatch(String(studio.read("talk/chat.yarn")), /Well/);
 });
+
+test("a region is made from a recipe and proved, and nothing is left of what is deleted", async (t) => {
+  const studio = await Studio.open(browser, t);
+  const [{ page }, saves] = [studio, (pattern, isWanted) => studio.saves("rooms.toml", pattern, isWanted)];
+  const part = (name) => page.getByRole("group", { name, exact: true });
+  await studio.startPaused();
+  await studio.panel("Room");
+  await studio.press("New room");
+  await page.getByRole("checkbox", { name: "A region" }).check();
+  await studio.answer("caves");
+  await studio.sees("#recipe h2", "caves is a region");
+  await studio.press("Add a door");
+  await studio.answer("hall");
+  await type(page.getByRole("spinbutton", { name: "Rooms" }), "14");
+  await type(page.getByRole("spinbutton", { name: "Seed" }), "7");
+  await type(page.getByRole("spinbutton", { name: "Least width" }), "9");
+  await saves(/\[caves\]\nrooms = 14\n[^]*seed = 7\nsections = 9\n/);
+
+  await studio.press("Add furniture");
+  await studio.answer("barrel");
+  await saves(/features = \["barrel"\]/);
+  await type(part("Furniture").getByRole("spinbutton", { name: "Depth" }), "8");
+  await saves(/features = \[\{ graphic = "barrel", depth = 8 \}\]/);
+  await part("Creatures").getByRole("combobox").selectOption("moth");
+  await type(part("Creatures").getByRole("spinbutton"), "3");
+  await part("Locks").getByRole("combobox").selectOption("gate");
+  await part("Objects").getByRole("combobox").selectOption("chalice");
+  await saves(/creatures = \{ moth = 3 \}\nlocks = \[\{ door = "gate", key = "key" \}\]\nobjects = \["chalice"\]/);
+  await saves(/name = "chalice"/, false);
+  assert.match(studio.romancer("prove"), /safe/i);
+
+  await studio.press("moth", part("Creatures"));
+  await studio.press("Delete moth");
+  await saves(/moth/, false);
+  await studio.panel("Room");
+  await part("Leads to").getByRole("combobox").selectOption("crypt");
+  await studio.press("crypt", part("Leads to"));
+  await studio.press("Delete crypt and all that is in it");
+  await saves(/crypt/, false);
+  // The gate is now only in the recipe, and the key in the hall too.
+  await page.getByRole("combobox", { name: "Room" }).selectOption("caves");
+  await studio.press("Remove the lock gate");
+  await studio.saves("objects.csv", /^gate/m, false);
+  assert.match(String(studio.read("objects.csv")), /^key/m);
+  assert.match(studio.romancer("prove"), /safe/i);
+});

@@ -89,7 +89,7 @@ test("a region is shown as its recipe, and played in", async (t) => {
   await studio.reaches(3);
   await studio.panel("Room");
   await studio.page.getByRole("combobox", { name: "Room" }).selectOption("caves");
-  await studio.sees("#room p", "caves is a region");
+  await studio.sees("#recipe h2", "caves is a region");
   await studio.sees("body", "caves_1");
   await studio.press("Add a door");
   await studio.answer("hall");

@@ -16,6 +16,7 @@ import { edit, store } from "../store.js";
 import { floor, floorView, select, shownItems } from "./floor.js";
 import { inspector } from "./inspector.js";
 import { freeSpot, written } from "./items.js";
+import { recipeView } from "./recipe.js";
 
 /** @import { Game, Gauge, Message } from "../../messages.d.ts" */
 /** @import { Moment } from "../../moment.d.ts" */
@@ -138,7 +139,7 @@ function view() {
   if (!room || store.catalogue.inks.length === 0) return html`<div class="bar">${roomTools()}</div>`;
   if (isRegion(room)) {
     return html`<div class="bar">${roomTools()}</div>
-      <p>${room} is a region, whose rooms the ROM creates. Its recipe is in ${ROOMS}.</p>`;
+      ${recipeView(room)}`;
   }
   if (surveyed[0] !== store.game || surveyed[1] !== room) send({ do: "survey", name: room });
   surveyed = [store.game, room];

@@ -38,10 +38,9 @@ const TEXTURE_SIZE = [32, 12];
  * @param {string} room
  * @returns {unknown}
  */
-function roomFields(room) {
-  const { theme, colour, texture, camera, dark, tune, name, text } = rooms().get(room) ?? {};
+export function lookFields(room) {
+  const { theme, colour, texture, camera, dark, tune } = rooms().get(room) ?? {};
   const at = (/** @type {string} */ key, /** @type {unknown} */ usual = "") => setter(ROOMS, [room, key], usual);
-  const widen = (/** @type {number} */ it) => edit(`Resize ${room}`, () => resize(room, it, it * SECTION_WIDTH));
   const fits = (/** @type {Artwork} */ { drawing }) => String([drawing.width, drawing.height]) === String(TEXTURE_SIZE);
   const tunes = Object.keys(/** @type {{ tunes?: object }} */ (store.project.trees["sounds.toml"])?.tunes ?? {});
   const isPlain = (lower(theme) || lower(settings().theme) || "plain") === "plain";
@@ -57,25 +56,43 @@ function roomFields(room) {
         @click=${() => at("colour")(ink)}
       ></button>`,
   );
+  return html`<div class="bar" role="group" aria-label="Look">
+    ${field("Theme", choice(lower(theme), [["", "the game's"], ...store.project.themes], at("theme")))}
+    <span class="field"><span>Colour</span>${swatches}</span>
+    ${colour && !isPlain ? action("Use the theme's colour", () => at("colour")("")) : nothing}
+    ${spriteButton("Texture", texture, at("texture"), { fits, none: "the usual" })}
+    ${tickBox("Dark", dark, at("dark", false), "It needs a light")}
+    ${field("Camera", choice(lower(camera) || "scroll", ["scroll", "flip"], at("camera", "scroll")))}
+    ${tunes.length > 0 ? field("Tune", choice(lower(tune), [["", "the usual"], ...tunes], at("tune"))) : nothing}
+  </div>`;
+}
+
+/**
+ * @param {string} room
+ * @returns {unknown}
+ */
+export function wordFields(room) {
+  const { name, text } = rooms().get(room) ?? {};
+  const at = (/** @type {string} */ key) => setter(ROOMS, [room, key], "");
+  return html`<div class="bar">
+    ${field("Title", textBox(name, at("name")), "On the scroll, while nothing else is")}
+    <span class="grow">${field("Text", textBox(text, at("text")), "Shown when the player first comes in")}</span>
+  </div>`;
+}
+
+/**
+ * @param {string} room
+ * @returns {unknown}
+ */
+function roomFields(room) {
+  const widen = (/** @type {number} */ it) => edit(`Resize ${room}`, () => resize(room, it, it * SECTION_WIDTH));
   const start = () => edit("Move the start", () => startAt(room, written(freeSpot(room, widthOf(room) / 2))));
-  return html`<h2>${room}</h2>
-    <div class="bar" role="group" aria-label="Look">
-      ${field("Theme", choice(lower(theme), [["", "the game's"], ...store.project.themes], at("theme")))}
-      <span class="field"><span>Colour</span>${swatches}</span>
-      ${colour && !isPlain ? action("Use the theme's colour", () => at("colour")("")) : nothing}
-      ${spriteButton("Texture", texture, at("texture"), { fits, none: "the usual" })}
-      ${tickBox("Dark", dark, at("dark", false), "It needs a light")}
-    </div>
-    <div class="bar">
+  return html`<div class="bar">
+      <h2 class="grow">${room}</h2>
       ${field("Width", numberBox(widthOf(room) / SECTION_WIDTH, [4, 16], widen), "In sections of 32 pixels. More than 4 scroll")}
-      ${field("Camera", choice(lower(camera) || "scroll", ["scroll", "flip"], at("camera", "scroll")))}
-      ${tunes.length > 0 ? field("Tune", choice(lower(tune), [["", "the usual"], ...tunes], at("tune"))) : nothing}
       ${lower(settings().player?.room) === room ? nothing : action("Start the game here", start)}
     </div>
-    <div class="bar">
-      ${field("Title", textBox(name, at("name")), "On the scroll, while nothing else is")}
-      <span class="grow">${field("Text", textBox(text, at("text")), "Shown when the player first comes in")}</span>
-    </div>`;
+    ${lookFields(room)}${wordFields(room)}`;
 }
 
 /**
