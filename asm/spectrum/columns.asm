@@ -243,17 +243,8 @@ unpack_column:
         exx
         add  iy,de
 .way:   jr   $
-; Swapping neighbours, and then pairs, mirrors it but for a turn.
 .mirror:
-        irp  kept, $AA, $66
-        ld   l,a
-        rept 2 + 2 * (kept == $66)
-        rrca
-        endr
-        xor  l
-        and  kept
-        xor  l
-        endr
+        mirror_but_for_a_turn l
 .turn:  jr   $
 .turns: rept 7
         rrca

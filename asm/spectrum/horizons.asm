@@ -2,9 +2,9 @@
 ;
 ; `horizons` has each of their four lines, from the top down: its number, its end on the screen,
 ; the columns that it leaves blank at either end of the stage, and for each shift 7 bytes of its
-; pattern.
+; pattern. A stepped view has only the first shift.
 
-HORIZON_BYTES = 4 + 4 * 7
+HORIZON_BYTES = 4 + 7 * (4 - 3 * IS_STEPPED)
 
         section pinned_fast
 ; The stage's last column, or 0 if it has no horizons.
@@ -63,6 +63,11 @@ column_of:
 aim_horizons:
         call column_of
         ld   (first_column),a
+        if   IS_STEPPED
+        ld   a,1
+        ld   (pattern_offset),a
+        ld   a,255
+        else
         ld   a,e
         and  6
         ld   b,a
@@ -79,6 +84,7 @@ aim_horizons:
         db   $FE                    ; `cp n`, to skip the next
 .shift: add  a,a
         djnz .shift
+        endif
         ld   (column_bits),a
         ret
 

@@ -62,10 +62,17 @@ draw_glyph:
         ld   e,l
         xor  a
 .line:  ld   l,e
+        if   IS_SMALL
+        ld   b,SCROLL_COLUMNS
+.byte:  ld   (hl),a
+        inc  l
+        djnz .byte
+        else
         rept SCROLL_COLUMNS
         ld   (hl),a
         inc  l
         endr
+        endif
         inc  h
         bit  3,h
         jr   z,.line

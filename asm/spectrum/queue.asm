@@ -86,6 +86,11 @@ put_sprite:
         ld   a,(is_skipping)
         or   a
         jq   nz,note_lost_sprite
+        if   TURNING_BYTES > 0
+        ld   a,(put_sprite_slot)
+        or   a
+        call z,turn_image
+        endif
         push hl
         ld   bc,(put_sprite_left)
         if   HAS_FIXTURES

@@ -5,7 +5,8 @@
 ;   - 16, plus twice the x of its first pair of pixels, plus the number of further pairs;
 ;   - the size of the rest, with IS_LAST_SLICE;
 ;   - its first line, with LIGHTS if it lights pixels, and without if it puts them out;
-;   - its bytes.
+;   - its bytes. With HAS_REFLECTIONS, the line may have IS_REFLECTION too. Then there are only a count,
+;     and the address of another slice's line, whose bytes it mirrors.
 
 PIECE_BYTES = 5
 ; In columns.
@@ -192,14 +193,35 @@ draw_slice:
         and  ~(1 << IS_LAST_SLICE) & 255
         sub  2
         ld   b,a
+        if   HAS_REFLECTIONS
+        ld   e,(hl)
+        bit  IS_REFLECTION,e
+        ld   a,$DA                  ; `jp c`
+        jr   z,.own
+        inc  hl
+        ld   b,(hl)
+        inc  hl
+        ld   a,(hl)
+        inc  hl
+        ld   h,(hl)
+        ld   l,a
+        ld   a,$C3                  ; `jp`
+.own:   ld   (.reflect),a
+        ld   a,b
+        endif
         srl  a
         srl  a
         add  a,b
         add  a,544 / TIME_UNIT
         ld   (.time+1),a            ; self-modifying, here and below
+        if   HAS_REFLECTIONS
+        ld   a,e
+        ld   (.lights+1),a
+        else
         ld   a,(hl)
+        endif
         push hl
-        and  ~(1 << LIGHTS) & 255
+        and  ~(1 << LIGHTS | HAS_REFLECTIONS << IS_REFLECTION) & 255
         add  a,ixl
         ld   e,a
         add  a,b
@@ -226,7 +248,13 @@ draw_slice:
         add  iy,de
         ld   e,a
         ld   d,hi(drawn_column)
+        if   HAS_REFLECTIONS
+.lights:
+        ld   a,0
+        and  1 << LIGHTS
+        else
         bit  LIGHTS,(hl)
+        endif
         inc  hl
         if   !IS_LEAN
         jr   z,.puts_out
@@ -324,6 +352,10 @@ draw_slice:
         pop  hl
 .byte:  ld   a,(de)
         inc  de
+        if   HAS_REFLECTIONS
+.reflect:
+        jp   c,.mirror              ; there is never a carry here
+        endif
 .turns: jr   $
         rept 6
         rrca
@@ -338,4 +370,15 @@ draw_slice:
         pop  bc
         ld   d,0
         ret
+
+        if   HAS_REFLECTIONS
+.mirror:
+        push bc
+        ld   bc,96 / TIME_UNIT
+        add  iy,bc
+        mirror_but_for_a_turn c
+        rrca
+        pop  bc
+        jr   .turns
+        endif
         endif

@@ -3,7 +3,7 @@
 
 ; Showing a byte of a stream takes from 16 to 20 T-states. A wipe counts as half as many again as its
 ; lines, and so many more. So does what else it takes to show each band.
-WIPE_HEADER     = 6
+WIPE_HEADER = 6 + 4 * IS_LEAN
 UPPER_BYTES     = 100
 LOWER_BYTES     = 170
 
@@ -224,14 +224,21 @@ show_wipes:
         ld   b,a
         ld   e,(hl)
         dec  l
-        ld   d,hi(line_addresses)
         push hl
+        if   IS_LEAN
+        ld   a,e
+        call find_line_address
+        add  a,c
+        ld   l,a
+        else
+        ld   d,hi(line_addresses)
         ld   a,(de)
         add  a,c
         ld   l,a
         inc  e
         ld   a,(de)
         ld   h,a
+        endif
         ld   de,7 * 256
 .pair:  ld   (hl),e
         inc  h

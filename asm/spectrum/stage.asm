@@ -72,8 +72,15 @@ open_stage:
         else
         xor  a
         endif
+        if   FINDS_DOORWAYS
+        push af
+        endif
         ld   hl,shells
         call add_list
+        if   FINDS_DOORWAYS
+        pop  af
+        call add_doorways
+        endif
         ld   a,(open_stage_stage)
         ld   hl,stages
         call add_list
@@ -175,6 +182,12 @@ colour_window:
         section cold
         if   !IS_128K
 add_list:
+        if   LIST_GROUP > 1
+        ld   c,a
+        assert LIST_GROUP == 4
+        srl  a
+        srl  a
+        endif
         ld   b,a
         inc  b
         ld   de,0
@@ -196,8 +209,25 @@ add_list:
 ; many more bits there are to a number of steps, the bits for a kind, one more than the power of 2 that
 ; a step is, and the address of its kinds. A kind is a placement, less its steps.
         ld   e,$80
+        if   LIST_GROUP > 1
+; A length is that of a group of lists, and those before the one that is wanted are read and dropped.
+        ld   a,c
         exx
-        xor  a
+        and  LIST_GROUP - 1
+.drop:  jr   z,.list
+        ld   hl,(pieces_end)
+        push hl
+        push af
+        call .list
+        pop  af
+        pop  hl
+        ld   (pieces_end),hl
+        dec  a
+        jr   .drop
+        else
+        exx
+        endif
+.list:  xor  a
         call .begin
 .piece: call .number
         ld   a,h
@@ -230,21 +260,31 @@ add_list:
         ld   d,(hl)
         ld   hl,0
         call .more
-        call .entry
-        ld   de,placement
-        ld   bc,PLACEMENT_BYTES
-        ldir
+        call .kind
         pop  hl
         db   $06                    ; `ld b,n`, to skip the next
 .shift: add  hl,hl
         dec  a
         jr   nz,.shift
-        ld   de,(placement + 2)
+        ex   de,hl
+        call .across
+        jr   .piece
+
+; Makes entry HL of the kinds at DE the placement.
+.kind:  call .entry
+        ld   de,placement
+        ld   bc,PLACEMENT_BYTES
+        ldir
+        ret
+
+; Moves that by DE, to an even x, and adds it.
+.across:
+        ld   hl,(placement + 2)
         add  hl,de
+        res  0,l
         ld   (placement + 2),hl
         ld   hl,placement
-        call add_piece
-        jr   .piece
+        jp   add_piece
 
 .begin: ld   (family),a
         ld   hl,0

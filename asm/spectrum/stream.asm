@@ -82,16 +82,82 @@ show_stream:
         ld   (hl),d
         ret
 
+PICTURE_STACK_BYTES = 92
+        if   IS_LEAN
+; The picture's own, with a word for the interrupt to spoil.
+        section pinned_quick
+        ds   2
+context:        ds CONTEXT_BYTES
+picture_stack:  ds PICTURE_STACK_BYTES
+picture_stack_top:
+
+; find_line_address: find where a line starts on the screen.
+; In:       A = the line
+; Out:      HL
+; Clobbers: AF
+        section pinned_quick
+find_line_address:
+        ld   l,a
+        rra
+        scf
+        rra
+        or   a
+        rra
+        xor  l
+        and  %11111000
+        xor  l
+        ld   h,a
+        assert SCREEN == $4000
+        ld   a,l
+        add  a,a
+        add  a,a
+        and  %11100000
+        ld   l,a
+        ret
+
+; put_line_code: write the address of an even line's code, after its `pop de`.
+; In:       A = the line; DE = where
+; Out:      DE = what comes after it
+; Clobbers: AF, HL
+        section pinned_quick
+put_line_code:
+        push de
+        ld   l,a
+        rlca
+        rlca
+        and  3                      ; each third of the screen has 4 bytes more
+        add  a,a
+        add  a,l
+        srl  l
+        add  a,a
+        ld   e,a
+        ld   a,0
+        ld   h,a
+        adc  a,a
+        ld   d,a
+        add  hl,de
+        ld   de,show_pairs + 1
+        add  hl,de
+        ex   de,hl
+        pop  hl
+        put  e
+        put  d
+        ex   de,hl
+; list_lines: there are no lists of those.
+list_lines:
+        ret
+        else
 ; For each pair of lines, its address on the screen, and in the next page
 ; its code's, after the `pop de`.
 PAIRS = WINDOW_HEIGHT / 2 + 1
         section pinned_quick, align 256
 line_addresses: ds 2 * PAIRS
 ; What is left of the page is the picture's own, with a word for the interrupt to spoil.
-                ds 2
+        ds   2
 context:        ds CONTEXT_BYTES
-picture_stack:  ds 256 - 2 * PAIRS - 2 - CONTEXT_BYTES
+picture_stack:  ds PICTURE_STACK_BYTES
 picture_stack_top:
+        assert picture_stack_top == line_addresses + 256
 line_codes:     ds 2 * PAIRS
 
 ; list_lines: fill those in.
@@ -133,6 +199,7 @@ list_lines:
         cp   2 * PAIRS
         jr   nz,.pair
         ret
+        endif
 
 ; Shows a strip from SP at HL, with BC the step from a cell's last line to the cell below. It is
 ; entered part-way, and `jp (iy)` is put after the last pair for a while.

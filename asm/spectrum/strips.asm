@@ -12,6 +12,19 @@ NO_LINES    = $FF00
         inc  hl
         endm
 
+; Mirrors A, by swapping neighbours and then pairs.
+        macro mirror_but_for_a_turn spare
+        irp  kept, $AA, $66
+        ld   spare,a
+        rept 2 + 2 * (kept == $66)
+        rrca
+        endr
+        xor  spare
+        and  kept
+        xor  spare
+        endr
+        endm
+
 ; Makes HL the address of line A of a strip, from HL at that strip's first line in its table.
         macro find_line
         sub  (hl)
@@ -47,6 +60,22 @@ NO_LINES    = $FF00
 ; Begins a stream's record at DE, and leaves DE at its bytes. B is its first line, C the one after its
 ; last, and A the stage's column. It changes A, C and HL.
         macro head_record
+        if   IS_LEAN
+        push af
+        ld   a,c
+        call put_line_code
+        ld   a,b
+        call find_line_address
+        pop  af
+        add  a,l
+        ld   (de),a
+        inc  de
+        ld   a,h
+        ld   (de),a
+        inc  de
+        ld   a,b
+        call put_line_code
+        else
         ld   h,hi(line_codes)
         ld   l,c
         ld   c,h
@@ -63,6 +92,7 @@ NO_LINES    = $FF00
         ld   l,b
         ldi
         ldi
+        endif
         endm
 
 CLEARED_PAIRS = 32

@@ -24,8 +24,10 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
     notes.extend(spectrum::squeeze(rom).map(|squeeze| {
         let what = match squeeze {
             Squeeze::SmallCode => "its rules are compiled for size, and are a little slower",
+            Squeeze::Tokens => "the rules that seldom run are interpreted, and are slower",
             Squeeze::LeanRenderer => "it has the lean renderer, which is slower",
             Squeeze::PackedSprites => "its sprites are packed, and are slow to draw",
+            Squeeze::MoreTokens => "its sprites are packed, and half of its rules are interpreted",
         };
         format!("To make room on the 48K, {what}.")
     }));

@@ -93,6 +93,9 @@ pub fn link(
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Vec<Result<Rom, Refusal>> {
+    if compiled.may_thin_crowd() && !targets.contains(&Target::Spectrum) {
+        link(compiled, &[Target::Spectrum], sources, report);
+    }
     let link_each = |compiled: &Compiled, sources: &mut Sources| {
         targets.iter().map(|&target| compiled.link(target, stock(), sources)).collect()
     };

@@ -70,7 +70,7 @@ fn link(files: &Files, target: Target) -> Result<Rom, Refusal> {
 #[test]
 fn an_overflow_and_its_account_agree() {
     for target in Target::ALL {
-        let Err(refusal) = link(&hoarding(30_000), target) else { panic!("it fits") };
+        let Err(refusal) = link(&hoarding(34_000), target) else { panic!("it fits") };
         let message = &refusal.diagnostics[0].message;
         let over: usize = message.split(' ').find_map(|word| word.parse().ok()).unwrap();
         let account = &refusal.memory[0];

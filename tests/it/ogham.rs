@@ -10,7 +10,7 @@ use romancer_base::{Diagnostic, FileId, Sources, Span, render_all};
 use romancer_emulator::bare::{Bare6502, BareZ80};
 use romancer_hardware::Cpu;
 use romancer_ogham::ir::Shape;
-use romancer_ogham::{Datum, Interpreter, Layer, Options, Pause, Program, read_datum};
+use romancer_ogham::{Datum, Interpreter, Layer, Options, Pause, Program, Thrift, read_datum};
 
 use crate::kit::compilers::link_bare;
 use crate::support::{cases, marked, name};
@@ -75,7 +75,10 @@ pub fn run_linked(program: &Program, cpu: Cpu, linked: &Linked) -> Option<Memory
     let memory = match cpu {
         Cpu::Z80 => {
             let mut z80 = BareZ80 { memory, ..BareZ80::new() };
-            z80.call(entry, 20_000_000)?;
+            z80.call(
+                entry,
+                if linked.address("ogham_firsts").is_some() { 400_000_000 } else { 20_000_000 },
+            )?;
             z80.memory
         }
         Cpu::Mos6502 => {
@@ -105,18 +108,38 @@ pub fn run_everywhere(text: &str) -> Memory {
     }
     let objects =
         [Cpu::Z80, Cpu::Mos6502].map(|cpu| (romancer_ogham::generate(&program, cpu), cpu));
-    let small = (romancer_ogham::generate_small(&program), Cpu::Z80);
-    for (object, cpu) in objects.into_iter().chain([small]) {
-        for (name, values) in run_linked(&program, cpu, &link(object, cpu)).expect("it returns") {
+    let small = (romancer_ogham::generate_small(&program, &Thrift::default()), Cpu::Z80);
+    let check = |program: &Program, object: Object, cpu: Cpu| {
+        let code = object.text();
+        for (name, values) in run_linked(program, cpu, &link(object, cpu)).expect("it returns") {
             assert_eq!(
-                values,
-                expected[&name],
-                "`{name}` on the {cpu:?}, from:\n{text}\nas:\n{}",
-                romancer_ogham::generate(&program, cpu).text()
+                values, expected[&name],
+                "`{name}` on the {cpu:?}, from:\n{text}\nas:\n{code}"
             );
         }
+    };
+    objects.into_iter().chain([small]).for_each(|(object, cpu)| check(&program, object, cpu));
+    for (every, also) in [(1, &["resume_mind"][..]), (2, &[])] {
+        let program = compiled(&with_seldom(text, every));
+        let thrift =
+            Thrift { idle: &[], interpreted: Some(also.to_vec()), splits_trends: every == 2 };
+        check(&program, romancer_ogham::generate_small(&program, &thrift), Cpu::Z80);
     }
     expected
+}
+
+/// The same, with one in so many of the engine's functions marked as `seldom`.
+fn with_seldom(text: &str, every: usize) -> String {
+    let (engine, game) = text.split_at(text.find("// game\n").unwrap_or(text.len()));
+    let mut count = text.len();
+    let lines = engine.split_inclusive('\n').map(|line| {
+        let (public, rest) = line.split_at(if line.starts_with("pub ") { 4 } else { 0 });
+        let is_function = ["fn ", "cold fn ", "fast fn "].iter().any(|it| rest.starts_with(it));
+        count += usize::from(is_function);
+        let mark = if is_function && count.is_multiple_of(every) { "seldom " } else { "" };
+        format!("{public}{mark}{rest}")
+    });
+    String::from_iter(lines) + game
 }
 
 #[test]

@@ -87,7 +87,10 @@ pub fn link_bare((assembly, object): (&str, Option<&Object>), cpu: Cpu, first: &
           section code,keep\nentry: {call} ogham_reset\n {jump} {first}\n dw main"
     );
     let mut sources = Sources::default();
-    let files = [sources.add("bare.asm", text), sources.add("compiled.asm", assembly)];
+    let mut files = vec![sources.add("bare.asm", text), sources.add("compiled.asm", assembly)];
+    if assembly.contains("ogham_firsts") {
+        files.push(sources.add("tokens.asm", include_str!("../../asm/spectrum/tokens.asm")));
+    }
     let objects = Vec::from_iter(object.map(|object| (files[1], object)));
     let options = romancer_assembler::Options { objects: &objects, ..Default::default() };
     assemble_with(&mut sources, &files, &options, cpu, &|_, _| Err(String::new()))

@@ -12,6 +12,8 @@ pub struct Name {
 pub struct Item {
     pub name: Name,
     pub is_public: bool,
+    /// Where it says `seldom`, if it does.
+    pub seldom: Option<Span>,
     /// `fast`, `cold`, `paged`, `annexed` or `extern`.
     pub qualifier: Option<Name>,
     pub kind: ItemKind,

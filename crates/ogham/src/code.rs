@@ -6,7 +6,7 @@ use romancer_hardware::Cpu;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{FunctionId, Origin, Program, Speed};
-use crate::machine::{Flow, Instruction};
+use crate::machine::{Flow, Instruction, Native};
 use crate::names::{self, Names};
 use crate::paging::{Paging, Residence};
 
@@ -111,6 +111,10 @@ impl<'a> Output<'a> {
         self.statements.push((statement, None));
     }
 
+    pub fn push_from(&mut self, statement: Statement, source: Option<Span>) {
+        self.statements.push((statement, source));
+    }
+
     pub fn label(&mut self, name: Name) {
         self.push(Statement::Label(Symbol::Name(name)));
     }
@@ -121,19 +125,19 @@ impl<'a> Output<'a> {
     }
 
     /// Writes a section of routines.
-    pub fn routines<I: Instruction>(&mut self, routines: Vec<Routine<I>>) {
+    pub fn routines<I: Native>(&mut self, routines: Vec<Routine<I>>) {
         let Some(&Routine { speed, residence, .. }) = routines.last() else { return };
         let group = residence.group(if speed == Speed::Cold { "cold" } else { "code" });
         self.push(Statement::Section { group, in_page: false });
         routines.into_iter().for_each(|routine| self.routine(routine));
     }
 
-    fn routine<I: Instruction>(&mut self, routine: Routine<I>) {
+    fn routine<I: Native>(&mut self, routine: Routine<I>) {
         self.label(routine.name);
         // Code with no origin belongs to whatever is before it.
         let mut span = routine.span;
         for Line { step, origin } in routine.lines {
-            span = origin.0.map(|number| self.program.origins[number as usize].0).or(span);
+            span = origin.0.map(|number| self.program.origins[number as usize].span).or(span);
             let statement = match step {
                 Step::Do(instruction) => instruction.statement(),
                 Step::Label(label) => Statement::Label(label),

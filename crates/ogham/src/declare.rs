@@ -46,16 +46,15 @@ pub fn literal(program: &Program, width: Width, value: u16, cpu: Cpu) -> Value {
 }
 
 /// Declares every variable and table, and `ogham_blocks`: the size and address of each block that
-/// `ogham_reset` clears.
-pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
+/// `ogham_reset` clears. Those that are `near` share a page with the locals.
+pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals, near: &[VarId]) {
     let (program, cpu) = (out.program, out.cpu);
     out.push(Statement::Equate(ACTOR_COUNT, number(program.actors.into())));
     out.push(Statement::Equate(ACTOR_SIZE, number(record_size(program))));
     // By name, group, and whether it must be in one page. A cold array is a block of its own, so that
     // it can go in whatever memory is left over.
     let mut blocks: BTreeMap<(&str, String, bool), Vec<Block>> = BTreeMap::new();
-    // The Z80's offsets are signed, so a long record is known by an address inside it.
-    let bias = record_size(program).saturating_sub(128) as i32;
+    let bias = storage::bias(program);
     let shared_memory = paging.shared();
     let shared = |group| shared_memory.group(group);
     let mut vars = Vec::from_iter(program.vars.iter().enumerate().filter(|(_, var)| var.is_used));
@@ -66,6 +65,7 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
         let length = storage::bytes(program, id, cpu);
         let (label, group) = match (&var.shape, var.speed) {
             (Shape::Local, _) => continue,
+            _ if near.contains(&id) => continue,
             (Shape::Table(values), _) => {
                 out.section(paging.var(id).group("tables"), in_page, name);
                 table(out, if var.is_packed { Width::Byte } else { var.width }, values);
@@ -115,9 +115,16 @@ pub fn declare(out: &mut Output<'_>, paging: &Paging, locals: &Locals) {
             list.push(vec![number(block.bytes.min(0xFFFF)), label.into()]);
         }
     }
+    let near_bytes = |&var: &VarId| storage::bytes(program, var, cpu);
+    let all_near = number(near.iter().map(near_bytes).sum());
+    list.extend(near.first().map(|&first| vec![all_near, names::var(first).into()]));
     out.section(paging.home.group("tables"), false, BLOCKS);
     list.into_iter().chain([vec![number(0)]]).for_each(|words| out.push(Statement::Words(words)));
-    declare_locals(out, locals, shared("fast"));
+    declare_locals(out, locals, shared("fast"), !near.is_empty());
+    for var in near {
+        out.label(names::var(*var));
+        out.push(Statement::Space(near_bytes(var)));
+    }
 }
 
 /// `ogham_objects` is where the first record would be, if none were short.
@@ -147,7 +154,7 @@ fn table(out: &mut Output<'_>, width: Width, values: &[u16]) {
     }
 }
 
-fn declare_locals(out: &mut Output<'_>, locals: &Locals, group: String) {
+fn declare_locals(out: &mut Output<'_>, locals: &Locals, group: String, in_page: bool) {
     let at = |var: VarId, offset: usize| {
         Statement::Equate(names::var(var), Value::from(LOCALS).plus(offset as i32))
     };
@@ -155,6 +162,6 @@ fn declare_locals(out: &mut Output<'_>, locals: &Locals, group: String) {
     // The assembler leaves out a routine that is never called, but still wants its names.
     let uncalled = out.program.functions.iter().filter(|it| it.body.is_none() && !it.is_used);
     uncalled.flat_map(|function| &function.parameters).for_each(|&var| out.push(at(var, 0)));
-    out.section(group, false, LOCALS);
+    out.section(group, in_page, LOCALS);
     out.push(Statement::Space(locals.bytes));
 }

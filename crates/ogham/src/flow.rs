@@ -22,7 +22,7 @@ pub fn first_action(body: &[Stmt], from: usize) -> Option<usize> {
 }
 
 /// For each statement, those that can run next. The body's length stands for its end.
-fn successors(body: &[Stmt]) -> Vec<Vec<usize>> {
+pub fn successors(body: &[Stmt]) -> Vec<Vec<usize>> {
     let positions = label_positions(body);
     let next = |(at, stmt): (usize, &Stmt)| {
         let targets = stmt.targets().iter().map(|label| positions[label]);
@@ -95,6 +95,12 @@ impl Liveness {
 
     pub fn is_live_after(&self, at: usize, var: VarId) -> bool {
         self.numbers.get(&var).is_some_and(|&number| self.after[at].contains(number))
+    }
+
+    /// With whatever else the statement reads.
+    pub fn before(&self, body: &[Stmt], at: usize) -> impl Iterator<Item = VarId> {
+        let written = body[at].writes();
+        self.after(at).filter(move |&var| written != Some(var)).chain(body[at].reads())
     }
 
     pub fn after(&self, at: usize) -> impl Iterator<Item = VarId> {

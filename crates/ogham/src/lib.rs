@@ -3,7 +3,7 @@
 //! `lexer` and `parser` make an `ast`; `check` types it and lowers it to the `ir`; `invert` turns
 //! minds inside out, and `tidy` improves the rest. The `interpreter` runs the result, and
 //! `z80` and `mos6502` turn it into `code`: typed instructions, which `shrink`
-//! makes smaller and the assembler links.
+//! makes smaller and the assembler links. What seldom runs on a Z80 can be `tokens` instead.
 
 mod ast;
 mod check;
@@ -28,17 +28,21 @@ mod parser;
 mod possible;
 mod propagate;
 mod shrink;
+mod specialise;
 mod squeeze;
 mod stack;
 mod storage;
 mod tidy;
+mod tokens;
+mod trends;
 mod z80;
 
 pub use interpreter::{Interpreter, Pause};
 pub use ir::Program;
 pub use names::SHARED;
-pub use options::{Layer, Options};
+pub use options::{Layer, Options, Thrift};
 pub use storage::{Datum, read_datum, write_datum};
+pub use tokens::is_worth_interpreting;
 
 use std::sync::Arc;
 
@@ -143,8 +147,14 @@ pub fn generate(program: &Program, cpu: Cpu) -> Object {
 }
 
 /// The same for the Z80, in the fewest bytes. It is slower, and its tables are for itself alone.
-pub fn generate_small(program: &Program) -> Object {
-    z80::generate_small(program.clone())
+/// It has no banks. If it has tokens, it needs `asm/spectrum/tokens.asm`.
+pub fn generate_small(program: &Program, thrift: &Thrift) -> Object {
+    let mut program = Program { is_small: true, ..program.clone() };
+    specialise::specialise(&mut program, thrift.idle);
+    if thrift.splits_trends {
+        trends::split(&mut program);
+    }
+    z80::generate_squeezed(program, thrift.interpreted.as_deref())
 }
 
 /// A routine in assembly, and the name by which split code calls it.
@@ -173,7 +183,7 @@ pub fn generate_split(program: &Program, cpu: Cpu, pinned: &[&str]) -> (Object, 
         }
     }
     match cpu {
-        Cpu::Z80 => (z80::generate_squeezed(program), calls),
+        Cpu::Z80 => (z80::generate_squeezed(program, None), calls),
         Cpu::Mos6502 => (mos6502::generate(&program), calls),
     }
 }

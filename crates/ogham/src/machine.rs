@@ -44,8 +44,6 @@ impl<C: Copy> Flow<C> {
 pub trait Instruction: Copy + Eq + Hash {
     type Condition: Copy + Eq + Hash;
 
-    fn statement(self) -> Statement;
-
     /// Its likely size. An error only costs some saving.
     fn bytes(self) -> usize;
 
@@ -76,12 +74,25 @@ pub trait Instruction: Copy + Eq + Hash {
     }
 }
 
-impl Instruction for z80::Instruction {
-    type Condition = z80::Condition;
+/// One that a processor runs.
+pub trait Native: Instruction {
+    fn statement(self) -> Statement;
+}
 
+impl Native for z80::Instruction {
     fn statement(self) -> Statement {
         Statement::Z80(self)
     }
+}
+
+impl Native for mos6502::Instruction {
+    fn statement(self) -> Statement {
+        Statement::Mos6502(self)
+    }
+}
+
+impl Instruction for z80::Instruction {
+    type Condition = z80::Condition;
 
     fn bytes(self) -> usize {
         // What the processor lacks becomes `ld hl` and one more byte.
@@ -135,10 +146,6 @@ impl Instruction for z80::Instruction {
 
 impl Instruction for mos6502::Instruction {
     type Condition = mos6502::Condition;
-
-    fn statement(self) -> Statement {
-        Statement::Mos6502(self)
-    }
 
     fn bytes(self) -> usize {
         use mos6502::Operand::{At, AtX};

@@ -31,6 +31,12 @@ fixed_names! {
     RESULT = "ogham_result",
     SCRATCH = "ogham_scratch",
     STACK = "OGHAM_STACK",
+    // For the interpreter of tokens.
+    BIAS = "OGHAM_BIAS",
+    FORMS = "OGHAM_FORMS",
+    FIRSTS = "ogham_firsts",
+    SECONDS = "ogham_seconds",
+    POOL = "ogham_pool",
     // The stems of numbered labels.
     LABEL = "l",
     JOIN = "join",

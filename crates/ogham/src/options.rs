@@ -18,3 +18,14 @@ pub struct Options<'a> {
     /// Functions that keep code of their own, as something outside wants their addresses.
     pub landmarks: &'a [&'a str],
 }
+
+/// How a program is made small.
+#[derive(Clone, Default)]
+pub struct Thrift {
+    /// Routines in assembly that need not be called, each with what it would give.
+    pub idle: &'static [(&'static str, u16)],
+    /// If there are to be tokens, the functions that count as `seldom` besides those that say so.
+    pub interpreted: Option<Vec<&'static str>>,
+    /// Tables are made smaller still, and slower.
+    pub splits_trends: bool,
+}

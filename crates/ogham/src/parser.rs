@@ -125,6 +125,7 @@ impl<'a> Parser<'a> {
 
     fn item(&mut self) -> Parsed<Item> {
         let is_public = self.eat("pub");
+        let seldom = Some(self.peek().span).filter(|_| self.eat("seldom"));
         let Token { text, span, .. } = self.peek();
         let is_qualified =
             ["fast", "cold", "paged", "annexed", "extern"].iter().any(|word| self.eat(word));
@@ -176,7 +177,7 @@ impl<'a> Parser<'a> {
                 .expected("the end of the line")
                 .help("outside a function, a `var` or `field` starts at 0"));
         }
-        Ok(Item { name, is_public, qualifier, kind })
+        Ok(Item { name, is_public, seldom, qualifier, kind })
     }
 
     fn initialiser(&mut self) -> Parsed<(Option<Name>, Expr)> {

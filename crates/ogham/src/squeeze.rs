@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use romancer_hardware::Cpu;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Binary, Expr, GAME, Operation, Place, Program, Shape, Speed, Stmt, Unary, VarId, Width,
+    Binary, Expr, GAME, Operation, Place, Program, Shape, Speed, Stmt, Unary, Var, VarId, Width,
 };
+use crate::storage;
 
 /// What a packed table has before its choices: see `z80/picking.rs`.
 const HEADER_BYTES: usize = 3;
@@ -28,28 +30,22 @@ enum Form {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Lookups {
-    count: usize,
+pub struct Lookups {
+    pub count: usize,
     /// Choosing among values takes ten times as long as a plain lookup.
-    is_hot: bool,
+    pub is_hot: bool,
 }
 
 pub fn squeeze(program: &mut Program) {
-    let has_effects = program.effects().next().is_some();
     let mut forms = FxHashMap::default();
-    for (id, lookups) in lookups(program) {
-        let var = &program.vars[id];
-        let may_be_read_by_assembly = has_effects && var.name.starts_with(GAME);
-        if let Shape::Table(values) = &var.shape
-            && var.width != Width::Actor
-            && !may_be_read_by_assembly
-        {
-            forms.extend(smallest(values, var.width, lookups).map(|form| (id, form)));
+    for (id, lookups) in tables(program) {
+        if let Var { shape: Shape::Table(values), width, .. } = &program.vars[id] {
+            forms.extend(smallest(values, *width, lookups).map(|form| (id, form)));
         }
     }
-    let read = |load: Expr| match load.kind {
+    replace_loads(program, |var| forms.contains_key(&var), &|vars, load| match load.kind {
         Operation::Load(Place { var, index: Some(index) }) if forms.contains_key(&var) => {
-            match (&program.vars[var].shape, index.value()) {
+            match (&vars[var].shape, index.value()) {
                 (Shape::Table(values), Some(at)) if usize::from(at) < values.len() => {
                     Expr::constant(load.width, values[usize::from(at)])
                 }
@@ -57,15 +53,7 @@ pub fn squeeze(program: &mut Program) {
             }
         }
         _ => load,
-    };
-    for function in program.functions.iter_mut().filter(|it| it.is_used) {
-        for body in function.body.iter_mut() {
-            let is_touched = |stmt: &Stmt| stmt.reads().iter().any(|var| forms.contains_key(var));
-            let rebuilt =
-                |stmt: Stmt| if is_touched(&stmt) { stmt.rebuilt(&read) } else { Some(stmt) };
-            *body = std::mem::take(body).into_iter().filter_map(rebuilt).collect();
-        }
-    }
+    });
     for (id, form) in forms {
         let var = &mut program.vars[id];
         match form {
@@ -78,11 +66,26 @@ pub fn squeeze(program: &mut Program) {
     }
 }
 
-fn lookups(program: &Program) -> FxHashMap<VarId, Lookups> {
+/// Rebuilds each statement that reads one of some variables.
+pub fn replace_loads(
+    program: &mut Program,
+    is_changed: impl Fn(VarId) -> bool,
+    read: &impl Fn(&[Var], Expr) -> Expr,
+) {
+    let read = |load| read(&program.vars, load);
+    for body in program.functions.iter_mut().filter(|it| it.is_used).flat_map(|it| &mut it.body) {
+        let is_touched = |stmt: &Stmt| stmt.reads().into_iter().any(&is_changed);
+        let rebuilt = |stmt: Stmt| if is_touched(&stmt) { stmt.rebuilt(&read) } else { Some(stmt) };
+        *body = std::mem::take(body).into_iter().filter_map(rebuilt).collect();
+    }
+}
+
+/// Those whose form can be changed.
+pub fn tables(program: &Program) -> FxHashMap<VarId, Lookups> {
     let mut all = FxHashMap::<VarId, Lookups>::default();
     for function in program.functions.iter().filter(|it| it.is_used) {
         for stmt in function.statements() {
-            let written_in = stmt.origin().0.map(|origin| program.origins[origin as usize].1);
+            let written_in = program.speed_at(stmt.origin());
             for var in stmt.reads() {
                 let lookups = all.entry(var).or_default();
                 lookups.count += 1;
@@ -90,20 +93,26 @@ fn lookups(program: &Program) -> FxHashMap<VarId, Lookups> {
             }
         }
     }
+    let has_effects = program.effects().next().is_some();
+    all.retain(|&id, _| {
+        let var = &program.vars[id];
+        let may_be_read_by_assembly = has_effects && var.name.starts_with(GAME);
+        matches!(var.shape, Shape::Table(_))
+            && var.width != Width::Actor
+            && !may_be_read_by_assembly
+    });
     all
+}
+
+/// About what a table comes to, with what that adds to its lookups.
+pub fn bytes(values: &[u16], width: Width, lookups: Lookups) -> usize {
+    let plain = values.len() * storage::size(width, Cpu::Z80);
+    smallest(values, width, lookups).map_or(plain, |form| form.bytes(lookups))
 }
 
 /// Nothing, if it is smallest as it is.
 fn smallest(values: &[u16], width: Width, lookups: Lookups) -> Option<Form> {
-    let size = if width == Width::Word { 2 } else { 1 };
-    let bytes = |form: &Form| match form {
-        Form::Constant(_) => 0,
-        Form::Scaled { base, shift, numbers } => {
-            let sums = usize::from(*shift) + ADDING_BYTES * usize::from(*base != 0);
-            numbers.as_ref().map_or(0, Vec::len) + lookups.count * sums
-        }
-        Form::Packed(bytes) => bytes.len() + lookups.count * PICKING_BYTES,
-    };
+    let (size, bytes) = (storage::size(width, Cpu::Z80), |form: &Form| form.bytes(lookups));
     let least = values.iter().copied().min()?;
     let constant = values.iter().all(|&it| it == least).then_some(Form::Constant(least));
     let scales = (0..=MOST_SHIFT).flat_map(|shift| [(0, shift), (least, shift)]);
@@ -114,6 +123,17 @@ fn smallest(values: &[u16], width: Width, lookups: Lookups) -> Option<Form> {
 }
 
 impl Form {
+    fn bytes(&self, lookups: Lookups) -> usize {
+        match self {
+            Self::Constant(_) => 0,
+            Self::Scaled { base, shift, numbers } => {
+                let sums = usize::from(*shift) + ADDING_BYTES * usize::from(*base != 0);
+                numbers.as_ref().map_or(0, Vec::len) + lookups.count * sums
+            }
+            Self::Packed(bytes) => bytes.len() + lookups.count * PICKING_BYTES,
+        }
+    }
+
     fn scaled(values: &[u16], base: u16, shift: u8) -> Option<Self> {
         let numbers = Vec::from_iter(values.iter().map(|value| (value - base) >> shift));
         let is_exact =

@@ -79,6 +79,11 @@ pub fn record_size(program: &Program) -> usize {
     fields.map(|var| size(var.width, Cpu::Z80)).sum::<usize>().max(1)
 }
 
+/// The Z80's offsets are signed, so a long record is known by an address so far inside it.
+pub fn bias(program: &Program) -> i32 {
+    record_size(program).saturating_sub(128) as i32
+}
+
 /// Whether one byte of their addresses is enough to tell the Z80's actors apart, and from the
 /// place after the last, where a loop leaves off.
 pub fn records_differ_in_low_byte(program: &Program) -> bool {

@@ -44,6 +44,11 @@ pub fn tidy(program: &mut Program) {
     mark_used(program, main);
 }
 
+/// Again, and knowing nothing of what its callees change.
+pub fn simplify_alone(program: &mut Program, id: usize) {
+    simplify(program, id, &vec![None; program.functions.len()]);
+}
+
 fn simplify(program: &mut Program, id: usize, changes: &[Option<FixedBitSet>]) {
     static SIMPLIFIED: Memo<(Option<Vec<Stmt>>, usize)> = Memo::new(MOST_REMEMBERED);
     let theirs = Vec::from_iter(program.functions[id].callees().map(|callee| &changes[callee]));

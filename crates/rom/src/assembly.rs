@@ -3,13 +3,14 @@
 use romancer_assembler::typed::Object;
 use romancer_assembler::{Failure, Options, Program};
 use romancer_base::{Sources, Stock};
+use romancer_game::Game;
 use romancer_hardware::{Cpu, Target};
-use romancer_ogham::{FarCall, ir};
+use romancer_ogham::{FarCall, Thrift, ir};
 
 use crate::constants::shared_constants;
 use crate::topics::Purpose;
 use crate::words::TEXT_PAGE;
-use crate::{Compiled, effects, tables, vista};
+use crate::{Compiled, effects, tables, thrift, vista};
 
 pub use crate::listing::Listing;
 
@@ -145,8 +146,33 @@ pub enum Build {
     Whole,
     /// A bank of their own.
     Split,
-    /// The least of the Z80's memory.
+    /// Less of the Z80's memory.
     Small,
+    /// Less again, as what seldom runs is interpreted.
+    Tokens,
+    /// The least, as much more is.
+    Least,
+}
+
+impl Build {
+    pub const COUNT: usize = Self::Least as usize + 1;
+
+    pub fn is_small(self) -> bool {
+        !matches!(self, Self::Whole | Self::Split)
+    }
+
+    /// If it is small.
+    pub fn thrift(self, game: &Game) -> Thrift {
+        match self {
+            Self::Tokens => thrift::tokens(game),
+            Self::Least => thrift::least(game),
+            _ => thrift::small(),
+        }
+    }
+
+    pub fn has_tokens(self) -> bool {
+        matches!(self, Self::Tokens | Self::Least)
+    }
 }
 
 pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
@@ -157,7 +183,10 @@ pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
     let (object, far_calls) = match build {
         Build::Whole => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),
         Build::Split => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),
-        Build::Small => (romancer_ogham::generate_small(&compiled.engine), Vec::new()),
+        _ => (
+            romancer_ogham::generate_small(&compiled.engine, &build.thrift(&compiled.game)),
+            Vec::new(),
+        ),
     };
     let entrance = |FarCall { entrance, routine }| format!(" far_entrance {entrance}, {routine}\n");
     Rules { object, entrances: far_calls.into_iter().map(entrance).collect() }

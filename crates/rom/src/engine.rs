@@ -95,7 +95,9 @@ pub fn compile(
     sources: &mut Sources,
     report: &mut Vec<Diagnostic>,
 ) -> Option<Compiled> {
-    let whole = draft.game.regions.have_furniture().then(|| Arc::new(draft.clone()));
+    let may_make_do =
+        draft.game.regions.have_furniture() || draft.game.options.needs_128k == Some(false);
+    let whole = may_make_do.then(|| Arc::new(draft.clone()));
     let Draft {
         mut game,
         has_errors,

@@ -32,6 +32,7 @@ mod story;
 mod survey;
 mod symbols;
 mod tables;
+mod thrift;
 mod topics;
 mod vista;
 mod words;

@@ -1,9 +1,12 @@
-//! What a game with regions can do without, if it is too large.
+//! What a game can do without, if it is too large.
 
 use romancer_base::{Diagnostic, Sources, Stock};
+use romancer_game::{Draft, limits};
 
-use crate::Compiled;
 use crate::memory::Refusal;
+use crate::{Compiled, slots};
+
+const THINNED: &str = "to make room on the 48K, only";
 
 impl Compiled {
     /// Gives what `link` makes for each machine. If `refusal` finds that some were refused for want
@@ -17,8 +20,11 @@ impl Compiled {
     ) -> Vec<T> {
         loop {
             let linked = link(self, sources);
-            let is_short = linked.iter().filter_map(&refusal).any(|it| !it.memory.is_empty());
-            if !(is_short && self.make_do(stock, sources, report)) {
+            let refusals = Vec::from_iter(linked.iter().filter_map(&refusal));
+            let is_short = refusals.iter().any(|it| !it.memory.is_empty());
+            let has_changed = is_short && self.leave_furniture(stock, sources, report)
+                || refusals.iter().any(|it| self.thin_crowd(it, stock, sources, report));
+            if !has_changed {
                 return linked;
             }
         }
@@ -26,13 +32,15 @@ impl Compiled {
 
     /// Has the build furnish the shells in place of the ROM. That leaves the plot and the saves as
     /// they are. Says whether it changed anything.
-    fn make_do(
+    fn leave_furniture(
         &mut self,
         stock: &Stock,
         sources: &mut Sources,
         report: &mut Vec<Diagnostic>,
     ) -> bool {
-        let Some(mut draft) = self.draft.as_deref().cloned() else {
+        let Some(mut draft) =
+            self.draft.as_deref().filter(|it| it.game.regions.have_furniture()).cloned()
+        else {
             return false;
         };
         let regions = &mut draft.game.regions;
@@ -50,6 +58,49 @@ impl Compiled {
         let help = "that takes about 1K. Make the game smaller, or use fewer `furnishings`";
         report.push(Diagnostic::warning(message).at(span, "").help(help));
         *self = plainer;
+        true
+    }
+
+    /// Whether linking for the Spectrum could lower its `crowd`, and so change its rules on every
+    /// machine. That is only if the author has asked for a 48K, and has left `crowd` as it is.
+    pub fn may_thin_crowd(&self) -> bool {
+        self.draft.as_deref().is_some_and(|Draft { game, .. }| {
+            game.options.needs_128k == Some(false) && game.options.crowd == limits::CROWD
+        })
+    }
+
+    /// Lets fewer objects gather in one room, if that would make the game fit a 48K.
+    fn thin_crowd(
+        &mut self,
+        refusal: &Refusal,
+        stock: &Stock,
+        sources: &mut Sources,
+        report: &mut Vec<Diagnostic>,
+    ) -> bool {
+        let (Some(original), [ram]) =
+            (self.draft.clone().filter(|_| self.may_thin_crowd()), &refusal.memory[..])
+        else {
+            return false;
+        };
+        let (game, lacking) = (&self.stored().game, ram.used().saturating_sub(ram.size).max(1));
+        let mut crowds = (slots::modest_crowd(game)..game.options.crowd).rev();
+        let Some(crowd) = crowds.find(|&it| ram.saved_by_crowd(game, it) >= lacking) else {
+            return false;
+        };
+        let mut draft = Draft::clone(&original);
+        draft.game.options.crowd = crowd;
+        let Some(thinner) = crate::compile(draft, stock, sources, &mut Vec::new()) else {
+            return false;
+        };
+        report.retain(|earlier| !earlier.message.starts_with(THINNED));
+        let help =
+            format!("put `crowd = {crowd}` in game.toml to accept that, or make the game smaller");
+        report.push(
+            Diagnostic::warning(format!("{THINNED} {crowd} objects can gather in a room"))
+                .help(help),
+        );
+        *self = thinner;
+        self.draft = Some(original);
         true
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use romancer_assembler::{Failure, Placed, Program};
 use romancer_base::{Diagnostic, Sources};
+use romancer_game::Game;
 use romancer_hardware::Target;
 use romancer_ogham::ir::GAME;
 use rustc_hash::FxHashMap;
@@ -66,6 +67,15 @@ pub struct Account {
 impl Account {
     pub fn used(&self) -> usize {
         self.items.iter().filter(|item| item.purpose != Purpose::Spare).map(|item| item.bytes).sum()
+    }
+
+    /// About what a smaller `crowd` would save here.
+    pub(crate) fn saved_by_crowd(&self, game: &Game, crowd: usize) -> usize {
+        let objects = self.items.iter().filter(|item| item.name == OWNERS[0].0);
+        let (now, then) = (slots::actors(game), slots::actors_with_crowd(game, crowd));
+        // The slots that come before the objects' are about half the size.
+        let whole_slots = now - slots::Slots::of(game).first_object / 2;
+        objects.map(|item| item.bytes).sum::<usize>() * now.saturating_sub(then) / whole_slots
     }
 
     pub fn to_json(&self) -> Value {
@@ -175,11 +185,9 @@ impl Accountant<'_> {
     /// What a smaller `crowd` would save in this memory, if anything.
     fn crowd_advice(&self, account: &Account) -> Option<String> {
         let game = &self.compiled.game;
-        let bytes = account.items.iter().find(|item| item.name == OWNERS[0].0)?.bytes;
-        let crowd = slots::modest_crowd(game);
-        let (now, then) = (slots::actors(game), slots::actors_with_crowd(game, crowd));
-        (then < now).then(|| {
-            let (most, saved) = (game.options.crowd, bytes * (now - then) / now);
+        let (most, crowd) = (game.options.crowd, slots::modest_crowd(game));
+        let saved = account.saved_by_crowd(game, crowd);
+        (saved > 0).then(|| {
             format!(
                 "there is room for {most} objects to gather in one place. \
                  `crowd = {crowd}` in game.toml would save about {saved} bytes"

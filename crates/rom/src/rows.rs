@@ -7,13 +7,16 @@ use std::ops::Range;
 use bitvec::prelude::*;
 use romancer_game::plot::{Effect, Guard, Rule};
 use romancer_game::{
-    Cause, EventId, Flags, Game, List, ObjectId, PRESENCE, Slice, State, StateId, TOUCH, TextId,
-    Trigger, USE,
+    Cause, EventId, Flags, Game, List, ObjectId, PRESENCE, SLAIN, Slice, State, StateId, TOUCH,
+    TextId, Trigger, USE,
 };
 
 use crate::module::{Module, numbered};
 
 pub const ROW_SIZE: usize = 8;
+/// About the most that sharing rows adds to the code, and to the tables for each object.
+const SHARING_CODE: usize = 60;
+const SHARING_BYTES: usize = 4;
 
 /// Each is a range of bits. An index is stored plus 1, so that 0 can mean none.
 const GRAPHIC: Range<usize> = 0..8;
@@ -85,6 +88,18 @@ pub(crate) fn long_clocks(game: &Game) -> Vec<u16> {
     if times.last() > Some(&255) { times } else { Vec::new() }
 }
 
+/// Whether any object waits for an event that has to come from an emitter.
+pub(crate) fn has_listeners(game: &Game) -> bool {
+    let own = [
+        Some(TOUCH),
+        Some(PRESENCE),
+        Some(USE),
+        game.event_named(SLAIN).filter(|_| game.parts.strength),
+    ];
+    let mut triggers = game.plot.steps.iter().flatten().flatten().map(trigger);
+    triggers.any(|it| matches!(it, Trigger::Event(event) if !own.contains(&Some(event))))
+}
+
 /// Each event's number in a record. Those with neither a listener nor a sound all share the last.
 pub struct EventNumbers(List<EventId, usize>);
 
@@ -114,7 +129,7 @@ impl EventNumbers {
 
 /// The first object whose rows will do for this one. Points are given once for each row, so an
 /// object that has any keeps its own.
-fn owner(game: &Game, id: ObjectId) -> ObjectId {
+fn original(game: &Game, id: ObjectId) -> ObjectId {
     let (object, steps) = (&game.objects[id], &game.plot.steps);
     let Some(pattern) = object.like.as_ref() else { return id };
     let is_alike = |&other: &ObjectId| {
@@ -133,26 +148,62 @@ fn owner(game: &Game, id: ObjectId) -> ObjectId {
     game.objects.keys().take(id.0).find(is_alike).unwrap_or(id)
 }
 
+/// Whether two objects' rows would be the same in all but where they are, though neither is a copy.
+fn are_twins(game: &Game, ids: [ObjectId; 2]) -> bool {
+    let [one, other] = ids.map(|id| game.objects[id].states.iter().zip(&game.plot.steps[id]));
+    let look = |it: &State| (it.graphic, it.text, it.mind, it.event, it.flags, it.traits);
+    let way = |rule: &Rule| (rule.step(), own_text(rule), has_script(rule));
+    one.len() == other.len()
+        && one.zip(other).all(|((state, rules), (twin, theirs))| {
+            look(state) == look(twin)
+                && state.traits.score == 0
+                && rules.iter().map(way).eq(theirs.iter().map(way))
+                && !rules.iter().any(has_script)
+        })
+}
+
+/// For each object, the one whose rows it has. Twins share only if that pays for the tables it needs.
+fn owners(game: &Game) -> List<ObjectId, ObjectId> {
+    let originals =
+        List::<ObjectId, _>::from_iter(game.objects.keys().map(|id| original(game, id)));
+    let (mut owners, mut distinct, mut saved) = (List::<ObjectId, ObjectId>::new(), Vec::new(), 0);
+    for (id, &original) in originals.iter_enumerated() {
+        let twin = || distinct.iter().copied().find(|&other| are_twins(game, [id, other]));
+        let owner = owners.get(original).copied().or_else(twin).unwrap_or(id);
+        distinct.extend((owner == id).then_some(id));
+        saved += if owner != original && original == id { ROW_SIZE * rows_of(game, id) } else { 0 };
+        owners.push(owner);
+    }
+    if saved > SHARING_CODE + SHARING_BYTES * owners.len() { owners } else { originals }
+}
+
+/// The objects that have rows of their own.
+fn keepers(game: &Game) -> Vec<ObjectId> {
+    owners(game).into_iter_enumerated().filter(|(id, owner)| id == owner).map(|it| it.0).collect()
+}
+
+pub(crate) fn are_shared(game: &Game) -> bool {
+    keepers(game).len() < game.objects.len()
+}
+
 fn rows_of(game: &Game, object: ObjectId) -> usize {
     game.plot.steps[object].iter().map(|rules| exits(rules).count()).sum()
 }
 
 pub(crate) fn count(game: &Game) -> usize {
-    game.objects.keys().filter(|&id| owner(game, id) == id).map(|id| rows_of(game, id)).sum()
+    keepers(game).into_iter().map(|id| rows_of(game, id)).sum()
 }
 
 /// For each object, the number of each of its states' first rows.
 pub fn first_rows(game: &Game) -> List<ObjectId, List<StateId, usize>> {
     let (mut all, mut next) = (List::<ObjectId, List<StateId, usize>>::new(), 0);
-    for (id, states) in game.plot.steps.iter_enumerated() {
+    for (owner, states) in owners(game).into_iter().zip(&game.plot.steps) {
         let claim = |rules: &Vec<Rule>| {
             let first = next;
             next += exits(rules).count();
             first
         };
-        all.push(
-            all.get(owner(game, id)).cloned().unwrap_or_else(|| states.iter().map(claim).collect()),
-        );
+        all.push(all.get(owner).cloned().unwrap_or_else(|| states.iter().map(claim).collect()));
     }
     all
 }
@@ -166,8 +217,7 @@ pub(crate) fn write(
     let (first_rows, clocks) = (first_rows(game), long_clocks(game));
     let (events, mut bytes) = (EventNumbers::new(game), Vec::new());
     module.constant("EVENTS", events.count());
-    let owners = Vec::from_iter(game.objects.keys().filter(|&id| owner(game, id) == id));
-    for &id in &owners {
+    for id in keepers(game) {
         for (number, state) in game.objects[id].states.iter_enumerated() {
             let rules = &game.plot.steps[id][number];
             let packer = Packer { rules, rows: &first_rows[id], events: &events, clocks: &clocks };
@@ -185,17 +235,21 @@ pub(crate) fn write(
     module.table("OBJECT_END_ROW", "u16", ends);
     module.table("OBJECT_FIRST_ROW", "u16", starts.chain([bytes.len()]));
     module.table("CLOCK_TICKS", "u16", [&0].into_iter().chain(&clocks));
-    module.constants([
-        ("HAS_COPIES", owners.len() < game.objects.len()),
-        ("HAS_LONG_CLOCKS", !clocks.is_empty()),
-    ]);
+    module.constants([("HAS_COPIES", are_shared(game)), ("HAS_LONG_CLOCKS", !clocks.is_empty())]);
     // It is the state of an actor whose object has left the room.
     module.constant("NOTHING_ROW", bytes.len());
     bytes.extend(game.travellers().take(1).flat_map(|_| [0; ROW_SIZE]));
+    let anywhere: [u8; ROW_SIZE] = std::array::from_fn(|at| {
+        bytes.iter().skip(at).step_by(ROW_SIZE).fold(0, |all, byte| all | byte)
+    });
     module.table("ROWS", "u8", bytes);
 
     let mask = |field: &Range<usize>, byte: usize| {
         field.clone().filter(|bit| bit / 8 == byte).map(|bit| 1 << (bit % 8)).sum::<usize>()
+    };
+    // A test for what no row has folds away.
+    let used = |field: &Range<usize>, byte: usize| {
+        mask(field, byte) * usize::from(usize::from(anywhere[byte]) & mask(field, byte) != 0)
     };
     let links = NEXT.start / 8;
     let offsets = [
@@ -213,9 +267,9 @@ pub(crate) fn write(
         ("ROW_SIZE", ROW_SIZE),
         ("ROW_LINKS", links),
         ("ROW_NEXT_HIGH", links + 1),
-        ("TRIGGER_IS_CLOCK", mask(&TRIGGER_IS_CLOCK, FLAGS.start / 8)),
-        ("TEXT_HIGH_BITS", mask(&TEXT, links)),
-        ("HAS_ANOTHER_EXIT", mask(&HAS_ANOTHER_EXIT, links)),
+        ("TRIGGER_IS_CLOCK", used(&TRIGGER_IS_CLOCK, FLAGS.start / 8)),
+        ("TEXT_HIGH_BITS", used(&TEXT, links)),
+        ("HAS_ANOTHER_EXIT", used(&HAS_ANOTHER_EXIT, links)),
         ("NEXT_LOW_BITS", mask(&NEXT, links)),
         ("NEXT_HIGH_BITS", mask(&NEXT, links + 1)),
         ("ANSWERS_USE", mask(&ANSWERS_USE, links + 1)),
@@ -225,7 +279,9 @@ pub(crate) fn write(
         ("IS_UNTRIGGERED", IS_UNTRIGGERED),
         ("IS_SOLE", IS_SOLE),
     ]);
-    module.constants((0..).zip(named(Flags::default())).map(|(bit, (name, _))| (name, 1 << bit)));
+    for (bit, (name, _)) in FLAGS.zip(named(Flags::default())) {
+        module.constant(name, used(&(bit..bit + 1), FLAGS.start / 8));
+    }
 }
 
 /// What it takes to pack one state.

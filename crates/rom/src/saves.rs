@@ -3,7 +3,7 @@
 use crc::{CRC_16_IBM_3740, CRC_32_ISO_HDLC, Crc};
 use romancer_game::{
     Faculty, Game, Object, ObjectId, Recipe, RoomId, SHELLS_IN_A_FURNISHING, Slice, Spell,
-    SpellKind,
+    SpellKind, StateId,
 };
 
 use crate::module::Module;
@@ -104,19 +104,26 @@ pub fn save_identity(game: &Game) -> u32 {
 pub(super) fn write(game: &Game, module: &mut Module) {
     let (objects, rooms) = (by_name(saved_objects(game), |object| &object.name), saved_rooms(game));
     let (first_rows, mut saved_rows) = (rows::first_rows(game), Vec::new());
-    let mut first_states = Vec::new();
+    // Where objects share rows, there are few offsets to tell apart. Points need the row itself.
+    let has_offsets = rows::are_shared(game) && !game.parts.score;
     for &id in &objects {
         let object = &game.objects[id];
-        first_states.push(saved_rows.len());
+        let first = if has_offsets { first_rows[id][StateId::FIRST] } else { 0 };
         for state in by_name(&object.states, |state| &state.name) {
-            saved_rows.push(first_rows[id][state] * ROW_SIZE);
+            saved_rows.push((first_rows[id][state] - first) * ROW_SIZE);
         }
     }
     module.table("SAVE_IDENTITY", "u8", save_identity(game).to_le_bytes());
     module.table("SAVED_OBJECT", "u8", &objects);
     module.table("SAVED_FREEDOM", "u8", objects.iter().map(|&id| mobility(game, id) as u8));
     module.table("SAVED_ROW", "u16", saved_rows);
-    module.table("SAVED_FIRST_STATE", "u16", first_states);
+    let states = Vec::from_iter(objects.iter().map(|&id| game.objects[id].states.len()));
+    module.table(
+        "SAVED_STATES",
+        if states.iter().all(|&it| it < 256) { "u8" } else { "u16" },
+        states,
+    );
+    module.constant("HAS_SAVED_OFFSETS", has_offsets);
     module.table("SAVED_ROOM", "u8", rooms);
     module.table("SAVED_SPELL", "u16", [0].into_iter().chain(game.spells.iter().map(spell_sum)));
     module.constants([

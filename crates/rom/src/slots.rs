@@ -17,11 +17,18 @@ fn crowds(game: &Game) -> Vec<usize> {
     fixed.into_iter().map(|fixed| fixed + loose).collect()
 }
 
-/// Whether a traveller could ever find a room full.
+/// Whether anything could ever find a room full. A region has more things than it has objects.
+pub fn can_fill(game: &Game) -> bool {
+    game.regions.exist() || is_ever_overfull(game)
+}
+
+fn is_ever_overfull(game: &Game) -> bool {
+    crowds(game).into_iter().any(|crowd| crowd > game.options.crowd)
+}
+
+/// Whether a traveller could.
 pub fn can_crowd(game: &Game) -> bool {
-    game.mind_parts.brains
-        && game.travellers().next().is_some()
-        && crowds(game).into_iter().any(|crowd| crowd > game.options.crowd)
+    game.mind_parts.brains && game.travellers().next().is_some() && is_ever_overfull(game)
 }
 
 /// The most objects that can be live at once.

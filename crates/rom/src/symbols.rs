@@ -14,6 +14,8 @@ pub enum Symbol {
     Start,
     Is128k,
     IsSmall,
+    HasTokens,
+    IsLeast,
     IsLean,
     IsPacked,
     /// The bytes that go on further views of scenery.
@@ -44,6 +46,8 @@ impl Symbol {
             Self::Is128k => "IS_128K",
             Self::IsLean => "IS_LEAN",
             Self::IsSmall => "IS_SMALL",
+            Self::HasTokens => "HAS_TOKENS",
+            Self::IsLeast => "IS_LEAST",
             Self::IsPacked => "IS_PACKED",
             Self::SceneryBytes => "SCENERY_BYTES",
             Self::PictureAge => "picture_age",

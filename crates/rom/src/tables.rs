@@ -85,6 +85,13 @@ pub fn switches(game: &Game) -> Vec<(&'static str, bool)> {
                 || objects().any(|object| object.at.height > 0),
         ),
         ("HAS_DOOR_OBJECTS", objects().any(|object| object.door.is_some())),
+        (
+            "CAN_LET_GO",
+            objects()
+                .any(|it| it.is_ever_portable() && it.states.iter().any(|state| !state.flags.take)),
+        ),
+        ("CAN_FILL", crate::slots::can_fill(game)),
+        ("HAS_LISTENERS", rows::has_listeners(game)),
         ("HAS_PUSHING", game.states().any(|state| state.flags.push)),
         (
             "HAS_WIDE_EVENTS",

@@ -42,6 +42,9 @@ impl Checker {
     fn meaning(&mut self, item: &Item) -> Checked<Meaning> {
         let is_effect =
             self.layer == Layer::Game && matches!(item.kind, ItemKind::Function { body: None, .. });
+        if let Some(word) = item.seldom.filter(|_| self.layer != Layer::Engine) {
+            return error(word, "only the engine can use `seldom`");
+        }
         let speed = match &item.qualifier {
             // A stock mind keeps its fields to itself.
             None if self.layer == Layer::Stock && matches!(item.kind, ItemKind::Field(_)) => {
@@ -163,8 +166,17 @@ impl Checker {
         speed: Speed,
     ) -> FunctionId {
         let (span, result) = (item.name.span, result.map(Type::width));
-        let function =
-            Function { name, span, parameters, result, body: None, speed, is_used: false };
+        let function = Function {
+            name,
+            span,
+            parameters,
+            result,
+            body: None,
+            speed,
+            is_seldom: item.seldom.is_some(),
+            is_tokens: false,
+            is_used: false,
+        };
         self.program.functions.push(function);
         self.program.functions.len() - 1
     }
@@ -232,7 +244,7 @@ impl Checker {
             .collect();
         (self.layer, self.result, self.code) = (layer, result, Vec::new());
         (self.whens, self.owner) = (0, item.name.text.clone());
-        self.speed = self.program.functions[id].speed;
+        self.function = id;
         self.first_local = self.program.vars.len() - names.len();
         self.check_limits(item.name.span);
         let faults = self.errors.len();

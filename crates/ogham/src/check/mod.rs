@@ -16,7 +16,7 @@ use romancer_base::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use crate::ast::{Item, Name};
-use crate::ir::{Expr, FunctionId, Label, Place, Program, Speed, Stmt, VarId};
+use crate::ir::{Expr, FunctionId, Label, Place, Program, Stmt, VarId};
 use crate::options::{Layer, Options};
 use crate::{flow, limits};
 use types::{Type, Value};
@@ -88,7 +88,7 @@ struct Checker {
     layer: Layer,
     /// The name of the function or the mind that is being checked.
     owner: String,
-    speed: Speed,
+    function: FunctionId,
     /// How many `when`s it has had so far, and those that are armed here.
     whens: usize,
     armed: Vec<usize>,
@@ -121,7 +121,7 @@ pub fn check(
         has_given_up: false,
         layer: Layer::Engine,
         owner: String::new(),
-        speed: Speed::Normal,
+        function: 0,
         whens: 0,
         armed: Vec::new(),
         restarts: Vec::new(),

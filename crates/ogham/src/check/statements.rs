@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::types::{Type, Value};
 use super::{Checked, Checker, Loop, Meaning, error};
 use crate::ast::{self, Block, ExprKind, Name, Operator, Statement};
-use crate::ir::{Binary, Expr, Label, ME, Origin, Place, Stmt, Test, Unary, Width};
+use crate::ir::{Binary, Expr, Label, ME, Origin, Place, Source, Stmt, Test, Unary, Width};
 use crate::options::Layer;
 
 impl Checker {
@@ -28,7 +28,7 @@ impl Checker {
                 }
             }
             let origin = Origin(Some(self.program.origins.len() as u32));
-            self.program.origins.push((statement.span(), self.speed));
+            self.program.origins.push(Source { span: statement.span(), author: self.function });
             self.code[start..].iter_mut().for_each(|stmt| stmt.attribute(origin));
             self.check_limits(statement.span());
         }

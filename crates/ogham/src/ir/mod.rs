@@ -36,8 +36,15 @@ pub struct Program {
     pub mind_calls: Vec<Vec<FunctionId>>,
     /// For each, whether it is the game's own, even if it has a stock mind's name.
     pub own_minds: Vec<bool>,
-    /// Where each [`Origin`] is, and the speed of the function that it was written in.
-    pub(crate) origins: Vec<(Span, Speed)>,
+    /// One for each [`Origin`].
+    pub(crate) origins: Vec<Source>,
+}
+
+/// Where a statement is, and the function that it was written in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Source {
+    pub span: Span,
+    pub author: FunctionId,
 }
 
 /// What a game's own names start with in assembly.
@@ -103,6 +110,9 @@ pub struct Function {
     /// Absent if it is written in assembly.
     pub(crate) body: Option<Vec<Stmt>>,
     pub(crate) speed: Speed,
+    pub(crate) is_seldom: bool,
+    /// It is interpreted, in place of being compiled to the processor's code.
+    pub(crate) is_tokens: bool,
     pub is_used: bool,
 }
 
@@ -120,6 +130,12 @@ impl Function {
 
     pub(crate) fn statements(&self) -> &[Stmt] {
         self.body.as_deref().unwrap_or_default()
+    }
+
+    /// The width of what it is handed as a call's result would be, if it uses that.
+    pub(crate) fn argument(&self) -> Option<Width> {
+        let mut first = self.statements().first().into_iter().flat_map(Stmt::expressions);
+        first.find(|value| value.kind == Operation::Result).map(|value| value.width)
     }
 
     pub(crate) fn callees(&self) -> impl Iterator<Item = FunctionId> {
@@ -142,6 +158,18 @@ impl Program {
     /// A local with no name of its own.
     pub(crate) fn temporary(&mut self, width: Width) -> VarId {
         self.add_var(format!("local_{}", self.vars.len()), width, Shape::Local)
+    }
+
+    /// The same, once what is used has been marked.
+    pub(crate) fn used_temporary(&mut self, width: Width) -> VarId {
+        let var = self.temporary(width);
+        self.vars[var].is_used = true;
+        var
+    }
+
+    /// That of the function that some code was written in, if that is known.
+    pub(crate) fn speed_at(&self, origin: Origin) -> Option<Speed> {
+        Some(self.functions[self.origins[origin.0? as usize].author].speed)
     }
 
     pub(crate) fn load(&self, var: VarId) -> Expr {

@@ -23,7 +23,7 @@ impl Hash for Setting<'_> {
             vars,
             functions,
             landmarks,
-            origins,
+            origins: _,
             is_split: _,
             labels: _,
             mind_calls: _,
@@ -37,13 +37,22 @@ impl Hash for Setting<'_> {
             (width, discriminant(shape), *speed as u8, is_packed, program.length(id)).hash(key);
         };
         for id in [id].into_iter().chain(body.iter().filter_map(Stmt::callee)) {
-            let Function { parameters, result, speed, body, name: _, span: _, is_used: _ } =
-                &functions[id];
+            let Function {
+                parameters,
+                result,
+                speed,
+                body,
+                name: _,
+                span: _,
+                is_seldom: _,
+                is_tokens: _,
+                is_used: _,
+            } = &functions[id];
             (parameters, result, *speed as u8, body.is_some()).hash(key);
             parameters.iter().for_each(|&var| describe(var, key));
         }
         for stmt in body {
-            stmt.origin().0.map(|origin| origins[origin as usize].1 as u8).hash(key);
+            program.speed_at(stmt.origin()).map(|speed| speed as u8).hash(key);
             stmt.writes().into_iter().for_each(|var| describe(var, key));
             stmt.expressions().for_each(|it| it.visit(&mut |place| describe(place.var, key)));
         }

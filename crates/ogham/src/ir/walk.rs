@@ -91,6 +91,12 @@ impl Stmt {
         expressions.into_iter().flatten()
     }
 
+    /// One for itself, and that of its expressions.
+    pub fn weight(&self) -> usize {
+        usize::from(!matches!(self, Self::Label(_)))
+            + self.expressions().map(Expr::weight).sum::<usize>()
+    }
+
     /// The variables that it reads.
     pub fn reads(&self) -> Vec<VarId> {
         let mut vars = Vec::new();

@@ -102,7 +102,7 @@ fn after(name: Name, offset: usize) -> Value {
 pub fn generate(program: &Program) -> Object {
     let (paging, mut out) = (Paging::of(program), Output::new(program, Cpu::Mos6502));
     let (mut locals, mut routines) = (Locals::new(program, Cpu::Mos6502, |_| false), Vec::new());
-    declare(&mut out, &paging, &locals);
+    declare(&mut out, &paging, &locals, &[]);
     let (mut is_pure, mut uses_me) =
         (vec![false; program.functions.len()], vec![false; program.functions.len()]);
     for id in flow::used_callers_first(program).into_iter().rev() {
@@ -134,7 +134,12 @@ pub fn generate(program: &Program) -> Object {
     let arguments = Vec::from_iter(assembly.flat_map(|function| &function.parameters));
     locals.offsets.retain(|(var, _)| !arguments.contains(&var));
     shrink::place_locals(&locals, &mut routines);
-    shrink::share_and_write(&mut out, Routine::reset(program, &paging, reset::steps()), routines);
+    shrink::share_and_write(
+        &mut out,
+        Routine::reset(program, &paging, reset::steps()),
+        routines,
+        Vec::new(),
+    );
     out.push(Statement::Section { group: "zero_page".into(), in_page: false });
     let scratch = (names::SCRATCH, generator.most_scratch);
     for (name, bytes) in [(names::POINTER, 2), (names::RESULT, 2), scratch] {
@@ -151,8 +156,8 @@ fn shrunk(
     mut lines: Vec<Line<Instruction>>,
 ) -> Vec<Line<Instruction>> {
     static SHRUNK: Memo<Vec<Line<Instruction>>> = Memo::new(MOST_REMEMBERED);
-    let origins = lines.iter().filter_map(|line| line.origin.0);
-    let speeds = Vec::from_iter(origins.map(|it| program.origins[it as usize].1 as u8));
+    let speeds = lines.iter().filter_map(|line| program.speed_at(line.origin));
+    let speeds = Vec::from_iter(speeds.map(|it| it as u8));
     let key = Key::of((&lines, speeds, speed as u8, program.is_small));
     let known = SHRUNK.get(key, || {
         shrink::straighten(&mut lines);

@@ -48,7 +48,7 @@ pub fn prices<I: Instruction>(program: &Program, speed: Speed, lines: &[Line<I>]
     let thrift = if program.is_small { THRIFT } else { 1.0 };
     let (mut written_in, mut loop_end) = (speed, 0);
     let price = |((at, line), chance): ((usize, &Line<I>), f32)| {
-        written_in = line.origin.0.map_or(written_in, |it| program.origins[it as usize].1);
+        written_in = program.speed_at(line.origin).unwrap_or(written_in);
         loop_end = loop_end.max(loop_ends[at]);
         let price = match (speed, written_in) {
             (Speed::Cold, _) => COLD,

@@ -10,13 +10,14 @@ mod outline;
 mod tails;
 
 pub use jumps::straighten;
+pub use outline::outline;
 
 use romancer_assembler::typed::{Statement, Value};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Line, Output, Routine, Step};
 use crate::ir::{Program, Speed};
-use crate::machine::Instruction;
+use crate::machine::{Instruction, Native};
 use crate::storage::Locals;
 use crate::{names, stack};
 
@@ -52,13 +53,18 @@ pub fn place_locals<I: Instruction>(locals: &Locals, routines: &mut [Routine<I>]
 }
 
 /// Shares what the routines repeat, and writes them out after `reset`, which stays as it is.
-pub fn share_and_write<I: Instruction>(
+/// `stand_ins` are for functions that are written elsewhere, and only count towards the stack.
+pub fn share_and_write<I: Native>(
     out: &mut Output<'_>,
     reset: Routine<I>,
     mut routines: Vec<Routine<I>>,
+    stand_ins: Vec<Routine<I>>,
 ) {
-    outline::outline(out.program, &mut out.names, &mut routines);
+    outline(out.program, (&mut out.names, names::SHARED), &mut routines);
     routines.insert(0, reset);
+    let own = routines.len();
+    routines.extend(stand_ins);
     out.push(Statement::Equate(names::STACK, Value::number(stack::deepest(&routines))));
+    routines.truncate(own);
     chain::routines(routines).into_iter().for_each(|section| out.routines(section));
 }

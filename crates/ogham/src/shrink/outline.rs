@@ -12,7 +12,7 @@ use super::jumps::straighten;
 use crate::code::{Line, Routine, Step};
 use crate::ir::{Program, Speed};
 use crate::machine::{Flow, Instruction};
-use crate::names::{Names, SHARED};
+use crate::names::Names;
 use crate::paging::Residence;
 
 const LONGEST_RUN: usize = 32;
@@ -40,10 +40,10 @@ struct Run {
 /// The runs to share, the most gainful first: each one's length, and where it starts.
 type Choice = Vec<(usize, Vec<usize>)>;
 
-/// Adds the new routines to the list.
+/// Adds the new routines to the list, with names that are `stem` and a number.
 pub fn outline<I: Instruction>(
     program: &Program,
-    names: &mut Names,
+    (names, stem): (&mut Names, &str),
     routines: &mut Vec<Routine<I>>,
 ) {
     let functions = routines.len();
@@ -63,7 +63,7 @@ pub fn outline<I: Instruction>(
             by_bank(program, starts, residence).into_iter().map(|starts| (*length, starts))
         });
         for (length, ref starts) in Vec::from_iter(chosen) {
-            let name = names.add(format!("{SHARED}{}", shared_prices.len()));
+            let name = names.add(format!("{stem}{}", shared_prices.len()));
             let mut lines =
                 Vec::from_iter(text.run(starts[0], length).map(Step::Do).map(Line::from));
             let enter = if lines[length - 1].step.stops() { Flow::Jump } else { Flow::Call };

@@ -17,13 +17,18 @@ use crate::{flow, shrink, storage};
 
 /// Each round of improvement can uncover more.
 const MOST_ROUNDS: usize = 4;
-const ANSWERS: [Condition; 4] =
-    [Condition::NotZero, Condition::Zero, Condition::Carry, Condition::NoCarry];
+const ANSWERS: [Option<Condition>; 4] = [
+    Some(Condition::NotZero),
+    Some(Condition::Zero),
+    Some(Condition::Carry),
+    Some(Condition::NoCarry),
+];
 
 /// Whether each function has a result of which its callers only ask whether it is 0.
 pub fn predicates(program: &Program) -> Vec<bool> {
-    let is_candidate =
-        |it: &Function| it.body.is_some() && matches!(it.result, Some(Width::Byte | Width::Word));
+    let is_candidate = |it: &Function| {
+        it.body.is_some() && !it.is_tokens && matches!(it.result, Some(Width::Byte | Width::Word))
+    };
     let mut is_predicate = Vec::from_iter(program.functions.iter().map(is_candidate));
     for id in flow::used_callers_first(program) {
         for [call, next] in program.functions[id].statements().array_windows() {
@@ -43,29 +48,37 @@ pub fn predicates(program: &Program) -> Vec<bool> {
     is_predicate
 }
 
+/// The conditions that a function could give its result as. The interpreter knows only the first.
+pub fn answers(is_predicate: bool, is_called_by_tokens: bool) -> &'static [Option<Condition>] {
+    match (is_predicate, is_called_by_tokens) {
+        (true, true) => &ANSWERS[..1],
+        (true, false) => &ANSWERS,
+        (false, _) => &[None],
+    }
+}
+
 pub fn compile(
     program: &Program,
     id: FunctionId,
-    is_predicate: bool,
+    answers: &[Option<Condition>],
     callees: &[Callee],
 ) -> (Vec<Line>, Callee) {
     static COMPILED: Memo<(Vec<Line>, Callee)> = Memo::new(MOST_REMEMBERED);
     let theirs = Vec::from_iter(program.functions[id].callees().map(|callee| callees[callee]));
-    let key = Key::of((Setting(program, id), is_predicate, theirs, storage::Records::of(program)));
-    (*COMPILED.get(key, || compile_afresh(program, id, is_predicate, callees))).clone()
+    let key = Key::of((Setting(program, id), answers, theirs, storage::Records::of(program)));
+    (*COMPILED.get(key, || compile_afresh(program, id, answers, callees))).clone()
 }
 
 /// A predicate answers with whichever condition makes it smallest.
 fn compile_afresh(
     program: &Program,
     id: FunctionId,
-    is_predicate: bool,
+    answers: &[Option<Condition>],
     callees: &[Callee],
 ) -> (Vec<Line>, Callee) {
     let function = &program.functions[id];
     let allocator = Allocator::new(program, id);
     let attempt = |homes: &Homes, answer| Generator::run(program, id, homes, callees, answer);
-    let answers = if is_predicate { &ANSWERS.map(Some)[..] } else { &[None] };
     // Only making the code shows where DE is free, so it is made again with what that allows.
     let mut borrowed = attempt(&Homes::default(), answers[0]).1;
     let (homes, first) = loop {

@@ -34,11 +34,12 @@ use rustc_hash::FxHashSet;
 
 use crate::code::{self, Output, Step};
 use crate::declare::declare;
-use crate::ir::{Expr, FunctionId, Label, Origin, Program, Stmt, Test, Unary};
+use crate::ir::{Expr, FunctionId, Label, Origin, Program, Stmt, Test, Unary, Width};
 use crate::known::Known;
 use crate::machine::Instruction as _;
 use crate::paging::Paging;
 use crate::storage::Locals;
+use crate::tokens::{self, Tokens};
 use crate::{flow, names, shrink, squeeze};
 use effects::Registers;
 use liveness::Callee;
@@ -67,13 +68,9 @@ struct Generator<'a> {
     borrowed: Vec<Registers>,
 }
 
-pub fn generate_small(mut program: Program) -> Object {
-    program.is_small = true;
-    generate_squeezed(program)
-}
-
-pub fn generate_squeezed(mut program: Program) -> Object {
+pub fn generate_squeezed(mut program: Program, interpreted: Option<&[&str]>) -> Object {
     squeeze::squeeze(&mut program);
+    interpreted.into_iter().for_each(|it| tokens::choose(&mut program, it));
     picking::declare(&mut program);
     generate(&program)
 }
@@ -84,12 +81,24 @@ pub fn generate(program: &Program) -> Object {
     program.function("ogham_reset").into_iter().for_each(|id| callees[id].clobbers = effects::ALL);
     let (paging, is_predicate) = (Paging::of(program), function::predicates(program));
     let mut routines = picking::routines(program, &paging, &mut callees);
+    let mut tokens = Tokens::of(program, &paging, &is_predicate);
+    let called_by_tokens =
+        tokens::functions(program).flat_map(|id| program.functions[id].callees());
+    let called_by_tokens = FxHashSet::from_iter(called_by_tokens);
     let mut in_memory = FxHashSet::default();
     for id in flow::used_callers_first(program).into_iter().rev() {
         let function = &program.functions[id];
         in_memory.extend(function.parameters.iter().map(|&var| names::var(var)));
-        if function.body.is_some() {
-            let (lines, callee) = function::compile(program, id, is_predicate[id], &callees);
+        if function.is_tokens {
+            let reads = match function.argument() {
+                Some(Width::Byte) => effects::A,
+                Some(_) => effects::HL,
+                None => 0,
+            };
+            callees[id] = Callee { reads, clobbers: effects::ALL, answer: None };
+        } else if function.body.is_some() {
+            let answers = function::answers(is_predicate[id], called_by_tokens.contains(&id));
+            let (lines, callee) = function::compile(program, id, answers, &callees);
             in_memory.extend(lines.iter().filter_map(|line| match line.step {
                 Step::Do(mut instruction) => instruction.value_mut()?.name(),
                 _ => None,
@@ -100,8 +109,11 @@ pub fn generate(program: &Program) -> Object {
     }
     routines.sort_by_key(|routine| routine.span);
     let mut out = Output::new(program, Cpu::Z80);
-    let locals = Locals::new(program, Cpu::Z80, |var| !in_memory.contains(&names::var(var)));
-    declare(&mut out, &paging, &locals);
+    let is_elsewhere = |var| !in_memory.contains(&names::var(var)) || tokens.locals.contains(&var);
+    let mut locals = Locals::new(program, Cpu::Z80, is_elsewhere);
+    let near = tokens.place(program, &mut locals);
+    declare(&mut out, &paging, &locals, &near);
+    let stand_ins = tokens.write(&mut out);
     shrink::place_locals(&locals, &mut routines);
     routines.iter_mut().for_each(|routine| finish::finish(&mut routine.lines));
     lookups::arrange(program, &mut routines);
@@ -109,6 +121,7 @@ pub fn generate(program: &Program) -> Object {
         &mut out,
         Routine::reset(program, &paging, reset::steps(program)),
         routines,
+        stand_ins,
     );
     out.finish()
 }

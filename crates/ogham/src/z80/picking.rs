@@ -13,8 +13,8 @@ use super::liveness::Callee;
 use super::{Generator, Line, Routine};
 use crate::code::Step::{self, Do, Label};
 use crate::ir::{Expr, Function, FunctionId, Program, Speed, VarId, Width};
-use crate::names;
 use crate::paging::Paging;
+use crate::{names, tokens};
 
 /// For an index in A, and for one in HL. Each takes the table in DE, and points HL at the value.
 const ROUTINES: [(&str, Registers); 2] =
@@ -31,6 +31,8 @@ pub fn declare(program: &mut Program) {
         result: None,
         body: None,
         speed: Speed::Normal,
+        is_seldom: false,
+        is_tokens: false,
         is_used: false,
     }));
 }
@@ -39,9 +41,10 @@ fn id(program: &Program, index: Width) -> FunctionId {
     program.functions.len() - ROUTINES.len() + usize::from(index != Width::Byte)
 }
 
-/// Gives their code, if the program has a packed table.
+/// Gives their code, if the program has a packed table, or an interpreter that could look in one.
 pub fn routines(program: &Program, paging: &Paging, callees: &mut [Callee]) -> Vec<Routine> {
-    if !program.vars.iter().any(|var| var.is_packed) {
+    if !program.vars.iter().any(|var| var.is_packed) && tokens::functions(program).next().is_none()
+    {
         return Vec::new();
     }
     let ids = [Width::Byte, Width::Word].map(|index| id(program, index));

@@ -43,7 +43,7 @@ pub struct Compiled {
     pub(super) backgrounds: OnceLock<Arc<Backgrounds>>,
     /// What the ROM can furnish the regions with.
     pub(super) furniture: Arc<Catalogue>,
-    /// What it was compiled from, if it has any of that.
+    /// What it was compiled from, if it may have to make do with less.
     pub(super) draft: Option<Arc<Draft>>,
     pub relief: Option<Relief>,
     /// Both sides of each warp.

@@ -2,8 +2,8 @@
 
 use romancer_base::Diagnostic;
 use romancer_game::{
-    Creature, Faculty, Game, MindId, MindParts, ORDERS, SpellKind, Squad, Temperament, VISITED,
-    limits,
+    Creature, Faculty, Game, MindId, MindParts, ORDERS, Object, SpellKind, Squad, Temperament,
+    VISITED, limits,
 };
 use romancer_ogham::Program;
 
@@ -107,6 +107,12 @@ fn check_duties(game: &Game, serves: impl Fn(MindId) -> bool, report: &mut Vec<D
     }
 }
 
+/// What is solid in a door only shuts that.
+fn can_be_in_the_way(object: &Object) -> bool {
+    (object.door.is_none() || object.is_ever_portable())
+        && object.states.iter().any(|state| state.flags.solid)
+}
+
 pub(crate) fn switches(game: &Game) -> Vec<(&'static str, bool)> {
     let (mind_parts, has) = (game.mind_parts, |faculty| super::any_has(game, faculty));
     let has_fixtures = game.objects.iter().any(super::sight::is_fixture);
@@ -119,7 +125,11 @@ pub(crate) fn switches(game: &Game) -> Vec<(&'static str, bool)> {
         ("HAS_COMMANDS", mind_parts.brains && has_commands),
         ("HAS_FRIENDS", mind_parts.brains && game.states().any(|state| game.is_friend(state))),
         ("HAS_SQUADS", mind_parts.brains && !game.squads.is_empty()),
-        ("HAS_SOLIDS", game.states().any(|state| state.flags.solid)),
+        ("HAS_SOLIDS", game.objects.iter().any(can_be_in_the_way)),
+        ("HAS_PATHS", game.objects.iter().any(|object| !object.path.is_empty())),
+        ("HAS_PLAIN_MINDS", game.movements.iter().any(|movement| movement.creature.is_none())),
+        // No stock mind remembers anything.
+        ("HAS_MEMORIES", game.movements.iter().any(|movement| movement.is_own)),
         ("HAS_FEAR", has(Faculty::Fear)),
         ("HAS_SIGHT", has(Faculty::Sight)),
         ("HAS_SEARCH", has(Faculty::Search)),

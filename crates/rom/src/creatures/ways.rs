@@ -8,6 +8,8 @@ use crate::module::{Module, numbered};
 
 /// A table of every pair of so many rooms is smaller than the search.
 const MOST_TABLED_ROOMS: usize = 18;
+/// What it takes to use the search's queue again as it empties.
+const RING_CODE: usize = 8;
 
 /// The rooms that can be reached from one, each with the first door on the shortest way. A
 /// creature's door is used if it passes the test, which is told whether that would be backwards.
@@ -48,6 +50,29 @@ pub(super) fn has_detours(game: &Game) -> bool {
     })
 }
 
+/// A power of 2 that is at least the rooms that can wait in any search, or else the number of rooms.
+/// Those that wait are all at one distance from the goal, or the next.
+fn queue_length(game: &Game) -> usize {
+    let mut ways_in = List::<RoomId, Vec<RoomId>>::from(vec![Vec::new(); game.sites()]);
+    for door in game.written_doors().iter().filter(|door| door.creatures) {
+        ways_in[door.to].push(door.from);
+        ways_in[door.from].extend((!door.oneway).then_some(door.to));
+    }
+    let longest = |goal: RoomId| {
+        let (mut is_reached, mut level, mut most) = (vec![false; game.sites()], vec![goal], 1);
+        is_reached[goal.0] = true;
+        while !level.is_empty() {
+            let next = level.iter().flat_map(|&room| &ways_in[room]).copied();
+            let next =
+                Vec::from_iter(next.filter(|it| !std::mem::replace(&mut is_reached[it.0], true)));
+            (most, level) = (most.max(level.len() + next.len()), next);
+        }
+        most
+    };
+    let length = ways_in.keys().map(longest).fold(1, usize::max).next_power_of_two();
+    if length + RING_CODE < game.sites() { length } else { game.sites() }
+}
+
 /// Each room has a chain of the doors by which a creature can come into it. A door is in the
 /// chain of the room at its end, and unless it is one-way, in that of the room at its start.
 pub(super) fn write(game: &Game, module: &mut Module) {
@@ -78,5 +103,8 @@ pub(super) fn write(game: &Game, module: &mut Module) {
         });
     module.table("NEXT_DOOR", ty, from_each);
     module.constant("ARE_WAYS_TABLED", is_tabled);
+    // Doors that shut could make any rooms as near as each other.
+    let is_fixed = !is_tabled && !has_detours(game);
+    module.constant("WAY_QUEUE", if is_fixed { queue_length(game) } else { game.sites() });
     module.constants([("ROOMS", game.sites()), ("ROOM_BIT_BYTES", game.sites().div_ceil(8))]);
 }

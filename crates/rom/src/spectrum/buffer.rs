@@ -32,11 +32,12 @@ fn wanted(compiled: &Compiled) -> usize {
     rooms.into_iter().max().unwrap_or(0usize) * 3 / 2
 }
 
-/// With memory to spare, with little, and with none. Each holds a saved game.
-pub fn sizes(compiled: &Compiled, is_lean: bool) -> [usize; 3] {
+/// With memory to spare, with little, with so little that views would have to go, and with none. Each holds a saved game.
+pub fn sizes(compiled: &Compiled, is_lean: bool) -> [usize; 4] {
     let (game, wanted) = (&compiled.game, wanted(compiled));
     let least = if game.parts.land { FOR_LAND } else { LEAST };
     let least = least.max(if game.options.save { saves::longest(game) } else { 0 });
-    [wanted.clamp(USUAL, MOST), USUAL, wanted.min(if is_lean { LEAN } else { USUAL })]
+    let last = wanted.min(if is_lean { LEAN } else { USUAL });
+    [wanted.clamp(USUAL, MOST), USUAL, last.min(wanted * 2 / 3), last]
         .map(|size| size.max(least).next_multiple_of(PAGE))
 }

@@ -3,6 +3,7 @@
 use romancer_assembler::{Failure, Placed, Program};
 
 use super::runs::{Needs, Plan};
+use super::turning::Turning;
 use super::{REGIONS, Squeeze, VIEWS_CODE};
 use crate::assembly::Build;
 
@@ -48,8 +49,10 @@ pub const PLAIN: Layout = Layout {
     resort: Resort::Uncached,
 };
 const SMALL: Layout = Layout { build: Build::Small, ..PLAIN };
-const LEAN: Layout = Layout { renderer: Renderer::Lean, ..SMALL };
-const PACKED: Layout = Layout { renderer: Renderer::Packed, resort: Resort::Last, ..SMALL };
+const TOKENS: Layout = Layout { build: Build::Tokens, ..PLAIN };
+const LEAN: Layout = Layout { renderer: Renderer::Lean, ..TOKENS };
+const PACKED: Layout = Layout { renderer: Renderer::Packed, ..TOKENS };
+const LEAST: Layout = Layout { build: Build::Least, resort: Resort::Last, ..PACKED };
 
 /// How well a game's worst room scrolls.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,22 +68,26 @@ pub enum Scrolling {
 }
 
 impl Squeeze {
-    pub(super) const ALL: [Self; 3] = [Self::SmallCode, Self::LeanRenderer, Self::PackedSprites];
+    pub(super) const ALL: [Self; 5] =
+        [Self::SmallCode, Self::Tokens, Self::LeanRenderer, Self::PackedSprites, Self::MoreTokens];
 
     pub(super) fn layout(self) -> Layout {
         match self {
             Self::SmallCode => SMALL,
+            Self::Tokens => TOKENS,
             Self::LeanRenderer => LEAN,
             Self::PackedSprites => PACKED,
+            Self::MoreTokens => LEAST,
         }
     }
 
     /// It is not worth its cost to a game that scrolls this well without.
     pub(super) fn aim(self) -> Scrolling {
         match self {
-            Self::SmallCode => Scrolling::AtItsBest,
+            Self::SmallCode | Self::Tokens => Scrolling::AtItsBest,
             Self::LeanRenderer => Scrolling::FourViews,
             Self::PackedSprites => Scrolling::TwoViews,
+            Self::MoreTokens => Scrolling::Stepped,
         }
     }
 }
@@ -107,7 +114,9 @@ pub struct Outlay<'a> {
     /// Without it, a flip of the camera can tear.
     pub has_veil: bool,
     pub buffer: usize,
+    pub turning: Turning,
     usual_buffer: usize,
+    bare_buffer: usize,
     least_buffer: usize,
     scenery: &'a Needs,
 }
@@ -156,20 +165,23 @@ impl Shortage {
 
 impl<'a> Outlay<'a> {
     /// The ways to save memory, from the one that is missed least. Each says whether it did anything.
-    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 8] = [
+    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 11] = [
         Self::drop_copies_for_ram,
         Self::cut_far_views,
         Self::drop_copies,
         Self::use_usual_buffer,
         Self::use_lean_buffer,
+        |outlay, _| outlay.turn_player(Turning::Aslant),
+        Self::use_bare_buffer,
+        |outlay, _| outlay.turn_player(Turning::Always),
         Self::cut_near_views,
         Self::use_least_buffer,
         Self::drop_veil,
     ];
 
     /// All that is wanted, up to `most_spare` bytes for each of copies and views.
-    pub fn new(layout: Layout, scenery: &'a Needs, buffers: [usize; 3], most_spare: usize) -> Self {
-        let [buffer, usual_buffer, least_buffer] = buffers;
+    pub fn new(layout: Layout, scenery: &'a Needs, buffers: [usize; 4], most_spare: usize) -> Self {
+        let [buffer, usual_buffer, bare_buffer, least_buffer] = buffers;
         let mut outlay = Self {
             layout,
             allowance: 0,
@@ -178,7 +190,9 @@ impl<'a> Outlay<'a> {
             has_near_view: false,
             has_veil: scenery.has_flips,
             buffer,
+            turning: Turning::Never,
             usual_buffer,
+            bare_buffer,
             least_buffer,
             scenery,
         };
@@ -215,7 +229,11 @@ impl<'a> Outlay<'a> {
     fn is_hopeless(&self, shortage: &Shortage) -> bool {
         let rest = match self.layout.resort {
             Resort::Cached => self.buffer - self.usual_buffer + shortage.gaps + VIEWS_CODE,
-            _ => self.buffer - self.least_buffer + self.plan.spare_bytes() + LARGEST_GAPS,
+            _ => {
+                self.buffer.saturating_sub(self.least_buffer)
+                    + self.plan.spare_bytes()
+                    + LARGEST_GAPS
+            }
         };
         shortage.in_ram > freed_with(shortage.copies) + rest
     }
@@ -275,9 +293,35 @@ impl<'a> Outlay<'a> {
     fn cut_near_views(&mut self, shortage: &Shortage) -> bool {
         let applies = self.has_near_views() && self.may_skip_pictures();
         if applies {
+            if self.is_nearly_lean() {
+                (self.turning, self.buffer) = (Turning::Never, self.usual_buffer);
+            }
             let before = self.plan.spare_bytes();
             self.plan = self.scenery.plan(before.saturating_sub(STEP.max(shortage.step() / 4)));
             self.allow(before - self.plan.spare_bytes());
+        }
+        applies
+    }
+
+    /// The next two steps are worth it only to keep the quick renderer, once tokens have not been enough.
+    fn is_nearly_lean(&self) -> bool {
+        self.layout.build.has_tokens()
+            && self.layout.renderer == Renderer::Quick
+            && self.has_near_views()
+    }
+
+    fn use_bare_buffer(&mut self, _: &Shortage) -> bool {
+        let applies = self.is_nearly_lean() && self.buffer > self.bare_buffer;
+        if applies {
+            self.buffer = self.bare_buffer;
+        }
+        applies
+    }
+
+    fn turn_player(&mut self, turning: Turning) -> bool {
+        let applies = self.is_nearly_lean() && self.turning < turning;
+        if applies {
+            self.turning = turning;
         }
         applies
     }

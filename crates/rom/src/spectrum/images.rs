@@ -96,19 +96,23 @@ impl Images {
         format!("image_{number}")
     }
 
-    /// A far look's poses are filled in when it is fetched.
+    /// A far look's poses are filled in when it is fetched. `address` gives that of any other look's
+    /// frame that has been written elsewhere.
     pub fn write_poses(
         &mut self,
         sprite_set: &SpriteSet,
         claims: &[usize],
         is_far: impl Fn(usize) -> bool,
+        address: impl Fn(usize, usize) -> Option<String>,
         listing: &mut Listing,
     ) {
         let mut labels = vec!["0".to_owned()];
         for (number, look) in sprite_set.looks.iter().enumerate() {
             labels.extend(look.poses.iter().map(|&frame| match is_far(number) {
                 true => "0".into(),
-                false => self.add(&look.name, &look.frames[frame], Use::Sprite(claims[number])),
+                false => address(number, frame).unwrap_or_else(|| {
+                    self.add(&look.name, &look.frames[frame], Use::Sprite(claims[number]))
+                }),
             }));
         }
         listing.topics.begin(Purpose::Sprites, "lists of frames");

@@ -13,13 +13,15 @@ use super::images::Images;
 use super::runs::Needs;
 use super::vistas::Borrowed;
 use super::{
-    RAM, Squeeze, above_loader, buffer, claims, pace, panel, places, splitting, stages, vistas,
+    RAM, Squeeze, above_loader, buffer, claims, pace, panel, places, splitting, stages, turning,
+    vistas,
 };
 use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
-use crate::{Compiled, Symbol};
+use crate::sprite_set::own_look;
+use crate::{Compiled, Symbol, thrift};
 
-const FILES: [&str; 28] = [
+const FILES: [&str; 30] = [
     "memory",
     "start",
     "sound",
@@ -31,8 +33,10 @@ const FILES: [&str; 28] = [
     "views",
     "runs",
     "stage",
+    "doorways",
     "picture",
     "queue",
+    "turning",
     "blit",
     "boxes",
     "horizons",
@@ -53,6 +57,7 @@ const FILES: [&str; 28] = [
 const NEAR_MISS: usize = 1000;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
+const TOKENS_TIME: usize = 60_000;
 
 /// A game is not sent to a 128K for the sake of its furniture or its veil, which take about so much.
 fn near_miss(game: &Game) -> usize {
@@ -62,14 +67,23 @@ fn near_miss(game: &Game) -> usize {
 
 /// The T-states that setting up an empty room takes, from what each part of that was measured to.
 /// The frame in which the ROM then waits for the beam is to spare.
-fn stage_time(game: &Game) -> usize {
-    STAGE_TIME + 300 * (game.written_doors().len() + game.objects.len())
+fn stage_time(game: &Game, build: Build) -> usize {
+    let [for_door, for_object] = match build {
+        _ if build.has_tokens() && thrift::interprets_surveys(game) => [2500, 2500],
+        Build::Least => [1000, 300],
+        _ => [300, 300],
+    };
+    let for_tokens = if build.has_tokens() { TOKENS_TIME } else { 0 };
+    STAGE_TIME
+        + for_tokens
+        + for_door * game.written_doors().len()
+        + for_object * game.objects.len()
 }
 
 pub struct Linker<'a> {
     compiled: &'a Compiled,
     /// For each `Build`, made when it is first wanted.
-    rules: [OnceCell<assembly::Rules>; 3],
+    rules: [OnceCell<assembly::Rules>; Build::COUNT],
     /// The data that is the same in every attempt.
     data: Listing,
     scenery: Needs,
@@ -164,7 +178,11 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub fn fit(&mut self, layout: Layout, sources: &mut Sources) -> Attempt {
+    pub fn fit(&mut self, mut layout: Layout, sources: &mut Sources) -> Attempt {
+        let pays = |it: Vec<_>| romancer_ogham::is_worth_interpreting(&self.compiled.engine, &it);
+        if !layout.build.thrift(&self.compiled.game).interpreted.is_none_or(pays) {
+            layout.build = Build::Small;
+        }
         self.scenery.is_art_packed = layout.build == Build::Split;
         self.scenery.is_lean = layout.renderer != Renderer::Quick;
         let buffers = buffer::sizes(self.compiled, self.scenery.is_lean);
@@ -174,11 +192,12 @@ impl<'a> Linker<'a> {
         let files = FILES.map(|name| {
             if layout.renderer == Renderer::Packed && name == "blit" { "columns" } else { name }
         });
+        let files = [&files[..], layout.build.has_tokens().then_some("tokens").as_slice()].concat();
         let whose = (self.compiled, Target::Spectrum);
         loop {
             let (mut listing, copies) = self.listing(&outlay);
             listing.is_last_try = outlay.is_last(copies);
-            listing.is_squeezed = layout.build == Build::Small;
+            listing.is_squeezed = layout.build.is_small();
             let linked = listing.link(whose, &files, rules, self.stock, sources);
             let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
             if !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies))) {
@@ -192,21 +211,24 @@ impl<'a> Linker<'a> {
         let Outlay { allowance, ref plan, has_far_views, has_near_view, buffer, .. } = *outlay;
         let Layout { is_128k, build, renderer, .. } = outlay.layout;
         let is_packed = renderer == Renderer::Packed;
-        let (is_split, is_small) = (build == Build::Split, build == Build::Small);
+        let (is_split, is_small) = (build == Build::Split, build.is_small());
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
         let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance, is_split));
+        let turning = turning::write(compiled, outlay.turning, &mut data);
+        let own = own_look(game.player.graphic);
         images.write_poses(
             &compiled.sprite_set,
             &self.claims,
             |look| far.as_ref().is_some_and(|far| far.has_look(look)),
+            |look, frame| turning.get(&frame).filter(|_| look == own).cloned(),
             &mut data,
         );
         let borrowed = vistas::write(compiled, far.as_mut(), is_split && has_far_views, &mut data);
         // The land needs the far views' memory in any case, so a page of texts comes near instead.
         let has_near_text = has_near_view && matches!(borrowed, Borrowed::FarViews { .. });
         plan.write(has_near_view && !has_near_text, borrowed, &mut data);
-        stages::write(compiled, &self.scenery.slices, far.as_mut(), is_small, &mut data);
+        stages::write(compiled, &self.scenery.slices, far.as_mut(), outlay, &mut data);
         panel::write(compiled, &mut images, far.as_ref(), &mut data);
         let spent = if is_packed {
             images.write_packed(&mut data);
@@ -222,13 +244,14 @@ impl<'a> Linker<'a> {
                 .iter()
                 .map(|page| if is_128k { format!("{page},bank({page})") } else { page.clone() }),
         );
-        let time = stage_time(game);
+        let time = stage_time(game, build);
         let time = far.map_or(time, |far| far.write(compiled, time, &mut data));
-        let unpacking = if is_small { places::frames(compiled) } else { 0 };
+        let unpacking = if is_small { places::time(compiled, build).div_ceil(69_888) } else { 0 };
         let mut listing =
             Listing::new(compiled, time.div_ceil(69_888) + plan.shared_frames() + unpacking);
         let objects_a_frame = match build {
-            Build::Small => 3,
+            Build::Least => 1,
+            _ if is_small => 3,
             _ if is_128k || game.mind_parts.brains => 4,
             _ => 6,
         };
@@ -237,6 +260,8 @@ impl<'a> Linker<'a> {
             ("IS_128K", is_128k.into()),
             ("IS_SPLIT", is_split.into()),
             ("IS_SMALL", is_small.into()),
+            ("HAS_TOKENS", build.has_tokens().into()),
+            ("IS_LEAST", (build == Build::Least).into()),
             ("IS_PACKED", is_packed.into()),
             ("HAS_FAR_VIEWS", has_far_views.into()),
             ("HAS_VEIL", outlay.has_veil.into()),

@@ -5,6 +5,7 @@ mod by_stage;
 mod claims;
 mod columns;
 mod containers;
+mod doorways;
 mod far;
 mod fitting;
 mod fixtures;
@@ -25,6 +26,7 @@ mod splitting;
 mod stages;
 mod streams;
 mod tints;
+mod turning;
 mod vistas;
 
 pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
@@ -56,14 +58,18 @@ pub fn is_128k(rom: &Rom) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Squeeze {
     SmallCode,
+    Tokens,
     LeanRenderer,
     PackedSprites,
+    MoreTokens,
 }
 
 pub fn squeeze(rom: &Rom) -> Option<Squeeze> {
     let steps = [
+        (Symbol::IsLeast, Squeeze::MoreTokens),
         (Symbol::IsPacked, Squeeze::PackedSprites),
         (Symbol::IsLean, Squeeze::LeanRenderer),
+        (Symbol::HasTokens, Squeeze::Tokens),
         (Symbol::IsSmall, Squeeze::SmallCode),
     ];
     steps.into_iter().find(|step| rom.value(step.0) == 1).map(|step| step.1)

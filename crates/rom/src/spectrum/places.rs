@@ -7,7 +7,7 @@ use romancer_base::intern;
 use romancer_stage::{Art, Piece};
 
 use crate::Compiled;
-use crate::listing::Listing;
+use crate::assembly::{Build, Listing};
 
 /// So a kind's own part of an x is less than a byte.
 const MOST_SHIFT: u32 = 8;
@@ -17,10 +17,15 @@ const MOST_FAMILIES: usize = 255;
 /// The T-states that a piece takes to unpack, if it is one of many at odd places.
 const PIECE_TIME: usize = 2500;
 
-/// What unpacking the longest list adds to a change of room.
-pub fn frames(compiled: &Compiled) -> usize {
-    let pieces = compiled.scenery.iter().map(|it| it.pieces.len()).fold(1, usize::max);
-    (PIECE_TIME * pieces).div_ceil(69_888)
+/// How many lists share one length. In the least build that is worth the time to read through them.
+pub fn group(build: Build) -> usize {
+    if build == Build::Least { 4 } else { 1 }
+}
+
+/// What unpacking the longest group of lists adds to a change of room, in T-states.
+pub fn time(compiled: &Compiled, build: Build) -> usize {
+    let pieces = Vec::from_iter(compiled.scenery.iter().map(|it| it.pieces.len()));
+    PIECE_TIME * pieces.chunks(group(build)).map(|it| it.iter().sum()).fold(1, usize::max)
 }
 
 /// A piece, as the engine knows it.
@@ -128,20 +133,22 @@ fn number_bits(value: usize, low_bits: usize) -> usize {
     2 * ((value >> low_bits) + 1).ilog2() as usize + 1 + low_bits
 }
 
-fn list_bytes(entries: &[Entry], families: &[Family<'_>]) -> Vec<u8> {
+fn group_bytes(lists: &[Vec<Entry>], families: &[Family<'_>]) -> Vec<u8> {
     let mut bits = Bits::default();
-    for &Entry { family, skip, step, kind } in entries {
-        bits.put_number(skip, 0);
-        bits.put_number(step, families[family].low_bits);
-        bits.put(kind, families[family].kind_bits());
+    for entries in lists {
+        for &Entry { family, skip, step, kind } in entries {
+            bits.put_number(skip, 0);
+            bits.put_number(step, families[family].low_bits);
+            bits.put(kind, families[family].kind_bits());
+        }
+        bits.put_number(families.len() - entries.last().map_or(0, |it| it.family), 0);
     }
-    bits.put_number(families.len() - entries.last().map_or(0, |it| it.family), 0);
     bits.0.set_uninitialized(false);
     bits.0.into_vec()
 }
 
 /// Writes the first so many lists as the shells, and the rest as the stages.
-pub fn write(lists: &[Vec<Place>], shells: usize, listing: &mut Listing) {
+pub fn write(lists: &[Vec<Place>], shells: usize, group: usize, listing: &mut Listing) {
     let keys = lists.iter().flatten().map(|place| (family_key(place.piece.art), 0));
     let mut numbers = BTreeMap::from_iter(keys);
     numbers.values_mut().zip(0..).for_each(|(it, number)| *it = number.min(MOST_FAMILIES - 1));
@@ -160,10 +167,11 @@ pub fn write(lists: &[Vec<Place>], shells: usize, listing: &mut Listing) {
         let length = |&bits: &usize| steps.iter().map(|&it| number_bits(it, bits)).sum::<usize>();
         family.low_bits = (0..=MOST_LOW_BITS).min_by_key(length).unwrap_or(0);
     }
-    let lists = Vec::from_iter(lists.iter().map(|entries| list_bytes(entries, &families)));
-    let unit = lists.iter().map(|it| it.len().div_ceil(255)).fold(1, usize::max);
+    let groups = [&lists[..shells], &lists[shells..]]
+        .map(|lists| Vec::from_iter(lists.chunks(group).map(|it| group_bytes(it, &families))));
+    let unit = groups.iter().flatten().map(|it| it.len().div_ceil(255)).fold(1, usize::max);
     listing.constants([("LIST_UNIT", unit), ("FAMILIES", count)]);
-    for (name, lists) in [("shells", &lists[..shells]), ("stages", &lists[shells..])] {
+    for (name, lists) in ["shells", "stages"].into_iter().zip(&groups) {
         listing.section("tables", name);
         for list in lists {
             let padding = std::iter::repeat_n(0, list.len().next_multiple_of(unit) - list.len());

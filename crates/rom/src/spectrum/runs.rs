@@ -40,8 +40,9 @@ pub struct Column {
     /// Of each band's record.
     pub bytes: [usize; 2],
     slices: usize,
-    /// The lines of those.
+    /// The lines of those, and of the ones that are reflections.
     drawn: usize,
+    reflected: usize,
 }
 
 impl Column {
@@ -49,7 +50,8 @@ impl Column {
     pub fn time(&self, is_lean: bool) -> usize {
         let (for_column, for_line) = if is_lean { (3800, 84) } else { (3100, 44) };
         let runs = self.bytes.iter().filter(|&&it| it > 0).map(|bytes| 750 + 23 * bytes);
-        for_column + runs.sum::<usize>() + 1100 * self.slices + for_line * self.drawn
+        let reflecting = if is_lean { 125 * self.reflected } else { 0 };
+        for_column + reflecting + runs.sum::<usize>() + 1100 * self.slices + for_line * self.drawn
     }
 }
 
@@ -108,6 +110,7 @@ pub struct Mark {
     pub lines: Range<i32>,
     /// The time that each line takes, against one that is lit.
     halves: usize,
+    is_reflection: bool,
 }
 
 /// A run takes in any mark that is within `reach` pixels of its own.
@@ -117,11 +120,12 @@ pub fn columns<'a>(
     reach: i32,
 ) -> Vec<Column> {
     let mut columns = vec![(Column::default(), [(WINDOW_HEIGHT, 0); 2]); width as usize / 2];
-    for Mark { xs, lines, halves } in marks {
+    for Mark { xs, lines, halves, is_reflection } in marks {
         for x in ((xs.start - 6 - reach).max(0)..(xs.end + reach).min(width)).step_by(2) {
             let (column, runs) = &mut columns[x as usize / 2];
             column.slices += 1;
             column.drawn += lines.len() * halves / 2;
+            column.reflected += lines.len() * usize::from(*is_reflection);
             for ((band, run), bytes) in BANDS.into_iter().zip(runs).zip(&mut column.bytes) {
                 let (top, bottom) = (band.start.max(lines.start), band.end.min(lines.end));
                 if top < bottom {
@@ -147,6 +151,7 @@ pub fn marks(pieces: &[Piece], slices: &Slices) -> Vec<Mark> {
             xs: piece.x + slice.xs.start..piece.x + slice.xs.end,
             lines: piece.line + slice.lines.start..piece.line + slice.lines.end,
             halves: 2 + usize::from(slice.is_black),
+            is_reflection: slice.is_reflection,
         })
     });
     marks.collect()
@@ -171,6 +176,7 @@ impl Need {
             xs: it.x..it.x + fixtures::SIZE,
             lines: it.lines.clone(),
             halves: 6,
+            is_reflection: false,
         }));
         let [own, wide] = [0, 2].map(|reach| columns(width, &marks, reach));
         let full = (!fixed.is_empty()).then(|| columns(width, marks.iter().chain(&fixed), 2));
@@ -412,6 +418,7 @@ impl Plan<'_> {
             ("RECORD_HEADER", RECORD_HEADER),
             ("LINK_BYTES", LINK),
             ("LIGHTS", slices::LIGHTS as usize),
+            ("IS_REFLECTION", slices::IS_REFLECTION as usize),
             ("IS_LAST_SLICE", slices::IS_LAST_SLICE as usize),
             ("IS_LEAN", self.needs.is_lean.into()),
             ("MOST_VIEWS", self.most_views()),

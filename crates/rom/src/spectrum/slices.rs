@@ -4,14 +4,20 @@ use std::ops::Range;
 
 use romancer_game::Game;
 use romancer_stage::{Art, Bitmap, Piece, Pixel, Scenery, WIDEST_STAGE, WINDOW_HEIGHT, horizons};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A bit of a slice's line.
+use crate::assembly::Listing;
+
+/// Bits of a slice's line.
 pub const LIGHTS: i32 = 7;
+pub const IS_REFLECTION: i32 = 6;
 /// And one of its size.
 pub const IS_LAST_SLICE: i32 = 7;
 /// So many blank lines take longer to draw than another slice does.
 const LEAST_GAP: i32 = 10;
+/// A reflection has a count and an address in place of its bytes. Their code takes about so many.
+const REFLECTION_BYTES: usize = 3;
+const REFLECTING_CODE: usize = 60;
 const OVERHANG: usize = 64;
 const LINES: usize = WINDOW_HEIGHT as usize;
 
@@ -21,6 +27,8 @@ pub struct Slice {
     pub xs: Range<i32>,
     pub lines: Range<i32>,
     pub is_black: bool,
+    /// A lean build mirrors an earlier slice's bytes for it.
+    pub is_reflection: bool,
     bytes: Vec<u8>,
 }
 
@@ -73,7 +81,7 @@ fn cut(bitmap: &Bitmap) -> Vec<Slice> {
                 let bits = bytes.iter().fold(0, |bits, byte| bits | byte);
                 let [left, right] = [bits.leading_zeros(), bits.trailing_zeros()].map(|it| it & 6);
                 let xs = 8 * column + left as i32..8 * column + 8 - right as i32;
-                Slice { xs, lines, is_black, bytes }
+                Slice { xs, lines, is_black, is_reflection: false, bytes }
             }));
         }
     }
@@ -85,7 +93,7 @@ type Pixels = Vec<(i32, i32, Pixel, bool)>;
 
 impl Slices {
     pub fn of(game: &Game, stages: &[&Scenery]) -> Self {
-        let mut arts: FxHashMap<Art, (Bitmap, Pixels)> = FxHashMap::default();
+        let (mut arts, mut order) = (FxHashMap::<Art, (Bitmap, Pixels)>::default(), Vec::new());
         for scenery in stages {
             // With room for a piece to hang off either end.
             let mut is_lit = vec![[false; WIDEST_STAGE as usize + 2 * OVERHANG]; LINES];
@@ -94,6 +102,7 @@ impl Slices {
             }
             for piece in pieces(game, scenery) {
                 let (_, pixels) = arts.entry(piece.art).or_insert_with(|| {
+                    order.push(piece.art);
                     let bitmap = drawing(game, piece.art);
                     let pixels = bitmap.opaque().map(|(x, y, it)| (x, y, it, it.is_lit()));
                     (Bitmap::blank(bitmap.width, bitmap.height), pixels.collect())
@@ -111,24 +120,85 @@ impl Slices {
             }
             (art, cut(&kept))
         });
-        Self(slices.collect())
+        let mut slices = Self(slices.collect());
+        slices.find_reflections(&order);
+        slices
+    }
+
+    fn find_reflections(&mut self, order: &[Art]) {
+        let (mut own, mut saved, mut lowest) = (FxHashSet::default(), 0, 0);
+        for art in order {
+            for slice in self.0.get_mut(art).into_iter().flatten() {
+                let gain = slice.bytes.len().saturating_sub(REFLECTION_BYTES);
+                slice.is_reflection = gain > 1 && own.contains(&mirrored(&slice.bytes));
+                own.extend((!slice.is_reflection).then(|| slice.bytes.clone()));
+                saved += if slice.is_reflection { gain } else { 0 };
+                lowest = slice.lines.start.max(lowest);
+            }
+        }
+        if saved < 2 * REFLECTING_CODE || lowest >= 1 << IS_REFLECTION {
+            self.0.values_mut().flatten().for_each(|slice| slice.is_reflection = false);
+        }
     }
 
     pub fn get(&self, art: Art) -> &[Slice] {
         &self.0[&art]
     }
 
+    pub fn has_reflections(&self) -> bool {
+        self.0.values().flatten().any(|slice| slice.is_reflection)
+    }
+
     pub fn bytes(&self, art: Art) -> Vec<u8> {
         let slices = self.get(art);
-        let mut bytes = vec![slices.iter().map(|it| it.xs.end + 10).max().unwrap_or(0) as u8];
+        let mut bytes = vec![reach(slices)];
         for (number, slice) in slices.iter().enumerate() {
-            let across = 16 + 2 * slice.xs.start + slice.xs.len() as i32 / 2 - 1;
-            let size = slice.bytes.len() + 2;
-            let size = size as i32 | i32::from(number + 1 == slices.len()) << IS_LAST_SLICE;
-            let line = slice.lines.start | i32::from(!slice.is_black) << LIGHTS;
-            bytes.extend([across, size, line].map(|it| it as u8));
+            bytes.extend(slice.header(slice.bytes.len(), number + 1 == slices.len()));
             bytes.extend(&slice.bytes);
         }
         bytes
+    }
+
+    /// Writes some art for a build with HAS_REFLECTIONS. `written` has the address of each slice's line
+    /// so far, by its bytes.
+    pub fn write_reflecting(
+        &self,
+        (art, label): (Art, &str),
+        written: &mut FxHashMap<Vec<u8>, String>,
+        listing: &mut Listing,
+    ) {
+        let (slices, mut offset) = (self.get(art), 0);
+        listing.bytes([reach(slices)]);
+        for (number, slice) in slices.iter().enumerate() {
+            let original = written.get(&mirrored(&slice.bytes)).filter(|_| slice.is_reflection);
+            let length = if original.is_some() { REFLECTION_BYTES } else { slice.bytes.len() };
+            let header @ [across, size, line] = slice.header(length, number + 1 == slices.len());
+            offset += header.len();
+            if let Some(address) = original {
+                listing.bytes([across, size, line | 1 << IS_REFLECTION, slice.bytes.len() as u8]);
+                listing.words([address]);
+            } else {
+                listing.bytes(header.iter().chain(&slice.bytes));
+                written.insert(slice.bytes.clone(), format!("{label}+{offset}"));
+            }
+            offset += length;
+        }
+    }
+}
+
+fn mirrored(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().map(|byte| byte.reverse_bits()).collect()
+}
+
+fn reach(slices: &[Slice]) -> u8 {
+    slices.iter().map(|it| it.xs.end + 10).max().unwrap_or(0) as u8
+}
+
+impl Slice {
+    fn header(&self, bytes: usize, is_last: bool) -> [u8; 3] {
+        let across = 16 + 2 * self.xs.start + self.xs.len() as i32 / 2 - 1;
+        let size = (bytes as i32 + 2) | i32::from(is_last) << IS_LAST_SLICE;
+        let line = self.lines.start | i32::from(!self.is_black) << LIGHTS;
+        [across, size, line].map(|it| it as u8)
     }
 }

@@ -7,9 +7,10 @@ use romancer_stage::{Art, Bitmap, Piece, Pixel, Scenery, banner, horizons, shell
 use rustc_hash::FxHashMap;
 
 use super::far::{Far, Image};
+use super::fitting::{Outlay, Renderer};
 use super::places::{self, Kind, Place};
 use super::slices::Slices;
-use super::{by_stage, furniture, tints};
+use super::{by_stage, doorways, furniture, tints};
 use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
@@ -71,7 +72,12 @@ impl Placements<'_> {
     }
 
     /// Writes the first so many lists as the shells, and the rest as the stages.
-    fn write_packed(&mut self, lists: &[&Vec<Piece>], shells: usize, listing: &mut Listing) {
+    fn write_packed(
+        &mut self,
+        lists: &[Vec<Piece>],
+        [shells, group]: [usize; 2],
+        listing: &mut Listing,
+    ) {
         let mut numbers = FxHashMap::default();
         let mut place = |piece: &Piece| {
             let art = *numbers.entry(piece.art).or_insert_with(|| self.number_of_art(piece.art));
@@ -85,7 +91,21 @@ impl Placements<'_> {
             Place { piece, kind, x: (X_BIAS + piece.x) as usize & !1 }
         };
         let lists = lists.iter().map(|pieces| pieces.iter().map(&mut place).collect());
-        places::write(&Vec::from_iter(lists), shells, listing);
+        places::write(&Vec::from_iter(lists), shells, group, listing);
+    }
+
+    fn write_doorways(&mut self, kinds: &doorways::Kinds, listing: &mut Listing) {
+        listing.section("tables", "doorway_kinds");
+        for kind in kinds.each(self.game) {
+            let Some(piece) = kind else {
+                listing.line(" ds PLACEMENT_BYTES,0");
+                continue;
+            };
+            let from_right = i32::from(piece.art.doorway() == Some(Wall::Right)) << IS_FROM_RIGHT;
+            let across = ((from_right << 8) + X_BIAS + piece.x) as u16;
+            let image = self.number_of_art(piece.art);
+            listing.line(format_args!(" dw image_of_scenery_{image},{across}\n db {}", piece.line));
+        }
     }
 
     fn send_far(&mut self, pieces: &[Piece], far: &mut Far) {
@@ -127,12 +147,18 @@ impl Placements<'_> {
         }
     }
 
-    fn write_art(&self, listing: &mut Listing) {
+    fn write_art(&self, has_reflections: bool, listing: &mut Listing) {
+        let mut written = FxHashMap::default();
         for (number, (bytes, art)) in self.arts.iter().enumerate() {
             let (purpose, name) = owner(self.game, *art);
             listing.topics.begin(purpose, &name);
-            listing.section("pinned_tables", format_args!("image_of_scenery_{number}"));
-            listing.bytes(bytes);
+            let label = format!("image_of_scenery_{number}");
+            listing.section("pinned_tables", &label);
+            if has_reflections {
+                self.slices.write_reflecting((*art, &label), &mut written, listing);
+            } else {
+                listing.bytes(bytes);
+            }
         }
     }
 
@@ -154,9 +180,11 @@ pub fn write(
     compiled: &Compiled,
     slices: &Slices,
     mut far: Option<&mut Far>,
-    is_small: bool,
+    outlay: &Outlay<'_>,
     listing: &mut Listing,
 ) {
+    let layout = outlay.layout;
+    let (is_small, group) = (layout.build.is_small(), places::group(layout.build));
     let (game, numbers) = (&compiled.game, FxHashMap::default());
     let mut placements = Placements { game, slices, arts: Vec::new(), numbers, lines: Vec::new() };
     let banner = banner::scenery(game);
@@ -166,15 +194,26 @@ pub fn write(
     let pieces = |it: &&Scenery| {
         shells[it.theme].len() + it.pieces.len() + furniture::most_pieces(compiled, it)
     };
-    let most_pieces = stages.iter().map(pieces).fold(0, usize::max);
+    let mut most_pieces = stages.iter().map(pieces).fold(0, usize::max);
+    if group > 1 {
+        // Another stage's list is read after this one's shell and doorways.
+        let [least, most] = [usize::min, usize::max]
+            .map(|pick| shells.iter().map(Vec::len).reduce(pick).unwrap_or(0));
+        most_pieces += most - least + game.doorways().iter().map(Vec::len).fold(0, usize::max);
+    }
     listing.topics.begin(Purpose::Rooms, "places of scenery");
     let lists = [
         ("shells", Vec::from_iter(&shells)),
         ("stages", stages.iter().map(|it| &it.pieces).collect()),
     ];
+    let doorways = is_small.then(|| doorways::Kinds::of(compiled)).flatten();
     if is_small {
-        placements.write_packed(&[&lists[0].1[..], &lists[1].1].concat(), shells.len(), listing);
+        let is_listed = |it: &&Piece| doorways.is_none() || it.art.doorway().is_none();
+        let all = lists.iter().flat_map(|it| &it.1);
+        let all = all.map(|pieces| pieces.iter().filter(is_listed).copied().collect());
+        placements.write_packed(&Vec::from_iter(all), [shells.len(), group], listing);
     }
+    doorways.iter().for_each(|kinds| placements.write_doorways(kinds, listing));
     for (name, lists) in lists.into_iter().filter(|_| !is_small) {
         if let Some(far) = &mut far {
             lists.into_iter().for_each(|pieces| placements.send_far(pieces, far));
@@ -193,16 +232,23 @@ pub fn write(
     listing.line(placements.lines.join("\n"));
     listing.constants([("X_BIAS", X_BIAS), ("IS_FROM_RIGHT", IS_FROM_RIGHT)]);
     listing.constants([
+        ("LIST_GROUP", group),
         ("LONG_NUMBER", LONG_NUMBER),
         ("THEMES", shells.len()),
         ("MOST_PIECES", most_pieces),
     ]);
-    write_horizons(game, listing);
-    placements.write_art(listing);
+    write_horizons(game, outlay.plan.is_stepped, listing);
+    let has_reflections = layout.renderer != Renderer::Quick && slices.has_reflections();
+    listing.constants([
+        ("FINDS_DOORWAYS", u8::from(doorways.is_some())),
+        ("HAS_REFLECTIONS", has_reflections.into()),
+    ]);
+    placements.write_art(has_reflections, listing);
 }
 
 /// In the form that `asm/spectrum/horizons.asm` describes.
-fn write_horizons(game: &Game, listing: &mut Listing) {
+fn write_horizons(game: &Game, is_stepped: bool, listing: &mut Listing) {
+    let shifts = |pattern: &Bitmap, y| shifts(pattern, y, if is_stepped { 8 } else { 2 });
     let mut sets = Vec::new();
     let patterns = |theme| horizons(game, theme).map(|it| it.pattern);
     let numbers =
@@ -228,8 +274,8 @@ fn write_horizons(game: &Game, listing: &mut Listing) {
 }
 
 /// A line of a horizon at each shift, with enough of it repeated to start at any column.
-fn shifts(pattern: &Bitmap, y: i32) -> Vec<u8> {
+fn shifts(pattern: &Bitmap, y: i32, step: usize) -> Vec<u8> {
     let repeated = Bitmap::new(2 * SECTION_WIDTH, 1, |x, _| pattern.get(x % SECTION_WIDTH, y));
-    let lefts = (0..8).step_by(2).flat_map(|shift| (0..7).map(move |it| 8 * it + shift));
+    let lefts = (0..8).step_by(step).flat_map(|shift| (0..7).map(move |it| 8 * it + shift));
     lefts.map(|x| repeated.byte(x, 0, Pixel::is_lit)).collect()
 }

@@ -1,0 +1,72 @@
+//! What the compiler is told, when it has to make a 48K's rules small.
+
+use romancer_game::Game;
+use romancer_ogham::Thrift;
+
+/// The routines of `lib/machine.og` that do nothing on a 48K, and what they give.
+const IDLE: [(&str, u16); 8] = [
+    ("is_spectrum", 1),
+    ("load_look", 0),
+    ("dress_door", 0),
+    ("end_picture", 0),
+    ("choose_slot", 0),
+    ("page_minds_in", 0),
+    ("page_minds_out", 0),
+    ("page_annex_in", 0),
+];
+
+/// These go through every door or object, so they are interpreted only if there are few.
+const SURVEYS: [&str; 6] =
+    ["find_doorways", "enter_room", "new_game", "set_up_object", "put_room", "checksum"];
+const MOST_SURVEYED: usize = 40;
+
+/// What is interpreted as a last resort, besides each `seldom fn`. None of it has a long loop, or
+/// runs for each creature on every turn, so the rules still keep time.
+const OCCASIONAL: &[&str] = &[
+    // Minds.
+    "resume_mind",
+    "sense",
+    "reflect",
+    "weigh_up",
+    "next_door",
+    "can_see",
+    // Objects that wake or change.
+    "wake",
+    "bring_to_life",
+    "add_actor",
+    "take_on_state",
+    "listens_for",
+    "join_chain",
+    "look_of",
+    "dress",
+    "list_obstacles",
+    // The player.
+    "servant_can",
+    "choose_for_servant",
+    "fly",
+    // Words and sounds.
+    "take_text",
+    "write_letters",
+    "next_symbol",
+    "next_note",
+    "voice_channel",
+    "cue",
+];
+
+pub fn interprets_surveys(game: &Game) -> bool {
+    game.written_doors().len() + game.objects.len() <= MOST_SURVEYED && !game.regions.exist()
+}
+
+pub fn small() -> Thrift {
+    Thrift { idle: &IDLE, interpreted: None, splits_trends: false }
+}
+
+pub fn tokens(game: &Game) -> Thrift {
+    let surveys = if interprets_surveys(game) { &SURVEYS[..] } else { &[] };
+    Thrift { interpreted: Some(surveys.to_vec()), ..small() }
+}
+
+pub fn least(game: &Game) -> Thrift {
+    let interpreted = tokens(game).interpreted.map(|surveys| [&surveys, OCCASIONAL].concat());
+    Thrift { interpreted, splits_trends: true, ..small() }
+}
