@@ -9,6 +9,7 @@ use romancer_prover::{Exhaustive, Prover, Verdict};
 use super::random::{MOST_SITUATIONS, puzzle};
 use super::{ample, load, machinery, replay, stories};
 use crate::fixture::{self, Built, build};
+use crate::kit::wild;
 use crate::support::seeds;
 
 /// A proof assumes that races can be won, so here they can be.
@@ -61,6 +62,14 @@ fn the_scripts_for_random_puzzles_win_and_come_to_their_dead_ends_on_both_roms()
 fn the_scripts_for_random_machinery_and_stories_do_too() {
     check_scripts(16, unhurried_machinery);
     check_scripts(24, stories::game);
+}
+
+/// In each, something is pushed that hears a touch, or lies by the front wall or behind a solid.
+#[test]
+#[ignore = "slow"]
+fn the_scripts_for_random_rows_push_as_the_roms_do() {
+    const SEEDS: [u64; 6] = [10_001, 10_003, 10_028, 10_155, 10_211, 11_274];
+    check_scripts(6, |index| wild::game(SEEDS[index as usize % SEEDS.len()]));
 }
 
 /// Plays at random on one machine, and shows `watch` each tick. It stops between conversations.

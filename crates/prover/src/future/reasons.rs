@@ -201,23 +201,29 @@ impl<'a> Future<'a> {
         brought.or_else(|| Some(self.both(together, self.loose[other].filter(|_| can_come())?)))
     }
 
+    fn why_told_by(&self, object: ObjectId, other: ObjectId, event: EventId) -> Option<Why> {
+        self.states[other].iter().zip(&self.model.rules[other]).find_map(|(why, rule)| {
+            let (why, (_, scope)) = ((*why)?, rule.event.filter(|it| it.0 == event)?);
+            let heard = match scope {
+                Scope::World => self.why_live(object)?,
+                Scope::Room => self.why_together(object, other)?,
+                Scope::Local => self.why_near(object, other)?,
+            };
+            Some(self.both(why, heard))
+        })
+    }
+
+    /// Those whose events could set off a step.
+    pub fn tellers(&self, Transition { object, cue, .. }: Transition) -> Vec<ObjectId> {
+        let Cue::Event(event) = cue else { return Vec::new() };
+        let others = self.model.partners[object].iter().copied();
+        others.filter(|&it| self.why_told_by(object, it, event).is_some()).collect()
+    }
+
     fn why_told(&self, object: ObjectId, event: EventId) -> Option<(Why, Option<ObjectId>)> {
         let (model, live) = (self.model, self.why_live(object)?);
-        let emitted = model.partners[object].iter().find_map(|&other| {
-            let mut states = self.states[other].iter().zip(&model.rules[other]);
-            let why = states.find_map(|(why, rule)| {
-                let (why, (_, scope)) = ((*why)?, rule.event.filter(|it| it.0 == event)?);
-                Some(self.both(
-                    why,
-                    match scope {
-                        Scope::World => live,
-                        Scope::Room => self.why_together(object, other)?,
-                        Scope::Local => self.why_near(object, other)?,
-                    },
-                ))
-            });
-            Some((why?, Some(other)))
-        });
+        let mut others = model.partners[object].iter();
+        let emitted = others.find_map(|&it| Some((self.why_told_by(object, it, event)?, Some(it))));
         let is_its = |spell: SpellId| model.game.spells[spell].event == Some(event);
         let shot = || {
             self.now.objects().find_map(|other| {

@@ -1,11 +1,11 @@
 //! What counters, guards, commands and talk add to what is possible.
 
 use romancer_game::plot::{Effect, Guard, Variable};
-use romancer_game::{CounterId, EventId, Outcome, PointId, RoomId, SpellId, StateId, Sum};
+use romancer_game::{CounterId, EventId, PointId, RoomId, SpellId, StateId, Sum};
 
 use super::{Deed, Future, Milestone, Why};
 use crate::model::{
-    Literal, Place, Transition, increase, is_answer, leads_to, next_point, satisfy,
+    Literal, Place, Transition, increase, is_answer, leads_to, next_point, outcome, satisfy,
 };
 
 /// Far beyond any counter's `max`.
@@ -185,11 +185,9 @@ impl Future<'_> {
             Effect::Set(Variable::Counter(counter), ref sum) => {
                 self.count(counter, sum, times(), why)
             }
-            Effect::Set(Variable::Outcome, ref number) => {
-                let outcome = Outcome::numbered(number.constant as usize);
-                self.outcomes.extend(outcome);
-                self.win =
-                    self.win.or(outcome.filter(|&it| model.game.story.is_win(it)).map(|_| why));
+            Effect::Set(Variable::Outcome, _) => {
+                self.outcomes.extend(outcome(effect));
+                self.win = self.win.or(model.is_win(effect).then_some(why));
             }
             Effect::Give(object) if self.held == Milestone::Gift(object) => {}
             Effect::Give(object) if is_known(object) => _ = self.carried[object].get_or_insert(why),

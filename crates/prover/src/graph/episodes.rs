@@ -22,15 +22,15 @@ const STAGES_PER_PAIR: usize = 8;
 const STAGES_PER_ROOM: usize = 3;
 /// The work that may be wasted on puzzles that come to nothing, besides a share of all the rest.
 const ALLOWANCE: usize = 12_000;
-const SHARE: usize = 3;
+/// Before any has come to something, and after.
+const SHARES: [usize; 2] = [12, 3];
 /// What it takes to work out a puzzle, or its outskirts.
 const SURVEY: usize = 100;
 
 #[derive(Default)]
 pub struct Episodes {
     wasted: usize,
-    /// The puzzles that came to nothing, each by how it stood, with what intruded on it.
-    failures: FxHashMap<u64, Vec<ObjectId>>,
+    has_paid: bool,
 }
 
 /// What a node's puzzles have shown.
@@ -107,12 +107,10 @@ impl<'a> Episode<'a> {
     fn outcomes(
         &mut self,
         graph: &mut Graph<'_>,
-        from: NodeId,
         departure: &Departure,
         is_past: bool,
     ) -> Result<Vec<Trail>, Hitch> {
-        let (model, class, puzzle) =
-            (graph.model, Rc::clone(&graph.nodes[from].class), self.puzzle);
+        let (model, puzzle) = (graph.model, self.puzzle);
         let is_foreign =
             matches!(departure.choice.action, Move::Walk(cell, _) if puzzle.foreign[cell]);
         let mut follow = |departure: &Departure| {
@@ -121,7 +119,7 @@ impl<'a> Episode<'a> {
                 self.hurried.entry(key).or_default().union_with(&model.area(now, now.at).cells);
                 !is_foreign && puzzle.allows(choice)
             };
-            aftermath_of(model, &class, departure, (!is_past).then_some(allows), &mut graph.budget)
+            aftermath_of(model, departure, (!is_past).then_some(allows), &mut graph.budget)
         };
         let trails = follow(departure)?;
         if !is_past && !self.windfalls.is_empty() && matches!(departure.choice.action, Move::Use(_))
@@ -160,7 +158,7 @@ impl<'a> Episode<'a> {
             if !is_past && graph.budget.spent() > self.last_work {
                 return Err(Hitch::Intruders(Vec::new()));
             }
-            for trail in self.outcomes(graph, from, &departure, is_past)? {
+            for trail in self.outcomes(graph, &departure, is_past)? {
                 let has_changed = |&it: &ObjectId| {
                     class.now.things[it].clock != trail.now.things[it].clock
                         || trail.steps().any(|step| step.object == it)
@@ -450,7 +448,8 @@ impl<'a> Episode<'a> {
 
 impl Graph<'_> {
     fn can_afford_puzzles(&self) -> bool {
-        self.episodes.wasted < ALLOWANCE + self.budget.spent() / SHARE
+        self.episodes.wasted
+            < ALLOWANCE + self.budget.spent() / SHARES[usize::from(self.episodes.has_paid)]
     }
 
     /// The more there is besides a puzzle, the more is to be gained by keeping it apart.
@@ -467,34 +466,17 @@ impl Graph<'_> {
         puzzle: &Puzzle<'_>,
         findings: &mut Findings,
     ) -> Result<Vec<ObjectId>, Limit> {
-        let class = Rc::clone(&self.nodes[from].class);
         if self.most_stages(puzzle) < puzzle.members.len() * 2 {
             return Ok(Vec::new());
         }
         if let Some(intruders) = Outskirts::new(puzzle, puzzle.likely_cells()).intruders(&[], &[]) {
             return Ok(intruders);
         }
-        let now = &class.now;
-        let things = Vec::from_iter(puzzle.members.iter().map(|&it| (it, now.things[it])));
-        let key = FxBuildHasher.hash_one((
-            puzzle.milestone,
-            things,
-            &now.counters,
-            &now.spells,
-            &class.domain,
-        ));
-        if let Some(intruders) = self.episodes.failures.get(&key) {
-            return Ok(intruders.clone());
+        match Episode::new(self, puzzle, from).judge(self, findings) {
+            Err(Hitch::Limit(limit)) => Err(limit),
+            Err(Hitch::Intruders(intruders)) => Ok(intruders),
+            Ok(()) => Ok(Vec::new()),
         }
-        let intruders = match Episode::new(self, puzzle, from).judge(self, findings) {
-            Err(Hitch::Limit(limit)) => return Err(limit),
-            Err(Hitch::Intruders(intruders)) => intruders,
-            Ok(()) => Vec::new(),
-        };
-        if !findings.keeps_dead_ends {
-            self.episodes.failures.insert(key, intruders.clone());
-        }
-        Ok(intruders)
     }
 
     pub(super) fn try_puzzles(
@@ -528,6 +510,7 @@ impl Graph<'_> {
             let intruders = self.go_through(from, &puzzles[best], &mut findings)?;
             if findings.keeps_dead_ends {
                 surveys = 0;
+                self.episodes.has_paid = true;
                 break;
             }
             self.episodes.wasted += self.budget.spent() - began;

@@ -62,7 +62,7 @@ impl Graph<'_> {
         let greed = &mut self.nodes[node].greed;
         let may_have_traps = greed.leeway.as_ref().is_none_or(|it| it.has_traps);
         let none = Traps::none(model, &class, &future, &harmless);
-        let traps = if may_have_traps { none.only_if_needed() } else { none };
+        let traps = if may_have_traps { none.all() } else { none };
         if !std::mem::replace(&mut greed.is_own, true) {
             greed.leeway = Some(Rc::new(Leeway {
                 is_benign: harmless.is_benign.clone(),
@@ -119,7 +119,7 @@ impl Graph<'_> {
         let scenes = self.scenes(from, &objects);
         *tried = objects;
         for departure in Departures::into_rooms(model, &class, &scenes) {
-            let mut trails = aftermath(model, &class, &departure, false, &mut self.budget)?;
+            let mut trails = aftermath(model, &departure, false, &mut self.budget)?;
             let advances = |it: &Trail| departure.only_advances(model, &class, it, &is_harmless);
             match trails.iter().position(|it| advances(it) && !class.is_left_to_fate(it)) {
                 Some(chosen) => trails = vec![trails.swap_remove(chosen)],

@@ -266,8 +266,8 @@ impl<'a> Graph<'a> {
 
     /// A few of the sure outcomes of one move.
     pub fn follow(&mut self, from: NodeId, departure: &Departure) -> Result<Vec<Rc<Link>>, Limit> {
-        let (class, mut links) = (Rc::clone(&self.nodes[from].class), Vec::new());
-        for trail in aftermath(self.model, &class, departure, false, &mut self.budget)? {
+        let mut links = Vec::new();
+        for trail in aftermath(self.model, departure, false, &mut self.budget)? {
             self.settle(trail, &[], |graph, trail, to| {
                 links.push(graph.link(from, departure, trail, to, false));
                 Ok(links.len() >= FEW_BRANCHES)
@@ -294,9 +294,7 @@ impl<'a> Graph<'a> {
             (Departures::new(model, &class), false, true);
         while let Some(departure) = departures.next().filter(|_| !is_over) {
             self.budget.spend(1, departures.bytes())?;
-            for trail in
-                aftermath(model, &class, &departure, player == Player::Deft, &mut self.budget)?
-            {
+            for trail in aftermath(model, &departure, player == Player::Deft, &mut self.budget)? {
                 if !self.forgets {
                     self.seen.extend(trail.notes.iter().cloned());
                 }
@@ -325,26 +323,5 @@ impl<'a> Graph<'a> {
         }
         self.omissions += usize::from(!is_whole);
         Ok(is_over)
-    }
-
-    /// The sure outcomes of each move that is not harmless, and that `is_new` has not been shown.
-    pub fn risks(
-        &mut self,
-        from: NodeId,
-        mut is_new: impl FnMut(&Departure) -> bool,
-    ) -> Result<Vec<Rc<Link>>, Limit> {
-        let (model, class) = (self.model, Rc::clone(&self.nodes[from].class));
-        let (leeway, mut links) = (self.leeway(from), Vec::new());
-        for departure in Departures::new(model, &class).filter(|it| is_new(it)) {
-            let trails = aftermath(model, &class, &departure, false, &mut self.budget)?;
-            let is_harmless = |trail| {
-                !class.is_left_to_fate(trail)
-                    && departure.only_advances(model, &class, trail, |it| leeway.is_benign[it])
-            };
-            if !trails.iter().all(is_harmless) {
-                links.extend(self.follow(from, &departure)?);
-            }
-        }
-        Ok(links)
     }
 }

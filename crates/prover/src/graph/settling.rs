@@ -53,7 +53,7 @@ impl Graph<'_> {
         mut visit: impl FnMut(&mut Self, Trail, NodeId) -> Result<bool, Limit>,
     ) -> Result<(), Limit> {
         // However things go round, the player can wait until they are like this again.
-        (trail.now.haste, trail.now.has_fired) = (0, false);
+        trail.now.take_time();
         let (model, raw) = (self.model, trail.now.clone());
         if raw.is_won {
             return visit(self, trail, WON).map(drop);

@@ -90,7 +90,9 @@ impl Model<'_> {
         match mark {
             Mark::Zone(object) => may_be_home(object),
             Mark::Footprint(object, _) => now.things[object].is_wall || may_be_home(object),
-            Mark::Lane(object, _) | Mark::Basin(object) => now.place(object) != Place::Forgotten,
+            Mark::Lane(object, _) | Mark::Basin(object) | Mark::Free(object) => {
+                now.place(object) != Place::Forgotten
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::areas::Layouts;
 use super::cutting::{Cut, Run, cut, rectangle};
-use super::shoving::{SHOVES, STRAIGHT, Yard};
+use super::shoving::{SHOVES, Yard};
 
 /// Further than any floor goes.
 const BEYOND: i32 = 1 << 16;
@@ -40,6 +40,8 @@ pub struct Cell {
     pub footprints: Vec<(ObjectId, i32)>,
     /// Nobody can get between it and the back or front wall, to push something away.
     pub lane: Option<i32>,
+    /// Each thing that can be pushed from here to the middle of the room, if that ever matters.
+    pub free: Vec<ObjectId>,
     pub exits: Vec<Way>,
     pub entries: Vec<Way>,
     /// Those of its room that it is in.
@@ -53,11 +55,19 @@ impl Cell {
     }
 }
 
-/// Where a thing that has to be pushed can be pushed. Each move says whether it is sure.
+/// A push from one cell to the next.
+#[derive(Clone, Default)]
+pub struct Crossing {
+    pub is_sure: bool,
+    /// Where the player could be.
+    pub stands: Vec<CellId>,
+}
+
+/// Where a thing that has to be pushed can be pushed.
 #[derive(Clone, Default)]
 pub struct Pushes {
-    pub between: FxHashMap<(CellId, CellId), bool>,
-    /// From its home: where the player stands, and where it comes to.
+    pub between: FxHashMap<(CellId, CellId), Crossing>,
+    /// From its home: where the player stands, where it comes to, and whether that is sure.
     pub first: Vec<(CellId, CellId, bool)>,
 }
 
@@ -98,6 +108,8 @@ pub(super) enum Mark {
     Lane(ObjectId, i32),
     /// It can be pushed from here to something else, as it cannot from elsewhere.
     Basin(ObjectId),
+    /// The same, for the middle of the room, and so for most things that can be moved too.
+    Free(ObjectId),
 }
 
 fn zone(game: &Game, spot: Spot) -> Vec<Run> {
@@ -132,6 +144,10 @@ fn regions(
     regions
 }
 
+fn sure_shoves(game: &Game, object: ObjectId) -> usize {
+    Yard::sure_kinds(game.objects[object].states.iter().any(|it| it.flags.solid))
+}
+
 /// For each thing that has to be pushed, each room that it may be in.
 fn yards(game: &Game, is_fixed: impl Fn(ObjectId) -> bool) -> Vec<(ObjectId, RoomId, Yard)> {
     let solids = |room: RoomId| {
@@ -163,16 +179,21 @@ impl Floors {
         extras: &[ObjectId],
     ) -> Self {
         let mut floors = Self { reach: game.reach.into(), ..Self::default() };
-        let (mut regions, yards) = (regions(game, partners, extras), yards(game, is_fixed));
+        let (mut regions, yards) = (regions(game, partners, extras), yards(game, &is_fixed));
         for (object, room, yard) in &yards {
             let lane = |wall| {
                 (Mark::Lane(*object, wall), rectangle((0, wall), (BEYOND, FOOTPRINT_DEPTH - 1)))
             };
             regions[*room].extend([0, FRONT_Y].map(lane));
+            let sure = sure_shoves(game, *object);
+            if !partners[*object].iter().all(|&it| is_fixed(it)) {
+                let middle = rectangle((game.rooms[*room].width() / 2, 0), (0, BEYOND));
+                regions[*room].push((Mark::Free(*object), yard.basin(&middle, sure)));
+            }
             let homes = partners[*object].iter().flat_map(|&it| home_spots(game, it));
             for (_, spot) in homes.filter(|home| home.0 == *room) {
                 let basin = |kinds| (Mark::Basin(*object), yard.basin(&zone(game, spot), kinds));
-                regions[*room].extend([STRAIGHT, SHOVES.len()].map(basin));
+                regions[*room].extend([sure, SHOVES.len()].map(basin));
             }
         }
         let mut zones = List::from(vec![Vec::new(); game.objects.len()]);
@@ -202,13 +223,18 @@ impl Floors {
 
     fn add_pushes(&mut self, game: &Game, object: ObjectId, room: RoomId, yard: &Yard) {
         let mut pushes = self.pushes[object].take().unwrap_or_default();
+        let sure = sure_shoves(game, object);
         let (cell, home) = (|spot| self.cell_at(room, spot), home_spots(game, object)[0]);
         for (from, shove) in
             yard.spots().flat_map(|it| (0..SHOVES.len()).map(move |shove| (it, shove)))
         {
             let cells = yard.shoved(from, shove).map(|to| (cell(from), cell(to)));
             if let Some(cells) = cells.filter(|it| it.0 != it.1) {
-                *pushes.between.entry(cells).or_default() |= shove < STRAIGHT;
+                let Crossing { is_sure, stands } = pushes.between.entry(cells).or_default();
+                *is_sure |= shove < sure;
+                for stand in yard.stands(from, shove).map(cell) {
+                    stands.extend((!stands.contains(&stand)).then_some(stand));
+                }
             }
         }
         for shove in
@@ -216,7 +242,7 @@ impl Floors {
         {
             let is_clear = |&it: &CellId| self.cells[it].footprints.iter().all(|it| it.0 != object);
             let onward = std::iter::successors(Some(home.1), |&at| yard.shoved(at, shove));
-            let straight = onward.map(cell).find(is_clear).map(|to| (to, shove < STRAIGHT));
+            let straight = onward.map(cell).find(is_clear).map(|to| (to, shove < sure));
             // After a nudge, the player may or may not be able to get round to another side.
             for (to, is_sure) in straight.into_iter().chain([(cell(home.1), false)]) {
                 pushes.first.extend(yard.stands(home.1, shove).map(|it| (cell(it), to, is_sure)));
@@ -278,6 +304,7 @@ impl Floors {
                     Mark::Zone(object) => zones[object].push(self.cells.len()),
                     Mark::Footprint(object, half) => cell.footprints.push((object, half)),
                     Mark::Lane(_, wall) => cell.lane = Some(wall),
+                    Mark::Free(object) => cell.free.push(object),
                     Mark::Basin(_) => {}
                 }
             }

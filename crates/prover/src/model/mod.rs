@@ -11,6 +11,7 @@ mod floor;
 mod guards;
 mod moves;
 mod observing;
+mod pushing;
 mod races;
 mod rigging;
 mod rules;
@@ -38,9 +39,10 @@ pub use guards::{Literal, literals, may, satisfy};
 pub use moves::{Choice, Move};
 pub use observing::{distance, spot};
 pub use rules::{Cue, Rule, Scope, Transition, leads_to, onward};
+pub use shoving::{SHOVES, Yard};
 pub use situation::{Note, PLAYER, Place, Situation, Thing, Trail, Who};
 pub use slicing::{Slice, Stop, is_free_answer};
-pub use story::increase;
+pub use story::{increase, outcome};
 pub use talk::{is_answer, next_point, nodes_started, points_from};
 pub use tick::BRIEF;
 
@@ -223,7 +225,9 @@ impl<'a> Model<'a> {
             is_lit: false,
             is_served: false,
             haste: 0,
-            has_fired: false,
+            // Whatever started the game is not also a first press.
+            has_fired: true,
+            age: Some(0),
             counters: game
                 .story
                 .counters

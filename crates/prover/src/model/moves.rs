@@ -1,15 +1,18 @@
 //! What can be done on a tick, and the moves of the player's own hands and of clocks.
 
+use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 use romancer_game::{DoorId, ObjectId, RoomId, SpellId, SpellKind};
 
 use super::tick::BRIEF;
-use super::{Area, CellId, Cue, Model, PLAYER, Place, Site, Situation, Way, Who};
+use super::{Area, CellId, Cue, Model, PLAYER, Place, Site, Situation, Who};
 
 /// A move adds this to the haste, and a tick takes 1 away. So two moves can come on successive
 /// ticks, and then one in every so many.
 pub const HASTE: u8 = 8;
 /// With more clocks than this at once, only one, or all, can run out together.
 const MOST_CLOCKS: usize = 4;
+/// The pixels that the player can go across in a tick, with a slide along a side wall.
+const MOST_ACROSS: i32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
@@ -25,7 +28,7 @@ pub enum Move {
     /// Leaving something solid in the middle of a doorway, and stepping away.
     Block(ObjectId, DoorId),
     Use(ObjectId),
-    /// Or tow.
+    /// Or tow. Within its own area, that is away from some things and up to others.
     Push(ObjectId, CellId),
     Couple(ObjectId, ObjectId),
     Cast(SpellId, Option<ObjectId>),
@@ -66,6 +69,15 @@ impl Choice {
         Self { action, pin: None, servant: None, is_sure }
     }
 
+    /// What it moves within one area, and so may bring up to something else.
+    pub fn stirred(&self) -> Option<Who> {
+        match self.action {
+            Move::Stir(who) => Some(who),
+            Move::Push(object, cell) if self.pin == Some((object, cell)) => Some(object),
+            _ => None,
+        }
+    }
+
     pub(super) fn pinning(self, object: ObjectId, site: Site) -> Self {
         Self { pin: Some((object, site)), ..self }
     }
@@ -103,8 +115,31 @@ impl Model<'_> {
         self.add_spells(now, &live, &mut choices);
         self.add_clocks(now, &mut choices);
         self.add_creatures(now, &live, &mut choices);
-        choices.retain(|it| !(now.has_fired && it.action.needs_fire()));
+        choices.retain(|it| {
+            !(now.has_fired && it.action.needs_fire()) && !self.is_too_soon(now, &it.action)
+        });
         choices
+    }
+
+    /// Whether it is further off than the player can have got since the game began.
+    fn is_too_soon(&self, now: &Situation, action: &Move) -> bool {
+        let Some(ticks) = now.age.map(|it| i32::from(it) + 1) else { return false };
+        let (cell, (across, in_depth)) = match *action {
+            Move::Walk(cell, None) => (cell, (0, 0)),
+            Move::Push(object, cell) if !self.can_tow(now, object) => {
+                let state = self.rule(now, object).state;
+                if state.traits.stack {
+                    return false;
+                }
+                (cell, (self.game.half_width(state) + PLAYER_HALF_WIDTH, FOOTPRINT_DEPTH))
+            }
+            _ => return false,
+        };
+        let (area, start) = (self.area(now, cell), self.game.player.at);
+        area.cells.ones().flat_map(|it| self.floors.cells[it].spots()).all(|(x, y)| {
+            (x - start.x).abs() > across + MOST_ACROSS * ticks
+                || (y - start.y).abs() > in_depth + ticks
+        })
     }
 
     /// Taking it loses nothing, as it would do as well if it were dropped there.
@@ -190,70 +225,6 @@ impl Model<'_> {
             && rule.solid.is_some()
             && !rule.is_lamp
             && self.endless(now, SpellKind::Light).is_none()
-    }
-
-    /// Whether it is sure that the thing can be pushed or towed this way, if it may be.
-    pub fn can_push_along(&self, now: &Situation, object: ObjectId, way: &Way) -> Option<bool> {
-        match &self.floors.pushes[object] {
-            _ if way.door.is_some() => None,
-            Some(pushes)
-                if !self.can_tow(now, object) && !self.area(now, way.from).cells[way.to] =>
-            {
-                pushes.between.get(&(way.from, way.to)).copied()
-            }
-            _ => way.is_sure.then_some(true),
-        }
-    }
-
-    /// The cells round the footprint of a solid thing's home.
-    pub fn surrounds(&self, now: &Situation, object: ObjectId) -> Vec<CellId> {
-        let (cells, half) = (&self.floors.cells, self.rule(now, object).solid);
-        let home = self.floors.homes[object][0];
-        let is_under = |cell: CellId| {
-            half.map_or(cell == home, |half| cells[cell].footprints.contains(&(object, half)))
-        };
-        let borders = |cell: &CellId| {
-            cells[*cell]
-                .exits
-                .iter()
-                .any(|way| way.door.is_none() && way.is_sure && is_under(way.to))
-        };
-        let outside = self.floors.rooms[cells[home].room].clone().filter(|&cell| !is_under(cell));
-        outside.filter(borders).chain(half.is_none().then_some(home)).collect()
-    }
-
-    fn add_pushes(&self, now: &Situation, object: ObjectId, here: &Area, out: &mut Vec<Choice>) {
-        let place = now.place(object);
-        if !self.can_shift(now, object) || self.game.objects[object].door.is_some() {
-            return;
-        }
-        let areas = self.areas(now, self.room(now));
-        let mut push = |from, to, is_sure| {
-            let choice =
-                Choice::new(Move::Push(object, areas.of(to).first), is_sure).pinning(object, from);
-            out.extend((!out.contains(&choice)).then_some(choice));
-        };
-        for way in
-            here.exits.iter().filter(|way| self.may_be_in(place, here) && self.is_open(now, way))
-        {
-            self.can_push_along(now, object, way)
-                .inspect(|&is_sure| push(here.first, way.to, is_sure));
-        }
-        let first = match &self.floors.pushes[object] {
-            _ if place != self.home => return,
-            Some(pushes) if !self.can_tow(now, object) => pushes.first.clone(),
-            _ => {
-                let cells = self.surrounds(now, object);
-                cells
-                    .iter()
-                    .flat_map(|&from| cells.iter().map(move |&to| (from, to, true)))
-                    .collect()
-            }
-        };
-        let possible = first
-            .into_iter()
-            .filter(|it| here.cells[it.0] && !self.is_covered(now, it.1, Some(object)));
-        possible.for_each(|(_, to, is_sure)| push(self.floors.home, to, is_sure));
     }
 
     fn add_clocks(&self, now: &Situation, out: &mut Vec<Choice>) {

@@ -22,6 +22,7 @@ impl Model<'_> {
         let room = |who: Who| whereabouts(moment, who).room;
         now.at = self.floors.cell_at(room(PLAYER), spot(moment, PLAYER));
         now.pairs.clear();
+        now.take_time();
         for object in game.objects.keys() {
             let (state, at) = (moment.states[object], (room(object), spot(moment, object)));
             let place = match object {

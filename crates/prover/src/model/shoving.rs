@@ -6,9 +6,10 @@ use romancer_game::{FRONT_Y, Spot};
 
 use super::cutting::Run;
 
-/// The last two take a knack: the player slides back along a side wall, and takes it along.
+/// In the last two the player slides back along a side wall, and takes it along.
 pub const SHOVES: [Spot; 6] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, -1)];
-pub const STRAIGHT: usize = 4;
+
+const STRAIGHT: usize = 4;
 
 pub struct Yard {
     width: i32,
@@ -76,6 +77,12 @@ impl Yard {
                 && self.is_floor(at)
                 && !self.solids.iter().any(|it| Self::overlaps(it, at, PLAYER_HALF_WIDTH))
         })
+    }
+
+    /// How many of [`SHOVES`] the player can surely give a thing. To slide it they have to be between
+    /// it and the wall, which takes walking through it.
+    pub fn sure_kinds(is_solid: bool) -> usize {
+        if is_solid { STRAIGHT } else { SHOVES.len() }
     }
 
     /// Where that shove takes it, if it can be given.

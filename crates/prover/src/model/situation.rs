@@ -75,6 +75,8 @@ pub struct Situation {
     pub haste: u8,
     /// `fire` was pressed on the last tick, and so cannot be on this one.
     pub has_fired: bool,
+    /// The ticks since the game began, for as long as that says how far the player can have got.
+    pub age: Option<u8>,
     /// Absent once it has been forgotten.
     pub counters: List<CounterId, Option<u8>>,
     /// What a conversation has emitted, for the next tick. It is sorted.
@@ -92,6 +94,11 @@ impl Situation {
         self.is_won || self.is_lost
     }
 
+    /// The player has had all the time in the world.
+    pub fn take_time(&mut self) {
+        (self.haste, self.has_fired, self.age) = (0, false, None);
+    }
+
     /// All but the things, and where the player is.
     fn circumstances(&self) -> impl Hash + PartialEq + '_ {
         let magic =
@@ -102,7 +109,7 @@ impl Situation {
             story,
             &self.pairs,
             &self.jobs,
-            (self.haste, self.has_fired),
+            (self.haste, self.has_fired, self.age),
             &self.races,
             &self.blocked,
         )

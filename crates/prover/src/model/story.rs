@@ -12,6 +12,12 @@ pub fn increase(variable: Variable, sum: &Sum<Variable>) -> Option<i32> {
     (sum.terms == [(1, variable)]).then_some(sum.constant)
 }
 
+/// If the effect is an ending.
+pub fn outcome(effect: &Effect) -> Option<Outcome> {
+    let Effect::Set(Variable::Outcome, number) = effect else { return None };
+    Outcome::numbered(number.constant as usize)
+}
+
 /// For each counter, the value beyond which nothing could tell the difference.
 pub fn ceilings(game: &Game) -> List<CounterId, u8> {
     let ceiling = |counter| {
@@ -50,19 +56,17 @@ impl<'a> Model<'a> {
         talk.into_iter().flatten().flat_map(|it| &it.effects).chain(&rule.commands)
     }
 
-    /// Whether it is a win, if the effect is an ending.
-    fn ending(&self, effect: &Effect) -> Option<bool> {
-        let Effect::Set(Variable::Outcome, number) = effect else { return None };
-        Some(self.game.story.is_win(Outcome::numbered(number.constant as usize)?))
+    pub fn is_win(&self, effect: &Effect) -> bool {
+        outcome(effect).is_some_and(|it| self.game.story.is_win(it))
     }
 
     pub fn is_loss(&self, effect: &Effect) -> bool {
-        self.ending(effect) == Some(false)
+        outcome(effect).is_some() && !self.is_win(effect)
     }
 
     pub fn may_win(&self, step: Transition) -> bool {
         self.rules[step.object][step.next].state.flags.win
-            || self.effects_of(step).any(|it| self.ending(it) == Some(true))
+            || self.effects_of(step).any(|it| self.is_win(it))
     }
 
     /// Some state, door or spell is marked as a dead end that is meant.
@@ -187,14 +191,12 @@ impl<'a> Model<'a> {
                 now.counters[counter] = self.result(now, counter, sum);
                 None
             }
-            Effect::Set(Variable::Outcome, ref number) => {
-                Outcome::numbered(number.constant as usize).map(|it| {
-                    now.is_won = self.game.story.is_win(it);
-                    now.is_lost = !now.is_won;
-                    trail.is_intended |= now.is_lost;
-                    Note::Ended(it)
-                })
-            }
+            Effect::Set(Variable::Outcome, _) => outcome(effect).map(|it| {
+                now.is_won = self.game.story.is_win(it);
+                now.is_lost = !now.is_won;
+                trail.is_intended |= now.is_lost;
+                Note::Ended(it)
+            }),
             Effect::Give(object) => {
                 self.give(now, object, trail.is_laden);
                 Some(Note::Given(object))

@@ -1,23 +1,18 @@
 //! What the cards of the chart say.
 
 use romancer_game::plot::{Effect, Variable};
-use romancer_game::{CounterKind, ObjectId, Outcome, RoomId};
+use romancer_game::{CounterKind, ObjectId, RoomId};
 
 use super::words::{ending, node};
 use crate::future::Deed;
-use crate::model::{Cue, Model, Transition, increase};
-
-fn outcome(effect: &Effect) -> Option<Outcome> {
-    let Effect::Set(Variable::Outcome, number) = effect else { return None };
-    Outcome::numbered(number.constant as usize)
-}
+use crate::model::{Cue, Model, Transition, increase, outcome};
 
 pub fn is_win(model: &Model<'_>, deed: Deed) -> bool {
     let rule = match deed {
         Deed::Step(step) => model.written(step),
         Deed::Say(point, index) => &model.game.plot.talk[point][index],
     };
-    rule.all_effects().filter_map(outcome).any(|it| model.game.story.is_win(it))
+    rule.all_effects().any(|it| model.is_win(it))
 }
 
 /// As an author would write it.

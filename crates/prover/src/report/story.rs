@@ -71,7 +71,11 @@ fn deed(model: &Model<'_>, errand: &Errand, action: &Move) -> String {
         Move::Push(object, cell) => {
             let verb = if model.can_tow(&errand.class.now, object) { "tow" } else { "push" };
             let [old, new] = [errand.link.at, cell].map(|it| model.floors.cells[it].lane);
-            let way = to(cell, object);
+            let way = match errand.link.choice.stirred().filter(|&it| it == object) {
+                Some(_) if met(object).is_empty() => "away".into(),
+                Some(_) => format!("to {}", met(object)),
+                None => to(cell, object),
+            };
             format!(
                 "{verb} {} {}",
                 name(object),

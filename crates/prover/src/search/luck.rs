@@ -57,19 +57,19 @@ impl Wins {
         } else if !self.certain.insert(node) {
             return Ok(None);
         }
-        let loss = self.cases(graph, node).and_then(|cases| self.loss_among(graph, cases));
+        let loss = self.loss_among_cases(graph, node);
         if !matches!(loss, Ok(None)) {
             self.certain.remove(&node);
         }
         loss
     }
 
-    pub(super) fn loss_among(
+    fn loss_among_cases(
         &mut self,
         graph: &mut Graph<'_>,
-        cases: Vec<Case>,
+        node: NodeId,
     ) -> Result<Option<Case>, Limit> {
-        for (notes, node) in cases {
+        for (notes, node) in self.cases(graph, node)? {
             if let Some((more, lost)) = self.loss_at(graph, node)? {
                 return Ok(Some(([notes, more].concat(), lost)));
             }

@@ -2,7 +2,7 @@
 
 mod hunting;
 mod luck;
-mod stranding;
+
 mod wandering;
 
 use std::cmp::Reverse;
@@ -13,10 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Limit;
 use crate::graph::{Graph, Keeping, Link, NodeId, Player, WON};
-use crate::model::{CellId, Move, Note};
-use crate::shortcuts::Departure;
+use crate::model::Note;
+
 use hunting::{Sightings, hunt};
-use stranding::Strands;
 pub use wandering::wander;
 
 pub type Path = Vec<Rc<Link>>;
@@ -28,8 +27,6 @@ const BROAD_EXPANSIONS: usize = 40;
 const MOST_OBJECTS_FOR_BREADTH: usize = 60;
 /// After so many, a dead end is no longer likely enough to be worth a search of its own.
 const HOPEFUL_EXPANSIONS: usize = 120;
-/// After traps have kept so many harmless steps from being taken at once, they are probed.
-const HINDRANCES: usize = 4;
 /// A game with so few objects that takes more than so much work is hunted through, for so much more.
 const MOST_OBJECTS_FOR_A_HUNT: usize = 16;
 const PATIENCE: usize = 120_000;
@@ -157,33 +154,6 @@ impl Wins {
     }
 }
 
-/// Follows a win, and tries each risk as soon as it can be run. That finds most traps, where going
-/// through all that could be left undone before them would take too long.
-fn probe(graph: &mut Graph<'_>, wins: &mut Wins, start: NodeId) -> Result<Option<Path>, Limit> {
-    let (path, mut tried) = (wins.path(start), FxHashSet::default());
-    let model = graph.model;
-    for (done, link) in path.iter().enumerate() {
-        let is_new = |it: &Departure| {
-            let now = &it.trail.now;
-            // Areas grow as the game goes on, so a walk is known by what it leads up to.
-            let near = |cell: CellId| {
-                Vec::from_iter(now.objects().filter(|&it| model.floors.zones[it][cell]))
-            };
-            let (action, near) = match it.choice.action.clone() {
-                Move::Walk(cell, None) => (Move::Wait, near(cell)),
-                action => (action, Vec::new()),
-            };
-            tried.insert((model.room(now), it.hands.clone(), action, near))
-        };
-        for risk in graph.risks(link.from, is_new)? {
-            if !risk.is_intended && wins.is_lost(graph, risk.to)? {
-                return Ok(Some([&path[..done], &[risk]].concat()));
-            }
-        }
-    }
-    Ok(None)
-}
-
 /// Visits all that a player can come to. Gives the way to a dead end, and to a doubtful one.
 fn explore(
     graph: &mut Graph<'_>,
@@ -193,7 +163,7 @@ fn explore(
     most_expansions: usize,
 ) -> Result<[Option<Path>; 2], Limit> {
     let (mut parents, mut queue) = (Parents::from_iter([(root, None)]), VecDeque::from([root]));
-    let (mut fatal, mut doubtful, mut expansions, mut hindrances) = (None, None, 0, 0);
+    let (mut fatal, mut doubtful, mut expansions) = (None, None, 0);
 
     let is_small = graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_BREADTH;
     while let Some(node) =
@@ -208,23 +178,12 @@ fn explore(
         if shortcut.is_none() && graph.is_assured(node)? {
             continue;
         }
-        if player == Player::Plain
-            && shortcut.is_none()
-            && graph.shortcut(node, Keeping::Wins)?.is_some()
-        {
-            hindrances += 1;
-            if hindrances == HINDRANCES
-                && let found @ Some(_) = probe(graph, wins, root)?
-            {
-                return Ok([found, doubtful.map(moves)]);
-            }
-        }
         for suspect in graph.suspects(node).into_iter().filter(|_| player != Player::Deft) {
             if doubtful.is_none() && wins.is_lost(graph, suspect.to)? {
                 return Ok([Some(moves([path_to(&parents, node), vec![suspect]].concat())), None]);
             }
         }
-        let mut visit = |graph: &mut Graph<'_>, wins: &mut Wins, link: &Rc<Link>| {
+        let mut visit = |graph: &mut Graph<'_>, link: &Rc<Link>| {
             let mut pending = vec![Rc::clone(link)];
             while let Some(link) = pending.pop() {
                 if link.to == WON || parents.contains_key(&link.to) {
@@ -254,22 +213,12 @@ fn explore(
             Ok(false)
         };
         let is_over = match shortcut {
-            Some(links) => links
-                .iter()
-                .try_fold(false, |is_over, link| Ok(is_over || visit(graph, wins, link)?))?,
+            Some(links) => {
+                links.iter().try_fold(false, |is_over, link| Ok(is_over || visit(graph, link)?))?
+            }
             None => {
                 expansions += 1;
-                let (strands, mut links) =
-                    (Strands::of(graph.model, &graph.nodes[node].class), Vec::new());
-                graph.expand(node, player, |graph, link| {
-                    links.push(Rc::clone(link));
-                    Ok(strands.stranded_by(link).is_none() && visit(graph, wins, link)?)
-                })? || {
-                    let drops = strands.pressing(graph, wins, links)?;
-                    drops
-                        .iter()
-                        .try_fold(false, |is_over, link| Ok(is_over || visit(graph, wins, link)?))?
-                }
+                graph.expand(node, player, visit)?
             }
         };
         if is_over || expansions == most_expansions {

@@ -4,34 +4,25 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::classes::Class;
 use super::departure::Departure;
 use crate::budget::{Budget, Limit};
-use crate::model::{Choice, Model, Move, Situation, Trail};
-
-/// A pooled thing that nothing has touched can as well be handled before, or afterwards.
-fn is_bystander(model: &Model<'_>, class: &Class, trail: &Trail, choice: &Choice) -> bool {
-    let Move::Take(object) = choice.action else { return false };
-    class.is_pooled(object)
-        && trail.now.things[object] == class.now.things[object]
-        && !trail.steps().any(|step| model.partners[object].contains(&step.object))
-}
+use crate::model::{Choice, Model, Situation, Trail};
 
 /// The calm situations that follow. With `in_haste`, more moves may come before things are calm.
 pub fn aftermath(
     model: &Model<'_>,
-    class: &Class,
+
     departure: &Departure,
     in_haste: bool,
     budget: &mut Budget<'_>,
 ) -> Result<Vec<Trail>, Limit> {
-    aftermath_of(model, class, departure, in_haste.then_some(|_: &_, _: &_| true), budget)
+    aftermath_of(model, departure, in_haste.then_some(|_: &_, _: &_| true), budget)
 }
 
 /// The same, with only those hasty moves that are allowed.
 pub fn aftermath_of(
     model: &Model<'_>,
-    class: &Class,
+
     departure: &Departure,
     mut allows: Option<impl FnMut(&Situation, &Choice) -> bool>,
     budget: &mut Budget<'_>,
@@ -63,7 +54,6 @@ pub fn aftermath_of(
                 .choices(&trail.now)
                 .iter()
                 .filter(|it| allows.as_mut().is_some_and(|allows| allows(&trail.now, it)))
-                .filter(|it| !is_bystander(model, class, &trail, it))
             {
                 pending.extend(model.play(Trail { is_sure: false, ..trail.clone() }, choice));
             }

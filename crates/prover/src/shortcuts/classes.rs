@@ -277,7 +277,7 @@ impl Sorter<'_> {
         let carried =
             can_carry.then(|| self.carriage(object, &noise)).flatten().map(|it| (Some(it.0), it.1));
         let drifting = || {
-            (rule.roams || model.can_shift(now, object))
+            (rule.roams || (model.can_shift(now, object) && model.is_shifted_quietly(now, object)))
                 .then(|| Some((None, self.drift(object, &noise)?)))?
         };
         let Some((range, rests)) = carried.or_else(drifting) else { return Ok(()) };

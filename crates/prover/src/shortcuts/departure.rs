@@ -100,7 +100,9 @@ impl Departure {
             && self.has_a_hand_to_spare(model)
             && class.range(object)?[now.at]
             && now.hands().all(|other| !model.would_react(now, object, other))
-            && !names(&self.choice, object);
+            && !names(&self.choice, object)
+            && !matches!(self.choice.action, Move::Push(it, _)
+    if model.would_react(now, object, it) && model.is_shifted_in_reach(now, it));
         can_bring.then(|| {
             let mut departure = self.clone();
             departure.hands.push(object);

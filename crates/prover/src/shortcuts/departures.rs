@@ -31,7 +31,9 @@ fn stays_inside(
         Move::Drop(object, site) => {
             is_rest(object, site) && choice.servant.is_none_or(|spell| model.is_endless(spell))
         }
-        Move::Push(object, cell) => is_rest(object, cell) && class.domain[cell],
+        Move::Push(object, cell) => {
+            choice.stirred().is_none() && is_rest(object, cell) && class.domain[cell]
+        }
         _ => false,
     }
 }

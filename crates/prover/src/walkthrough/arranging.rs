@@ -1,13 +1,10 @@
 //! Puts things where an errand needs them, and fetches those that it needs in hand.
 
-use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
-use romancer_game::{FRONT_Y, ObjectId, SpellId, SpellKind, Spot};
+use romancer_game::{ObjectId, SpellId, SpellKind, Spot};
 
 use super::errand::{NO_WAY, Runner};
 
-use crate::model::{
-    CellId, Move, Note, PLAYER, Place, Site, Sites, Way, distance, home_spots, spot,
-};
+use crate::model::{CellId, Note, PLAYER, Place, Site, Sites, Way, distance, home_spots, spot};
 
 impl Runner<'_, '_, '_> {
     /// Where the player can go quietly, with what is in hand.
@@ -202,58 +199,6 @@ impl Runner<'_, '_, '_> {
         )
     }
 
-    /// Straight across from its home, on the side of these cells, and with room to get round it.
-    fn well_aside(&self, object: ObjectId, cells: &[CellId]) -> Option<Spot> {
-        let (model, floors, now) =
-            (self.writer.model, &self.writer.model.floors, self.writer.now());
-        let (room, (x, y)) = home_spots(model.game, object)[0];
-        let span = model.rule(&now, object).solid.unwrap_or(0) + PLAYER_HALF_WIDTH;
-        let is_free = |at| {
-            floors.try_cell_at(room, at).is_some_and(|it| !model.is_covered(&now, it, Some(object)))
-        };
-        let has_room = |at: &Spot| {
-            (-span..=span).all(|dx| {
-                [-FOOTPRINT_DEPTH, 0, FOOTPRINT_DEPTH]
-                    .iter()
-                    .all(|dy| is_free((at.0 + dx, (at.1 + dy).clamp(0, FRONT_Y))))
-            })
-        };
-        let stands_for = |side: i32| {
-            floors
-                .try_cell_at(room, (x - side * span, y))
-                .is_some_and(|it| self.around(self.errand.link.at).contains(&it))
-        };
-        let leads_there = |&side: &i32| {
-            floors.try_cell_at(room, (x + side * span, y)).is_some_and(|it| cells.contains(&it))
-        };
-        let is_away = |side: i32| (side > 0) == (spot(&self.writer.moment, PLAYER).0 < x);
-        let side = [-1, 1]
-            .into_iter()
-            .filter(leads_there)
-            .max_by_key(|&it| (stands_for(it), is_away(it)))?;
-        let line = (1..).map(|far| (x + side * far, y)).take_while(|&at| is_free(at));
-        line.clone().skip(47).find(has_room).or_else(|| line.take(48).skip(31).last())
-    }
-
-    pub(super) fn push(&mut self, object: ObjectId, cells: &[CellId]) -> Result<(), String> {
-        self.travel_to_room_of(object)?;
-        let (model, from) = (self.writer.model, spot(&self.writer.moment, object));
-        // What was in the way has to be well out of it.
-        let is_clearing = self.writer.now().place(object) == model.home
-            && self.errand.link.steps().next().is_none();
-        let aside = is_clearing.then(|| self.well_aside(object, cells)).flatten();
-        let (x, y) = aside.or_else(|| self.writer.best_spot(cells, from, false)).ok_or(NO_WAY)?;
-        let now = self.writer.now();
-        let is_by_wall =
-            model.floors.cells[model.floors.cell_at(model.room(&now), from)].lane.is_some();
-        let is_towed = model.can_tow(&now, object)
-            && (is_by_wall || !model.rule(&now, object).state.flags.push);
-        self.writer.steer(
-            format!("{} {} {x} {y}", if is_towed { "tow" } else { "push" }, self.name(object)),
-            &[object],
-        )
-    }
-
     fn is_in_place(&self, object: ObjectId, wanted: Place) -> bool {
         let (model, now) = (self.writer.model, self.writer.now());
         matches!(now.place(object), Place::At(site) if model.allows(wanted, site as Site))
@@ -287,8 +232,7 @@ impl Runner<'_, '_, '_> {
         for note in &errand.link.notes {
             match *note {
                 Note::Met(one, other)
-                    if one.max(other) != PLAYER
-                        && !matches!(errand.link.choice.action, Move::Stir(_)) =>
+                    if one.max(other) != PLAYER && errand.link.choice.stirred().is_none() =>
                 {
                     self.lay_together(one, other)?
                 }

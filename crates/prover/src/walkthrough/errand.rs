@@ -226,6 +226,9 @@ impl Runner<'_, '_, '_> {
                 self.writer.steer(format!("go {} {}", middle.x, middle.y), &[])
             }
             (&Move::Drag(object, cell, door), _) => self.drag(object, cell, door),
+            (&Move::Push(object, _), _) if link.choice.stirred().is_some() => {
+                self.push_among(object)
+            }
             (&Move::Push(object, cell), _) => self.push(object, &self.around(cell)),
             (&Move::Couple(one, other), _) => self
                 .writer

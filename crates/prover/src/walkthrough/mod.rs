@@ -4,6 +4,7 @@ mod arranging;
 mod dragging;
 mod errand;
 mod gates;
+mod pushing;
 mod talking;
 mod writer;
 

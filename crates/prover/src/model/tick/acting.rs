@@ -65,9 +65,13 @@ impl Model<'_> {
             }
             Move::Push(object, cell) => {
                 now.part(object);
-                if std::mem::replace(&mut now.things[object].place, Place::at(cell)) != self.home {
+                let old = std::mem::replace(&mut now.things[object].place, Place::at(cell));
+                if old != self.home {
                     now.part(PLAYER);
-                    now.at = cell;
+                    now.at = if self.can_tow(now, object) { cell } else { now.at };
+                }
+                if self.is_shifted_in_reach(now, object) {
+                    now.pair(object, PLAYER);
                 }
                 trail.is_intended |= self.rule(now, object).state.is_dead_end;
             }

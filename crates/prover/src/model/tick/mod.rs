@@ -57,6 +57,8 @@ impl Model<'_> {
         }
         trail.is_sure &= choice.is_sure;
         trail.now.haste = trail.now.haste.saturating_sub(1);
+        let is_indoors = !matches!(choice.action, Move::Walk(_, Some(_)));
+        trail.now.age = trail.now.age.map(|it| it + 1).filter(|&it| it < BRIEF && is_indoors);
         // `fire` can be let go of while the game is paused.
         trail.now.has_fired = choice.action.needs_fire() && !self.game.parts.menu;
         if choice.action != Move::Wait {
@@ -69,12 +71,9 @@ impl Model<'_> {
             trail.now.is_served = true;
         }
         let happenings = self.act(&mut trail, choice);
-        let meetings: Vec<_> = match choice.action {
-            Move::Stir(who) => {
-                self.strangers(&trail.now, who).into_iter().map(|it| (who, it)).collect()
-            }
-            _ => Vec::new(),
-        };
+        let meetings = choice.stirred().map_or(Vec::new(), |who| {
+            self.strangers(&trail.now, who).into_iter().map(|it| (who, it)).collect()
+        });
         let met = self.meetings(trail, &meetings).into_iter();
         let split = met.flat_map(|trail| self.split(trail, &happenings.pulses));
         split.flat_map(|trail| self.tick(trail, &happenings)).collect()
@@ -249,8 +248,10 @@ impl Model<'_> {
         trail.notes.extend(steps.iter().copied().map(Note::Stepped));
         trail.is_intended |=
             steps.iter().any(|it| self.rules[it.object][it.next].state.is_dead_end);
-        // `fire` can be let go of while a command holds the game up.
-        trail.now.has_fired &= steps.iter().all(|it| !it.has_commands);
+        // A command may move the player, and `fire` can be let go of while it holds the game up.
+        if steps.iter().any(|it| it.has_commands) {
+            (trail.now.has_fired, trail.now.age) = (false, None);
+        }
         let mut outcomes = Vec::new();
         let split = |trail| if steps.is_empty() { vec![trail] } else { self.split(trail, &[]) };
         for mut trail in self.command(trail, &steps).into_iter().flat_map(split) {

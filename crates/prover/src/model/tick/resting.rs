@@ -19,7 +19,7 @@ impl Model<'_> {
             self.would_react(now, one, other) || (is_fixed(one) && is_fixed(other))
         };
         now.pairs = now.pairs.iter().copied().filter(matters).collect();
-        (now.haste, now.has_fired) = (0, false);
+        now.take_time();
         now.races.rest();
     }
 

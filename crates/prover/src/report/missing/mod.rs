@@ -2,8 +2,8 @@
 
 mod story;
 
-use romancer_game::plot::{Effect, Variable};
-use romancer_game::{EventId, List, ObjectId, Outcome, PointId, SpellId, SpellKind, StateId};
+use romancer_game::plot::Effect;
+use romancer_game::{EventId, List, ObjectId, PointId, SpellId, SpellKind, StateId};
 use rustc_hash::FxHashSet;
 
 use super::words::{Line, listed, name, row};
@@ -114,12 +114,7 @@ pub fn missing(model: &Model<'_>, now: &Situation) -> Vec<Line> {
         }
         (None, Some(object)) => inquiry.why_not(object, &|state| wins(object, state)),
         (None, None) => {
-            let wins = |effect: &Effect| match effect {
-                Effect::Set(Variable::Outcome, it) => Outcome::numbered(it.constant as usize)
-                    .is_some_and(|it| model.game.story.is_win(it)),
-                _ => false,
-            };
-            if !inquiry.why_not_done(&wins) {
+            if !inquiry.why_not_done(&|it| model.is_win(it)) {
                 inquiry.say("No state has the flag `win`, and nothing that is left leads to a winning ending".into());
             }
         }

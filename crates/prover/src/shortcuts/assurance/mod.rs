@@ -175,14 +175,12 @@ impl<'a> Assurance<'a> {
         false
     }
 
-    fn emits(&self, object: ObjectId, states: impl Iterator<Item = StateId>, cue: Cue) -> bool {
-        states.filter_map(|it| self.rule(object, it).event).any(|it| Cue::Event(it.0) == cue)
-    }
-
-    /// Those that can still emit what this step hears.
+    /// Those that can still set this step off.
     fn sources(&self, step: Transition) -> impl Iterator<Item = ObjectId> {
-        let others = self.model.partners[step.object].iter().copied();
-        others.filter(move |&it| self.emits(it, self.states[it].iter().copied(), step.cue))
+        self.future.tellers(step).into_iter().filter(move |&other| {
+            let mut events = self.states[other].iter().filter_map(|&it| self.rule(other, it).event);
+            events.any(|it| Cue::Event(it.0) == step.cue)
+        })
     }
 
     /// The player can always carry it to where nothing hears this event.
@@ -207,11 +205,10 @@ impl<'a> Assurance<'a> {
                     if !self.future.has_echo(event)
                         && model.game.spells.iter().all(|it| it.event != Some(event)) =>
                 {
-                    let mut others = model.partners[object].iter().filter(|it| !team.contains(it));
                     (
                         self.sources(step)
                             .any(|it| !team.contains(&it) && !self.can_be_put_away(it, event)),
-                        others.any(|&it| self.emits(it, self.future.states(it), step.cue)),
+                        self.future.tellers(step).iter().any(|it| !team.contains(it)),
                     )
                 }
                 _ => (true, true),

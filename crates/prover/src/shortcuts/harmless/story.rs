@@ -1,7 +1,7 @@
 //! What guards and commands have to do with whether a step is harmless.
 
+use romancer_game::ObjectId;
 use romancer_game::plot::{Effect, Guard, Variable};
-use romancer_game::{ObjectId, Outcome};
 
 use super::Harmless;
 use crate::model::{Transition, increase, literals};
@@ -96,16 +96,12 @@ impl<'a> Harmless<'a> {
             Effect::Set(Variable::Counter(counter), ref sum) => {
                 self.readings.commutes(counter, sum)
             }
-            Effect::Set(Variable::Outcome, ref number) => {
-                Outcome::numbered(number.constant as usize)
-                    .is_some_and(|it| self.model.game.story.is_win(it))
-            }
             Effect::Give(gift) => {
                 self.future.states(gift).all(|it| self.rule(gift, it).is_portable())
                     && self.model.is_handy(self.now, gift)
                     && self.is_all_open()
             }
-            _ => false,
+            _ => self.model.is_win(effect),
         };
         self.readings.commands(step).all(is_mild)
             && self.changes(step).into_iter().all(|it| self.welcome(step, it) != Welcome::Never)

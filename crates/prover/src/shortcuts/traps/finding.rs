@@ -1,16 +1,14 @@
 //! Finds the traps: ways with no way back, dark rooms, commands that move the player, and places
 //! that may come to do harm.
 
-use std::cell::OnceCell;
-
 use romancer_game::plot::{Effect, Variable};
 use romancer_game::{ObjectId, SpellId, SpellKind};
 
 use super::{Entrance, Trap, Traps};
-use crate::future::{Future, Milestone};
+
 use crate::model::{CellId, Cue, Scope, Sites, Transition, Way};
 
-impl<'a> Traps<'a> {
+impl Traps<'_> {
     pub(super) fn find_armed(&self) -> Sites {
         let (model, now, floors) = (self.model, &self.class.now, &self.model.floors);
         let is_hurtful = |effect: &Effect| match effect {
@@ -76,7 +74,7 @@ impl<'a> Traps<'a> {
         })
     }
 
-    pub(super) fn anywhere(&self, only_keeps_things: bool) -> Trap {
+    fn anywhere(&self, only_keeps_things: bool) -> Trap {
         let floors = &self.model.floors;
         Trap {
             entrance: Entrance::Anywhere,
@@ -131,14 +129,8 @@ impl<'a> Traps<'a> {
             .iter()
             .flat_map(|cell| &cell.exits)
             .filter(|way| self.future.has_cell(way.from));
-        let unlit = OnceCell::new();
-        let is_into_dark = |way: &Way| {
-            let futures = || unlit.get_or_init(|| self.futures_without_light());
-            is_dark(way.to)
-                && !is_dark(way.from)
-                && futures().iter().all(|it| it.can_pass(way))
-                && !self.can_fetch_a_lamp(way.from)
-        };
+        let is_into_dark =
+            |way: &Way| is_dark(way.to) && !is_dark(way.from) && !self.can_fetch_a_lamp(way.from);
         let leads_back =
             |cell| self.always_leads(cell, cell, |it| self.class.domain[it] && !self.armed[it]);
         let is_cut_off =
@@ -157,25 +149,5 @@ impl<'a> Traps<'a> {
                 .then(|| Trap { only_keeps_things, ..self.trap(Entrance::Arrival(cell), cell) })
         });
         ways.chain(arrivals).chain(stranded).collect()
-    }
-
-    /// For each step that is sure to teach a lasting light, what could be done before it.
-    fn futures_without_light(&self) -> Vec<Future<'a>> {
-        let model = self.model;
-        let lights = |step: &Transition| {
-            let taught = model.rules[step.object][step.next].state.traits.teaches;
-            taught.is_some_and(|it| {
-                model.game.spells[it].kind == SpellKind::Light
-                    && model.is_endless(it)
-                    && !model.is_heard[it]
-            })
-        };
-        let steps = self.harmless.steps.iter().flatten();
-        steps
-            .filter(|step| model.rules[step.object][step.from].exits.iter().all(lights))
-            .map(|step| {
-                Future::without(model, &self.class.now, Milestone::Step(step.object, step.from))
-            })
-            .collect()
     }
 }

@@ -3,7 +3,7 @@
 use romancer_game::{ObjectId, StateId};
 
 use super::Traps;
-use crate::model::{CellId, Way};
+use crate::model::{CellId, Cue, Transition, Way};
 use crate::shortcuts::noise::noise;
 use crate::shortcuts::relevance::may_be_crowded;
 
@@ -15,12 +15,23 @@ impl Traps<'_> {
         let stays = |state: StateId| {
             !model.rules[object][state].is_mobile() && !own.states[state].is_walked
         };
+        let needs_nothing = |step: &&Transition| match step.cue {
+            _ if step.is_guarded => false,
+            Cue::Use => own.states[step.from].graphic.is_some(),
+            cue => matches!(cue, Cue::Touch | Cue::Presence | Cue::After(_) | Cue::Always),
+        };
+        let next = |&state: &StateId| {
+            let mut steps = self.harmless.steps[object].iter().filter(|it| it.from == state);
+            Some(steps.find(needs_nothing)?.next)
+        };
         model.rules[object].iter().any(|it| it.is_lamp)
             && !(own.is_given || model.game.rooms[own.room].dark)
             && model.partners[object].is_empty()
             && model.searchers[object].is_empty()
             && self.future.states(object).all(|it| is_lasting(it) || stays(it))
-            && self.can_advance(object, &model.floors.zones[object], 0, &is_lasting)
+            && self.harmless.is_steady[object]
+            && self.class.now.place(object) == model.home
+            && std::iter::successors(Some(self.class.now.state(object)), next).any(is_lasting)
     }
 
     /// Whether the player can go from here to such a lamp and back, at any time after being here.

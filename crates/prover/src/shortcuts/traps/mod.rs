@@ -73,21 +73,6 @@ impl<'a> Traps<'a> {
         self
     }
 
-    /// They are costly to find, so if no harmless step waits on the answer the worst is assumed.
-    pub fn only_if_needed(mut self) -> Self {
-        let Self { model, class, harmless, .. } = self;
-        let is_at_stake = |it: ObjectId| {
-            let can_be_gathered =
-                class.now.place(it) == model.home && model.rule(&class.now, it).is_portable();
-            harmless.is_steady[it] && (can_be_gathered || !harmless.steps[it].is_empty())
-        };
-        if class.now.objects().any(is_at_stake) {
-            return self.all();
-        }
-        self.traps = vec![self.anywhere(false)];
-        self
-    }
-
     /// Whether the player could be lost by one of these ways or arrivals, or lose things by an arrival.
     pub fn has_any(
         &self,

@@ -6,7 +6,7 @@ use romancer_game::plot::Effect;
 use romancer_game::{ObjectId, StateId};
 
 use super::Traps;
-use crate::model::{CellId, Cue, Scope, Sites, Transition, Way};
+use crate::model::{CellId, Cue, Transition, Way};
 
 impl Traps<'_> {
     /// Each thing that does nothing but send the player somewhere, whenever it is used.
@@ -71,107 +71,31 @@ impl Traps<'_> {
         is_goal: impl Fn(CellId) -> bool,
     ) -> bool {
         let (model, now) = (self.model, &self.class.now);
-        let (mut reached, mut pending, mut barred) =
-            (model.floors.sites([start]), VecDeque::from([start]), Vec::new());
-        loop {
-            while let Some(cell) = pending.pop_front() {
-                if is_goal(cell) {
-                    return true;
-                }
-                let ferries = self
-                    .ferries
-                    .iter()
-                    .filter(|it| model.floors.zones[it.0][cell] && !self.armed[it.1]);
-                pending.extend(ferries.map(|it| it.1).filter(|&cell| !reached.put(cell)));
-                for way in model.floors.cells[cell].exits.iter().filter(|way| way.is_sure) {
-                    let is_armed = self.armed[way.to] && !self.armed[cell] && !is_goal(way.to);
-                    if reached[way.to]
-                        || is_armed
-                        || model.barriers(way).any(|it| self.can_shut(it.0))
-                    {
-                        continue;
-                    } else if model.is_open(now, way) {
-                        reached.insert(way.to);
-                        pending.push_back(way.to);
-                    } else {
-                        barred.push(*way);
-                    }
+        let is_gone = |barrier: (ObjectId, _)| {
+            !self.can_shut(barrier.0)
+                && (!model.blocks(now, barrier) || self.passes().is_behind(seen, barrier.0))
+        };
+        let (mut reached, mut pending) = (model.floors.sites([start]), VecDeque::from([start]));
+        while let Some(cell) = pending.pop_front() {
+            if is_goal(cell) {
+                return true;
+            }
+            let ferries = self
+                .ferries
+                .iter()
+                .filter(|it| model.floors.zones[it.0][cell] && !self.armed[it.1]);
+            pending.extend(ferries.map(|it| it.1).filter(|&cell| !reached.put(cell)));
+            for way in model.floors.cells[cell].exits.iter().filter(|way| way.is_sure) {
+                let is_armed = self.armed[way.to] && !self.armed[cell] && !is_goal(way.to);
+                if !(reached[way.to] || is_armed)
+                    && model.barriers(way).all(is_gone)
+                    && model.lodgers(now, way).next().is_none()
+                {
+                    reached.insert(way.to);
+                    pending.push_back(way.to);
                 }
             }
-
-            let will_open = |way: &mut Way| {
-                let mut barriers =
-                    model.barriers(way).filter(|&barrier| model.blocks(now, barrier));
-                model.lodgers(now, way).next().is_none()
-                    && barriers.all(|(object, _)| {
-                        self.passes().is_behind(seen, object) || self.can_open(object, &reached)
-                    })
-            };
-            let opened: Vec<_> = barred.extract_if(.., will_open).collect();
-            pending.extend(opened.iter().map(|way| way.to).filter(|&cell| !reached.put(cell)));
-            if pending.is_empty() {
-                return false;
-            }
         }
-    }
-
-    /// Whether a barrier can be got out of the way with only what is in these cells.
-    fn can_open(&self, object: ObjectId, cells: &Sites) -> bool {
-        let rules = &self.model.rules[object];
-        self.can_advance(object, cells, 4, &|state| rules[state].solid.is_none())
-    }
-
-    pub(super) fn can_advance(
-        &self,
-        object: ObjectId,
-        cells: &Sites,
-        depth: usize,
-        is_goal: &dyn Fn(StateId) -> bool,
-    ) -> bool {
-        let (model, now) = (self.model, &self.class.now);
-        let is_at_hand = |it: ObjectId| {
-            now.place(it) == model.home && !model.floors.zones[it].is_disjoint(cells)
-        };
-        let is_sent = |step: &Transition, other: ObjectId| {
-            self.can_advance(other, cells, depth - 1, &|state| {
-                let rule = &model.rules[other][state];
-                let is_beside = || {
-                    model.floors.homes[other].iter().any(|&cell| model.floors.zones[object][cell])
-                };
-                rule.event.is_some_and(|(event, scope)| {
-                    let is_in_room = || {
-                        scope == Scope::Room
-                            && model.rooms_of(now, object).contains(&model.game.objects[other].room)
-                    };
-                    Cue::Event(event) == step.cue
-                        && (scope == Scope::World
-                            || rule.is_portable()
-                            || is_in_room()
-                            || is_beside())
-                })
-            })
-        };
-        let can_take = |step: &&Transition| match step.cue {
-            _ if step.is_guarded => false,
-            Cue::Touch | Cue::Presence | Cue::After(_) | Cue::Always => true,
-            Cue::Use => model.rules[object][step.from].state.graphic.is_some(),
-            Cue::Event(_) => {
-                depth > 0 && model.partners[object].iter().any(|&other| is_sent(step, other))
-            }
-            _ => false,
-        };
-        if !self.harmless.is_steady[object] || !is_at_hand(object) {
-            return false;
-        }
-        let mut state = now.state(object);
-        while !is_goal(state) {
-            let Some(step) =
-                self.harmless.steps[object].iter().filter(|it| it.from == state).find(can_take)
-            else {
-                return false;
-            };
-            state = step.next;
-        }
-        true
+        false
     }
 }
