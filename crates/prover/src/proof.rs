@@ -168,7 +168,8 @@ impl<'a> Proof<'a> {
 
     fn explained(mut self, budget: Budget<'a>) -> Self {
         let model = &self.latched.model;
-        if self.verdict == Verdict::DeadEnd {
+        // What a win has no need of would add to its assumptions.
+        if [Verdict::Safe, Verdict::DeadEnd].contains(&self.verdict) {
             self.path = itinerary::shorten(&mut self.graph, &mut self.wins, self.path);
         } else if self.verdict == Verdict::Unwinnable {
             // What does not lead to a win is forgotten, which here is everything.
@@ -184,7 +185,7 @@ impl<'a> Proof<'a> {
         match self.verdict {
             Verdict::Safe => {
                 self.assumptions =
-                    report::assumptions(self.exact, self.latched, &self.start, &errands)
+                    report::assumptions(self.exact, self.latched, &self.start, &errands, budget)
             }
             Verdict::DeadEnd | Verdict::Unknown(Doubt::Loss) => {
                 let mut can_win = |it: &Errand| {

@@ -175,6 +175,41 @@ fn a_light_that_may_be_too_short_is_named() {
 }
 
 #[test]
+fn a_veil_is_named_only_for_what_the_win_has_to_pass_unseen() {
+    let (game, _) = load(&fixture::files(
+        "== spells.csv\nspell,kind,ticks,flags\nveil,unseen,150,known
+== objects.csv\nobject,state,graphic,event,trigger,next,flags
+eye,awake,gate,,presence,awake,solid\n,or,,,after 50,asleep\n,asleep
+host,idle,ball,,presence,glad\n,or,,,use,glad\n,glad,ball,cheer,use,idle,worldwide
+key,whole,ball,unlock,,,take\ngate,shut,gate,,unlock,,solid\n,open
+cup,empty,ball,,cheer\n,full,ball,,use\n,drunk,ball,,,,win
+== rooms.toml\n[hall]\ndoors = [{ wall = 'back', to = 'store', object = 'eye' }]
+[store]\nobjects = [{ name = 'key', at = [90, 30] }, { name = 'host', at = [9, 30] }]
+doors = [{ wall = 'back', to = 'vault', object = 'gate' }]
+[vault]\nobjects = [{ name = 'cup', at = [90, 9] }]",
+    ));
+    let assumptions = Prover::new(&game).prove(ample()).assumptions;
+    assert_eq!(assumptions, ["`veil` lasts long enough to get past `eye` in `hall`"]);
+}
+
+#[test]
+fn a_clock_is_named_if_it_would_lose_the_game_and_a_fight_only_if_the_win_needs_it() {
+    let (game, _) = load(&fixture::files(
+        "== spells.csv\nspell,kind,power,flags\nbolt,missile,9,known
+== objects.csv\nobject,state,graphic,event,trigger,next,flags,strength
+bomb,lit,ball,,after 500\n,blown,ball,bang,,,worldwide dead_end
+rat,alive,ball,,@slain,,,5\n,slain,,squeak,,,roomwide\nhatch,shut,gate,,squeak,,solid\n,open
+cup,full,ball,,bang,broken\n,or,,,drop,drunk\n,broken\n,drunk,ball,,,,win
+tap,shut,ball,,use\n,open,ball,drop,use,shut,roomwide
+== rooms.toml\n[hall]\ndoors = [{ wall = 'back', to = 'store', object = 'hatch' }]
+objects = [{ name = 'bomb', at = [9, 9] }, { name = 'rat', at = [64, 24] }, { name = 'cup', at = [90, 9] }, { name = 'tap', at = [120, 40] }]
+[store]",
+    ));
+    let assumptions = Prover::new(&game).prove(ample()).assumptions;
+    assert_eq!(assumptions, ["the clock of `bomb` in `hall` leaves time enough"]);
+}
+
+#[test]
 fn an_ending_that_no_play_reaches_is_listed_and_the_chart_has_the_talk() {
     let mut files = case("safe_a_losing_ending_is_meant");
     let endings = |files: &Files| Prover::new(&load(files).0).unreachable(ample()).endings;

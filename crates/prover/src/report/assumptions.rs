@@ -1,20 +1,37 @@
 //! What the model takes on trust, as far as a game leans on it.
 
-use romancer_game::{ObjectId, SpellKind};
+use romancer_game::{ObjectId, RoomId, SpellKind};
 
 use super::words::{listed, name, placed, room};
+use crate::budget::Budget;
 use crate::future::Future;
+use crate::graph::{Graph, Player};
 use crate::itinerary::Errand;
-use crate::model::{BRIEF, Model, Move, PLAYER, Situation, Space};
+use crate::model::{BRIEF, Cue, Model, Move, Note, PLAYER, Situation, Space, Transition};
+use crate::search::Wins;
 use crate::shortcuts::Latched;
 
-fn races(model: &Model<'_>, Errand { link, class, .. }: &Errand) -> Vec<String> {
+/// The work that may go on looking for a win that does without something.
+const SECOND_WIN: usize = 50_000;
+
+fn races(model: &Model<'_>, Errand { link, class, .. }: &Errand, win: &[Errand]) -> Vec<String> {
     let now = &Situation { at: link.at, ..class.now.clone() };
     let awaited = if let Move::RunOut(objects) = &link.choice.action { &objects[..] } else { &[] };
     let is_racing = |&object: &ObjectId| {
-        let is_working =
-            model.rule(now, object).event.is_some() || model.game.objects[object].door.is_some();
-        let is_concerned = is_working || link.steps().any(|step| step.object == object);
+        let rule = model.rule(now, object);
+        let is_heeded = |step: Transition| {
+            rule.event.is_some_and(|it| Cue::Event(it.0) == step.cue)
+                || model.readers[object].contains(&step.object)
+        };
+        let is_grave = |&step: &Transition| {
+            let next = &model.rules[object][step.next];
+            next.solid > rule.solid
+                || next.state.is_dead_end
+                || model.effects_of(step).any(|it| model.is_loss(it))
+        };
+        let is_concerned = link.steps().any(|step| step.object == object)
+            || win.iter().flat_map(|it| it.link.steps()).any(is_heeded)
+            || rule.exits.iter().filter(|it| matches!(it.cue, Cue::After(_))).any(is_grave);
         now.things[object].clock >= BRIEF && is_concerned && !awaited.contains(&object)
     };
     let racing = model.running_clocks(now).filter(is_racing);
@@ -35,16 +52,50 @@ fn races(model: &Model<'_>, Errand { link, class, .. }: &Errand) -> Vec<String> 
     all
 }
 
-fn spells(model: &Model<'_>, Errand { link, class, hands, .. }: &Errand) -> Vec<String> {
+/// The spells of this kind that the player knows, if any.
+fn known(model: &Model<'_>, now: &Situation, kind: SpellKind) -> Option<String> {
+    let spells = model.game.spells.iter().zip(&now.spells);
+    let known = spells.filter(|(spell, left)| left.is_some() && spell.kind == kind);
+    Some(listed(known.map(|it| format!("`{}`", it.0.name)))).filter(|it| !it.is_empty())
+}
+
+/// In the model a spell need never wear off, so a win may pass unseen by much that it has no need to.
+fn veils(model: &Model<'_>, errands: &[Errand], budget: Budget<'_>) -> Vec<String> {
+    let (mut all, mut wary) = (Vec::new(), None);
+    for object in model.rules.keys() {
+        let passes = |Errand { class, link, .. }: &&Errand| {
+            let (now, floors) = (&class.now, &model.floors);
+            let is_visited = |room: RoomId| {
+                class.domain.contains_any_in_range(floors.rooms[room].clone())
+                    || link
+                        .notes
+                        .iter()
+                        .filter_map(Note::destination)
+                        .any(|it| floors.cells[it].room == room)
+            };
+            now.is_unseen
+                && model.rules[object].iter().any(|it| it.hears(Cue::Presence))
+                && model.rooms_of(now, object).into_iter().any(is_visited)
+        };
+        let Some(Errand { class, .. }) = errands.iter().find(passes) else { continue };
+        // It sees through the spell, as do all those that have been found not to matter.
+        let mut warier = Model::clone(wary.as_ref().unwrap_or(model));
+        for exit in warier.rules[object].iter_mut().flat_map(|it| &mut it.exits) {
+            exit.cue = if exit.cue == Cue::Presence { Cue::Always } else { exit.cue };
+        }
+        let mut graph = Graph::new(&warier, budget.with_work(SECOND_WIN), true);
+        let root = graph.root(class.now.clone());
+        if root.and_then(|it| Wins::default().can_win(&mut graph, it, Player::Calm)) == Ok(true) {
+            wary = Some(warier);
+        } else if let Some(veil) = known(model, &class.now, SpellKind::Unseen) {
+            all.push(format!("{veil} lasts long enough to get past {}", placed(model, object)));
+        }
+    }
+    all
+}
+
+fn lights(model: &Model<'_>, Errand { link, class, hands, .. }: &Errand) -> Vec<String> {
     let (game, now) = (model.game, &class.now);
-    let known = |kind| {
-        let known = now
-            .spells
-            .keys()
-            .filter(|&it| now.spells[it].is_some() && game.spells[it].kind == kind);
-        Some(listed(known.map(|it| format!("`{}`", game.spells[it].name))))
-            .filter(|it| !it.is_empty())
-    };
     let handled = match link.choice.action {
         Move::Take(object) | Move::Use(object) => Some(object),
         _ => None,
@@ -53,7 +104,7 @@ fn spells(model: &Model<'_>, Errand { link, class, hands, .. }: &Errand) -> Vec<
     let is_in_the_dark =
         |&it: &ObjectId| game.rooms[game.objects[it].room].dark && game.objects[it].door.is_none();
     let found = hands.iter().copied().chain(handled).filter(is_in_the_dark);
-    let light = known(SpellKind::Light)
+    let light = known(model, now, SpellKind::Light)
         .filter(|_| now.is_lit || !has_lamp || model.endless(now, SpellKind::Light).is_some());
     let lights = found.filter_map(|it| {
         Some(format!(
@@ -62,10 +113,7 @@ fn spells(model: &Model<'_>, Errand { link, class, hands, .. }: &Errand) -> Vec<
             placed(model, it)
         ))
     });
-    let veil = known(SpellKind::Unseen).filter(|_| now.is_unseen && link.steps().next().is_some());
-    lights
-        .chain(veil.map(|it| format!("{it} lasts long enough in {}", room(model, link.at))))
-        .collect()
+    lights.collect()
 }
 
 fn creatures(model: &Model<'_>, errand: &Errand) -> Option<String> {
@@ -124,13 +172,15 @@ pub fn assumptions(
     latched: &Latched<'_>,
     start: &Situation,
     errands: &[Errand],
+    budget: Budget<'_>,
 ) -> Vec<String> {
     let (model, mut all) = (&latched.model, obstacles(exact, start));
+    all.extend(veils(model, errands, budget));
     for errand in errands {
         all.extend(
-            races(model, errand)
+            races(model, errand, errands)
                 .into_iter()
-                .chain(spells(model, errand))
+                .chain(lights(model, errand))
                 .chain(creatures(model, errand)),
         );
     }
