@@ -27,6 +27,7 @@ mod kit;
 mod layers;
 mod lean;
 mod listening;
+mod lodging;
 mod machines;
 mod manual;
 mod memory;

@@ -59,7 +59,10 @@ fn every_declared_variable_is_used_by_some_game() {
         fixture::delve(),
     ];
     let engines = games.map(|files| fixture::compile(&files, &mut Sources::default()).engine);
-    let used = engines.iter().flat_map(|engine| &engine.vars).filter(|var| var.is_used);
+    let used = engines
+        .iter()
+        .flat_map(|engine| &engine.vars)
+        .filter(|var| var.is_used || var.home.is_some());
     let used = Vec::from_iter(used.map(|var| &*var.name));
     let unused = Variable::ALL.iter().filter(|variable| !used.contains(&variable.name()));
     assert_eq!(Vec::from_iter(unused), [] as [&Variable; 0]);

@@ -26,8 +26,13 @@ pub enum ItemKind {
     Enum(Vec<Name>),
     Var(Name),
     Array(Name, Expr),
-    Field(Name),
-    Function { parameters: Vec<(Name, Name)>, result: Option<Name>, body: Option<Block> },
+    /// Its type, and any field that it is `in`.
+    Field(Name, Option<Name>),
+    Function {
+        parameters: Vec<(Name, Name)>,
+        result: Option<Name>,
+        body: Option<Block>,
+    },
     Mind(Block),
 }
 

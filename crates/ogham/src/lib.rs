@@ -19,6 +19,7 @@ pub mod ir;
 mod known;
 mod lexer;
 mod limits;
+mod lodging;
 mod machine;
 mod mos6502;
 mod names;
@@ -62,6 +63,7 @@ pub fn compile(
     program.landmarks =
         options.landmarks.iter().filter_map(|name| program.function(name)).collect();
     tidy::tidy(&mut program);
+    lodging::lodge(&mut program);
     limits::ACTOR_BYTES.check(storage::record_size(&program), last_mind)?;
     limits::check_calls(&program).map(|()| program)
 }
@@ -183,7 +185,10 @@ pub fn generate_split(program: &Program, cpu: Cpu, pinned: &[&str]) -> (Object, 
         }
     }
     match cpu {
-        Cpu::Z80 => (z80::generate_squeezed(program, None), calls),
+        Cpu::Z80 => {
+            trends::split(&mut program);
+            (z80::generate_squeezed(program, None), calls)
+        }
         Cpu::Mos6502 => (mos6502::generate(&program), calls),
     }
 }

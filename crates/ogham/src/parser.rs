@@ -157,7 +157,10 @@ impl<'a> Parser<'a> {
                 ItemKind::Const(ty, value)
             }
             "var" => ItemKind::Var(self.annotation()?),
-            "field" => ItemKind::Field(self.annotation()?),
+            "field" => {
+                let ty = self.annotation()?;
+                ItemKind::Field(ty, self.eat("in").then(|| self.name("a field")).transpose()?)
+            }
             "enum" => {
                 self.expect("{")?;
                 ItemKind::Enum(self.list("}", |parser| parser.name("a name"))?)

@@ -156,6 +156,10 @@ impl Layout {
                 layout.kept.extend(var.is_used.then_some(id));
             }
         }
+        for (name, home) in engine.vars.iter().filter_map(|var| Some((&var.name, var.home?))) {
+            let place = layout.kept.iter().position(|&id| id == home);
+            layout.declared.iter_mut().filter(|it| it.0 == *name).for_each(|it| it.1 = place);
+        }
         let places = Variable::ALL.iter().map(|variable| layout.find(variable.name()));
         Ok(Self { places: places.collect::<Result<_, _>>()?, ..layout })
     }

@@ -22,7 +22,7 @@ impl Checker {
         }
         let Name { text, span } = &item.name;
         let (key, is_public) = match item.kind {
-            ItemKind::Field(_) => (format!(".{text}"), item.is_public),
+            ItemKind::Field(..) => (format!(".{text}"), item.is_public),
             ItemKind::Mind(_) => (format!(":{}", text.to_lowercase()), true),
             _ => (text.clone(), item.is_public),
         };
@@ -47,7 +47,7 @@ impl Checker {
         }
         let speed = match &item.qualifier {
             // A stock mind keeps its fields to itself.
-            None if self.layer == Layer::Stock && matches!(item.kind, ItemKind::Field(_)) => {
+            None if self.layer == Layer::Stock && matches!(item.kind, ItemKind::Field(..)) => {
                 Speed::Cold
             }
             None => Speed::Normal,
@@ -117,7 +117,7 @@ impl Checker {
                 let ty = self.named_type(ty)?;
                 Meaning::Var { var: add(self, name, ty, Shape::Global), ty, is_mutable: true }
             }
-            ItemKind::Field(ty) => {
+            ItemKind::Field(ty, _) => {
                 let (ty, shape) = (self.named_type(ty)?, Shape::Field(self.layer != Layer::Engine));
                 Meaning::Var {
                     var: add(self, format!("actor_{name}"), ty, shape),
@@ -229,10 +229,33 @@ impl Checker {
         }
     }
 
+    fn lodge(&mut self, field: &Meaning, name: &Name) -> Checked<()> {
+        if self.layer != Layer::Engine {
+            return error(name.span, "only the engine can put a field `in` another");
+        }
+        let (&Meaning::Var { var, .. }, Meaning::Var { var: host, .. }) =
+            (field, self.resolve(".", name, "field")?)
+        else {
+            return Err(None);
+        };
+        let [own, other] = [var, host].map(|id| &self.program.vars[id]);
+        if (own.width, own.speed) != (other.width, other.speed) {
+            return error(name.span, format!("`{}` is a different kind of field", name.text));
+        }
+        self.program.vars[var].host = Some(host);
+        Ok(())
+    }
+
     pub fn define(&mut self, item: &Item, layer: Layer, meaning: Meaning) {
         let (names, body) = match &item.kind {
             ItemKind::Function { parameters, body: Some(body), .. } => (&parameters[..], body),
             ItemKind::Mind(body) => (&[][..], body),
+            ItemKind::Field(_, Some(host)) => {
+                self.layer = layer;
+                let lodged = self.lodge(&meaning, host);
+                self.report(lodged);
+                return;
+            }
             _ => return,
         };
         let Meaning::Function { id, parameters, result } = meaning else { return };

@@ -71,6 +71,10 @@ pub struct Var {
     pub(crate) is_packed: bool,
     /// Whether anything that `main` reaches mentions it.
     pub is_used: bool,
+    /// The field that it is declared to be `in`.
+    pub(crate) host: Option<VarId>,
+    /// The field that has taken its place, and so has its values.
+    pub home: Option<VarId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -150,8 +154,17 @@ impl Program {
     }
 
     pub(crate) fn add_var(&mut self, name: String, width: Width, shape: Shape) -> VarId {
-        let speed = Speed::Normal;
-        self.vars.push(Var { name, width, shape, speed, is_packed: false, is_used: false });
+        let (speed, is_packed, is_used) = (Speed::Normal, false, false);
+        self.vars.push(Var {
+            name,
+            width,
+            shape,
+            speed,
+            is_packed,
+            is_used,
+            host: None,
+            home: None,
+        });
         self.vars.len() - 1
     }
 

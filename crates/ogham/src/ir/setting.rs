@@ -33,7 +33,8 @@ impl Hash for Setting<'_> {
         (id, body, actors, first_object, is_small, vars.len(), functions.len(), landmarks)
             .hash(key);
         let describe = |id: usize, key: &mut H| {
-            let Var { width, shape, speed, is_packed, name: _, is_used: _ } = &vars[id];
+            let Var { width, shape, speed, is_packed, name: _, is_used: _, host: _, home: _ } =
+                &vars[id];
             (width, discriminant(shape), *speed as u8, is_packed, program.length(id)).hash(key);
         };
         for id in [id].into_iter().chain(body.iter().filter_map(Stmt::callee)) {
