@@ -12,11 +12,58 @@ slot_offset: ds 1
         section cold
 open_storage:
         signal BEACON_STORAGE
-; write_tape: there is none.
-write_tape:
 ; read_tape: there is none.
 read_tape:
+        if   LENT_BYTES == 0
+; write_tape: there is none.
+write_tape:
+        endif
         rts
+
+        if   LENT_BYTES > 0
+; Byte N of the first slot is at FIRST_SLOT - 2 * N, and that of the second is just below it.
+FIRST_SLOT  = $7FFF
+SAVE_FORMAT = 1
+
+; write_tape: there is none. A newer save in the second slot is moved to the first, which is then
+; chosen. Start-up does this too, after a power cut or another build. Only the first byte of the second
+; is never lent, so that it can say that there is no save.
+; Clobbers: A, X, Y
+        section cold
+write_tape:
+        ldx  #SAVE_FORMAT
+        stx  slot_offset
+        cpx  FIRST_SLOT - 1
+        bne  .done
+        cpx  FIRST_SLOT
+        bne  .move
+        lda  FIRST_SLOT - 3         ; the counts
+        sbc  FIRST_SLOT - 2
+        bmi  .done
+        ldx  #2 * 3
+.name:  lda  FIRST_SLOT - 2 * 7,x   ; the sums of their names
+        cmp  FIRST_SLOT - 2 * 7 - 1,x
+        bne  .done
+        dex
+        dex
+        bpl  .name
+.move:  lda  #0
+        sta  FIRST_SLOT
+        sta  target
+        ldx  #>battery
+        ldy  #<battery
+.page:  stx  target+1
+.byte:  lda  (target),y
+        iny
+        sta  (target),y
+        iny
+        bne  .byte
+        inx
+        bpl  .page
+.done:  lda  #0
+        sta  FIRST_SLOT - 1
+        rts
+        endif
 
 ; choose_slot: see machine.og.
 ; Clobbers: A

@@ -40,6 +40,13 @@ SHOW_LEFT_EDGE = $02
 
 HOME_BANK   = BANKS - 4
 
+; A game that is short of RAM keeps its save in the first slot alone, and lends the second, which is
+; every other byte, to what a picture is made with: see `battery.asm`.
+LENDS_PIECES = MAY_LEND && MOST_PIECES < 128 && 6 * MOST_PIECES < SAVE_BYTES
+LENT_FOR_PIECES = 6 * MOST_PIECES * LENDS_PIECES
+LENDS_POSES = MAY_LEND && LONGEST_LOOK < 128 && LENT_FOR_PIECES + POSES < SAVE_BYTES
+LENT_BYTES  = LENT_FOR_PIECES + POSES * LENDS_POSES
+
         region zero_page, 0, $FF, reserve
         region stack_page, $100, $1FF, reserve
 ; Two pictures of two frames each: one on show, and one being made.

@@ -17,15 +17,30 @@ span_count: ds 1
         section zero_page
 ; What turns a sprite's colour scheme into its palette.
 recolour:   ds 1
+; Pieces are counted in steps of this, as a lent slot has only every other byte.
+PIECE_STEP  = 1 + LENDS_PIECES
+        if   LENDS_PIECES
+piece_y     = battery
+        else
         section cold_vars
+piece_y:        ds 6 * MOST_PIECES
+        endif
 ; From the front to the back.
-piece_y:        ds MOST_PIECES
-piece_tile:     ds MOST_PIECES
-piece_flags:    ds MOST_PIECES
-piece_x:        ds MOST_PIECES
+ALL_PIECES  = PIECE_STEP * MOST_PIECES
+piece_tile  = piece_y + ALL_PIECES
+piece_flags = piece_tile + ALL_PIECES
+piece_x     = piece_flags + ALL_PIECES
 ; The piece for each place in OAM, and the places of those that are on a crowded line.
-order:          ds MOST_PIECES
-crowd:          ds MOST_PIECES
+order       = piece_x + ALL_PIECES
+crowd       = order + ALL_PIECES
+
+        macro next_piece counter
+        rept PIECE_STEP
+        inc  counter
+        endr
+        endm
+
+        section cold_vars
 ; How many more pieces are on each line than on the one above, from the window's top to two pieces
 ; below its foot. It is all 0 between frames.
 CHANGING_LINES = WINDOW_HEIGHT + 2 * PIECE_HEIGHT + 1
@@ -100,7 +115,7 @@ list_pieces:
         sta  recolour
         endif
 .piece: ldx  piece_count
-        cpx  #MOST_PIECES
+        cpx  #ALL_PIECES
         jeq  .sprite
         lda  (source),y
         clc
@@ -128,7 +143,7 @@ list_pieces:
         tax
         inc  line_changes,x
         dec  line_changes+PIECE_HEIGHT,x
-        inc  piece_count
+        next_piece piece_count
         dey
         bne  .piece
         jmp  .sprite
@@ -191,7 +206,7 @@ order_pieces:
 .piece: txa
         sta  order,x
         lda  piece_count
-        cmp  #OAM_SPRITES + 1
+        cmp  #PIECE_STEP * OAM_SPRITES + 1
         bcs  .crowded
         ldy  span_count
         beq  .next
@@ -209,19 +224,28 @@ order_pieces:
         ldy  crowd_count
         txa
         sta  crowd,y
-        inc  crowd_count
-.next:  inx
+        next_piece crowd_count
+.next:  rept PIECE_STEP
+        inx
+        endr
 .more:  cpx  piece_count
         bne  .piece
 
         lda  crowd_count
         beq  .done
+        rept LENDS_PIECES
+        lsr  crowd_count
+        endr
         lda  turn
         sec
 .reduce:
         sbc  crowd_count
         bcs  .reduce
         adc  crowd_count
+        rept LENDS_PIECES
+        asl  crowd_count
+        asl
+        endr
         tay
         lda  #0
         sta  count
@@ -230,12 +254,14 @@ order_pieces:
         tax
         lda  crowd,y
         sta  order,x
+        rept PIECE_STEP
         iny
+        endr
         cpy  crowd_count
         bne  .within
         ldy  #0
 .within:
-        inc  count
+        next_piece count
         lda  count
         cmp  crowd_count
         bne  .turn
@@ -256,7 +282,7 @@ write_oam:
 .piece: ldx  count
         cpx  piece_count
         beq  .hide
-        inc  count
+        next_piece count
         lda  order,x
         tax
         macro store array

@@ -24,9 +24,15 @@ sprite_y:       ds 2 * ACTORS
 last_x_low:     ds ACTORS
 last_x_high:    ds ACTORS
 last_y:         ds ACTORS
-        section cold_vars
 ; Where each pose's tiles start in the pattern table, or 0 if they are not loaded.
+POSE_STEP   = 1 + LENDS_POSES
+        if   LENDS_POSES
+pose_tiles  = battery + 2 * LENT_FOR_PIECES
+        else
+        section cold_vars
 pose_tiles:     ds POSES
+        endif
+
 ; point_at_pose: find a pose's pieces and its entry in `pose_tiles`.
 ; In:       A, X = its number, low and high
 ; Writes:   source, target
@@ -36,6 +42,10 @@ pose_tiles:     ds POSES
         stx  target+1
         asl  target
         rol  target+1
+        if   LENDS_POSES
+        lda  target
+        ldx  target+1
+        endif
         tay
         lda  target
         clc
@@ -76,18 +86,22 @@ forget_sprites:
         point target, pose_tiles
         txa
         tay
-        ldx  #>POSES
+        ldx  #>(POSE_STEP * POSES)
         beq  .rest
 .page:  sta  (target),y
+        rept POSE_STEP
         iny
+        endr
         bne  .page
         inc  target+1
         dex
         bne  .page
-.rest:  cpy  #<POSES
+.rest:  cpy  #<(POSE_STEP * POSES)
         beq  .done
         sta  (target),y
+        rept POSE_STEP
         iny
+        endr
         bne  .rest
 .done:  rts
 
@@ -104,9 +118,14 @@ load_look:
         dec  source+1               ; to reach the five bytes before the pose
         ldy  #255
         lda  (source),y
+        rept LENDS_POSES
+        asl
+        endr
         tay
         lda  next_tile
-.pose:  dey
+.pose:  rept POSE_STEP
+        dey
+        endr
         sta  (target),y
         bne  .pose
         rept 4

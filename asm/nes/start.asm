@@ -72,6 +72,9 @@ start:  ldx  #lo(stack + STACK_BYTES - 1)
         inx
         bne  .clear
         sta  queue_length
+        if   LENT_BYTES > 0
+        jsr  write_tape
+        endif
         if   HAS_SOUND
         jsr  start_sound
         endif

@@ -55,10 +55,48 @@ fn loads(built: &Built, target: Target, storage: &[u8], steps: &str) -> Result<(
     built.play(&mut with_storage(built, target, storage), steps)
 }
 
+/// With saves so long that their second slot could hold all that an NES can put there.
+fn long_saves(may_lend: bool) -> Built {
+    let mut files = fixture::files(GAME);
+    let counters = String::from_iter((0..60).map(|it| format!("c{it} = {{ max = 9 }}\n")));
+    edit(&mut files, "game.toml", |text| format!("{text}[counters]\n{counters}"));
+    let sums = Vec::from_iter((0..60).map(|it| format!("c{it} += 1"))).join("; ");
+    edit(&mut files, "objects.csv", |text| {
+        text.replace("score\n", "score,do\n").replace("use,two,,", &format!("use,two,,,{sums}"))
+    });
+    let engine = fixture::altered(|path, text| {
+        (may_lend && path == "asm/nes/memory.asm").then(|| text.replace("MAY_LEND", "1"))
+    });
+    let (built, messages) = fixture::try_build(&files, &engine);
+    let built = built.unwrap_or_else(|| panic!("{messages}"));
+    let lent = ["LENDS_PIECES", "LENDS_POSES"].map(|name| built.address(Target::Nes, name));
+    assert_eq!(lent, [u16::from(may_lend); 2]);
+    built
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_nes_that_lends_its_second_slot_shares_saves_with_one_that_does_not() {
+    let builds = [false, true].map(long_saves);
+    for (writer, reader) in [(0, 1), (1, 0), (1, 1)] {
+        // The newer of two saves is in the second slot, and the newest of three in the first.
+        for (saves, state) in [(1, "two"), (2, "three"), (3, "four")] {
+            let battery = saved(&builds[writer], Target::Nes, &"use dial\nsave\n".repeat(saves));
+            let steps = format!("enter cave\nload\nexpect state dial {state}");
+            assert_eq!(loads(&builds[reader], Target::Nes, &battery, &steps), Ok(()));
+        }
+    }
+}
+
 #[test]
 #[ignore = "slow"]
 fn a_power_cut_at_any_instruction_of_an_nes_save_leaves_the_old_game_or_the_new() {
-    let built = build(&fixture::files(GAME));
+    survives_power_cuts(build(&fixture::files(GAME)), 1);
+    survives_power_cuts(long_saves(true), 16);
+}
+
+/// Tries every cut that changes a slot's first byte, and one in so many of the rest.
+fn survives_power_cuts(built: Built, every: usize) {
     let first = usize::from(built.address(Target::Nes, "battery") - 0x6000);
     let mut rig = with_storage(&built, Target::Nes, &[]);
     let mut old = None;
@@ -77,7 +115,12 @@ fn a_power_cut_at_any_instruction_of_an_nes_save_leaves_the_old_game_or_the_new(
                 cuts.push(machine.storage());
             }
         }
-        let found = cuts.iter().map(|battery| {
+        let is_tried = |&at: &usize| {
+            let around = &cuts[at.saturating_sub(1)..cuts.len().min(at + 2)];
+            at % every == 0 || around.iter().any(|it| it[0x1FFE..] != cuts[at][0x1FFE..])
+        };
+        let found = (0..cuts.len()).filter(is_tried).map(|at| {
+            let battery = &cuts[at];
             let mut rig = with_storage(&built, Target::Nes, battery);
             built.play(&mut rig, "load").ok().map(|()| rig.world.states[ObjectId(0)].0)
         });

@@ -11,22 +11,42 @@ use crate::{Rom, saves};
 const TOO_LARGE_WHOLE: usize = (FIXED_BANKS + 1) * BANK + 4000;
 const SAVES_IN_BATTERY: usize = 2;
 
-/// `link_split` is given the bytes for a save. Those are the most that any build has written, if
-/// there is room. It gives nothing if the game does not fit, or might also fit whole.
-pub fn fit(game: &Game, mut link_split: impl FnMut(usize) -> Option<Rom>) -> Option<Rom> {
+/// How the saves use the cartridge's RAM.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Battery {
+    pub save_bytes: usize,
+    /// The second slot is wanted only while the game is being saved.
+    pub may_lend: bool,
+}
+
+impl Battery {
+    /// From the one that takes the least RAM. The last has the most bytes that any build has written.
+    pub fn choices(game: &Game) -> [Self; 3] {
+        let (longest, saves) = (saves::longest(game), game.options.save);
+        let shortest = if saves { saves::longest_written(game) } else { longest };
+        [(shortest, saves), (shortest, false), (longest, false)]
+            .map(|(save_bytes, may_lend)| Self { save_bytes, may_lend })
+    }
+}
+
+/// `link_split` is given the best battery that there is room for. It gives nothing if the game does
+/// not fit, or might also fit whole.
+pub fn fit(game: &Game, mut link_split: impl FnMut(Battery) -> Option<Rom>) -> Option<Rom> {
     // The studio builds nearly the same game again and again. This only decides what is tried first.
     static HAD_ROOM: AtomicBool = AtomicBool::new(false);
-    let mut link = |bytes| link_split(bytes).filter(|rom| rom.memory[0].used() > TOO_LARGE_WHOLE);
-    let longest = saves::longest(game);
-    let shortest = if game.options.save { saves::longest_written(game) } else { longest };
+    let mut link = |it| link_split(it).filter(|rom| rom.memory[0].used() > TOO_LARGE_WHOLE);
+    let [tight, short, roomy] = Battery::choices(game);
     if HAD_ROOM.load(Ordering::Relaxed)
-        && let Some(rom) = link(longest)
+        && let Some(rom) = link(roomy)
     {
         return Some(rom);
     }
-    let rom = link(shortest)?;
-    let (ram, more) = (rom.memory.last()?, SAVES_IN_BATTERY * (longest - shortest));
-    let longer = (more > 0 && ram.used() + more <= ram.size).then(|| link(longest)).flatten();
-    HAD_ROOM.store(longer.is_some(), Ordering::Relaxed);
-    longer.or(Some(rom))
+    let rom = link(tight)?;
+    let (ram, lent) = (rom.memory.last()?, usize::from(rom.program.address("LENT_BYTES")?));
+    let more = |it: &Battery| lent + SAVES_IN_BATTERY * (it.save_bytes - tight.save_bytes);
+    let better = [roomy, short].into_iter().filter(|it| *it != tight);
+    let mut better = better.filter(|it| ram.used() + more(it) <= ram.size);
+    let better = better.find_map(|battery| Some((battery, link(battery)?)));
+    HAD_ROOM.store(better.as_ref().is_some_and(|it| it.0 == roomy), Ordering::Relaxed);
+    Some(better.map_or(rom, |it| it.1))
 }

@@ -24,9 +24,10 @@ use romancer_stage::{Bitmap, Pixel};
 
 use crate::assembly::{self, Listing};
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal};
-use crate::{Compiled, Rom, Symbol, saves};
+use crate::{Compiled, Rom, Symbol};
 
 pub(crate) use background::backgrounds;
+use large::Battery;
 
 /// The lines of the screen at which the window and the panel start.
 pub const WINDOW_TOP: i32 = 24;
@@ -121,31 +122,37 @@ pub(super) fn link(
     if !errors.is_empty() {
         return Err(errors.into());
     }
-    let mut fit = |is_split, is_last_try, save_bytes: usize| {
+    let mut fit = |is_split, is_last_try, battery: Battery| {
         let mut listing = listing.clone();
         listing.is_last_try = is_last_try;
-        listing.constant("SAVE_BYTES", save_bytes);
+        listing.constant("SAVE_BYTES", battery.save_bytes);
+        listing.constant("MAY_LEND", u8::from(battery.may_lend));
         fit(compiled, &listing, (art, is_split), stock, sources)
     };
     let over = |no: &Refusal| -> usize {
         no.memory.iter().map(|it| it.used().saturating_sub(it.size)).sum()
     };
     if compiled.may_need_splitting()
-        && let Some(rom) = large::fit(game, |save_bytes| fit(true, false, save_bytes).ok())
+        && let Some(rom) = large::fit(game, |battery| fit(true, false, battery).ok())
     {
         return Ok(rom);
     }
-    match fit(false, false, saves::longest(game)) {
+    match fit(false, false, Battery::choices(game)[2]) {
         // Splitting gains memory in all, but loses some of what no bank hides.
         Err(whole) if over(&whole) > 0 => {
             // A game that lacks RAM had no earlier build, and so has no longer saves.
             let lacks_ram = whole.memory.last().is_some_and(|ram| ram.used() > ram.size);
-            let save_bytes =
-                if lacks_ram { saves::longest_written(game) } else { saves::longest(game) };
-            fit(true, true, save_bytes).or_else(|split| {
-                fit(false, true, save_bytes)
-                    .map_err(|whole| std::cmp::min_by_key(whole, split, over))
-            })
+            let mut fit_either = |battery| {
+                fit(true, true, battery).or_else(|split| {
+                    fit(false, true, battery)
+                        .map_err(|whole| std::cmp::min_by_key(whole, split, over))
+                })
+            };
+            let [tight, short, roomy] = Battery::choices(game);
+            match fit_either(if lacks_ram { short } else { roomy }) {
+                Err(_) if lacks_ram && tight != short => fit_either(tight),
+                linked => linked,
+            }
         }
         linked => linked,
     }

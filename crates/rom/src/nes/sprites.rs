@@ -34,6 +34,7 @@ pub fn write(
     let poses: Vec<_> = ["0".to_owned()].into_iter().chain(poses).collect();
     listing.constant("MOST_PIECES", most_pieces(compiled));
     listing.constant("POSES", poses.len());
+    listing.constant("LONGEST_LOOK", looks.iter().map(|it| it.poses.len()).fold(0, usize::max));
     listing.topics.begin(Purpose::Sprites, "lists of frames");
     listing.section("tables", "poses");
     listing.words(poses);
