@@ -3,7 +3,7 @@
 ;
 ; `far_index` has a bank, an address and a length for each look, piece of scenery and list of them. A look
 ; is its images, and then, backwards, the number of its poses and each one's offset. One of length 0 is always at hand.
-; A game that is split packs them, and has the index that `streams.asm` describes.
+; A game that is split packs them, as `streams.asm` describes, and finds them as `shelves.asm` does.
 
 ; text_symbol: see machine.og. `text_pages` has each page's address, and on the 128K its bank.
 ; Out:      A
@@ -168,10 +168,13 @@ INDEX_BYTES = 5 - IS_SPLIT
 bounce:         ds BOUNCE_BYTES
 ; Scenery is fetched first, and only that is read while a view is paged in. So the rest can be hidden.
         if   HAS_FAR_VIEWS && IS_SPLIT
-        section near, at $C000 - SCENERY_CACHE_BYTES
-cache:          ds SCENERY_CACHE_BYTES
+; A flight has its steps there instead: see `make_steps`.
+STEPS_BYTES = 1220 * HAS_LAND
+NEAR_CACHE_BYTES = SCENERY_CACHE_BYTES + (STEPS_BYTES > SCENERY_CACHE_BYTES) * (STEPS_BYTES - SCENERY_CACHE_BYTES)
+        section near, at $C000 - NEAR_CACHE_BYTES
+cache:          ds NEAR_CACHE_BYTES
         section high, at $C000, keep
-cache_of_looks: ds CACHE_BYTES - SCENERY_CACHE_BYTES
+cache_of_looks: ds (CACHE_BYTES > NEAR_CACHE_BYTES) * (CACHE_BYTES - NEAR_CACHE_BYTES)
         else
         section room_cache
 cache:          ds CACHE_BYTES
@@ -181,9 +184,21 @@ cache_end:      ds 2
 index_entry:    ds INDEX_BYTES
 ; How much of the last frame before the `deadline` is spoken for.
 frame_shares:   ds IS_SPLIT
+
+; `cached` says where each look and feature is in the cache, or has 0. It is wanted only while a stage
+; opens, when the buffer is not. A split game has it there if it fits, and after it a list or a look.
+        if   IS_SPLIT
+SCRATCH     = BUFFER + CACHED_IN_BUFFER
+OWNS_CACHED = CACHED_IN_BUFFER == 0
+        else
+OWNS_CACHED = 1
+        endif
+        if   OWNS_CACHED
         section vars
-; Where each look and feature is in the cache, or 0.
 cached:         ds 2 * shells
+        else
+cached      = BUFFER
+        endif
 
 ; copy_far: copy from another bank to anywhere.
 ; In:       A = the bank; HL = from; DE = to; BC = the length, which is not 0
@@ -242,21 +257,37 @@ empty_cache:
 ; read_index: copy an entry to `index_entry`.
 ; In:       HL = its number
 ; Clobbers: AF, BC, DE, HL
+        if   !IS_SPLIT
         section cold
 read_index:
         ld   d,h
         ld   e,l
         add  hl,hl
         add  hl,hl
-        if   !IS_SPLIT
         add  hl,de
-        endif
         ld   de,far_index
         add  hl,de
         ld   de,index_entry
         ld   bc,INDEX_BYTES
         ld   a,bank(far_index)
         jp   copy_far
+        endif
+
+; allow_for_entry: put the stage's deadline off, by the time that `index_entry` has.
+; Clobbers: AF, HL
+        if   IS_SPLIT
+        section cold
+allow_for_entry:
+        ld   a,(index_entry + 3)
+        ld   hl,frame_shares
+        add  a,(hl)
+.frame: ld   (frame_shares),a
+        sub  SHARES_IN_A_FRAME
+        ret  c
+        ld   hl,deadline
+        inc  (hl)
+        jr   .frame
+        endif
 
 ; fetch: add something to the cache. The build has made sure of the space.
 ; In:       HL = its number
@@ -276,18 +307,17 @@ fetch:  call read_index
         ld   de,(cache_end)
         push de
         if   IS_SPLIT
-        ld   a,(index_entry + 3)
-        ld   hl,frame_shares
-        add  a,(hl)
-.frame: ld   (frame_shares),a
-        sub  SHARES_IN_A_FRAME
-        jr   c,.allowed
-        ld   hl,deadline
-        inc  (hl)
-        jr   .frame
-.allowed:
+        call allow_for_entry
+        ld   a,(index_entry)
+        cp   32                     ; the first kind has no masks
         ld   a,GO_ON_AFTER_ICON
+        jr   nc,.whole
+        ld   de,SCRATCH
         call unpack_stream
+        ld   hl,(cache_end)
+        call add_masks
+        scf
+.whole: call nc,unpack_stream
         else
         ld   a,(index_entry)
         ld   hl,(index_entry + 1)
@@ -368,8 +398,8 @@ load_look:
         ret
         endif
 
-; put_picture: see machine.og. A picture is an address on the screen and a packed block for each
-; part of the window, and then an address of 0.
+; put_picture: see machine.og. A picture is an address and a packed block for each of its pieces, and
+; then an address of 0. What goes to the buffer is the window's next columns.
 ; Clobbers: AF, BC, DE, HL, AF'
         section unpaged
 put_picture:
@@ -406,6 +436,8 @@ put_picture:
         page_in_a
         endif
         push ix
+        xor  a
+        ld   (.column+1),a          ; self-modifying, here and below
 .block: ld   e,(hl)
         inc  hl
         ld   d,(hl)
@@ -414,6 +446,37 @@ put_picture:
         dec  d
         jr   z,.done
         call unpack
+        bit  7,d
+        assert BUFFER == $8000
+        jr   z,.block
+        push hl
+        ld   c,e
+        ld   hl,BUFFER
+.column:
+        ld   de,SCREEN
+        ld   a,e
+        inc  a
+        ld   (.column+1),a
+        ld   b,WINDOW_HEIGHT
+.line:  ld   a,(hl)
+        inc  hl
+        ld   (de),a
+        inc  d
+        ld   a,d
+        and  7
+        jr   nz,.below
+        ld   a,e
+        add  a,COLUMNS
+        ld   e,a
+        jr   c,.below
+        ld   a,d
+        sub  8
+        ld   d,a
+.below: djnz .line
+        ld   a,l                    ; no two columns end at the same place in a page
+        cp   c
+        jr   nz,.column
+        pop  hl
         jr   .block
 .done:  pop  ix
         if   IS_128K

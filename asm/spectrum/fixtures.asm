@@ -1,16 +1,20 @@
-; A *fixture* is a place where the build expects a small thing to lie still, and has left space for it in
-; the lower runs. While a sprite stays there it is *fixed*: it is drawn into the views, and scrolls as
+; A *fixture* is a place where the build expects a thing to lie still, and has left space for it in
+; the runs. While a sprite stays there it is *fixed*: it is drawn into the views, and scrolls as
 ; scenery does, with no box. Whenever it is taken or changes, each view has those columns drawn again.
 ;
-; `fixture_places` has each one's stage, x, top line and height. The last has NO_STAGE.
+; `fixture_places` has each one's stage, x, top line and height, and then its width if any is larger
+; than FIXTURE_SIZE. Only such a one can reach the upper runs. The last has NO_STAGE.
 
-; Views in banks are no sign that there is main memory for this, as a shifted copy is.
-HAS_FIXTURES = MOST_FIXTURES > 0 && !(HAS_FAR_VIEWS && IS_TIGHT)
+; Views in banks are no sign that there is main memory for this, as a shifted copy is. A split game's
+; build finds out for itself.
+HAS_FIXTURES = MOST_FIXTURES > 0 && (IS_SPLIT || !(HAS_FAR_VIEWS && IS_TIGHT))
 
         if   HAS_FIXTURES
-; Each is those last three, its sprite's image or 0, and a bit for each view that is out of date.
+; Each is its x, top and height, its sprite's image or 0, a bit for each view that is out of date, and
+; any width.
 FIXTURE_IMAGE = 4
 FIXTURE_STALE = 6
+FIXTURE_WIDTH = 7
 FIXTURE_BYTES = 8
 ; A fixed sprite's slot has an empty box, with this for its left. Its top is the fixture's offset, plus
 ; the next.
@@ -25,12 +29,6 @@ fixtures:       ds MOST_FIXTURES * FIXTURE_BYTES
 ; The low byte of its address.
 fixtures_end:   ds 1
 stale_views:    ds 1
-        if   HAS_FAR_VIEWS
-        section pinned_vars
-; An image may be hidden while a view is paged in.
-fixed_images:   ds MOST_FIXTURES * 9 * FIXTURE_BYTES
-        assert 9 * FIXTURE_BYTES >= 2 + FIXTURE_SIZE * FIXTURE_SIZE / 4
-        endif
 
 ; Goes back to `label` with HL at the next fixture, unless there is none. L is at least at this one.
         macro next_fixture label
@@ -63,13 +61,19 @@ list_fixtures:
 .stage: cp   0
         jr   z,.own
         add  hl,bc
+        rept HAS_LARGE_FIXTURES
+        inc  hl
+        endr
         jr   .place
 .own:   ldir
         xor  a
-        ld   b,FIXTURE_BYTES - FIXTURE_IMAGE
+        ld   b,FIXTURE_BYTES - FIXTURE_IMAGE - HAS_LARGE_FIXTURES
 .clear: ld   (de),a
         inc  de
         djnz .clear
+        rept HAS_LARGE_FIXTURES
+        ldi
+        endr
         jr   .place
 .listed:
         ld   a,e
@@ -91,11 +95,13 @@ list_fixtures:
         ld   a,d
         cp   1
         ret  c
+        if   !HAS_LARGE_FIXTURES
         ld   a,(de)
         and  ~(1 << HAS_COPIES) & 255
         dec  a
         and  -FIXTURE_SIZE & 255
         ret  nz
+        endif
         push hl
         push de
         ld   a,(are_views_due)
@@ -103,11 +109,24 @@ list_fixtures:
         jr   nz,.search
         ld   hl,(queue_image.camera+1)
         add  hl,bc
+        if   HAS_LARGE_FIXTURES
+        ld   a,(de)
+        and  ~(1 << HAS_COPIES) & 255
+        add  a,l
+        ld   a,h
+        assert WINDOW_WIDTH == 256
+        adc  a,0
+        jr   c,.none
+        inc  h
+        dec  h
+        jr   z,.none
+        else
         ld   de,FIXTURE_SIZE
         add  hl,de
         ld   de,-WINDOW_WIDTH - FIXTURE_SIZE
         add  hl,de
         jr   nc,.none
+        endif
 .search:
         ld   iy,fixtures - FIXTURE_BYTES
 .next:  ld   de,FIXTURE_BYTES
@@ -133,6 +152,15 @@ list_fixtures:
         dec  de
         cp   (iy+3)
         ret  nz
+        if   HAS_LARGE_FIXTURES
+        ld   a,(de)
+        and  ~(1 << HAS_COPIES) & 255
+        dec  a
+        cp   (iy+FIXTURE_WIDTH)
+        sbc  a,a
+        inc  a
+        ret  nz
+        endif
 
         push hl
         push de
@@ -147,27 +175,6 @@ list_fixtures:
         put  c
         put  e
         ld   (hl),d
-        if   HAS_FAR_VIEWS
-        push bc
-        ld   a,iyl
-        sub  lo(fixtures)
-        ld   l,a
-        ld   h,0
-        ld   c,a
-        ld   b,h
-        rept 3
-        add  hl,hl
-        endr
-        add  hl,bc
-        ld   bc,fixed_images
-        add  hl,bc
-        push hl
-        ex   de,hl
-        ld   bc,2 + FIXTURE_SIZE * FIXTURE_SIZE / 4
-        ldir
-        pop  de
-        pop  bc
-        endif
         ld   (iy+FIXTURE_IMAGE),e
         ld   (iy+FIXTURE_IMAGE+1),d
         ld   a,(are_views_due)
@@ -217,8 +224,8 @@ outdate_fixture:
         djnz .slot
         ret
 
-; draw_fixtures: draw what is fixed in `drawn_column`, and widen its lower run to take in any fixture.
-; In:       DE = 8 more than its x; HL = that run
+; draw_fixtures: draw what is fixed in `drawn_column`, and widen its runs to take in any fixture.
+; In:       DE = 8 more than its x; HL = its lower run
 ; Out:      IY, with the time added
 ; Clobbers: AF, BC, HL, IX
         section pinned_quick
@@ -235,8 +242,22 @@ draw_fixtures:
         sbc  a,(hl)
         jr   nz,.next
         ld   a,c
+        if   HAS_LARGE_FIXTURES
+        cp   8 + WIDEST_FIXTURE + 2
+        jr   nc,.next
+        push hl
+        ld   a,l
+        or   FIXTURE_WIDTH
+        ld   l,a
+        ld   a,(hl)
+        pop  hl
+        add  a,8 + 1
+        cp   c
+        call nc,.near
+        else
         cp   8 + FIXTURE_SIZE + 2
         call c,.near
+        endif
 .next:  next_fixture .fixture
         ret
 
@@ -251,6 +272,16 @@ draw_fixtures:
         push hl
 .run:   ld   hl,0
         widen_strip
+        if   HAS_LARGE_FIXTURES
+        ld   a,e
+        cp   BAND_LINE
+        jr   nc,.widened
+        ld   a,l
+        xor  5
+        ld   l,a
+        widen_strip
+.widened:
+        endif
         pop  hl
         ld   a,d
         ld   (.end+1),a
@@ -264,6 +295,12 @@ draw_fixtures:
         jr   z,.done
         ld   a,8
         sub  c
+        if   HAS_FAR_VIEWS
+        push af                     ; the view may hide the image
+        xor  a
+        call call_with_view.page
+        pop  af
+        endif
         ld   c,a                    ; how far to the right its first column goes
         ld   b,(hl)
         inc  hl
@@ -271,10 +308,24 @@ draw_fixtures:
         inc  hl
         add  a,a
         ld   d,a
+        if   HAS_LARGE_FIXTURES
+        res  HAS_COPIES,b
+        rept 3
+        srl  b
+        endr
+.columns:
+        call .column
+        djnz .columns
+        else
         call .column
         bit  4,b
         assert FIXTURE_SIZE == 1 << 4
         call nz,.column
+        endif
+        if   HAS_FAR_VIEWS
+        ld   a,(view_bank)
+        call call_with_view.page
+        endif
 .done:  pop  hl
         pop  de
         ret
@@ -370,10 +421,26 @@ renew_fixtures:
         ld   (hl),a
         push bc
         push hl
+        if   HAS_LARGE_FIXTURES
+        inc  l
+        ld   a,(hl)
+        rept 3
+        rrca
+        endr
+        inc  a
+        ld   b,a
+        ld   a,l
+        sub  FIXTURE_WIDTH - 2
+        ld   l,a
+        ld   a,(hl)
+        and  -2 & 255
+        ld   (.top+1),a             ; self-modifying
+        else
+        ld   b,FIXTURE_SIZE / 8 + 1
+        endif
         ld   hl,(picture_camera)
         ex   de,hl
         sbc  hl,de
-        ld   b,FIXTURE_SIZE / 8 + 1
 .column:
         push bc
         push hl
@@ -419,6 +486,26 @@ renew_fixtures:
         pop  bc
         put  c
         ld   (hl),b
+        if   HAS_LARGE_FIXTURES
+        ld   a,c
+        or   a
+        jr   z,.lower
+        push de
+        push hl
+        sub  b
+        ld   c,a
+        inc  l
+        ld   e,(hl)
+        inc  l
+        ld   d,(hl)
+        ld   l,b
+        ld   h,hi(drawn_column)
+        ld   b,0
+        ldir
+        pop  hl
+        pop  de
+.lower:
+        endif
         ld   a,l
         xor  5
         ld   l,a
@@ -440,6 +527,13 @@ renew_fixtures:
         pop  bc
         ld   d,c
         ld   e,b
+        if   HAS_LARGE_FIXTURES
+.top:   ld   a,0
+        cp   e
+        jr   nc,.boxed
+        ld   e,a
+.boxed:
+        endif
         pop  hl
         ld   l,h
         ld   b,1

@@ -16,30 +16,62 @@ pattern_offset: ds 1
 column_bits:    ds 1
 
 ; choose_horizons: give them a theme's patterns. `theme_horizons` has the number of each theme's
-; four in `horizon_patterns`.
+; four in `horizon_patterns`, which has only the first 4 bytes of each.
 ; In:       A = the theme
 ; Clobbers: AF, BC, DE, HL
         section cold
 choose_horizons:
-.PATTERN = HORIZON_BYTES - 4
         ld   e,a
         ld   d,0
         ld   hl,theme_horizons
         add  hl,de
         ld   b,(hl)
         inc  b
-        ld   de,4 * .PATTERN
-        ld   hl,horizon_patterns - 4 * .PATTERN
+        ld   e,4 * 4
+        ld   hl,horizon_patterns - 4 * 4
 .skip:  add  hl,de
         djnz .skip
         ld   de,horizons
-        ld   a,4
-.line:  rept 4
-        inc  e
-        endr
-        ld   c,.PATTERN
+.line:  ld   a,e
+        add  a,4
+        ld   e,a
+        push de
+        ld   c,4
         ldir
-        dec  a
+        ex   (sp),hl
+        if   IS_STEPPED
+        ld   c,7 - 4
+        ldir
+        else
+.shift: push hl
+        ld   c,7 - 4
+        ldir
+        pop  hl
+        ld   a,e
+        sub  lo(horizons)
+        assert HORIZON_BYTES == 32
+        rept 3
+        add  a,a
+        endr
+        jr   z,.ended
+        push de
+        ld   b,4
+.byte:  ld   a,(hl)
+        inc  l
+        ld   c,(hl)
+        rept 2
+        sla  c
+        rla
+        endr
+        ld   (de),a
+        inc  e
+        djnz .byte
+        pop  hl
+        jr   .shift
+        endif
+.ended: pop  hl
+        ld   a,e
+        cp   lo(horizons + 4 * HORIZON_BYTES)
         jr   nz,.line
         ret
 

@@ -34,9 +34,12 @@ first_top:      ds 1
 open_land:
         ld   hl,deadline
         ld   a,(hl)
-        add  a,2 + 6 * IS_ALL_PACKED
+        add  a,2 + 7 * IS_ALL_PACKED
         ld   (hl),a
         call unpack_land
+        if   IS_ALL_PACKED
+        call make_steps
+        endif
         ld   hl,SKYLINE
         ld   bc,VISTA_PAIRS
         ld   a,hi(BUFFER)
@@ -154,7 +157,7 @@ unpack_land:
         endm
 
 ; Fills up to row E with B. The first scan fills both halves, and the second shifts its own in.
-        macro fill_up is_second
+        macro fill_up is_second, is_copied
         if   is_second
 .fill:  dec  h
         ld   a,b
@@ -167,14 +170,18 @@ unpack_land:
         ld   (hl),b
         cp   h
         endif
+        if   is_copied
+        jr   nz,.fill
+        else
         jp   nz,.fill
+        endif
         endm
 
 ; Draws from the last row up to E with A. Those are in the other set, which it leaves chosen.
-        macro paint is_second
+        macro paint is_second, is_copied
         exx
         ld   b,a
-        fill_up is_second
+        fill_up is_second, is_copied
         endm
 
 ; Paints with a texture. In the first set, DE is the cell, L its y, and A its x less the eye's.
@@ -198,7 +205,7 @@ unpack_land:
         ld   h,a
         ld   a,(hl)
 .chosen:
-        paint is_second
+        paint is_second, 0
         ret
         if   !IS_128K
 .shadowed:
@@ -235,11 +242,10 @@ unpack_land:
         add  a,c
         if   step % 3
         add  a,step % 3 * ROW_TABLE_BYTES
-        endif
-        ld   e,a
-        if   step % 3 == 0
+        else
         ld   d,hi(BUFFER) + step / 3
         endif
+        ld   e,a
         ld   a,(de)
         cp   h
         jr   nc,.hidden
@@ -254,7 +260,7 @@ unpack_land:
         ld   l,a
         ld   h,hi(land_means)
         ld   a,(hl)
-        paint is_second
+        paint is_second, IS_ALL_PACKED
         else
         ld   a,(ix+step)
         if   is_second
@@ -267,6 +273,89 @@ unpack_land:
         exx
         endm
         assert SHARED_STEPS % 3 == 0
+
+        macro land_steps first, end, is_second, made
+        if   IS_ALL_PACKED
+        call made
+        else
+        rept end - first, number
+        land_step (first + number), is_second
+        endr
+        endif
+        endm
+
+        if   IS_ALL_PACKED
+; Unrolled steps are long, so a split game makes them at take-off, in its cache. These are the patterns.
+        section cold
+textured_step:  land_step 0, 0
+plain_step:     land_step TEXTURED_STEPS, 0
+second_steps:   land_step 0, 1
+second_plain_step: land_step TEXTURED_STEPS, 1
+end_of_steps:
+TEXTURED_BYTES = plain_step - textured_step
+PLAIN_STEPS = LAND_STEPS - TEXTURED_STEPS
+LATER_TEXTURED_BYTES = (TEXTURED_STEPS - SHARED_STEPS) * TEXTURED_BYTES
+made_shared = cache
+made_first  = made_shared + SHARED_STEPS * TEXTURED_BYTES + 1
+made_second = made_first + LATER_TEXTURED_BYTES + PLAIN_STEPS * (second_steps - plain_step) + 1
+MADE_BYTES  = made_second - cache + LATER_TEXTURED_BYTES + PLAIN_STEPS * (end_of_steps - second_plain_step) + 1
+        assert MADE_BYTES <= STEPS_BYTES
+
+; make_steps: make all three runs of them.
+; Clobbers: AF, BC, DE, HL, IY
+        section cold
+make_steps:
+        ld   de,made_shared
+        ld   hl,textured_step
+        ld   bc,SHARED_STEPS * 256
+        call .run
+        ld   a,second_steps - plain_step
+        call .later
+        ld   hl,second_steps
+        ld   a,end_of_steps - second_plain_step
+.later: ld   (.plain+1),a           ; self-modifying
+        ld   bc,LAND_STEPS * 256 + SHARED_STEPS
+; From step C to before B, with HL the first of the two patterns.
+.run:   push hl
+        push bc
+        push de
+        pop  iy
+        ld   a,c
+        ld   bc,TEXTURED_BYTES
+        cp   TEXTURED_STEPS
+        jr   c,.copy
+        add  hl,bc
+.plain: ld   c,0
+.copy:  ldir
+        ld   (iy+2),a               ; the offsets from IY and from IX
+        ld   (iy+11),a
+        jr   nc,.rows
+        ld   (iy+TEXTURED_BYTES-5),a
+.rows:  ld   bc,(hi(BUFFER) - 1) * 256 + $16    ; `ld d,n`
+.page:  inc  b
+        sub  3
+        jr   nc,.page
+        add  a,3
+        jr   z,.chosen
+        rrca
+        rrca
+        assert ROW_TABLE_BYTES == 64
+        ld   b,a
+        ld   c,$C6                  ; `add a,n`
+.chosen:
+        ld   (iy+22),c
+        ld   (iy+23),b
+        pop  bc
+        pop  hl
+        inc  c
+        ld   a,c
+        cp   b
+        jr   nz,.run
+        ld   a,$C9                  ; `ret`
+        ld   (de),a
+        inc  de
+        ret
+        endif
 
 ; land_pair: draw two scans, from the bottom up.
 ; In:       A = the pair
@@ -294,15 +383,12 @@ land_pair:
         push af
         aim_scan
         ld   bc,(eye)
-        rept LAND_STEPS, number
-        if   number == SHARED_STEPS
+        land_steps 0, SHARED_STEPS, 0, made_shared
         exx
         ld   a,h
         ld   (shared_top),a
         exx
-        endif
-        land_step number, 0
-        endr
+        land_steps SHARED_STEPS, LAND_STEPS, 0, made_first
         exx
         ld   a,h
         ld   (first_top),a
@@ -316,7 +402,7 @@ land_pair:
         ld   b,0
         cp   h
         jr   nc,.second
-        fill_up 0
+        fill_up 0, 0
 .second:
         ld   a,(shared_top)
         ld   h,a
@@ -324,9 +410,7 @@ land_pair:
         pop  af
         inc  a
         aim_scan
-        rept LAND_STEPS - SHARED_STEPS, number
-        land_step (SHARED_STEPS + number), 1
-        endr
+        land_steps SHARED_STEPS, LAND_STEPS, 1, made_second
         exx
         pop  ix
         ld   a,(first_top)          ; above that, both are sky already
@@ -334,7 +418,7 @@ land_pair:
         jr   nc,.top
         ld   e,a
         ld   b,0
-        fill_up 1
+        fill_up 1, 0
 .top:   ld   a,h
 .skyline:
         ld   (0),a

@@ -57,7 +57,11 @@ RULES_BANK  = 6 * IS_SPLIT
         else
         region banks, $C000, $FFFF, bank 6
         endif
-        region banks, $C000, $FFFF, bank 1
+; Bank 4 is uncontended too. `sort_banks` makes them so on the +2A and +3. The minds have it, unless
+; the rules have the first. The views are then the more in need of it.
+MINDS_BANK  = 4 - 3 * IS_SPLIT
+VIEWS_BANK  = 4
+        region banks, $C000, $FFFF, bank 1 + 3 * IS_SPLIT
         region banks, $C000, $FFFF, bank 3
         if   IS_SPLIT
 ANNEX_BANK  = 7
@@ -65,11 +69,10 @@ ANNEX_BANK  = 7
         else
         region banks, $C000, $FFFF, bank 7
         endif
-; Bank 4 is uncontended too. `sort_banks` makes them so on the +2A and +3.
-MINDS_BANK  = 4
         region minds, $C000, $FFFF, bank MINDS_BANK
         if   IS_SPLIT
-        group far, banks | annex | minds | rules
+; With the most regions to choose from, it is placed last.
+        group far, banks | annex | minds | rules | high | slow | gaps | near
         group annexed, annex | slow | near
         else
         group far, banks | minds

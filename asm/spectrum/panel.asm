@@ -104,8 +104,7 @@ clear_panel:
         inc  hl
         jr   .run
 
-; A game that is split takes an icon from its sprite if it can, mask and all.
-ICON_BYTES  = 2 + 32 + 32 * IS_SPLIT
+ICON_BYTES  = 2 + 32
         section vars
 ; On the 128K and where sprites are packed, a copy of the one being drawn.
 icon:           ds ICON_BYTES
@@ -129,6 +128,11 @@ icon:           ds ICON_BYTES
         ld   h,(hl)
         ld   l,a
         if   IS_128K
+        if   IS_SPLIT
+        ld   a,h                    ; under that, it is the number of a far one
+        cp   hi(SCREEN)
+        jr   nc,.at_hand
+        endif
         push de
         if   IS_SPLIT
         call read_index
@@ -143,6 +147,7 @@ icon:           ds ICON_BYTES
         endif
         pop  de
         ld   hl,icon
+.at_hand:
         endif
         if   IS_PACKED
         push de

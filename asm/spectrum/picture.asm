@@ -8,6 +8,10 @@
 MOST_WAIT       = 4
 NEVER           = 255
 CONTEXT_BYTES   = 16
+; Work that runs on into the beam frame leaves about this. A 128K has the views for pictures so large
+; that they could not then be shown, and those wait idly for the interrupt.
+DOUBT_AFTER_SLIDE = 10000 / TIME_UNIT
+HOLDS_BACK      = IS_128K && MOST_VIEWS > 2
 
         section pinned_fast
 picture_camera: ds 2
@@ -31,6 +35,8 @@ is_skipping:    ds 1
 ; How many ticks ago the picture in hand was begun, and the one on the screen.
 picture_wait:   ds 1
 picture_age:    ds 1
+; A bit for each column that a picture which HOLDS_BACK may still make ahead of time, early in a tick that skips.
+early_slides:   ds HOLDS_BACK
 
 ; allow_for_objects: put a new stage's deadline off, by the time that its objects may have taken.
 ; Clobbers: AF, HL
@@ -158,6 +164,12 @@ allow_for_objects:
         ld   a,(hl)
         jr   z,.shown
         inc  (hl)
+        if   HOLDS_BACK
+        sub  1
+        sbc  a,a
+        and  %11
+        ld   (early_slides),a
+        endif
 .skipped:
         ld   a,(beam_frame)
         inc  a
@@ -272,7 +284,20 @@ when_ready:
         jr   z,.begun
         jq   c,leave_picture
         if   MOST_VIEWS > 2
+        if   HOLDS_BACK
+        ld   hl,(earliest_start)
+        ld   de,DOUBT_AFTER_SLIDE
+        add  hl,de
+        ld   de,(latest_start)
+        sbc  hl,de
+        add  hl,hl
+        jr   c,.ahead
+        ld   hl,early_slides
+        srl  (hl)
+.ahead: call c,work_ahead
+        else
         call work_ahead
+        endif
         jr   c,when_ready
         ld   a,(beam_frame)
         ld   hl,frames

@@ -48,6 +48,31 @@ meet_deadline:
 .met:   pop  hl
         ret
 
+DISCOUNTS_RUNS = IS_SPLIT && HAS_FAR_VIEWS
+        if   DISCOUNTS_RUNS
+; discount_runs: take an eighth off a ring's bytes, if its view is uncontended. Runs are long, and
+; when there are enough of them to matter, much of their showing is while the beam is in the border.
+; In:       BC = its bytes; DE = a sum that they are in
+; Out:      DE
+; Clobbers: AF, BC
+        section pinned_code
+discount_runs:
+        ld   a,(view_bank)
+        cp   VIEWS_BANK
+        ret  nz
+        ld   a,c
+        rept 3
+        srl  b
+        rra
+        endr
+        ld   c,a
+        ex   de,hl
+        or   a
+        sbc  hl,bc
+        ex   de,hl
+        ret
+        endif
+
 ; plan_showing: work out when the picture can be shown. The upper band is shown first, so the beam
 ; need not have left the lower.
 ; Out:      IY, with the time added
@@ -65,6 +90,9 @@ plan_showing:
         jr   z,.still
         call find_ring
         get_field d, e, RING_BYTES
+        if   DISCOUNTS_RUNS
+        push de
+        endif
         ld   hl,(wipe_bytes)
         add  hl,de
         ex   de,hl
@@ -79,6 +107,10 @@ plan_showing:
         ld   c,l
 .early: ld   (earliest_start),bc
         ld   hl,UPPER_BYTES
+        if   DISCOUNTS_RUNS
+        pop  bc
+        call discount_runs
+        endif
         xor  a
         call meet_deadline
         ld   bc,LOWER_BYTES
@@ -86,6 +118,11 @@ plan_showing:
         ld   bc,(wipe_bytes + 2)
         add  hl,bc
         get_field d, e, RING_FIELDS + RING_BYTES
+        if   DISCOUNTS_RUNS
+        ld   b,d
+        ld   c,e
+        call discount_runs
+        endif
         ld   a,BAND_LINE
         call meet_deadline
 .still: ld   de,(box_bytes)

@@ -368,7 +368,7 @@ steps_across:   ds 2
         jr   nz,.piece
         ret
         endif
-        else
+        elif !IS_SPLIT
 add_list:
         ld   e,a
         ld   d,0

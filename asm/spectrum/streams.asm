@@ -1,8 +1,8 @@
 ; The packed pictures of a game that is split. Each is too short for ZX0 to gain much.
 ;
-; An entry of `far_index` is a bank plus 32 times a kind, an address, and the shares of a frame that
-; it takes to unpack. It is 0 for what is always at hand. `stream_kinds` has 32 bytes for each kind:
-; its 16 commonest bytes, and its stride, negated.
+; A look of the first kind has lost its masks: see `masks.asm`. Lists are not packed: see `lists.asm`.
+;
+; `stream_kinds` has 32 bytes for each kind: its 16 commonest bytes, and its stride, negated.
 ;
 ; A stream is pairs of bits, with whole bytes among them as they come to be needed:
 ;

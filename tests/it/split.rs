@@ -1,5 +1,6 @@
 //! The layout of the largest games, whose rules have a bank of their own.
 
+use fastrand::Rng;
 use romancer_emulator::Model;
 use romancer_formats::Files;
 use romancer_hardware::Target;
@@ -45,4 +46,41 @@ fn tor_is_split_and_its_saves_load() {
     let mut plus_3 =
         built.rig_on(Target::Spectrum, Box::new(load_spectrum(&built.roms[0], Model::Plus3)));
     assert_eq!(built.play(&mut plus_3, "enter root_hall"), Ok(()));
+}
+
+/// A gate that is opened while it scrolls by, and a creature too large to be unpacked in the buffer.
+fn gated_hall() -> Files {
+    let rng = &mut Rng::with_seed(1);
+    let mut frame = || String::from_iter((0..4 * 48).map(|_| format!("${:02X} ", rng.u8(..))));
+    let frames =
+        String::from_iter((0..8).map(|_| format!("frame\n{}\nmask\n{}\n", frame(), frame())));
+    fixture::files(&format!(
+        "== gfx/art.hex\nsprite blob 32x48\n{frames}== objects.csv
+object,state,graphic,trigger,next
+gate,shut,gate_oak,after 150,
+,barred,gate_bars,after 60,
+,open,,after 200,shut
+post,still,box,,
+blob,still,blob,,
+== rooms.toml
+[hall]
+sections = 14
+features = [{{ graphic = 'banner', at = [240, 0, 22] }}]
+objects = [{{ name = 'gate', at = [256, 0] }}, {{ name = 'post', at = [200, 0] }}]
+doors = [{{ wall = 'back', at = 256, to = 'cave' }}]
+[cave]
+objects = [{{ name = 'blob', at = [100, 10] }}]
+== play
+{}enter cave\nwait 60",
+        "hold right 190\nhold left 190\n".repeat(2)
+    ))
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_gate_scrolls_with_the_scenery_and_a_huge_look_keeps_its_masks() {
+    let built = build_split(&gated_hall());
+    assert_eq!(built.address(Target::Spectrum, "WIDEST_FIXTURE"), 32);
+    assert!(built.address(Target::Spectrum, "BUFFER_BYTES") < 2 * 8 * 4 * 48);
+    assert_eq!(built.lockstep().sessions[0].timing.late_ticks, 0);
 }

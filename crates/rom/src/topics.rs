@@ -49,7 +49,7 @@ pub struct Topics {
     current: Topic,
     pub(crate) labels: FxHashMap<String, Topic>,
     /// For a section that holds several things, what each takes of it.
-    pub(crate) shares: FxHashMap<&'static str, Vec<(Topic, usize)>>,
+    pub(crate) shares: FxHashMap<String, Vec<(Topic, usize)>>,
 }
 
 impl Topics {

@@ -51,6 +51,18 @@ fn starts(texts: &[u8]) -> impl Iterator<Item = usize> {
     [0, 0].into_iter().chain((1..texts.len()).filter(|&at| texts[at - 1] == END_OF_TEXT))
 }
 
+/// For each group of texts, where the first starts and how long each but the last is. Also gives how
+/// many a group has, which is one if a length needs more than a byte.
+fn grouped(starts: &[usize]) -> (Vec<u8>, usize) {
+    let is_short = starts.array_windows().all(|[start, next]| next - start < 256);
+    let size = if is_short { 8 } else { 1 };
+    let groups = starts.chunks(size).flat_map(|group| {
+        let lengths = group.array_windows().map(|[start, next]| (next - start) as u8);
+        (group[0] as u16).to_le_bytes().into_iter().chain(lengths)
+    });
+    (groups.collect(), size)
+}
+
 #[derive(Clone)]
 pub struct Words {
     /// Characters that look the same share one.
@@ -60,7 +72,8 @@ pub struct Words {
     pub symbols: Vec<u8>,
     pub first_node: usize,
     /// Where a long list of the texts' starts follows that, as there is more space for symbols.
-    far_index: Option<usize>,
+    /// With the texts in each of its groups.
+    far_index: Option<(usize, usize)>,
     /// Those that talk shows.
     pub counters: Vec<CounterId>,
     count_glyphs: Vec<usize>,
@@ -207,11 +220,11 @@ impl Words {
         let (mut symbols, pairs) = packed(symbols, first_glyph + glyphs.len());
         let first_node = symbols.len();
         symbols.extend(yarn);
-        let index =
-            Vec::from_iter(starts(&symbols[..first_node]).flat_map(|it| (it as u16).to_le_bytes()));
+        let starts = Vec::from_iter(starts(&symbols[..first_node]));
+        let (index, group) = grouped(&starts);
         let is_far =
-            index.len() > LONGEST_NEAR_INDEX && symbols.len() + index.len() <= MOST_SYMBOLS;
-        let far_index = is_far.then_some(symbols.len());
+            2 * starts.len() > LONGEST_NEAR_INDEX && symbols.len() + index.len() <= MOST_SYMBOLS;
+        let far_index = is_far.then_some((symbols.len(), group));
         symbols.extend(index.into_iter().filter(|_| is_far));
         Self { glyphs, numbers, symbols, first_node, far_index, counters, count_glyphs, pairs }
     }
@@ -224,7 +237,8 @@ impl Words {
     pub(super) fn write(&self, game: &Game, module: &mut Module) {
         module.table("TEXT_START", "u16", starts(&self.symbols[..self.first_node]));
         module.constant("HAS_FAR_INDEX", self.far_index.is_some());
-        module.constant("FAR_INDEX", self.far_index.unwrap_or(0));
+        let (far_index, group) = self.far_index.unwrap_or((0, 1));
+        module.constants([("FAR_INDEX", far_index), ("TEXTS_IN_A_GROUP", group)]);
         module.table("PAIR_FIRST", "u8", self.pairs.iter().map(|pair| pair[0]));
         module.table("PAIR_SECOND", "u8", self.pairs.iter().map(|pair| pair[1]));
         let mut count = game.texts.len();

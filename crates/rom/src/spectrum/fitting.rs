@@ -165,11 +165,12 @@ impl Shortage {
 
 impl<'a> Outlay<'a> {
     /// The ways to save memory, from the one that is missed least. Each says whether it did anything.
-    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 11] = [
+    const SAVINGS: [fn(&mut Self, &Shortage) -> bool; 12] = [
         Self::drop_copies_for_ram,
         Self::cut_far_views,
         Self::drop_copies,
         Self::use_usual_buffer,
+        Self::drop_fixtures,
         Self::use_lean_buffer,
         |outlay, _| outlay.turn_player(Turning::Aslant),
         Self::use_bare_buffer,
@@ -198,6 +199,28 @@ impl<'a> Outlay<'a> {
         };
         outlay.allow(MOST_SPARE.min(most_spare));
         outlay
+    }
+
+    /// A split game seldom has room for all that is wanted, so its first try finds out what there is.
+    /// Gives the whole outlay, for `spend`.
+    pub fn hold_back(&mut self) -> Option<[usize; 2]> {
+        (self.layout.build == Build::Split).then(|| {
+            let buffer = std::mem::replace(&mut self.buffer, self.usual_buffer);
+            [std::mem::take(&mut self.allowance), buffer]
+        })
+    }
+
+    /// Asks for as much of that as a program left room for, and says whether that is any.
+    pub fn spend(&mut self, [allowance, buffer]: [usize; 2], program: &Program) -> bool {
+        let high = program.regions.iter().position(|it| it.name == "high");
+        let used = program.sections.iter().filter(|it| Some(it.region) == high).map(|it| it.size);
+        let high = high.map_or(0, |it| program.regions[it].size) - used.sum::<usize>();
+        let (pinned, more) = (free_ram(program) - high, buffer.saturating_sub(self.buffer));
+        let more = if more + STEP <= pinned { more } else { 0 };
+        self.buffer += more;
+        // A sprite that has copies is at hand too.
+        self.allowance = allowance.min((high + pinned - more).saturating_sub(STEP) * 2 / 3);
+        more > 0 || self.allowance >= STEP
     }
 
     /// Only the quick renderer has shifted copies.
@@ -264,7 +287,13 @@ impl<'a> Outlay<'a> {
     }
 
     fn cut_far_views(&mut self, shortage: &Shortage) -> bool {
-        let applies = self.has_far_views && self.may_skip_pictures() && shortage.in_banks > 0;
+        // What a split game has no place for in the other banks can go where those are.
+        let has_luxuries =
+            self.layout.build == Build::Split && (shortage.copies > 0 || self.plan.has_fixtures);
+        let applies = self.has_far_views
+            && self.may_skip_pictures()
+            && shortage.in_banks > 0
+            && !has_luxuries;
         if applies && std::mem::replace(&mut self.has_near_view, true) {
             let spare = self.plan.spare_bytes().saturating_sub(shortage.in_banks);
             self.plan = self.scenery.plan(spare);
@@ -288,6 +317,10 @@ impl<'a> Outlay<'a> {
             self.buffer = self.usual_buffer;
         }
         applies
+    }
+
+    fn drop_fixtures(&mut self, _: &Shortage) -> bool {
+        self.layout.build == Build::Split && std::mem::take(&mut self.plan.has_fixtures)
     }
 
     fn cut_near_views(&mut self, shortage: &Shortage) -> bool {

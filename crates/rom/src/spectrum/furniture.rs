@@ -145,6 +145,6 @@ impl Burden {
 /// What each room's scenery takes in each band, with a stepped view, or one, two or four. A shell's is the most
 /// that any chamber's could.
 pub fn view_bytes(compiled: &Compiled) -> List<RoomId, [[usize; 2]; 4]> {
-    let needs = Needs::of(compiled).stages.into_iter().take(compiled.scenery.len());
+    let needs = Needs::of(compiled, false).stages.into_iter().take(compiled.scenery.len());
     needs.map(|need| [need.stepped_rings, need.rings[0], need.rings[1], need.rings[2]]).collect()
 }

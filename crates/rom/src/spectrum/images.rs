@@ -9,8 +9,8 @@ use crate::memory::Purpose;
 use crate::sprite_set::SpriteSet;
 
 /// Bits of an image's width.
-const HAS_COPIES: i32 = 7;
-const IS_ONLY_ICON: i32 = 6;
+pub const HAS_COPIES: i32 = 7;
+pub const IS_ONLY_ICON: i32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {

@@ -21,7 +21,7 @@ use crate::memory::Topics;
 use crate::sprite_set::own_look;
 use crate::{Compiled, Symbol, thrift};
 
-const FILES: [&str; 30] = [
+const FILES: [&str; 33] = [
     "memory",
     "start",
     "sound",
@@ -46,7 +46,10 @@ const FILES: [&str; 30] = [
     "panel",
     "light",
     "far",
+    "shelves",
     "streams",
+    "masks",
+    "lists",
     "unpack",
     "tape",
     "tints",
@@ -58,6 +61,7 @@ const NEAR_MISS: usize = 1000;
 /// What setting up any stage takes, in T-states.
 const STAGE_TIME: usize = 160_000;
 const TOKENS_TIME: usize = 60_000;
+const HORIZONS_TIME: usize = 6000;
 
 /// A game is not sent to a 128K for the sake of its furniture or its veil, which take about so much.
 fn near_miss(game: &Game) -> usize {
@@ -75,6 +79,7 @@ fn stage_time(game: &Game, build: Build) -> usize {
     };
     let for_tokens = if build.has_tokens() { TOKENS_TIME } else { 0 };
     STAGE_TIME
+        + HORIZONS_TIME * usize::from(game.themes.len() > 1)
         + for_tokens
         + for_door * game.written_doors().len()
         + for_object * game.objects.len()
@@ -98,7 +103,7 @@ pub type Attempt = (Result<Program, Failure>, Topics);
 
 impl<'a> Linker<'a> {
     pub fn new(compiled: &'a Compiled, data: Listing, most_spare: usize, stock: &'a Stock) -> Self {
-        let scenery = Needs::of(compiled);
+        let scenery = Needs::of(compiled, compiled.may_need_splitting());
         let claims = claims::places(compiled, &scenery);
         Self { compiled, rules: Default::default(), data, scenery, claims, most_spare, stock }
     }
@@ -183,7 +188,10 @@ impl<'a> Linker<'a> {
         if !layout.build.thrift(&self.compiled.game).interpreted.is_none_or(pays) {
             layout.build = Build::Small;
         }
-        self.scenery.is_art_packed = layout.build == Build::Split;
+        if self.scenery.is_art_packed != (layout.build == Build::Split) {
+            self.scenery = Needs::of(self.compiled, layout.build == Build::Split);
+            self.claims = claims::places(self.compiled, &self.scenery);
+        }
         self.scenery.is_lean = layout.renderer != Renderer::Quick;
         let buffers = buffer::sizes(self.compiled, self.scenery.is_lean);
         let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
@@ -194,13 +202,17 @@ impl<'a> Linker<'a> {
         });
         let files = [&files[..], layout.build.has_tokens().then_some("tokens").as_slice()].concat();
         let whose = (self.compiled, Target::Spectrum);
+        let mut held_back = outlay.hold_back();
         loop {
             let (mut listing, copies) = self.listing(&outlay);
             listing.is_last_try = outlay.is_last(copies);
             listing.is_squeezed = layout.build.is_small();
             let linked = listing.link(whose, &files, rules, self.stock, sources);
             let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
-            if !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies))) {
+            let wanted = held_back.take().zip(linked.as_ref().ok());
+            if !wanted.is_some_and(|(wanted, program)| outlay.spend(wanted, program))
+                && !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies)))
+            {
                 return (linked, listing.topics);
             }
         }
@@ -214,7 +226,8 @@ impl<'a> Linker<'a> {
         let (is_split, is_small) = (build == Build::Split, build.is_small());
         let (compiled, game) = (self.compiled, &self.compiled.game);
         let (mut data, mut images) = (self.data.clone(), Images::default());
-        let mut far = is_128k.then(|| Far::new(compiled, &self.claims, allowance, is_split));
+        let mut far = is_128k
+            .then(|| Far::new(compiled, &self.claims, allowance, is_split.then_some(buffer)));
         let turning = turning::write(compiled, outlay.turning, &mut data);
         let own = own_look(game.player.graphic);
         images.write_poses(
@@ -225,9 +238,9 @@ impl<'a> Linker<'a> {
             &mut data,
         );
         let borrowed = vistas::write(compiled, far.as_mut(), is_split && has_far_views, &mut data);
-        // The land needs the far views' memory in any case, so a page of texts comes near instead.
-        let has_near_text = has_near_view && matches!(borrowed, Borrowed::FarViews { .. });
-        plan.write(has_near_view && !has_near_text, borrowed, &mut data);
+        // The land needs the far views' memory in any case.
+        let is_lent = matches!(borrowed, Borrowed::FarViews { .. });
+        plan.write(has_near_view && !is_lent, borrowed, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), outlay, &mut data);
         panel::write(compiled, &mut images, far.as_ref(), &mut data);
         let spent = if is_packed {
@@ -236,8 +249,7 @@ impl<'a> Linker<'a> {
         } else {
             images.write(allowance, &mut data)
         };
-        let pages = data
-            .text_pages(compiled, |page| if has_near_text && page == 0 { "quick" } else { "bulk" });
+        let pages = data.text_pages(compiled, |_| "bulk");
         data.section("tables", "text_pages");
         data.words(
             pages

@@ -113,7 +113,8 @@ fn verdicts(game: &Game, needs: &Needs, plan: &Plan<'_>, copied: Copied<'_>) -> 
 }
 
 pub fn slow_rooms(compiled: &Compiled, rom: &Rom) -> Vec<SlowRoom> {
-    let needs = Needs { is_lean: rom.value(Symbol::IsLean) == 1, ..Needs::of(compiled) };
+    let needs = Needs::of(compiled, rom.program.address("IS_SPLIT") == Some(1));
+    let needs = Needs { is_lean: rom.value(Symbol::IsLean) == 1, ..needs };
     let plan = needs.plan(rom.value(Symbol::SceneryBytes).into());
     let has_copies = |name: &str| {
         rom.memory[0].items.iter().any(|it| it.purpose == Purpose::Spare && it.name == name)

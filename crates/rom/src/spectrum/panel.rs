@@ -28,8 +28,9 @@ pub fn write(compiled: &Compiled, images: &mut Images, far: Option<&Far>, listin
         panel::icon_cells(&compiled.game).into_iter().map(|(column, row)| 32 * row + column),
     );
     listing.topics.begin(Purpose::Sprites, "icons");
-    // The far pictures have their own.
-    if far.is_none() {
+    if let Some(far) = far {
+        far.write_icons(compiled, images, listing);
+    } else {
         listing.section("tables", "icons");
         listing
             .words(compiled.sprite_set.icons.iter().map(|it| images.add("icons", it, Use::Icon)));

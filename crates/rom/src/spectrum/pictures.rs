@@ -4,12 +4,16 @@ use image::RgbImage;
 use romancer_base::{Key, Memo};
 use romancer_game::{Game, limits};
 use romancer_hardware::screen::{PIXEL_BYTES, SCREEN_BYTES, line_offset};
+use romancer_stage::WINDOW_HEIGHT;
 use romancer_stage::fitting::spectrum_cell;
 
 use super::packing;
 use crate::assembly::Listing;
 
 const SCREEN: usize = 0x4000;
+const BUFFER: usize = 0x8000;
+/// As many as the least buffer holds.
+const COLUMNS_IN_A_PIECE: usize = 7;
 
 /// The title, the usual ending, every other, and the loading screen.
 const MOST_PICTURES: usize = 3 + limits::ENDINGS.most;
@@ -42,12 +46,14 @@ pub fn loading_screen(game: &Game) -> Option<Vec<u8>> {
     pictures.loading_screen.clone().or_else(drawn)
 }
 
-/// Each piece of a picture, with its address.
+/// Each packed piece of a picture, with where it is unpacked. Columns pack better than lines do.
 fn pieces(picture: &RgbImage) -> Vec<(usize, Vec<u8>)> {
-    let (screen, last_rows) = (screen(picture), (0..8).map(|line| (4096 + 256 * line, 64)));
-    let pieces = [(0, 4096)].into_iter().chain(last_rows).chain([(PIXEL_BYTES, 576)]);
-    let packed = |start: usize, length| packing::pack(&screen[start..][..length]).output.clone();
-    pieces.map(|(start, length)| (SCREEN + start, packed(start, length))).collect()
+    let (screen, lines) = (screen(picture), WINDOW_HEIGHT as usize);
+    let places = (0..32).flat_map(|column| (0..lines).map(move |line| line_offset(line) + column));
+    let columns = Vec::from_iter(places.map(|place| screen[place]));
+    let pieces = columns.chunks(COLUMNS_IN_A_PIECE * lines).map(|piece| (BUFFER, piece));
+    let pieces = pieces.chain([(SCREEN + PIXEL_BYTES, &screen[PIXEL_BYTES..][..4 * lines])]);
+    pieces.map(|(address, bytes)| (address, packing::pack(bytes).output.clone())).collect()
 }
 
 /// In the form that `put_picture` describes.

@@ -29,6 +29,9 @@ const VIEW_FRAMES: usize = 11;
 /// What unpacking a room's art takes from those.
 const UNPACKING_FRAMES: usize = 5;
 
+/// About the bytes in the box of a sprite of 16x16.
+const SMALL_BOX: usize = 80;
+
 /// About what the code for each takes.
 const FIXTURES_CODE: usize = 700;
 const SPLITS_CODE: usize = 24;
@@ -157,6 +160,26 @@ pub fn marks(pieces: &[Piece], slices: &Slices) -> Vec<Mark> {
     marks.collect()
 }
 
+fn rings(columns: &[Column], step: usize, slides: bool) -> [usize; 2] {
+    [0, 1].map(|band| {
+        let most = |span| fullest(columns, step, span, |it| it.bytes[band]);
+        // A link and a record's length can be lost at the seam.
+        most(COLUMNS) + LINK + if slides { most(1) + LINK } else { 0 }
+    })
+}
+
+/// If the stage has its own place between them.
+fn ring_bytes([upper, lower]: [usize; 2]) -> usize {
+    upper.next_multiple_of(RING_UNIT) + lower
+}
+
+/// A stage's `making` and `slowest`, given the time to search its pieces.
+fn times(columns: &[Column], step: usize, search: usize) -> [[usize; 2]; 2] {
+    [COLUMNS, 1].map(|span| {
+        [false, true].map(|is_lean| fullest(columns, step, span, |it| search + it.time(is_lean)))
+    })
+}
+
 impl Need {
     fn of(
         (width, can_scroll): (i32, bool),
@@ -165,41 +188,61 @@ impl Need {
         fixtures: Vec<Fixture>,
     ) -> Self {
         let (marks, step) = (marks(pieces, slices), if can_scroll { 1 } else { 4 });
-        let rings = |columns: &[Column], slides: bool| {
-            [0, 1].map(|band| {
-                let most = |span| fullest(columns, step, span, |it| it.bytes[band]);
-                // A link and a record's length can be lost at the seam.
-                most(COLUMNS) + LINK + if slides { most(1) + LINK } else { 0 }
-            })
-        };
-        let fixed = Vec::from_iter(fixtures.iter().map(|it| Mark {
-            xs: it.x..it.x + fixtures::SIZE,
-            lines: it.lines.clone(),
-            halves: 6,
-            is_reflection: false,
-        }));
         let [own, wide] = [0, 2].map(|reach| columns(width, &marks, reach));
-        let full = (!fixed.is_empty()).then(|| columns(width, marks.iter().chain(&fixed), 2));
-        let (four, full_four) = (rings(&wide, true), full.as_ref().map(|it| rings(it, true)));
-        let rings = [rings(&own, false), rings(&own, true), four, full_four.unwrap_or(four)];
+        let four = rings(&wide, step, true);
+        let rings = [rings(&own, step, false), rings(&own, step, true), four, four];
         let stepped_rings =
             [0, 1].map(|band| fullest(&own, 4, COLUMNS, |it| it.bytes[band]) + LINK);
-        let search = 40 * pieces.len() + 100 * fixed.len();
-        let [making, slowest] = [COLUMNS, 1].map(|span| {
-            let columns = full.as_ref().unwrap_or(&wide);
-            [false, true]
-                .map(|is_lean| fullest(columns, step, span, |it| search + it.time(is_lean)))
-        });
-        Self {
+        let [making, slowest] = times(&wide, step, 40 * pieces.len());
+        let mut need = Self {
             can_scroll,
             columns: wide,
-            fixtures,
+            fixtures: Vec::new(),
             rings,
             stepped_rings,
             making,
             slowest,
             objects: 0,
+        };
+        need.fix(fixtures, &marks, pieces.len());
+        need
+    }
+
+    fn with_fixtures(&self, fixtures: &[Fixture], marks: &[Mark]) -> Vec<Column> {
+        let mark = |it: &Fixture| Mark {
+            xs: it.xs.clone(),
+            lines: it.lines.clone(),
+            halves: 6,
+            is_reflection: false,
+        };
+        let fixed = Vec::from_iter(fixtures.iter().map(mark));
+        columns(2 * self.columns.len() as i32, marks.iter().chain(&fixed), 2)
+    }
+
+    /// Gives them to a stage that scrolls.
+    fn fix(&mut self, fixtures: Vec<Fixture>, marks: &[Mark], pieces: usize) {
+        if !fixtures.is_empty() {
+            let full = self.with_fixtures(&fixtures, marks);
+            [self.making, self.slowest] = times(&full, 1, 40 * pieces + 100 * fixtures.len());
+            (self.rings[3], self.fixtures) = (rings(&full, 1, true), fixtures);
         }
+    }
+
+    /// Adds each that leaves the rings within so many bytes. A small one must also add less to them
+    /// than its box would take to show.
+    fn fix_further(&mut self, wanted: Vec<Fixture>, marks: &[Mark], pieces: usize, most: usize) {
+        let (mut fixtures, mut bytes) = (self.fixtures.clone(), ring_bytes(self.rings[3]));
+        for fixture in wanted {
+            if fixture.can_join(&fixtures) {
+                let limit = if fixture.is_dear() { most } else { most.min(bytes + SMALL_BOX) };
+                fixtures.push(fixture);
+                match ring_bytes(rings(&self.with_fixtures(&fixtures, marks), 1, true)) {
+                    more if more <= limit => bytes = more,
+                    _ => _ = fixtures.pop(),
+                }
+            }
+        }
+        self.fix(fixtures, marks, pieces);
     }
 
     /// Allows for the worst that a shell could be furnished with.
@@ -224,31 +267,35 @@ impl Need {
 }
 
 impl Needs {
-    pub fn of(compiled: &Compiled) -> Self {
+    pub fn of(compiled: &Compiled, is_split: bool) -> Self {
         let (game, banner) = (&compiled.game, banner::scenery(&compiled.game));
         let stages = Vec::from_iter(compiled.scenery.iter().chain([&banner]));
         let showrooms = furniture::showrooms(compiled);
         let slices = Slices::of(game, &[&stages[..], &Vec::from_iter(&showrooms)].concat());
         let flips = game.rooms.iter().map(|room| room.flips).chain([true]);
-        let mut fixtures = fixtures::of_rooms(compiled).into_iter();
+        let (mut wishes, mut further) =
+            (fixtures::of_rooms(compiled, is_split).into_iter(), Vec::new());
         let stages = stages.into_iter().zip(flips).map(|(scenery, flips)| {
             let can_scroll = scenery.width() > WINDOW_WIDTH && !flips;
-            let fixtures = fixtures.next().filter(|_| can_scroll).unwrap_or_default();
-            let mut need = Need::of(
-                (scenery.width(), can_scroll),
-                &slices::pieces(game, scenery),
-                &slices,
-                fixtures,
-            );
+            let wishes = wishes.next().filter(|_| can_scroll).unwrap_or_default();
+            let pieces = slices::pieces(game, scenery);
+            let mut need = Need::of((scenery.width(), can_scroll), &pieces, &slices, wishes.usual);
+            further.push((wishes.further, pieces));
             if let Some(burden) = Burden::of(compiled, (scenery, can_scroll), &slices) {
                 need.bear(burden);
             }
             need
         });
         let mut stages = Vec::from_iter(stages);
+        // A stage has as many further fixtures as fit in the views that the fullest needs anyway.
+        let most = stages.iter().filter(|it| it.can_scroll).map(|it| ring_bytes(it.rings[3])).max();
+        let further = stages.iter_mut().zip(further).filter(|(_, further)| !further.0.is_empty());
+        for (need, (further, pieces)) in further {
+            need.fix_further(further, &marks(&pieces, &slices), pieces.len(), most.unwrap_or(0));
+        }
         game.objects.iter().for_each(|it| stages[it.room.0].objects += 1);
         let has_flips = game.rooms.iter().any(|room| room.flips);
-        Self { stages, slices, has_flips, is_lean: false, is_art_packed: false }
+        Self { stages, slices, has_flips, is_lean: false, is_art_packed: is_split }
     }
 
     pub fn can_fix(&self) -> bool {

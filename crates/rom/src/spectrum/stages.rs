@@ -257,7 +257,7 @@ fn write_horizons(game: &Game, is_stepped: bool, listing: &mut Listing) {
     listing.bytes(numbers);
     listing.section("tables", "horizon_patterns");
     for pattern in sets.iter().flatten() {
-        (0..pattern.height).for_each(|y| listing.bytes(shifts(pattern, y)));
+        (0..pattern.height).for_each(|y| listing.bytes(&shifts(pattern, y)[..4]));
     }
     listing.section("pinned_code, page", "horizons");
     for horizon in horizons(game, banner::scenery(game).theme) {
