@@ -15,7 +15,7 @@ use crate::{fixture, planner, support};
 const SEEDS: u64 = 5;
 const ORDINARY_GAMES: u64 = 20;
 /// The prover was not tuned on these seeds.
-const RANDOM_GAMES: std::ops::Range<u64> = 10_000..12_000;
+const RANDOM_GAMES: std::ops::Range<u64> = 20_000..22_000;
 const SECONDS: f64 = 2.0;
 
 fn gathered(files: [(&str, String); 4]) -> Files {
