@@ -116,6 +116,12 @@ HANDLER     = $FDFD
         endif
         group cold_vars, basic | slow | gaps | quick
         group shifted, quick | gaps | slow
+; Sprites with no copies. Tokens leave them some memory that is not contended.
+        if   HAS_TOKENS
+        group sprites, shifted
+        else
+        group sprites, tables
+        endif
 ; What is pinned has to be below $C000 on a 128K.
         if   IS_128K
         group paged, minds | slow | near

@@ -14,6 +14,8 @@ use romancer_rom::spectrum::{self, Cure};
 use crate::fixture::{self, Built, build};
 use crate::kit::costs::timing;
 use crate::kit::hall::Hall;
+use crate::lean::for_48k;
+use crate::support::seeds;
 
 /// Gives the ticks too. Every picture is checked against the reference's.
 fn play_on(built: &Built, model: Model) -> (Timing, usize) {
@@ -77,6 +79,49 @@ fn ten_halls_scroll_at_full_speed() {
     for seed in 0..10 {
         scrolls_at_full_speed(Hall { has_magic: seed % 2 == 0, ..Hall::new(seed, HUNTERS) });
     }
+}
+
+#[test]
+#[ignore = "slow"]
+fn halls_with_spells_and_saves_scroll_at_full_speed_on_a_48k() {
+    for seed in seeds(3) {
+        let built = build_for_spectrum(&for_48k(
+            Hall { has_magic: true, ..Hall::new(seed, HUNTERS) }.files(),
+        ));
+        let (timing, ticks) = play_on(&built, Model::K48);
+        println!("seed {seed}: {ticks} ticks, {timing:?}");
+        assert_eq!([timing.late_ticks, timing.skipped_pictures], [0, 0], "seed {seed}");
+    }
+}
+
+/// Every picture is checked, as the player faces each way from each other way.
+#[test]
+#[ignore = "slow"]
+fn a_player_whose_images_are_turned_round_looks_the_same() {
+    let built = build_for_spectrum(&turning());
+    assert!(built.address(Target::Spectrum, "TURNING_BYTES") > 500);
+    let (timing, _) = play_on(&built, Model::K48);
+    assert_eq!([timing.late_ticks, timing.late_set_ups], [0, 0]);
+}
+
+/// A hall that is so short of memory that all the player's mirror images have gone.
+pub fn turning() -> Files {
+    let mut files = for_48k(Hall { has_magic: true, ..Hall::new(0, HUNTERS) }.files());
+    let ways = ["right", "left", "up+right", "up+left", "down+right", "down+left", "up"];
+    let turns =
+        ways.iter().flat_map(|one| ways.map(|other| format!("hold {one} 1\nhold {other} 1\n")));
+    let script = String::from_iter(turns) + "enter room1\nenter hall\nwait 2";
+    fixture::edit(&mut files, "play", |_| script.clone());
+    let weighted = (0..20).map(|count| {
+        let (mut files, ballast) =
+            (files.clone(), format!(" section code, keep\n ds {},1", 100 * count));
+        files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+        files
+    });
+    let mut weighted = weighted.skip(3);
+    weighted
+        .find(|it| build_for_spectrum(it).address(Target::Spectrum, "TURNING_BYTES") > 500)
+        .unwrap()
 }
 
 /// Things are taken, dropped and walked round, in view and beside it, while the camera moves and rests.

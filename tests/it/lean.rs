@@ -20,7 +20,7 @@ pub fn squeezed(files: &Files, how: (Squeeze, usize)) -> Built {
     built
 }
 
-fn for_48k(mut files: Files) -> Files {
+pub fn for_48k(mut files: Files) -> Files {
     let asks = |text: &str| format!("spectrum = 48\n{}", text.replace("spectrum = 128", ""));
     edit(&mut files, "game.toml", asks);
     files
@@ -111,7 +111,8 @@ fn the_short_games_play_the_same_however_they_are_squeezed() {
     for (files, squeeze) in [
         (fixture::spells(), Squeeze::PackedSprites),
         (fixture::ferry(), Squeeze::LeanRenderer),
-        (hall, Squeeze::SmallCode),
+        (hall.clone(), Squeeze::SmallCode),
+        (hall, Squeeze::Tokens),
     ] {
         let (plain, built) = (build(&files), squeezed(&files, (squeeze, 3500)));
         assert_eq!(pace(&built)[0], 0, "{squeeze:?}");
@@ -162,18 +163,5 @@ fn a_game_that_asks_for_a_48k_is_squeezed_until_it_shows_every_other_picture() {
             spectrum::squeeze(&built.roms[0]).is_some() && late == 0 && 2 * skipped <= ticks,
             "{skipped}"
         );
-    }
-}
-
-/// The README's figure, with Avalon's share of locks and creatures.
-#[test]
-#[ignore = "slow"]
-fn sixty_to_a_hundred_furnished_rooms_fit_a_48k() {
-    for (rooms, crowd) in [(60, 24), (100, 6)] {
-        let realm =
-            Realm { rooms, locks: 3 * rooms / 20, creatures: rooms / 5, ..Realm::avalon(0) };
-        let mut files = realm.files();
-        edit(&mut files, "game.toml", |text| format!("crowd = {crowd}\n{text}"));
-        assert_eq!(spectrum::squeeze(&build(&files).roms[0]), Some(Squeeze::PackedSprites));
     }
 }

@@ -3,6 +3,7 @@
 mod art_forms;
 mod assembler;
 mod authoring;
+mod avalon;
 mod budgets;
 mod command_line;
 mod creatures;

@@ -61,6 +61,16 @@ fn hoarding(bytes: usize) -> Files {
     files
 }
 
+/// With so many bytes more on the Spectrum.
+fn weighted(realm: Realm, bytes: usize) -> Files {
+    let mut files = realm.files();
+    files.0.insert(
+        "asm/spectrum/ballast.asm".into(),
+        format!(" section code, keep\n ds {bytes},1").into(),
+    );
+    files
+}
+
 fn link(files: &Files, target: Target) -> Result<Rom, Refusal> {
     let sources = &mut Sources::default();
     let compiled = fixture::compile(files, sources);
@@ -143,7 +153,7 @@ fn what_a_room_must_fetch_is_charged_to_its_sprites() {
 #[test]
 #[ignore = "slow"]
 fn an_overflow_says_what_a_smaller_crowd_would_save() {
-    let mut files = Realm::avalon(0).files();
+    let mut files = weighted(Realm::avalon(0), 5000);
     let refusal = |files: &Files| link(files, Target::Spectrum).err().unwrap();
     let before = refusal(&files);
     let advice = before.diagnostics[0].help.iter().find(|it| it.contains("`crowd")).unwrap();
@@ -170,7 +180,7 @@ fn games_of_avalons_size_fit_the_nes() {
 fn taking_things_out_of_a_game_that_only_just_fits_leaves_it_fitting() {
     for seed in seeds(1) {
         let with_rooms = |rooms| Realm { rooms, locks: 5, creatures: 6, ..Realm::avalon(seed) };
-        let fits = |realm: Realm| link(&realm.files(), Target::Spectrum).is_ok();
+        let fits = |realm: Realm| link(&weighted(realm, 4500), Target::Spectrum).is_ok();
         let sizes = Vec::from_iter(30..222);
         let fullest = with_rooms(sizes[sizes.partition_point(|&it| fits(with_rooms(it))) - 1]);
         assert!(fullest.rooms < 221, "it should be near the limit");

@@ -121,8 +121,12 @@ pub fn run_everywhere(text: &str) -> Memory {
     objects.into_iter().chain([small]).for_each(|(object, cpu)| check(&program, object, cpu));
     for (every, also) in [(1, &["resume_mind"][..]), (2, &[])] {
         let program = compiled(&with_seldom(text, every));
-        let thrift =
-            Thrift { idle: &[], interpreted: Some(also.to_vec()), splits_trends: every == 2 };
+        let thrift = Thrift {
+            idle: &[],
+            is_hurried: every == 2,
+            interpreted: Some(also.to_vec()),
+            splits_trends: every == 2,
+        };
         check(&program, romancer_ogham::generate_small(&program, &thrift), Cpu::Z80);
     }
     expected

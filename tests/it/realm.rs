@@ -66,6 +66,22 @@ impl Realm {
         if is_from_beside { (room - 1, "right") } else { (room - COLUMNS, "back") }
     }
 
+    fn lock_at(self, room: usize) -> Option<usize> {
+        Some(room / 6).filter(|&it| room % 6 == 3 && it < self.locks)
+    }
+
+    /// To the prize, which is in the last room.
+    pub fn walkthrough(self) -> String {
+        let rooms = std::iter::successors(Some(self.rooms - 1), |&it| {
+            Some(self.way_in(it).0).filter(|&it| it > 0)
+        });
+        let steps = rooms.map(|room| match self.lock_at(room) {
+            Some(lock) => format!("take key{lock}\nenter r{room}\ndrop key{lock}\n"),
+            None => format!("enter r{room}\n"),
+        });
+        String::from_iter(Vec::from_iter(steps).into_iter().rev()) + "go prize\nexpect won"
+    }
+
     fn room(self, room: usize) -> String {
         let rng = &mut self.rng(2, room);
         let sections = rng.usize(8..=14);
@@ -77,10 +93,9 @@ impl Realm {
             (x, art) => format!("{{ graphic = '{}', at = [{x}, 2] }}", STANDING[art]),
         });
         let features = Vec::from_iter(features).join(", ");
-        let lock_at = |room: usize| Some(room / 6).filter(|&it| room % 6 == 3 && it < self.locks);
         let (mut doors, mut objects) = (Vec::new(), Vec::new());
         for next in (room + 1..self.rooms).filter(|&next| self.way_in(next).0 == room) {
-            let more = match lock_at(next) {
+            let more = match self.lock_at(next) {
                 Some(lock) => {
                     objects.push(format!("{{ name = 'key{lock}', at = [60, 20] }}"));
                     format!(", object = 'lock{lock}'")
@@ -91,7 +106,8 @@ impl Realm {
         }
         let foe = Some(room / 5).filter(|&foe| room % 5 == 4 && foe < self.creatures);
         objects.extend(foe.map(|foe| format!("{{ name = 'foe{foe}', at = [200, 30] }}")));
-        objects.extend((room == 5).then(|| "{ name = 'prize', at = [100, 20] }".into()));
+        objects
+            .extend((room + 1 == self.rooms).then(|| "{ name = 'prize', at = [100, 20] }".into()));
         format!(
             "[r{room}]\nsections = {sections}\nfeatures = [{features}]\ndoors = [{}]\nobjects = [{}]\n",
             doors.join(", "),

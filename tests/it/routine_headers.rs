@@ -17,7 +17,7 @@ use crate::support::{cases, frames_of};
 fn headers(rom: &Rom) -> BTreeMap<String, BTreeSet<String>> {
     let mut headers = BTreeMap::new();
     let is_packed =
-        rom.target == Target::Spectrum && spectrum::squeeze(rom) == Some(Squeeze::PackedSprites);
+        rom.target == Target::Spectrum && spectrum::squeeze(rom) >= Some(Squeeze::PackedSprites);
     let unlinked = if is_packed { "blit.asm" } else { "columns.asm" };
     let paths = cases(&format!("asm/{}", rom.target.name()), "");
     for path in paths.into_iter().filter(|path| !path.ends_with(unlinked)) {
@@ -90,6 +90,16 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
     });
     edit(&mut furnished, "play", |_| "enter den_1\nwait 5".into());
     let furnished = build(&furnished);
+    let turning = build(&crate::halls::turning());
+    let mut realm = crate::realm::Realm {
+        rooms: 100,
+        locks: 2,
+        creatures: 5,
+        ..crate::realm::Realm::avalon(0)
+    }
+    .files();
+    edit(&mut realm, "play", |_| "enter r1".into());
+    let realm = crate::lean::squeezed(&realm, (Squeeze::MoreTokens, 250));
     let musical = build(&crate::music::busy_game(0, 48));
     for target in Target::ALL {
         let mut watcher = Watcher::default();
@@ -101,6 +111,8 @@ fn no_routine_changes_a_register_that_its_header_does_not_list() {
         watcher.play(&crowded, target, &frames_of(&crowded.record(target)));
         watcher.play(&lean, target, &frames_of(&lean.record(target))[..600]);
         watcher.play(&furnished, target, &frames_of(&furnished.record(target)));
+        watcher.play(&turning, target, &frames_of(&turning.record(target)));
+        watcher.play(&realm, target, &frames_of(&realm.record(target)));
         watcher.play(&musical, target, &frames_of(&musical.record(target)));
         assert_eq!(watcher.lies, BTreeSet::new(), "{target}");
         let unwatched: Vec<_> = watcher.linked.difference(&watcher.watched).collect();

@@ -151,7 +151,7 @@ pub fn generate(program: &Program, cpu: Cpu) -> Object {
 /// The same for the Z80, in the fewest bytes. It is slower, and its tables are for itself alone.
 /// It has no banks. If it has tokens, it needs `asm/spectrum/tokens.asm`.
 pub fn generate_small(program: &Program, thrift: &Thrift) -> Object {
-    let mut program = Program { is_small: true, ..program.clone() };
+    let mut program = Program { is_small: true, is_hurried: thrift.is_hurried, ..program.clone() };
     specialise::specialise(&mut program, thrift.idle);
     if thrift.splits_trends {
         trends::split(&mut program);

@@ -26,6 +26,8 @@ pub struct Thrift {
     pub idle: &'static [(&'static str, u16)],
     /// If there are to be tokens, the functions that count as `seldom` besides those that say so.
     pub interpreted: Option<Vec<&'static str>>,
+    /// Code that is not cold is shared no more than in a program that is not small.
+    pub is_hurried: bool,
     /// Tables are made smaller still, and slower.
     pub splits_trends: bool,
 }

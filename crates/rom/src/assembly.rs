@@ -175,6 +175,14 @@ impl Build {
     }
 }
 
+fn small(compiled: &Compiled, thrift: &Thrift) -> Object {
+    // A misspelt name would only make the game larger, and say nothing.
+    for name in thrift.idle.iter().map(|it| &it.0).chain(thrift.interpreted.iter().flatten()) {
+        assert!(compiled.engine.function(name).is_some(), "the engine has no function `{name}`");
+    }
+    romancer_ogham::generate_small(&compiled.engine, thrift)
+}
+
 pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
     let mut pinned = vec!["page_minds_in", "page_minds_out", "page_annex_in", "store", "stored"];
     if cpu == Cpu::Mos6502 {
@@ -183,10 +191,7 @@ pub fn rules(compiled: &Compiled, cpu: Cpu, build: Build) -> Rules {
     let (object, far_calls) = match build {
         Build::Whole => (romancer_ogham::generate(&compiled.engine, cpu), Vec::new()),
         Build::Split => romancer_ogham::generate_split(&compiled.engine, cpu, &pinned),
-        _ => (
-            romancer_ogham::generate_small(&compiled.engine, &build.thrift(&compiled.game)),
-            Vec::new(),
-        ),
+        _ => (small(compiled, &build.thrift(&compiled.game)), Vec::new()),
     };
     let entrance = |FarCall { entrance, routine }| format!(" far_entrance {entrance}, {routine}\n");
     Rules { object, entrances: far_calls.into_iter().map(entrance).collect() }

@@ -20,7 +20,7 @@ const SURVEYS: [&str; 6] =
     ["find_doorways", "enter_room", "new_game", "set_up_object", "put_room", "checksum"];
 const MOST_SURVEYED: usize = 40;
 
-/// What is interpreted as a last resort, besides each `seldom fn`. None of it has a long loop, or
+/// What is interpreted as a last resort, besides each `seldom fn`. None of it has a long loop or
 /// runs for each creature on every turn, so the rules still keep time.
 const OCCASIONAL: &[&str] = &[
     // Minds.
@@ -30,6 +30,7 @@ const OCCASIONAL: &[&str] = &[
     "weigh_up",
     "next_door",
     "can_see",
+    "claim_node",
     // Objects that wake or change.
     "wake",
     "bring_to_life",
@@ -44,10 +45,7 @@ const OCCASIONAL: &[&str] = &[
     "servant_can",
     "choose_for_servant",
     "fly",
-    // Words and sounds.
-    "take_text",
-    "write_letters",
-    "next_symbol",
+    // Sounds. Words are not here, as the panel has to be written before the beam comes to it.
     "next_note",
     "voice_channel",
     "cue",
@@ -58,12 +56,12 @@ pub fn interprets_surveys(game: &Game) -> bool {
 }
 
 pub fn small() -> Thrift {
-    Thrift { idle: &IDLE, interpreted: None, splits_trends: false }
+    Thrift { idle: &IDLE, interpreted: None, is_hurried: false, splits_trends: false }
 }
 
 pub fn tokens(game: &Game) -> Thrift {
     let surveys = if interprets_surveys(game) { &SURVEYS[..] } else { &[] };
-    Thrift { interpreted: Some(surveys.to_vec()), ..small() }
+    Thrift { interpreted: Some(surveys.to_vec()), is_hurried: true, ..small() }
 }
 
 pub fn least(game: &Game) -> Thrift {

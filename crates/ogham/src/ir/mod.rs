@@ -24,6 +24,8 @@ pub struct Program {
     pub(crate) is_split: bool,
     /// Bytes matter more than time.
     pub(crate) is_small: bool,
+    /// They do so only in cold code, though it is small.
+    pub(crate) is_hurried: bool,
     pub actors: u8,
     /// The engine's `FIRST_OBJECT`. Actors before it have no `cold field`.
     pub(crate) first_object: u8,

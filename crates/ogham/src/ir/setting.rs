@@ -20,6 +20,7 @@ impl Hash for Setting<'_> {
             actors,
             first_object,
             is_small,
+            is_hurried,
             vars,
             functions,
             landmarks,
@@ -30,7 +31,17 @@ impl Hash for Setting<'_> {
             own_minds: _,
         } = program;
         let body = functions[id].statements();
-        (id, body, actors, first_object, is_small, vars.len(), functions.len(), landmarks)
+        (
+            id,
+            body,
+            actors,
+            first_object,
+            is_small,
+            is_hurried,
+            vars.len(),
+            functions.len(),
+            landmarks,
+        )
             .hash(key);
         let describe = |id: usize, key: &mut H| {
             let Var { width, shape, speed, is_packed, name: _, is_used: _, host: _, home: _ } =

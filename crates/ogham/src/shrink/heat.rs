@@ -19,6 +19,7 @@ pub const JUMP: f32 = 0.4;
 const ROUNDS: f32 = 4.0;
 /// No path is taken to be rarer than this.
 const RAREST: f32 = 1.0 / 16.0;
+const HURRIED: f32 = 1.0 / 2.0;
 
 /// For each line, how many bytes have to be saved to make up for one more call there. It is the
 /// price for its function's speed, times how often it runs if each branch is as likely as not.
@@ -45,7 +46,11 @@ pub fn prices<I: Instruction>(program: &Program, speed: Speed, lines: &[Line<I>]
         }
         chance = if flow.stops() { 0.0 } else { chance };
     }
-    let thrift = if program.is_small { THRIFT } else { 1.0 };
+    let thrift = if program.is_small && (speed == Speed::Cold || !program.is_hurried) {
+        THRIFT
+    } else {
+        1.0
+    };
     let (mut written_in, mut loop_end) = (speed, 0);
     let price = |((at, line), chance): ((usize, &Line<I>), f32)| {
         written_in = program.speed_at(line.origin).unwrap_or(written_in);
@@ -55,6 +60,8 @@ pub fn prices<I: Instruction>(program: &Program, speed: Speed, lines: &[Line<I>]
             (_, Speed::Fast) => FAST,
             _ => NORMAL,
         };
+        // Most of what a hurried program's fast code tests for is so.
+        let chance = if program.is_hurried && price == FAST { chance.max(HURRIED) } else { chance };
         thrift * price * chance * if at < loop_end { ROUNDS } else { 1.0 }
     };
     lines.iter().enumerate().zip(chances).map(price).collect()

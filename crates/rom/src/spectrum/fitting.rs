@@ -336,7 +336,7 @@ impl<'a> Outlay<'a> {
         applies
     }
 
-    /// The next two steps are worth it only to keep the quick renderer, once tokens have not been enough.
+    /// The next steps are worth it only to keep the quick renderer, once tokens have not been enough.
     fn is_nearly_lean(&self) -> bool {
         self.layout.build.has_tokens()
             && self.layout.renderer == Renderer::Quick
@@ -346,6 +346,7 @@ impl<'a> Outlay<'a> {
     fn use_bare_buffer(&mut self, _: &Shortage) -> bool {
         let applies = self.is_nearly_lean() && self.buffer > self.bare_buffer;
         if applies {
+            self.allow(STEP / 2);
             self.buffer = self.bare_buffer;
         }
         applies

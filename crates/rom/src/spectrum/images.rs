@@ -152,7 +152,7 @@ impl Images {
                 shifted.push(format!(" dw image_{number}\n db {}", column_bytes(&image.0)));
             }
             // With memory to spare, it keeps out of what is contended too.
-            listing.line(if has_copies { " section shifted" } else { " section tables" });
+            listing.line(if has_copies { " section shifted" } else { " section sprites" });
             listing.topics.begin(Purpose::Sprites, name);
             listing.topics.add(format!("image_{number}"));
             if has_copies {

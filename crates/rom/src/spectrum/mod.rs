@@ -58,7 +58,7 @@ pub fn is_128k(rom: &Rom) -> bool {
 }
 
 /// How far a game has been squeezed to fit a 48K. Each step has those before it, and is slower.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Squeeze {
     SmallCode,
     Tokens,

@@ -1,0 +1,107 @@
+//! Games of Avalon's size, on a 48K.
+
+use romancer::stock;
+use romancer_base::Sources;
+use romancer_formats::{Files, script};
+use romancer_hardware::Target;
+use romancer_rom::Compiled;
+
+use romancer_rom::spectrum::{self, Squeeze};
+
+use crate::command_line::romancer;
+use crate::fixture::{self, Built, edit};
+use crate::outside_emulators::{Replay, Setup};
+use crate::realm::Realm;
+use crate::support::{frames_of, seeds};
+
+/// As the commands do, which lower `crowd` if they must.
+fn build(files: &Files) -> Built {
+    let mut sources = Sources::default();
+    let mut compiled = fixture::compile(files, &mut sources);
+    let link = |it: &Compiled, sources: &mut Sources| {
+        Target::ALL.map(|target| it.link(target, stock(), sources)).into()
+    };
+    let roms: Vec<Result<_, _>> = compiled.link_or_make_do(
+        link,
+        |it| it.as_ref().err(),
+        (stock(), &mut sources),
+        &mut vec![],
+    );
+    let roms = roms.into_iter().map(|rom| rom.ok().expect("it fits")).collect();
+    let play = files.open("play", &mut sources);
+    let steps = play.map(|file| script::parse(file, &sources, &compiled.game).unwrap());
+    Built { compiled, roms, steps: steps.unwrap_or_default(), sources }
+}
+
+fn with_script(realm: Realm, script: String) -> Files {
+    let mut files = realm.files();
+    edit(&mut files, "play", |_| script.clone());
+    files
+}
+
+#[test]
+#[ignore = "slow"]
+fn they_are_won_with_no_late_tick_and_most_pictures_shown() {
+    for seed in seeds(1) {
+        let realm = Realm::avalon(seed);
+        let built = build(&with_script(realm, realm.walkthrough()));
+        let (rig, ram) = (built.lockstep(), &built.roms[0].memory[0]);
+        let (timing, ticks) = (rig.sessions[0].timing, rig.ticks());
+        println!("seed {seed}: {} bytes free, {ticks} ticks, {timing:?}", ram.size - ram.used());
+        assert!(!spectrum::is_128k(&built.roms[0]));
+        assert_eq!([timing.late_ticks, timing.late_set_ups], [0, 0], "seed {seed}");
+        assert!(2 * timing.skipped_pictures <= ticks && timing.door_frames <= 25, "{timing:?}");
+    }
+}
+
+#[test]
+#[ignore = "each takes a minute"]
+fn avalon_is_won_from_the_tape() {
+    for seed in seeds(1) {
+        let realm = Realm::avalon(seed);
+        let built = build(&with_script(realm, realm.walkthrough()));
+        let (rom, recording) = (&built.roms[0], &built.record(Target::Spectrum));
+        let shots = &Vec::from_iter((100..frames_of(recording).len()).step_by(500));
+        Replay { rom, recording, shots, end: &[("won", 1)] }.check(Setup("fuse", "tap", ""));
+    }
+}
+
+/// Its creatures share rows, and what saves it is interpreted.
+#[test]
+#[ignore = "slow"]
+fn the_most_squeezed_game_can_be_played_saved_and_loaded() {
+    let script =
+        "enter r1\nenter r2\ntake key0\nenter r3\ncast flame\nenter r4\nwait 60\ncast frost
+save\nenter r3\ndrop key0\nload\nexpect room r4\nexpect state lock0 open\nwait 20";
+    let realm = Realm { rooms: 120, locks: 15, creatures: 20, ..Realm::avalon(1) };
+    let mut built = build(&with_script(realm, script.into()));
+    let how = (Squeeze::MoreTokens, 250);
+    built.roms[0] =
+        spectrum::link_squeezed(&built.compiled, how, stock(), &mut built.sources).unwrap();
+    for name in ["IS_LEAST", "FINDS_DOORWAYS", "HAS_REFLECTIONS"] {
+        assert_eq!(built.address(Target::Spectrum, name), 1, "{name}");
+    }
+    let timing = built.lockstep().sessions[0].timing;
+    assert_eq!([timing.late_ticks, timing.late_set_ups], [0, 0]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_command_lowers_the_crowd_of_a_game_that_would_not_fit() {
+    let (folder, mut files) = (tempfile::tempdir().unwrap(), Realm::avalon(0).files());
+    let ram = &build(&files).roms[0].memory[0];
+    let ballast = format!(" section code, keep\n ds {},1", ram.size - ram.used() + 1400);
+    files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+    fixture::save(&files, folder.path());
+    let crowds = ["size . --target spectrum", "check ."].map(|command| {
+        let (status, _, errors) = romancer(folder.path(), command);
+        assert_eq!(status, 0, "{errors}");
+        errors.split('`').find(|it| it.starts_with("crowd = ")).expect(&errors).to_owned()
+    });
+    assert_eq!(crowds[0], crowds[1]);
+
+    // One that the author chose is kept.
+    edit(&mut files, "game.toml", |text| format!("crowd = 23\n{text}"));
+    fixture::save(&files, folder.path());
+    assert!(romancer(folder.path(), "size . --target spectrum").2.contains("bytes over"));
+}
