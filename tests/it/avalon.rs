@@ -27,7 +27,7 @@ fn build(files: &Files) -> Built {
         (stock(), &mut sources),
         &mut vec![],
     );
-    let roms = roms.into_iter().map(|rom| rom.ok().expect("it fits")).collect();
+    let roms = roms.into_iter().map(|rom| rom.unwrap()).collect();
     let play = files.open("play", &mut sources);
     let steps = play.map(|file| script::parse(file, &sources, &compiled.game).unwrap());
     Built { compiled, roms, steps: steps.unwrap_or_default(), sources }

@@ -142,7 +142,7 @@ fn a_game_can_ask_for_either_spectrum() {
 
 pub fn nearly_a_cartridge() -> Files {
     let (rng, mut table) = (&mut Rng::with_seed(1), String::new());
-    for state in 0..36 {
+    for state in 0..38 {
         let words = (0..20).map(|_| String::from_iter((0..9).map(|_| rng.alphabetic())));
         let (name, text) = (if state == 0 { "sign" } else { "" }, Vec::from_iter(words).join(" "));
         _ = writeln!(table, "{name},s{state},ball,use,{text},");

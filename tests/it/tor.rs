@@ -63,7 +63,7 @@ fn is_needed(earlier: &str, later: &str) -> bool {
     let mut files = fixture::tor();
     let game = load(&files).0;
     let useful = game.objects[named(&game, earlier)].states.iter().rev().nth(1).unwrap();
-    let (row, event) = (useful.span.start as usize, &game.events[useful.event.unwrap()]);
+    let (row, event) = (useful.span.start, &game.events[useful.event.unwrap()]);
     // Something has to emit it, so a thing in a room with no door does.
     fixture::edit(&mut files, "objects.csv", |text| {
         let rest = text[row..].replacen(&format!(",,{event},"), ",,,", 1);

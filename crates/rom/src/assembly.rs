@@ -70,16 +70,12 @@ impl Listing {
     }
 
     /// Writes each page of the packed texts as a section, and gives their labels.
-    pub fn text_pages(
-        &mut self,
-        compiled: &Compiled,
-        place: impl Fn(usize) -> &'static str,
-    ) -> Vec<String> {
+    pub fn text_pages(&mut self, compiled: &Compiled, place: &'static str) -> Vec<String> {
         self.topics.begin(Purpose::Texts, "packed texts");
         let pages = compiled.words.symbols.chunks(TEXT_PAGE).enumerate();
         let labels = pages.map(|(number, page)| {
             let label = format!("art_text_{number}");
-            self.section(place(number), &label);
+            self.section(place, &label);
             self.bytes(page);
             label
         });

@@ -20,8 +20,8 @@ const SURVEYS: [&str; 6] =
     ["find_doorways", "enter_room", "new_game", "set_up_object", "put_room", "checksum"];
 const MOST_SURVEYED: usize = 40;
 
-/// What is interpreted as a last resort, besides each `seldom fn`. None of it has a long loop or
-/// runs for each creature on every turn, so the rules still keep time.
+/// What is interpreted as a last resort, besides each `seldom fn`. None of it may run on every tick,
+/// as all that runs as often would then be interpreted with it.
 const OCCASIONAL: &[&str] = &[
     // Minds.
     "resume_mind",

@@ -116,7 +116,7 @@ impl Model<'_> {
         self.add_clocks(now, &mut choices);
         self.add_creatures(now, &live, &mut choices);
         choices.retain(|it| {
-            !(now.has_fired && it.action.needs_fire()) && !self.is_too_soon(now, &it.action)
+            !(now.has_fired && it.action.needs_fire() || self.is_too_soon(now, &it.action))
         });
         choices
     }

@@ -106,7 +106,7 @@ pub(super) fn link(
     colours::write(compiled.panel.colours, &mut listing);
     listing.topics.begin(Purpose::Sounds, "pitches");
     sound::write(compiled, &mut listing)?;
-    let pages = listing.text_pages(compiled, |_| "art");
+    let pages = listing.text_pages(compiled, "art");
     listing.directory("fixed", "text_pages", &pages);
     let mut errors = Vec::new();
     listing.topics.begin(Purpose::Texts, "font and panel");

@@ -249,7 +249,7 @@ impl<'a> Linker<'a> {
         } else {
             images.write(allowance, &mut data)
         };
-        let pages = data.text_pages(compiled, |_| "bulk");
+        let pages = data.text_pages(compiled, "bulk");
         data.section("tables", "text_pages");
         data.words(
             pages
