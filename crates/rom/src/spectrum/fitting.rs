@@ -61,7 +61,10 @@ pub enum Scrolling {
     NotAtAll,
     OneView,
     Stepped,
-    TwoViews,
+    /// But for so many stages.
+    TwoViews {
+        with_four: usize,
+    },
     FourViews,
     /// With any fixtures that it could have.
     AtItsBest,
@@ -86,7 +89,7 @@ impl Squeeze {
         match self {
             Self::SmallCode | Self::Tokens => Scrolling::AtItsBest,
             Self::LeanRenderer => Scrolling::FourViews,
-            Self::PackedSprites => Scrolling::TwoViews,
+            Self::PackedSprites => Scrolling::TwoViews { with_four: 0 },
             Self::MoreTokens => Scrolling::Stepped,
         }
     }

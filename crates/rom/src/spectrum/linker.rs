@@ -174,10 +174,12 @@ impl<'a> Linker<'a> {
         // It would skip as many pictures as a quicker renderer does with two.
         let is_wasted =
             || self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
-        match stages.map(|need| plan.views(need)).min().unwrap_or(4) {
+        let views = Vec::from_iter(stages.map(|need| plan.views(need)));
+        match views.iter().min().unwrap_or(&4) {
             1 if plan.is_stepped => Scrolling::Stepped,
             1 => Scrolling::OneView,
-            views if views == 2 || is_wasted() => Scrolling::TwoViews,
+            _ if is_wasted() => Scrolling::TwoViews { with_four: 0 },
+            2 => Scrolling::TwoViews { with_four: views.iter().filter(|&&it| it == 4).count() },
             _ if plan.has_fixtures || !self.scenery.can_fix() => Scrolling::AtItsBest,
             _ => Scrolling::FourViews,
         }
