@@ -43,8 +43,8 @@ fn a_thing_that_moves_as_it_cannot_is_caught() {
         (
             fenced("chase", &whole),
             "lib/motion.og",
-            "if obstacle_count != 0 && obstacle_to_goal(SOLID)",
-            "if me == player && obstacle_to_goal(SOLID)",
+            "obstacle_count != 0 && obstacle_to_goal(SOLID)",
+            "me == player && obstacle_to_goal(SOLID)",
             "`imp` went into",
         ),
         (

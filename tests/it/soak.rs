@@ -165,8 +165,8 @@ fn a_stray_write_or_a_full_stack_would_be_caught() {
         (
             Target::Spectrum,
             "asm/spectrum/stream.asm",
-            "picture_stack:  ds 256",
-            "ds 72\npicture_stack: ds 256 - 72",
+            "picture_stack:  ds PICTURE_STACK_BYTES",
+            "ds 72\npicture_stack: ds PICTURE_STACK_BYTES - 72",
         ),
         (Target::Nes, "asm/nes/memory.asm", "STACK_BYTES = 72", "STACK_BYTES = 12"),
         (Target::Nes, "asm/nes/vblank.asm", "jsr  paint_doors", "sta $7000\n jsr paint_doors"),
