@@ -6,6 +6,8 @@
 WIPE_HEADER = 6 + 4 * IS_LEAN
 UPPER_BYTES     = 100
 LOWER_BYTES     = 170
+; An icon that has to be unpacked is caught by the beam, unless the showing has ended by this line.
+PANEL_LEAD      = 64
 
         section pinned_fast
 ; When the showing can begin, so that the beam catches none of it.
@@ -127,6 +129,12 @@ plan_showing:
         call meet_deadline
 .still: ld   de,(box_bytes)
         ld   a,(highest_box)
+        if   IS_SPLIT || IS_PACKED
+        cp   PANEL_LEAD
+        jr   c,.led
+        ld   a,PANEL_LEAD
+.led:
+        endif
         if   HAS_TUNNELS
         ld   bc,(due_phase)
         inc  c

@@ -42,7 +42,8 @@ fn with_script(realm: Realm, script: String) -> Files {
 #[test]
 #[ignore = "slow"]
 fn they_are_won_with_no_late_tick_and_most_pictures_shown() {
-    for seed in seeds(1) {
+    // At the end of the second, several creatures have followed the player into one room.
+    for seed in seeds(2) {
         let realm = Realm::avalon(seed);
         let built = build(&with_script(realm, realm.walkthrough()));
         let (rig, ram) = (built.lockstep(), &built.roms[0].memory[0]);

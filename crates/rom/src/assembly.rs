@@ -146,12 +146,14 @@ pub enum Build {
     Small,
     /// Less again, as what seldom runs is interpreted.
     Tokens,
-    /// The least, as much more is.
+    /// The least that keeps time, as much more is.
     Least,
+    /// So are minds.
+    Barest,
 }
 
 impl Build {
-    pub const COUNT: usize = Self::Least as usize + 1;
+    pub const COUNT: usize = Self::Barest as usize + 1;
 
     pub fn is_small(self) -> bool {
         !matches!(self, Self::Whole | Self::Split)
@@ -162,12 +164,17 @@ impl Build {
         match self {
             Self::Tokens => thrift::tokens(game),
             Self::Least => thrift::least(game),
+            Self::Barest => thrift::barest(game),
             _ => thrift::small(),
         }
     }
 
     pub fn has_tokens(self) -> bool {
-        matches!(self, Self::Tokens | Self::Least)
+        self == Self::Tokens || self.is_least()
+    }
+
+    pub fn is_least(self) -> bool {
+        matches!(self, Self::Least | Self::Barest)
     }
 }
 

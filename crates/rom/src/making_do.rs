@@ -4,7 +4,7 @@ use romancer_base::{Diagnostic, Sources, Stock};
 use romancer_game::{Draft, limits};
 
 use crate::memory::Refusal;
-use crate::{Compiled, slots};
+use crate::{Compiled, slots, thrift};
 
 const THINNED: &str = "to make room on the 48K, only";
 
@@ -69,6 +69,12 @@ impl Compiled {
         })
     }
 
+    /// Whether it could be lowered from what it is now.
+    pub(crate) fn has_spare_crowd(&self) -> bool {
+        let game = &self.stored().game;
+        self.may_thin_crowd() && game.options.crowd > slots::modest_crowd(game)
+    }
+
     /// Lets fewer objects gather in one room, if that would make the game fit a 48K.
     fn thin_crowd(
         &mut self,
@@ -83,8 +89,12 @@ impl Compiled {
             return false;
         };
         let (game, lacking) = (&self.stored().game, ram.used().saturating_sub(ram.size).max(1));
-        let mut crowds = (slots::modest_crowd(game)..game.options.crowd).rev();
-        let Some(crowd) = crowds.find(|&it| ram.saved_by_crowd(game, it) >= lacking) else {
+        let fewest = slots::modest_crowd(game);
+        let for_minds = if game.mind_parts.brains { thrift::MINDS_GAIN } else { 0 };
+        let saved =
+            |crowd| ram.saved_by_crowd(game, crowd) + if crowd == fewest { for_minds } else { 0 };
+        let Some(crowd) = (fewest..game.options.crowd).rev().find(|&it| saved(it) >= lacking)
+        else {
             return false;
         };
         let mut draft = Draft::clone(&original);

@@ -20,17 +20,9 @@ const SURVEYS: [&str; 6] =
     ["find_doorways", "enter_room", "new_game", "set_up_object", "put_room", "checksum"];
 const MOST_SURVEYED: usize = 40;
 
-/// What is interpreted as a last resort, besides each `seldom fn`. None of it may run on every tick,
+/// What is interpreted with more tokens, besides each `seldom fn`. None of it may run on every tick,
 /// as all that runs as often would then be interpreted with it.
 const OCCASIONAL: &[&str] = &[
-    // Minds.
-    "resume_mind",
-    "sense",
-    "reflect",
-    "weigh_up",
-    "next_door",
-    "can_see",
-    "claim_node",
     // Objects that wake or change.
     "wake",
     "bring_to_life",
@@ -51,6 +43,12 @@ const OCCASIONAL: &[&str] = &[
     "cue",
 ];
 
+/// The last resort, as the rules run late if five or so creatures think in one room.
+const MINDS: [&str; 7] =
+    ["resume_mind", "sense", "reflect", "weigh_up", "next_door", "can_see", "claim_node"];
+/// About the most that those save.
+pub const MINDS_GAIN: usize = 1000;
+
 pub fn interprets_surveys(game: &Game) -> bool {
     game.written_doors().len() + game.objects.len() <= MOST_SURVEYED && !game.regions.exist()
 }
@@ -67,4 +65,10 @@ pub fn tokens(game: &Game) -> Thrift {
 pub fn least(game: &Game) -> Thrift {
     let interpreted = tokens(game).interpreted.map(|surveys| [&surveys, OCCASIONAL].concat());
     Thrift { interpreted, splits_trends: true, ..small() }
+}
+
+pub fn barest(game: &Game) -> Thrift {
+    let mut thrift = least(game);
+    thrift.interpreted.iter_mut().for_each(|names| names.extend(MINDS));
+    thrift
 }

@@ -74,7 +74,7 @@ fn near_miss(game: &Game) -> usize {
 fn stage_time(game: &Game, build: Build) -> usize {
     let [for_door, for_object] = match build {
         _ if build.has_tokens() && thrift::interprets_surveys(game) => [2500, 2500],
-        Build::Least => [1000, 300],
+        _ if build.is_least() => [1000, 300],
         _ => [300, 300],
     };
     let for_tokens = if build.has_tokens() { TOKENS_TIME } else { 0 };
@@ -95,6 +95,8 @@ pub struct Linker<'a> {
     /// Each look's place in the queue for shifted copies.
     claims: Vec<usize>,
     most_spare: usize,
+    /// If it does not fit, its `crowd` will be lowered, which is better than interpreting minds.
+    pub has_spare_crowd: bool,
     stock: &'a Stock,
 }
 
@@ -105,7 +107,16 @@ impl<'a> Linker<'a> {
     pub fn new(compiled: &'a Compiled, data: Listing, most_spare: usize, stock: &'a Stock) -> Self {
         let scenery = Needs::of(compiled, compiled.may_need_splitting());
         let claims = claims::places(compiled, &scenery);
-        Self { compiled, rules: Default::default(), data, scenery, claims, most_spare, stock }
+        Self {
+            compiled,
+            rules: Default::default(),
+            data,
+            scenery,
+            claims,
+            most_spare,
+            has_spare_crowd: false,
+            stock,
+        }
     }
 
     /// Gives the first layout that fits, or else the failure that the author is to be told of.
@@ -161,6 +172,11 @@ impl<'a> Linker<'a> {
                     (best, so_far) = (attempt, now);
                 }
             }
+        }
+        let has_minds = self.compiled.game.mind_parts.brains;
+        if so_far == Scrolling::NotAtAll && !is_settled && has_minds && !self.has_spare_crowd {
+            return self
+                .fit(Layout { build: Build::Barest, ..Squeeze::MoreTokens.layout() }, sources);
         }
         best
     }
@@ -264,7 +280,7 @@ impl<'a> Linker<'a> {
         let mut listing =
             Listing::new(compiled, time.div_ceil(69_888) + plan.shared_frames() + unpacking);
         let objects_a_frame = match build {
-            Build::Least => 1,
+            _ if build.is_least() => 1,
             _ if is_small => 3,
             _ if is_128k || game.mind_parts.brains => 4,
             _ => 6,
@@ -275,7 +291,7 @@ impl<'a> Linker<'a> {
             ("IS_SPLIT", is_split.into()),
             ("IS_SMALL", is_small.into()),
             ("HAS_TOKENS", build.has_tokens().into()),
-            ("IS_LEAST", (build == Build::Least).into()),
+            ("IS_LEAST", build.is_least().into()),
             ("IS_PACKED", is_packed.into()),
             ("HAS_FAR_VIEWS", has_far_views.into()),
             ("HAS_VEIL", outlay.has_veil.into()),

@@ -131,6 +131,7 @@ fn link_by<'a>(
     most_spare: usize,
     (stock, sources): (&'a Stock, &mut Sources),
 ) -> Result<Rom, Refusal> {
+    let has_spare_crowd = compiled.has_spare_crowd();
     let compiled = compiled.stored();
     let (game, mut data) = (&compiled.game, Listing::default());
     data.topics.begin(Purpose::Sounds, "pitches");
@@ -142,7 +143,9 @@ fn link_by<'a>(
     data.topics.begin(Purpose::Engine, "settings");
     data.section("tables", "tape_name");
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));
-    let (linked, topics) = fit(&mut Linker::new(compiled, data, most_spare, stock), sources);
+    let mut linker = Linker::new(compiled, data, most_spare, stock);
+    linker.has_spare_crowd = has_spare_crowd;
+    let (linked, topics) = fit(&mut linker, sources);
     let regions = linked.as_ref().unwrap_or_else(|failure| &failure.placed).regions.iter();
     let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
     let kinds = [

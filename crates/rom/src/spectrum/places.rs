@@ -19,7 +19,7 @@ const PIECE_TIME: usize = 2500;
 
 /// How many lists share one length. In the least build that is worth the time to read through them.
 pub fn group(build: Build) -> usize {
-    if build == Build::Least { 4 } else { 1 }
+    if build.is_least() { 4 } else { 1 }
 }
 
 /// What unpacking the longest group of lists adds to a change of room, in T-states.
