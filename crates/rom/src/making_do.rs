@@ -75,6 +75,11 @@ impl Compiled {
         self.may_thin_crowd() && game.options.crowd > slots::modest_crowd(game)
     }
 
+    /// What else a 48K gains once it has been, as minds can then be interpreted.
+    pub(crate) fn saved_with_crowd(&self) -> usize {
+        thrift::MINDS_GAIN * usize::from(self.has_spare_crowd() && self.game.mind_parts.brains)
+    }
+
     /// Lets fewer objects gather in one room, if that would make the game fit a 48K.
     fn thin_crowd(
         &mut self,
@@ -90,7 +95,7 @@ impl Compiled {
         };
         let (game, lacking) = (&self.stored().game, ram.used().saturating_sub(ram.size).max(1));
         let fewest = slots::modest_crowd(game);
-        let for_minds = if game.mind_parts.brains { thrift::MINDS_GAIN } else { 0 };
+        let for_minds = self.saved_with_crowd();
         let saved =
             |crowd| ram.saved_by_crowd(game, crowd) + if crowd == fewest { for_minds } else { 0 };
         let Some(crowd) = (fewest..game.options.crowd).rev().find(|&it| saved(it) >= lacking)

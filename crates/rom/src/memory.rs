@@ -183,10 +183,12 @@ impl Accountant<'_> {
     }
 
     /// What a smaller `crowd` would save in this memory, if anything.
-    fn crowd_advice(&self, account: &Account) -> Option<String> {
+    fn crowd_advice(&self, account: &Account, target: Target) -> Option<String> {
         let game = &self.compiled.game;
         let (most, crowd) = (game.options.crowd, slots::modest_crowd(game));
-        let saved = account.saved_by_crowd(game, crowd);
+        let for_minds =
+            if target == Target::Spectrum { self.compiled.saved_with_crowd() } else { 0 };
+        let saved = account.saved_by_crowd(game, crowd) + for_minds;
         (saved > 0).then(|| {
             format!(
                 "there is room for {most} objects to gather in one place. \
@@ -229,7 +231,7 @@ impl Accountant<'_> {
             Some(format!("{} take {bytes} bytes: {}", purpose.name(), purpose.advice()?))
         });
         error.help.extend(advice.take(2));
-        error.help.extend(self.crowd_advice(full));
+        error.help.extend(self.crowd_advice(full, target));
         if target == Target::Spectrum && self.compiled.game.options.needs_128k == Some(false) {
             error
                 .help

@@ -47,7 +47,7 @@ const OCCASIONAL: &[&str] = &[
 const MINDS: [&str; 7] =
     ["resume_mind", "sense", "reflect", "weigh_up", "next_door", "can_see", "claim_node"];
 /// About the most that those save.
-pub const MINDS_GAIN: usize = 1000;
+pub const MINDS_GAIN: usize = 900;
 
 pub fn interprets_surveys(game: &Game) -> bool {
     game.written_doors().len() + game.objects.len() <= MOST_SURVEYED && !game.regions.exist()
