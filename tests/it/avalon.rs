@@ -106,3 +106,22 @@ fn every_command_lowers_the_crowd_of_a_game_that_would_not_fit() {
     fixture::save(&files, folder.path());
     assert!(romancer(folder.path(), "size . --target spectrum").2.contains("bytes over"));
 }
+
+#[test]
+#[ignore = "slow"]
+fn minds_are_interpreted_only_when_nothing_else_is_left() {
+    let realm = Realm::avalon(0);
+    let mut files = with_script(realm, realm.walkthrough());
+    edit(&mut files, "game.toml", |text| format!("crowd = 15\n{text}"));
+    let minds = |built: &Built| {
+        let mut items = built.roms[0].memory[0].items.iter();
+        items.find(|it| it.name == "all that can yield").unwrap().bytes
+    };
+    let roomy = build(&files);
+    let ram = &roomy.roms[0].memory[0];
+    let ballast = format!(" section code, keep\n ds {},1", ram.size - ram.used() + 400);
+    files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+    let tight = build(&files);
+    assert!(minds(&tight) < minds(&roomy) * 9 / 10, "{} of {}", minds(&tight), minds(&roomy));
+    tight.lockstep();
+}

@@ -74,7 +74,7 @@ fn near_miss(game: &Game) -> usize {
 fn stage_time(game: &Game, build: Build) -> usize {
     let [for_door, for_object] = match build {
         _ if build.has_tokens() && thrift::interprets_surveys(game) => [2500, 2500],
-        _ if build.is_least() => [1000, 300],
+        _ if build.is_least() => [400, 300],
         _ => [300, 300],
     };
     let for_tokens = if build.has_tokens() { TOKENS_TIME } else { 0 };
