@@ -5,7 +5,6 @@ use romancer_base::Sources;
 use romancer_formats::{Files, script};
 use romancer_hardware::Target;
 use romancer_rom::Compiled;
-
 use romancer_rom::spectrum::{self, Squeeze};
 
 use crate::command_line::romancer;
@@ -51,7 +50,7 @@ fn they_are_won_with_no_late_tick_and_most_pictures_shown() {
         println!("seed {seed}: {} bytes free, {ticks} ticks, {timing:?}", ram.size - ram.used());
         assert!(!spectrum::is_128k(&built.roms[0]));
         assert_eq!([timing.late_ticks, timing.late_set_ups], [0, 0], "seed {seed}");
-        assert!(2 * timing.skipped_pictures <= ticks && timing.door_frames <= 25, "{timing:?}");
+        assert!(2 * timing.skipped_pictures <= ticks && timing.door_frames <= 21, "{timing:?}");
     }
 }
 
@@ -67,7 +66,7 @@ fn avalon_is_won_from_the_tape() {
     }
 }
 
-/// Its creatures share rows, and what saves it is interpreted.
+/// Its creatures share rows, and the code that saves it is interpreted.
 #[test]
 #[ignore = "slow"]
 fn the_most_squeezed_game_can_be_played_saved_and_loaded() {
@@ -91,8 +90,7 @@ save\nenter r3\ndrop key0\nload\nexpect room r4\nexpect state lock0 open\nwait 2
 fn every_command_lowers_the_crowd_of_a_game_that_would_not_fit() {
     let (folder, mut files) = (tempfile::tempdir().unwrap(), Realm::avalon(0).files());
     let ram = &build(&files).roms[0].memory[0];
-    let ballast = format!(" section code, keep\n ds {},1", ram.size - ram.used() + 1400);
-    files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+    fixture::add_ballast(&mut files, ram.size - ram.used() + 1400);
     fixture::save(&files, folder.path());
     let crowds = ["size . --target spectrum", "check ."].map(|command| {
         let (status, _, errors) = romancer(folder.path(), command);
@@ -119,8 +117,7 @@ fn minds_are_interpreted_only_when_nothing_else_is_left() {
     };
     let roomy = build(&files);
     let ram = &roomy.roms[0].memory[0];
-    let ballast = format!(" section code, keep\n ds {},1", ram.size - ram.used() + 400);
-    files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+    fixture::add_ballast(&mut files, ram.size - ram.used() + 400);
     let tight = build(&files);
     assert!(minds(&tight) < minds(&roomy) * 9 / 10, "{} of {}", minds(&tight), minds(&roomy));
     tight.lockstep();

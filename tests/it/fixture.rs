@@ -56,6 +56,12 @@ pub fn edit(files: &mut Files, name: &str, change: impl FnOnce(&str) -> String) 
     *bytes = change(std::str::from_utf8(bytes).unwrap()).into();
 }
 
+/// Has the game take so many bytes more on the Spectrum.
+pub fn add_ballast(files: &mut Files, bytes: usize) {
+    let source = format!(" section code, keep\n ds {bytes},1");
+    files.0.insert("asm/spectrum/ballast.asm".into(), source.into());
+}
+
 pub fn scrolling() -> Files {
     folder("tests/scenes/scrolling", "to_and_fro.play")
 }

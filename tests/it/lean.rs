@@ -144,8 +144,7 @@ fn spells_saves_and_thinking_leave_12k_for_the_author() {
         _ => false,
     };
     let own: usize = ram.items.iter().filter(is_own).map(|item| item.bytes).sum();
-    let ballast = format!(" section code, keep\n ds {},1", 12 * 1024 - own);
-    files.0.insert("asm/spectrum/ballast.asm".into(), ballast.into());
+    fixture::add_ballast(&mut files, 12 * 1024 - own);
     let ram = &build(&files).roms[Target::Spectrum as usize].memory[0];
     println!("{} bytes are left", 12 * 1024 + ram.size - ram.used());
     assert!(ram.items.iter().any(|item| item.bytes == 12 * 1024 - own), "it has the ballast");

@@ -64,10 +64,7 @@ fn hoarding(bytes: usize) -> Files {
 /// With so many bytes more on the Spectrum.
 fn weighted(realm: Realm, bytes: usize) -> Files {
     let mut files = realm.files();
-    files.0.insert(
-        "asm/spectrum/ballast.asm".into(),
-        format!(" section code, keep\n ds {bytes},1").into(),
-    );
+    fixture::add_ballast(&mut files, bytes);
     files
 }
 
