@@ -72,6 +72,14 @@ fn the_scripts_for_random_rows_push_as_the_roms_do() {
     check_scripts(6, |index| wild::game(SEEDS[index as usize % SEEDS.len()]));
 }
 
+/// In these, two things have to meet within reach of a third, or a push changes as it is made.
+#[test]
+#[ignore = "slow"]
+fn the_scripts_for_random_rows_allow_for_what_changes_on_every_tick() {
+    const SEEDS: [u64; 5] = [10_000, 10_114, 10_140, 10_149, 10_306];
+    check_scripts(5, |index| wild::game(SEEDS[index as usize % SEEDS.len()]));
+}
+
 /// Plays at random on one machine, and shows `watch` each tick. It stops between conversations.
 fn roam(built: &Built, seed: u64, ticks: usize, mut watch: impl FnMut(&Moment)) -> Rig<'_> {
     let (rng, rom) = (&mut Rng::with_seed(seed), &built.roms[seed as usize % 2..][..1]);

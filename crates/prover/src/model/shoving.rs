@@ -49,7 +49,8 @@ impl Yard {
         (0..=FRONT_Y).contains(&y) && (-y..=self.width + y).contains(&x)
     }
 
-    fn overlaps(&(at, own): &(Spot, i32), (x, y): Spot, half: i32) -> bool {
+    /// Each has its middle, and half its width.
+    pub fn overlaps(&(at, own): &(Spot, i32), (x, y): Spot, half: i32) -> bool {
         (at.0 - x).abs() < own + half && (at.1 - y).abs() < FOOTPRINT_DEPTH
     }
 

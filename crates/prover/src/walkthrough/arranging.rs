@@ -214,10 +214,8 @@ impl Runner<'_, '_, '_> {
             let is_astray = model.rule(&now, object).roams && now.place(object) != Place::Hand;
             let is_sought = errand.link.choice.pin.is_some_and(|pin| pin.0 == object)
                 || self.errand.link.met(PLAYER).contains(&object);
-            let is_in_room = model
-                .rooms_of(&now, object)
-                .iter()
-                .any(|&it| sites.contains_any_in_range(model.floors.rooms[it].clone()));
+            let is_in_room =
+                model.rooms_of(&now, object).iter().any(|&it| model.floors.has_part_of(&sites, it));
             if self.is_in_place(object, wanted)
                 || (is_astray && (is_sought || is_in_room || errand.class.range(object).is_none()))
             {

@@ -1,4 +1,5 @@
-//! Moves a thing that will not stay in the hands, by taking it again and again from further on.
+//! Moves that have to be made on one tick: stepping over a line while things go round, and dragging
+//! a thing that will not stay in the hands, by taking it again and again from further on.
 
 use romancer_game::{DoorId, ObjectId, Spot, Wall};
 
@@ -43,6 +44,15 @@ impl Runner<'_, '_, '_> {
                 .is_some_and(|it| beyond.contains(&it))
         });
         leading.map(|(at, step)| (at, step.0)).min_by_key(|it| distance(it.0, from))
+    }
+
+    /// Into the next area, just as things have come round to how the plan has them.
+    pub(super) fn step_over(&mut self, to: CellId) -> Result<(), String> {
+        let (planned, here) = (&self.errand.class.now, spot(&self.writer.moment, PLAYER));
+        let ((x, y), button) = self.threshold(here, to, None).ok_or(NO_WAY)?;
+        self.writer.steer(format!("stand {x} {y}"), &[])?;
+        self.writer.wait_until(Some(MOST_TICKS), |it| it.is_in_phase(planned))?;
+        self.writer.write(format!("hold {button} 1"))
     }
 
     pub(super) fn drag(

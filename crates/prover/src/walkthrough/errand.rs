@@ -4,7 +4,7 @@ use romancer_game::{ORDERS, ObjectId, SpellId, SpellKind, Spot};
 
 use super::writer::ScriptWriter;
 use crate::itinerary::Errand;
-use crate::model::{CellId, Cue, Move, PLAYER, Place, Way, home_spots};
+use crate::model::{CellId, Cue, Move, PLAYER, Place, Way, distance, home_spots, spot};
 
 pub const NO_WAY: &str = "the way that the model had found was not open";
 
@@ -25,6 +25,27 @@ impl Runner<'_, '_, '_> {
         self.writer.model.area(&self.errand.class.now, cell).cells.ones().collect()
     }
 
+    /// From within the errand's own area, as what else is in reach at that moment may matter.
+    fn come_up_to(&mut self, object: ObjectId, sought: &[ObjectId]) -> Result<(), String> {
+        let (model, at) = (self.writer.model, self.errand.link.at);
+        let (floors, lying) = (&model.floors, spot(&self.writer.moment, object));
+        let is_near = |&it: &Spot| distance(it, lying) <= model.game.reach.into();
+        let near = Vec::from_iter(self.spots_around(at).into_iter().filter(is_near));
+        let floor =
+            floors.rooms[floors.cells[at].room].clone().flat_map(|it| floors.cells[it].spots());
+        if [0, floor.filter(is_near).count()].contains(&near.len())
+            || model.rule(&self.writer.now(), object).roams
+        {
+            return self.writer.steer(format!("go {}", self.name(object)), sought);
+        }
+        self.writer.stand_in(&self.around(at), false, &[])?;
+        let here = spot(&self.writer.moment, PLAYER);
+        let nearest =
+            near.into_iter().min_by_key(|it| (it.0 - here.0).abs() + (it.1 - here.1).abs());
+        let (x, y) = nearest.ok_or(NO_WAY)?;
+        self.writer.steer(format!("stand {x} {y}"), sought)
+    }
+
     /// Into the errand's own area, and beside anything that the player is to be found beside.
     fn take_position(&mut self) -> Result<(), String> {
         let (link, hands) = (&self.errand.link, &self.writer.moment.hands);
@@ -32,7 +53,7 @@ impl Runner<'_, '_, '_> {
         let (at, beside) =
             (link.at, Vec::from_iter(beside.filter(|it| *it != PLAYER && !hands.contains(it))));
         if let Some(&object) = beside.first() {
-            return self.writer.steer(format!("go {}", self.name(object)), &beside);
+            return self.come_up_to(object, &beside);
         }
         let (now, writer) = (self.writer.now(), &*self.writer);
         let is_lying = |&it: &ObjectId| {
@@ -198,6 +219,11 @@ impl Runner<'_, '_, '_> {
                 is_sure: true,
                 is_clear: false,
             }),
+            (&Move::Walk(cell, None), _)
+                if self.writer.is_careful && !model.is_still(&self.errand.class.now) =>
+            {
+                self.step_over(cell)
+            }
             (&Move::Walk(cell, None), _) => self.walk_into(cell),
             (Move::Stir(PLAYER), _) if self.errand.link.met(PLAYER).is_empty() => {
                 self.writer.stand_in(&self.around(link.at), true, &[])

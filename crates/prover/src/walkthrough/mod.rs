@@ -71,8 +71,9 @@ impl Performance<'_, '_> {
         let model = graph.model;
         let has_creatures = model.rules.iter().flatten().any(|rule| rule.roams);
         let mut fewest_left = usize::MAX;
+        let delays = DELAYS.into_iter().take(if has_creatures { DELAYS.len() } else { 1 });
         let mut tried =
-            DELAYS.into_iter().take(if has_creatures { DELAYS.len() } else { 1 }).map(|delay| {
+            delays.map(|it| (it, false)).chain([(0, true)]).map(|(delay, is_careful)| {
                 let mut played = match start() {
                     Ok(played) => played,
                     Err(fault) => {
@@ -95,6 +96,7 @@ impl Performance<'_, '_> {
                     minded: vec![true; model.rules.len()].into(),
                     latches,
                     planned: Vec::new(),
+                    is_careful,
                 };
                 let mut attempt = Attempt {
                     graph: &mut *graph,
@@ -226,11 +228,8 @@ impl Attempt<'_, '_, '_> {
                 .filter(|&it| !writer.minded[it])
                 .for_each(|it| now.things[it].place = Place::Forgotten);
             let expected = &errand.after.now;
-            let is_in_phase = expected.objects().all(|it| {
-                (now.state(it), now.things[it].clock)
-                    == (expected.state(it), expected.things[it].clock)
-            });
-            model.is_still(&now) || (is_in_phase && !expected.is_won && !model.is_still(expected))
+            model.is_still(&now)
+                || (writer.is_in_phase(expected) && !expected.is_won && !model.is_still(expected))
         };
         self.writer.wait_until(Some(SETTLING_TICKS), is_settled)?;
         let now = self.writer.now();
@@ -239,7 +238,17 @@ impl Attempt<'_, '_, '_> {
             if !now.is_over() && self.writer.moment.answers.is_empty() {
                 self.write_checks(errand, &now)?;
             }
-            return Ok(errand.after.domain[now.at] && !now.is_won);
+            // What cannot be carried back may have been shoved in passing.
+            let is_astray = |it: ObjectId| {
+                let (rule, planned) = (model.rule(&now, it), errand.after.now.place(it));
+                rule.state.flags.push
+                    && !rule.is_portable()
+                    && !rule.roams
+                    && model.sites(now.place(it)).is_disjoint(&model.sites(planned))
+            };
+            let is_as_planned =
+                errand.after.domain[now.at] && !errand.after.now.objects().any(is_astray);
+            return Ok(is_as_planned && !now.is_won);
         };
         let (future, account) =
             (Future::of(model, before), format!("{difference}, after the step \"{words}\""));

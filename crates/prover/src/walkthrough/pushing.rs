@@ -8,6 +8,7 @@ use romancer_game::{FRONT_Y, ObjectId, Spot};
 use rustc_hash::FxHashSet;
 
 use super::errand::{NO_WAY, Runner};
+use super::writer::ScriptWriter;
 use crate::model::{CellId, PLAYER, Place, SHOVES, Sites, Yard, distance, home_spots, spot};
 
 /// The button for each of [`SHOVES`].
@@ -102,12 +103,16 @@ impl Runner<'_, '_, '_> {
         stand: Spot,
         end: Spot,
     ) -> Result<(), String> {
+        let model = self.writer.model;
+        let half = model.game.half_width(model.rule(&self.writer.now(), object).state);
         self.writer.steer(format!("stand {} {}", stand.0, stand.1), &[object])?;
+        let is_ready = |it: &ScriptWriter<'_, '_>| {
+            let now = it.now();
+            it.model.can_shift(&now, object)
+                && it.model.game.half_width(it.model.rule(&now, object).state) == half
+        };
         for _ in 0..distance(spot(&self.writer.moment, object), end) {
-            if !self
-                .writer
-                .wait_until(Some(MOST_TICKS), |it| it.model.can_shift(&it.now(), object))?
-            {
+            if !self.writer.wait_until(Some(MOST_TICKS), is_ready)? {
                 break;
             }
             self.writer.write(format!("hold {} 1", BUTTONS[shove]))?;
@@ -149,7 +154,11 @@ impl Runner<'_, '_, '_> {
             let stand =
                 yard.stands(at, shove).min_by_key(|it| (it.0 - at.0).abs() + (it.1 - at.1).abs());
             let stand = stand.ok_or(NO_WAY)?;
-            match across * in_depth == 0 && (stand.0 == at.0 || stand.1 == at.1) && !flickers {
+            match across * in_depth == 0
+                && (stand.0 == at.0 || stand.1 == at.1)
+                && !flickers
+                && !self.writer.is_careful
+            {
                 true => {
                     self.writer.steer(format!("push {} {x} {y}", self.name(object)), &[object])?
                 }

@@ -1,11 +1,12 @@
 //! Writes a script by playing it: each line goes through the parser, and on to the ROMs.
 
+use romancer_game::feel::PLAYER_HALF_WIDTH;
 use romancer_game::{List, Moment, ObjectId, Playthrough, SpellId, SpellKind, Spot};
 
 use super::out_of;
 use crate::budget::Budget;
 use crate::model::{
-    CellId, Cue, Model, Note, PLAYER, Place, Sites, Situation, Way, distance, spot,
+    CellId, Cue, Model, Note, PLAYER, Place, Sites, Situation, Thing, Way, Yard, distance, spot,
 };
 use crate::shortcuts::Latch;
 
@@ -28,6 +29,8 @@ pub struct ScriptWriter<'a, 'b> {
     pub latches: &'a [Latch],
     /// What the errand's talk has still to bring about.
     pub planned: Vec<Note>,
+    /// It pushes a pixel at a time, and steps over lines on the very tick. That makes a longer script.
+    pub is_careful: bool,
 }
 
 impl ScriptWriter<'_, '_> {
@@ -38,6 +41,12 @@ impl ScriptWriter<'_, '_> {
     /// The model takes it to stay as it is, where a clock will undo it.
     pub fn is_on_a_clock(&self, object: ObjectId) -> bool {
         self.latches.iter().any(|latch| latch.is_timed && latch.members().any(|it| it == object))
+    }
+
+    /// Each thing is in the state that this has it in, and has been for as long.
+    pub fn is_in_phase(&self, planned: &Situation) -> bool {
+        let (now, phase) = (self.now(), |it: Thing| (it.state, it.clock));
+        planned.objects().all(|it| phase(now.things[it]) == phase(planned.things[it]))
     }
 
     fn is_over(&self) -> bool {
@@ -224,8 +233,8 @@ impl ScriptWriter<'_, '_> {
         self.steer(format!("enter {}", game.rooms[to].name), sought)
     }
 
-    /// The spot in these cells that is well inside one, is clear of things and doorways, and is
-    /// nearest to `start`. Only the first and last count unless it is for `leaving` something.
+    /// The spot in these cells that shoves nothing, is well inside one, and is nearest to `start`. For
+    /// `leaving` something, it is clear of things and doorways too.
     pub fn best_spot(&self, cells: &[CellId], start: Spot, leaving: bool) -> Option<Spot> {
         let (model, moment, now) = (self.model, &self.moment, self.now());
         let (game, room) = (model.game, model.floors.cells[*cells.first()?].room);
@@ -248,6 +257,11 @@ impl ScriptWriter<'_, '_> {
             .map(|at| (at.x, at.y));
         let clutter: Vec<_> =
             things.map(|it| spot(moment, it)).chain(doors).filter(|_| leaving).collect();
+        let loads =
+            now.objects().filter(is_there).filter(|&it| model.rule(&now, it).state.flags.push);
+        let loads = Vec::from_iter(
+            loads.map(|it| (spot(moment, it), game.half_width(model.rule(&now, it).state))),
+        );
         let clearance = |others: &[Spot], at: Spot| {
             others
                 .iter()
@@ -265,6 +279,7 @@ impl ScriptWriter<'_, '_> {
             };
             let margin = (1..=MARGIN).take_while(is_inside).count();
             (
+                !loads.iter().any(|it| Yard::overlaps(it, (x, y), PLAYER_HALF_WIDTH)),
                 clearance(&hazards, (x, y)).min(i32::from(game.reach) + 1),
                 margin,
                 clearance(&clutter, (x, y)),
