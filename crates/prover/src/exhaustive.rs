@@ -1,10 +1,11 @@
 //! A search of every situation, with no shortcut. It is what each verdict means, and is there to
 //! check the shortcuts against: only the smallest games allow it.
 
+use fixedbitset::FixedBitSet;
 use romancer_game::{Game, Moment, ObjectId, Outcome, StateId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Choice, Model, Move, Note, Situation, Trail};
+use crate::model::{Choice, Model, Move, Note, Situation, Trail, closure};
 use crate::verdict::{Doubt, Verdict};
 
 struct Stage {
@@ -56,18 +57,12 @@ impl<'a> Exhaustive<'a> {
 
     fn spread(
         &self,
-        mut pending: Vec<usize>,
+        starts: Vec<usize>,
         edges: impl Iterator<Item = (usize, usize)>,
-    ) -> Vec<bool> {
+    ) -> FixedBitSet {
         let mut next = vec![Vec::new(); self.stages.len()];
         edges.for_each(|(from, to)| next[from].push(to));
-        let mut reached = vec![false; next.len()];
-        while let Some(at) = pending.pop() {
-            if !std::mem::replace(&mut reached[at], true) {
-                pending.extend(&next[at]);
-            }
-        }
-        reached
+        closure(next.len(), starts, |it| next[it].iter().copied())
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -78,7 +73,7 @@ impl<'a> Exhaustive<'a> {
         let [calm_wins, deft_wins] =
             [true, false].map(|it| self.spread(won.clone(), edges(it).map(|it| (it.1, it.0))));
         let is_excused = |at: usize| stages[at].is_calm && stages[at].is_intended && !calm_wins[at];
-        let loses = |only_calm, wins: &[bool]| {
+        let loses = |only_calm, wins: &FixedBitSet| {
             let reached = self.spread(
                 vec![0],
                 edges(only_calm).filter(|it| !is_excused(it.1)).map(|it| (it.0, it.1)),

@@ -8,7 +8,7 @@ use crate::budget::Limit;
 use crate::graph::{Graph, Link, WON};
 use crate::model::{BRIEF, Move, Note, Place};
 use crate::search::{Path, Wins};
-use crate::shortcuts::{Class, Departure};
+use crate::shortcuts::Class;
 
 /// Leaving steps out of a win takes time by the square of their number.
 const LONGEST_PRUNED_WIN: usize = 60;
@@ -86,20 +86,9 @@ fn fetch_ahead(graph: &Graph<'_>, errand: &mut Errand, next: &Errand) {
 fn replay(graph: &mut Graph<'_>, skipped: &Link, rest: &[Rc<Link>]) -> Result<Option<Path>, Limit> {
     let (mut node, mut path) = (skipped.from, Vec::new());
     for old in rest {
-        let class = Rc::clone(&graph.nodes[node].class);
-        let departure = Departure::again(graph.model, &class, old.at, &old.hands, &old.choice);
-        let Some(departure) =
-            departure.filter(|_| node != WON && graph.nodes[node].distance.is_some())
-        else {
-            return Ok(None);
-        };
-        let links = graph.follow(node, &departure)?;
-        let Some(link) = links.iter().find(|link| link.steps().eq(old.steps())).or(links.first())
-        else {
-            return Ok(None);
-        };
+        let Some(link) = graph.repeat(node, old)? else { return Ok(None) };
         node = link.to;
-        path.push(Rc::clone(link));
+        path.push(link);
     }
     Ok(Some(path))
 }

@@ -79,7 +79,7 @@ impl Survey<'_> {
                 && self.doorways(object.room).into_iter().all(is_far)
                 && self.solids(object.room, step.object).all(|solid| solid.0 == other)
         };
-        game.spells.iter().all(|spell| spell.event != Some(event))
+        !model.is_cast(step.cue)
             && model.partners[step.object]
                 .iter()
                 .filter(|&&other| scope(other).is_some())

@@ -1,7 +1,8 @@
 //! A proof, from the choice of a model to its report and its scripts.
 
 use romancer_base::Diagnostic;
-use romancer_game::{Command, Game, Moment, Playthrough, State};
+use romancer_game::plot::{Effect, Variable};
+use romancer_game::{Game, Moment, ObjectId, Playthrough, State};
 
 use crate::budget::{Budget, Limit};
 use crate::future::Future;
@@ -100,15 +101,16 @@ pub struct Proof<'a> {
 fn is_plainly_safe(game: &Game) -> bool {
     // Most of a large game is often coins and creatures.
     let is_trivial = |state: &State| {
-        let mut commands = state.exits.iter().flat_map(|it| &it.commands);
         !(state.flags.solid || state.flags.take || state.flags.push || state.flags.win)
             && state.event.is_none()
             && state.traits.teaches.is_none()
-            && commands.all(|it| matches!(it.meaning, Command::Set(..)))
     };
-    let extras = Vec::from_iter(
-        game.objects.keys().filter(|&it| game.objects[it].states.iter().all(is_trivial)),
-    );
+    let is_extra = |&object: &ObjectId| {
+        let mut commands = game.plot.steps[object].iter().flatten().flat_map(|it| &it.commands);
+        game.objects[object].states.iter().all(is_trivial)
+            && commands.all(|it| matches!(it, Effect::Set(Variable::Counter(_), _)))
+    };
+    let extras = Vec::from_iter(game.objects.keys().filter(is_extra));
     let model = &Model::with_extras(game, &extras);
     let start = &model.start();
     let future = &Future::of(model, start);

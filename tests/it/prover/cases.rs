@@ -67,7 +67,12 @@ fn each_case_gets_its_verdict_its_message_and_scripts_that_play() {
 #[test]
 #[ignore = "slow"]
 fn tor_is_safe() {
-    assert_eq!(Prover::new(&load(&fixture::tor()).0).prove(ample()).verdict, Verdict::Safe);
+    let (game, _) = load(&fixture::tor());
+    let prover = Prover::new(&game);
+    let proof = prover.prove(ample().with_work(300_000));
+    let veils = Vec::from_iter(proof.assumptions.iter().filter(|it| it.contains("`veil`")));
+    assert_eq!(proof.verdict, Verdict::Safe);
+    assert_eq!(veils, ["`veil` lasts long enough to get past `watcher` in `watch_door`"]);
 }
 
 #[test]
@@ -161,6 +166,40 @@ fn tolls_that_need_not_be_paid_do_not_multiply_tor() {
         Prover::new(&load(&files).0).prove(ample().with_work(200_000)).verdict,
         Verdict::Safe
     );
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_door_of_tor_that_is_made_one_way_is_soon_blamed() {
+    for (room, verdict) in [("well_foot", Verdict::DeadEnd), ("tool_store", Verdict::Unwinnable)] {
+        let (mut files, door) = (fixture::second_tor(), format!("to = \"{room}\""));
+        fixture::edit(&mut files, "rooms.toml", |text| {
+            text.replacen(&door, &format!("{door}, oneway = true"), 1)
+        });
+        let (game, sources) = load(&files);
+        let prover = Prover::new(&game);
+        let proof = prover.prove(ample().with_work(200_000));
+        let complaint = proof.complaint().unwrap().render(&sources, false);
+        assert!(
+            proof.verdict == verdict && complaint.contains(&format!("door to `{room}`")),
+            "{complaint}"
+        );
+    }
+}
+
+#[test]
+fn doors_that_swing_shut_are_not_multiplied() {
+    let (mut table, mut map) = (String::new(), String::new());
+    for n in 0..12 {
+        table += &format!("door{n},shut,gate,touch,,solid\n,open,,after 100,shut\n");
+        map +=
+            &format!("doors = [{{ wall = 'right', to = 'r{n}', object = 'door{n}' }}]\n[r{n}]\n");
+    }
+    let (game, _) = load(&fixture::files(&format!(
+        "== objects.csv\nobject,state,graphic,trigger,next,flags\n{table}cup,full,ball,use\n,drunk,ball,,,win
+== rooms.toml\n[hall]\n{map}objects = [{{ name = 'cup', at = [90, 9] }}]"
+    )));
+    assert_eq!(Prover::new(&game).prove(ample().with_work(2_000)).verdict, Verdict::Safe);
 }
 
 #[test]

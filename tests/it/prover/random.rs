@@ -125,6 +125,25 @@ fn games_with_random_rows_are_decided_and_as_a_plain_search_decides_them() {
     assert!(compared > seeds(100).count() / 3 && unknown.len() <= seeds(100).count() / 40);
 }
 
+/// As a new column would be lowered: the rows say nothing of it, and only the plot has it.
+#[test]
+#[ignore = "slow"]
+fn a_rule_that_only_the_plot_has_is_proved_as_if_it_had_been_written() {
+    let mut changed = 0;
+    for seed in seeds(40) {
+        let (text, pull) = (stories::game(seed), "lever,up,ball,,use,,,,");
+        let paying = text.replace(pull, "lever,up,ball,,use,,,gold -= 1,");
+        let [mut game, written] = [&text, &paying].map(|it| load(&fixture::files(it)).0);
+        let verdict = |game: &romancer_game::Game| Prover::new(game).prove(ample()).verdict;
+        let before = verdict(&game);
+        game.plot = written.plot.clone();
+        assert_eq!(verdict(&game), verdict(&written), "{paying}");
+        assert!(verdict(&game) == Verdict::Safe || !is_plainly_safe(&game), "{paying}");
+        changed += usize::from(verdict(&game) != before);
+    }
+    assert!(changed > 0);
+}
+
 /// Each has too many places for its things for a search of them all.
 #[test]
 #[ignore = "slow"]

@@ -1,4 +1,5 @@
-//! All that could still happen if nothing were ever lost. What is not in it is impossible.
+//! All that could still happen if nothing were ever lost, but the rooms to which no way leads back.
+//! What is not in it is impossible.
 
 mod milestone;
 mod reasons;
@@ -39,10 +40,18 @@ pub struct Feat {
     pub source: Option<ObjectId>,
 }
 
+impl Feat {
+    fn step(&self) -> Option<Transition> {
+        if let Deed::Step(step) = self.deed { Some(step) } else { None }
+    }
+}
+
 pub struct Future<'a> {
     model: &'a Model<'a>,
     now: &'a Situation,
     held: Milestone,
+    /// That of the rooms which the player is in, while it is being worked out.
+    depth: Option<usize>,
     /// Each possible one, after all that it needs.
     pub feats: Vec<Feat>,
     /// Steps out of possible states, which can never be taken.
@@ -89,6 +98,7 @@ impl<'a> Future<'a> {
             model,
             now,
             held,
+            depth: Some(model.depths[model.room(now)]).filter(|_| !now.is_lost),
             feats: Vec::new(),
             stuck: Vec::new(),
             unsaid: Vec::new(),
@@ -115,8 +125,10 @@ impl<'a> Future<'a> {
         now.objects().for_each(|object| future.enter(object, now.state(object), given));
         future.spread(now.at, given);
         let movers: Vec<_> = model.movers.iter().copied().filter(|&it| states(it) > 0).collect();
-        while !now.is_lost && future.free(&movers) | future.fire() | future.talk() | future.unbar()
-        {
+        while let Some(depth) = future.depth {
+            while future.free(&movers) | future.fire() | future.talk() | future.unbar() {}
+            let depths = future.rooms.iter().zip(&model.depths).filter(|it| it.0.is_some());
+            future.depth = depths.map(|it| *it.1).filter(|&it| it > depth).min();
         }
         future
     }
@@ -228,9 +240,7 @@ impl<'a> Future<'a> {
 
     /// Each possible step.
     pub fn steps(&self) -> impl Iterator<Item = Transition> + Clone {
-        self.feats
-            .iter()
-            .filter_map(|it| if let Deed::Step(step) = it.deed { Some(step) } else { None })
+        self.feats.iter().filter_map(Feat::step)
     }
 
     pub fn states(&self, object: ObjectId) -> impl Iterator<Item = StateId> + Clone {
@@ -278,6 +288,11 @@ impl<'a> Future<'a> {
         held.any(|&it| self.why_taken(it).is_some())
     }
 
+    /// All that a step needs can be had, but only where no way leads back to it.
+    pub fn is_left_behind(&self, step: Transition) -> bool {
+        self.stuck.contains(&step) && self.why_taken(step).is_some()
+    }
+
     pub fn can_be_touched(&self, object: ObjectId) -> bool {
         self.why_handled(object).is_some()
     }
@@ -310,6 +325,16 @@ impl<'a> Future<'a> {
     pub fn needs(&self, feat: usize) -> Vec<usize> {
         let is_needed = self.unfold(self.feats[feat].why, false);
         (0..feat).filter(|&it| is_needed[it]).collect()
+    }
+
+    /// The steps that first let the player come to a cell.
+    pub fn steps_to(&self, cell: CellId) -> Vec<Transition> {
+        self.steps_among(&self.unfold(self.cells[cell].unwrap_or_default(), true))
+    }
+
+    /// Those of the feats that are marked.
+    pub fn steps_among(&self, marks: &[bool]) -> Vec<Transition> {
+        self.feats.iter().zip(marks).filter(|it| *it.1).filter_map(|it| it.0.step()).collect()
     }
 
     /// The feats that lead up to the win, with the win itself.

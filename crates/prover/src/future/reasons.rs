@@ -27,8 +27,16 @@ impl<'a> Future<'a> {
         whys.filter_map(|(state, why)| why.filter(|_| is_wanted(state))).min()
     }
 
+    fn is_current(&self, room: RoomId) -> bool {
+        self.depth.is_none_or(|it| it == self.model.depths[room])
+    }
+
     fn why_within(&self, rooms: impl IntoIterator<Item = RoomId>) -> Option<Why> {
-        rooms.into_iter().filter_map(|room| self.rooms[room]).min()
+        rooms
+            .into_iter()
+            .filter(|&it| self.is_current(it))
+            .filter_map(|room| self.rooms[room])
+            .min()
     }
 
     fn travels(&self, object: ObjectId) -> Option<Why> {
@@ -58,7 +66,9 @@ impl<'a> Future<'a> {
         if self.now.place(object) != self.model.home {
             return self.why_live(object);
         }
-        let at_home = self.zone(object).filter_map(|cell| self.cells[cell]).min();
+        let zone =
+            self.zone(object).filter(|&it| self.is_current(self.model.floors.cells[it].room));
+        let at_home = zone.filter_map(|cell| self.cells[cell]).min();
         at_home.or_else(|| {
             let moved = self.carried[object].or(self.loose[object])?;
             Some(self.both(self.why_live(object)?, moved))
@@ -138,9 +148,7 @@ impl<'a> Future<'a> {
     pub fn lane(&self, object: ObjectId) -> Option<i32> {
         let floors = &self.model.floors;
         let sites = self.model.sites(self.now.place(object));
-        let mut lanes = sites.ones().map(|site| {
-            floors.cells[if site == floors.home { floors.homes[object][0] } else { site }].lane
-        });
+        let mut lanes = sites.ones().map(|site| floors.cells[floors.cell_of(object, site)].lane);
         lanes
             .next()?
             .filter(|&lane| self.is_only_pushed(object) && lanes.all(|other| other == Some(lane)))
@@ -162,9 +170,7 @@ impl<'a> Future<'a> {
         let can_go = |way: &Way| {
             floors.pushes[object].iter().all(|it| it.between.contains_key(&(way.from, way.to)))
         };
-        let mut cells = sites
-            .ones()
-            .map(|site| if site == floors.home { floors.homes[object][0] } else { site });
+        let mut cells = sites.ones().map(|site| floors.cell_of(object, site));
         cells.any(|cell| !floors.flood(cell, false, can_go).is_disjoint(&floors.zones[other]))
     }
 

@@ -5,7 +5,8 @@ use romancer_game::{CounterId, EventId, PointId, RoomId, SpellId, StateId, Sum};
 
 use super::{Deed, Future, Milestone, Why};
 use crate::model::{
-    Literal, Place, Transition, increase, is_answer, leads_to, next_point, outcome, satisfy,
+    Literal, Place, Transition, changed_by, increase, is_answer, leads_to, next_point, outcome,
+    satisfy,
 };
 
 /// Far beyond any counter's `max`.
@@ -229,9 +230,7 @@ impl Future<'_> {
             };
             self.unsaid.remove(index);
             let rule = &model.game.plot.talk[point][number];
-            if !rule.writes.is_empty()
-                || rule.effects.iter().any(|it| matches!(it, Effect::Emit(_) | Effect::Walk(..)))
-            {
+            if rule.effects.iter().any(|it| changed_by(it).is_some()) {
                 why = self.add_feat(Deed::Say(point, number), why, None);
             }
             rule.effects.iter().for_each(|effect| {

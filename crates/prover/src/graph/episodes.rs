@@ -1,6 +1,7 @@
 //! Goes through one puzzle in every way, with all else left alone. Its ends then stand for every
 //! move out of a node, so puzzles add to the work and do not multiply it.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -40,8 +41,6 @@ pub struct Findings {
     pub ends: Option<Vec<Rc<Link>>>,
     /// So could any way into a dead end.
     pub keeps_dead_ends: bool,
-    /// Each leads to where some milestone can no longer be reached, which may well be fatal.
-    pub suspects: Vec<Rc<Link>>,
 }
 
 /// One outcome of a move, and the nodes that it may be in.
@@ -224,32 +223,23 @@ impl<'a> Episode<'a> {
                 && self.puzzle.milestone.lies_between(graph.model, start, now))
     }
 
-    /// An end must leave the player as much room as there was, if need be by some harmless steps.
-    fn tidied(&self, graph: &mut Graph<'_>, mut link: Rc<Link>) -> Result<Rc<Link>, Hitch> {
-        let domains = [self.start, link.from].map(|it| Rc::clone(&graph.nodes[it].class.domain));
-        while link.to != WON
-            && !domains.iter().all(|it| it.is_subset(&graph.nodes[link.to].class.domain))
-        {
-            match graph.advance_among(link.to, &self.puzzle.members)?.as_deref() {
-                Some([next]) => link = link.followed_by(next),
-                _ => return Err(Hitch::Intruders(Vec::new())),
-            }
-        }
-        Ok(link)
-    }
-
     fn explore(&mut self, graph: &mut Graph<'_>) -> Result<(), Hitch> {
         let (mut seen, mut done) = (FxHashSet::from_iter([self.start]), 0);
         while let Some(&stage) = self.stages.get(done) {
-            let mut turns = match graph.advance_among(stage, &self.puzzle.members)? {
+            let turns = match graph.advance_among(stage, &self.puzzle.members)? {
                 Some(links) => {
                     vec![Turn { links, is_sure: true, is_certain: true, is_left_to_fate: true }]
                 }
                 None => self.expand(graph, stage, false)?,
             };
-            for link in turns.iter_mut().flat_map(|it| &mut it.links) {
+            for link in turns.iter().flat_map(|it| &it.links) {
                 if self.is_past(graph, link.to) {
-                    *link = self.tidied(graph, Rc::clone(link))?;
+                    // An end must leave the player as much room as there was.
+                    let domain = |it: NodeId| &graph.nodes[it].class.domain;
+                    let is_kept = |it| domain(it).is_subset(domain(link.to));
+                    if link.to != WON && !(is_kept(self.start) && is_kept(stage)) {
+                        return Err(Hitch::Intruders(Vec::new()));
+                    }
                     self.ends.extend(seen.insert(link.to).then_some(link.to));
                 } else if graph.nodes[link.to].distance.is_some() && seen.insert(link.to) {
                     self.stages.push(link.to);
@@ -350,13 +340,9 @@ impl<'a> Episode<'a> {
     }
 
     /// The ways to just enough ends for all the others to be reached from them.
-    fn first_ends(
-        &mut self,
-        graph: &mut Graph<'_>,
-        ways: &[Rc<Link>],
-    ) -> Result<Option<Vec<Rc<Link>>>, Hitch> {
+    fn first_ends(&mut self, graph: &mut Graph<'_>) -> Result<Option<Vec<Rc<Link>>>, Hitch> {
         let (mut left, mut firsts) = (FxHashSet::from_iter(self.ends.iter().copied()), Vec::new());
-        for way in ways {
+        for way in &self.ways(graph) {
             if !left.remove(&way.to) {
                 continue;
             }
@@ -390,34 +376,13 @@ impl<'a> Episode<'a> {
 
     fn judge(&mut self, graph: &mut Graph<'_>, findings: &mut Findings) -> Result<(), Hitch> {
         self.explore(graph)?;
-        let (model, ways, hopeful) = (graph.model, self.ways(graph), self.hopeful());
-        let mut stuck = ways.iter().filter(|it| !hopeful.contains(&it.to));
-        let (nearest, lost) =
-            (stuck.next(), stuck.find(|it| graph.nodes[it.to].distance.is_none()));
-        findings.suspects.extend(
-            nearest.into_iter().chain(lost).filter(|_| hopeful.contains(&self.start)).cloned(),
-        );
-        let nodes = || {
-            self.stages.iter().flat_map(|&it| self.links(it)).map(|it| it.to).chain([self.start])
-        };
-        let can_recover = nodes().all(|it| hopeful.contains(&it));
-        if !can_recover && !self.puzzle.is_needed() {
+        let (model, hopeful) = (graph.model, self.hopeful());
+        let nodes = self.stages.iter().flat_map(|&it| self.links(it)).map(|it| it.to);
+        if !nodes.chain([self.start]).all(|it| hopeful.contains(&it)) {
             return Ok(());
         }
         let stages = Vec::from_iter(self.stages.iter().map(|&it| &*graph.nodes[it].class));
         let inside = stages.iter().fold(model.floors.sites([]), |all, it| &all | &*it.domain);
-        let was_lit = stages.iter().any(|it| self.puzzle.sheds_light(&it.now));
-        // What is lost with the rest left undone might not be, had that been done while it could.
-        let cuts_off = |node: NodeId| {
-            let future = Future::of(model, &graph.nodes[node].class.now);
-            was_lit || !inside.ones().all(|it| future.has_cell(it))
-        };
-        if FxHashSet::from_iter(nodes().filter(|it| !hopeful.contains(it)))
-            .into_iter()
-            .any(cuts_off)
-        {
-            return Ok(());
-        }
         let outskirts = Outskirts::new(self.puzzle, inside);
         if let Some(intruders) =
             outskirts.intruders(&stages, &Vec::from_iter(self.hurried.values()))
@@ -431,11 +396,11 @@ impl<'a> Episode<'a> {
                 || (outskirts.are_open_from(class, &trodden[&end].0, trodden[&end].1)
                     && self.shut.iter().all(|&it| !model.blocks(&class.now, (it, None))))
         };
-        let can_recover = can_recover && outskirts.always_lead_back();
+        let can_recover = outskirts.always_lead_back();
         if !self.ends.iter().all(is_open) || !(can_recover || self.puzzle.is_needed()) {
             return Ok(());
         }
-        let Some(firsts) = self.first_ends(graph, &ways)? else { return Ok(()) };
+        let Some(firsts) = self.first_ends(graph)? else { return Ok(()) };
         // A marked step excuses a loss only if it comes last, so the order of two may matter.
         findings.keeps_dead_ends = can_recover && (self.ends.len() == 1 || !model.has_marks());
         let is_harmless = firsts.len() == 1;
@@ -500,7 +465,8 @@ impl Graph<'_> {
         let mut puzzles = setting.puzzles();
         let mut surveys = SURVEY * (2 + puzzles.len());
         self.spend(surveys)?;
-        let cost = |it: &Puzzle<'_>| (it.members.len(), !it.is_needed());
+        // Of a puzzle's milestones, the last is the likeliest to leave nothing unfinished.
+        let cost = |it: &Puzzle<'_>| (it.members.len(), !it.is_needed(), Reverse(it.lateness()));
         while let Some(best) = (0..puzzles.len()).min_by_key(|&it| cost(&puzzles[it])) {
             if !self.can_afford_puzzles() || puzzles[best].members.len() > MOST_MEMBERS {
                 break;

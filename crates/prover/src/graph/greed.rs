@@ -9,7 +9,7 @@ use crate::future::Future;
 use crate::model::{Move, Place, Trail};
 use crate::shortcuts::{Departures, Harmless, Traps, aftermath};
 
-use super::{Graph, Link, NodeId};
+use super::{Graph, Link, Node, NodeId};
 
 type Shortcut = Option<Vec<Rc<Link>>>;
 
@@ -21,8 +21,8 @@ pub enum Keeping {
 }
 
 /// What is harmless. It speaks of all that can follow a node, so it holds for every later one too.
-pub struct Leeway {
-    pub is_benign: List<ObjectId, bool>,
+struct Leeway {
+    is_benign: List<ObjectId, bool>,
     /// And no trap has any bearing on it.
     can_wait: List<ObjectId, bool>,
     has_traps: bool,
@@ -37,7 +37,6 @@ pub struct Greed {
     is_own: bool,
     /// For each [`Keeping`], once it has been looked for.
     shortcuts: [Option<Shortcut>; 2],
-    suspects: Vec<Rc<Link>>,
 }
 
 impl Graph<'_> {
@@ -62,23 +61,39 @@ impl Graph<'_> {
         let greed = &mut self.nodes[node].greed;
         let may_have_traps = greed.leeway.as_ref().is_none_or(|it| it.has_traps);
         let none = Traps::none(model, &class, &future, &harmless);
-        let traps = if may_have_traps { none.all() } else { none };
+        let mut objects = class.now.objects();
+        let is_barren = objects.all(|it| harmless.steps[it].is_empty() || !harmless.is_benign[it]);
+        // Traps are dear to find, and bear only on harmless steps.
+        let traps = if may_have_traps && !is_barren { none.all() } else { none };
         if !std::mem::replace(&mut greed.is_own, true) {
             greed.leeway = Some(Rc::new(Leeway {
                 is_benign: harmless.is_benign.clone(),
-                can_wait: class.now.things.keys().map(|it| traps.is_clear_of(it)).collect(),
-                has_traps: !traps.is_empty(),
-                is_barren: class
+                can_wait: class
                     .now
-                    .objects()
-                    .all(|it| harmless.steps[it].is_empty() || !harmless.is_benign[it]),
+                    .things
+                    .keys()
+                    .map(|it| !is_barren && traps.is_clear_of(it))
+                    .collect(),
+                has_traps: !traps.is_empty() || (may_have_traps && is_barren),
+                is_barren,
             }));
             self.bytes += 2 * class.now.things.len() + 160;
         }
         then(self, &traps)
     }
 
-    pub(super) fn leeway(&mut self, node: NodeId) -> Rc<Leeway> {
+    /// The objects that never spoil a win from this node, which takes less than a survey to tell.
+    pub(super) fn benign(&self, node: NodeId) -> List<ObjectId, bool> {
+        let Node { class, greed, .. } = &self.nodes[node];
+        match greed.leeway.as_ref().filter(|_| greed.is_own) {
+            Some(leeway) => leeway.is_benign.clone(),
+            None => {
+                Harmless::new(self.model, &class.now, &Future::of(self.model, &class.now)).is_benign
+            }
+        }
+    }
+
+    fn leeway(&mut self, node: NodeId) -> Rc<Leeway> {
         if !self.nodes[node].greed.is_own {
             self.survey(node, |_, _| ());
         }
@@ -159,8 +174,8 @@ impl Graph<'_> {
     }
 
     /// Takes from its home a thing that cannot be left there at will, but can anywhere else. That
-    /// loses nothing if it is quiet and can be left just by its home, or if it has nothing to spoil
-    /// and there is no trap to leave it behind in.
+    /// loses nothing if it can be left just by its home and can spoil nothing there, or if it has
+    /// nothing to spoil and there is no trap to leave it behind in.
     fn gather(&mut self, from: NodeId, leeway: &Leeway) -> Result<Shortcut, Limit> {
         let (model, class) = (self.model, Rc::clone(&self.nodes[from].class));
         let is_wanted = |&it: &ObjectId| {
@@ -180,17 +195,17 @@ impl Graph<'_> {
             if wanted.contains(&object)
                 && departure.choice.servant.is_none_or(|it| model.is_endless(it))
             {
+                let mut concerned = model.partners[object].iter().chain([&object]);
                 let can_wait = !leeway.has_traps
                     && model.searchers[object].is_empty()
-                    && model.partners[object]
-                        .iter()
-                        .chain([&object])
-                        .all(|&it| leeway.can_wait[it]);
+                    && concerned.clone().all(|&it| leeway.can_wait[it]);
+                let is_mild = !model.is_touchy(&class.now, object)
+                    || concerned.all(|&it| leeway.is_benign[it]);
                 let links = self.follow(from, &departure)?;
                 let is_gain = |link: &Link| {
                     let after = &self.nodes[link.to].class;
                     let is_by_home = || {
-                        !model.is_touchy(&class.now, object)
+                        is_mild
                             && model.floors.zones[object]
                                 .is_subset(&model.sites(after.now.place(object)))
                     };
@@ -215,7 +230,6 @@ impl Graph<'_> {
         let (mut found, mut keeps_both) = self.find_shortcut(from, keeping)?;
         if found.is_none() && !keeps_both {
             let puzzles = self.try_puzzles(from, keeping)?;
-            self.nodes[from].greed.suspects.extend(puzzles.suspects);
             found = puzzles.ends.filter(|_| puzzles.keeps_dead_ends || keeping == Keeping::Wins);
             keeps_both = puzzles.keeps_dead_ends || (keeping == Keeping::Wins && found.is_none());
         }
@@ -225,11 +239,6 @@ impl Graph<'_> {
             *shortcuts = [Some(found.clone()), Some(found.clone())];
         }
         Ok(found)
-    }
-
-    /// The ways that may well be fatal, as far as a look for a shortcut has shown.
-    pub fn suspects(&self, from: NodeId) -> Vec<Rc<Link>> {
-        self.nodes[from].greed.suspects.clone()
     }
 
     /// Also says whether that is the answer for either keeping.
@@ -261,7 +270,7 @@ impl Graph<'_> {
         if let found @ Some(_) = self.gather(from, &leeway)? {
             return Ok((found, true));
         }
-        if keeping == Keeping::Wins || !leeway.has_traps {
+        if keeping == Keeping::Wins || !leeway.has_traps || leeway.is_barren {
             return Ok((None, false));
         }
         let found = self.survey(from, |graph, traps| {

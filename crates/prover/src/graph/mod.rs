@@ -276,6 +276,22 @@ impl<'a> Graph<'a> {
         Ok(links)
     }
 
+    /// A move that was made elsewhere, if it can be made from this node, and as it went then if it can.
+    pub fn repeat(&mut self, from: NodeId, old: &Link) -> Result<Option<Rc<Link>>, Limit> {
+        let Node { class, distance, .. } = &self.nodes[from];
+        let departure = Departure::again(self.model, class, old.at, &old.hands, &old.choice);
+        let Some(departure) = departure.filter(|_| from != WON && distance.is_some()) else {
+            return Ok(None);
+        };
+        let links = self.follow(from, &departure)?;
+        Ok(links.iter().find(|link| link.steps().eq(old.steps())).or(links.first()).cloned())
+    }
+
+    /// Whether the link ends where no win is left even with nothing ever lost, and that is not meant.
+    pub fn is_plainly_fatal(&self, link: &Link) -> bool {
+        !link.is_intended && self.nodes[link.to].distance.is_none()
+    }
+
     /// Gives `visit` each link out of a node, and says whether it had enough before the end.
     pub fn expand(
         &mut self,
@@ -288,7 +304,7 @@ impl<'a> Graph<'a> {
             return links.iter().try_fold(false, |is_over, link| Ok(is_over || visit(self, link)?));
         }
         let (model, class) = (self.model, Rc::clone(&self.nodes[from].class));
-        let leeway = self.leeway(from);
+        let benign = self.benign(from);
         let (mut links, mut targets) = (Vec::new(), FxHashSet::default());
         let (mut departures, mut is_over, mut is_whole) =
             (Departures::new(model, &class), false, true);
@@ -299,7 +315,7 @@ impl<'a> Graph<'a> {
                     self.seen.extend(trail.notes.iter().cloned());
                 }
                 let (is_benign, mut branches) =
-                    (departure.only_advances(model, &class, &trail, |it| leeway.is_benign[it]), 0);
+                    (departure.only_advances(model, &class, &trail, |it| benign[it]), 0);
                 self.settle(trail, &[], |graph, trail, to| {
                     if to != WON {
                         departures.vary(&departure, &trail, &graph.nodes[to].class);

@@ -327,6 +327,24 @@ impl Floors {
         sites
     }
 
+    /// Every cell of these rooms.
+    pub fn whole(&self, rooms: impl IntoIterator<Item = RoomId>) -> Sites {
+        self.sites(rooms.into_iter().flat_map(|room| self.rooms[room].clone()))
+    }
+
+    pub fn has_part_of(&self, cells: &Sites, room: RoomId) -> bool {
+        cells.contains_any_in_range(self.rooms[room].clone())
+    }
+
+    pub fn ways(&self) -> impl Iterator<Item = &Way> {
+        self.cells.iter().flat_map(|cell| &cell.exits)
+    }
+
+    /// The cell of a site, if that may be this object's home.
+    pub fn cell_of(&self, object: ObjectId, site: Site) -> CellId {
+        if site == self.home { self.homes[object][0] } else { site }
+    }
+
     pub fn rooms_in(&self, cells: &Sites) -> Vec<RoomId> {
         let mut rooms: Vec<_> =
             cells.ones().take_while(|&it| it != self.home).map(|it| self.cells[it].room).collect();

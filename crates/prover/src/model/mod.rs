@@ -3,10 +3,13 @@
 
 mod areas;
 mod casting;
+mod closure;
 mod creatures;
 mod crowding;
 mod cutting;
+mod depths;
 mod dragging;
+mod facts;
 mod floor;
 mod guards;
 mod moves;
@@ -33,7 +36,9 @@ use romancer_game::{
 use rustc_hash::FxHashMap;
 
 pub use areas::Area;
+pub use closure::closure;
 pub use crowding::Space;
+pub use facts::{Fact, changed_by, moves_anything, moves_player};
 pub use floor::{CellId, Floors, Site, Sites, Way, home_spots};
 pub use guards::{Literal, literals, may, satisfy};
 pub use moves::{Choice, Move};
@@ -72,6 +77,8 @@ pub struct Model<'a> {
     /// Whether anything listens for each spell's event.
     pub is_heard: List<SpellId, bool>,
     pub spaces: List<RoomId, Space>,
+    /// The player can never go from a room to one that is less deep.
+    pub depths: List<RoomId, usize>,
     pub home: Place,
     /// Some conversation could go in too many ways, and not all were followed.
     pub is_overwhelmed: Cell<bool>,
@@ -159,6 +166,7 @@ impl<'a> Model<'a> {
             game,
             casts,
             partners,
+            depths: List::new(),
             readers: List::new(),
             searchers: List::new(),
             movers,
@@ -177,6 +185,7 @@ impl<'a> Model<'a> {
             passes: vec![OnceCell::new(); game.plot.talk.len()].into(),
             slices: RefCell::default(),
         };
+        model.depths = model.find_depths();
         model.readers = model.askers(Variable::State);
         model.searchers = model.askers(Variable::Place);
         model
@@ -249,6 +258,11 @@ impl<'a> Model<'a> {
         &self.rules[object][now.state(object)]
     }
 
+    /// Those of the states before and after a step.
+    pub fn ends(&self, step: Transition) -> [&Rule<'a>; 2] {
+        [step.from, step.next].map(|it| &self.rules[step.object][it])
+    }
+
     pub fn room(&self, now: &Situation) -> RoomId {
         self.floors.cells[now.at].room
     }
@@ -312,7 +326,7 @@ impl<'a> Model<'a> {
             Place::At(cell) => floors.cells[cell as usize].room == room,
             Place::Among(number) => {
                 let sites = &self.sets.borrow().all[number as usize];
-                sites.contains_any_in_range(floors.rooms[room].clone())
+                floors.has_part_of(sites, room)
                     || (sites[floors.home] && floors.home_in(object, room).is_some())
             }
         }
@@ -368,6 +382,11 @@ impl<'a> Model<'a> {
             && half.is_none_or(|it| Some(it) == solid)
     }
 
+    /// Those that stand in a way now.
+    pub fn blockers(&self, now: &Situation, way: &Way) -> impl Iterator<Item = ObjectId> {
+        self.barriers(way).filter(move |&it| self.blocks(now, it)).map(|it| it.0)
+    }
+
     /// Whether a solid is over the cell, other than `own`.
     pub fn is_covered(&self, now: &Situation, cell: CellId, own: Option<ObjectId>) -> bool {
         let mut others = self.floors.cells[cell].footprints.iter().filter(|it| Some(it.0) != own);
@@ -386,8 +405,7 @@ impl<'a> Model<'a> {
     }
 
     fn is_open_by_now(&self, now: &Situation, way: &Way) -> bool {
-        !self.barriers(way).any(|barrier| self.blocks(now, barrier))
-            && self.lodgers(now, way).next().is_none()
+        self.blockers(now, way).next().is_none() && self.lodgers(now, way).next().is_none()
     }
 
     /// A known spell of this kind that can be cast at will, with no other effect.

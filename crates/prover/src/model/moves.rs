@@ -1,10 +1,10 @@
 //! What can be done on a tick, and the moves of the player's own hands and of clocks.
 
 use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
-use romancer_game::{DoorId, ObjectId, RoomId, SpellId, SpellKind};
+use romancer_game::{DoorId, ObjectId, RoomId, SpellId, SpellKind, Spot};
 
 use super::tick::BRIEF;
-use super::{Area, CellId, Cue, Model, PLAYER, Place, Site, Situation, Who};
+use super::{Area, CellId, Cue, Model, PLAYER, Place, Rule, Site, Situation, Who};
 
 /// A move adds this to the haste, and a tick takes 1 away. So two moves can come on successive
 /// ticks, and then one in every so many.
@@ -124,22 +124,31 @@ impl Model<'_> {
     /// Whether it is further off than the player can have got since the game began.
     fn is_too_soon(&self, now: &Situation, action: &Move) -> bool {
         let Some(ticks) = now.age.map(|it| i32::from(it) + 1) else { return false };
-        let (cell, (across, in_depth)) = match *action {
-            Move::Walk(cell, None) => (cell, (0, 0)),
-            Move::Push(object, cell) if !self.can_tow(now, object) => {
-                let state = self.rule(now, object).state;
-                if state.traits.stack {
-                    return false;
-                }
-                (cell, (self.game.half_width(state) + PLAYER_HALF_WIDTH, FOOTPRINT_DEPTH))
-            }
-            _ => return false,
-        };
-        let (area, start) = (self.area(now, cell), self.game.player.at);
-        area.cells.ones().flat_map(|it| self.floors.cells[it].spots()).all(|(x, y)| {
+        let start = self.game.player.at;
+        let is_far = |(x, y): Spot, (across, in_depth): Spot| {
             (x - start.x).abs() > across + MOST_ACROSS * ticks
                 || (y - start.y).abs() > in_depth + ticks
-        })
+        };
+        let is_all_far = |cell, gap| {
+            let area = self.area(now, cell);
+            area.cells.ones().flat_map(|it| self.floors.cells[it].spots()).all(|it| is_far(it, gap))
+        };
+        match *action {
+            Move::Walk(cell, None) => is_all_far(cell, (0, 0)),
+            Move::Push(object, cell) if !self.can_tow(now, object) => {
+                let gap = |it: &Rule<'_>| {
+                    (self.game.half_width(it.state) + PLAYER_HALF_WIDTH, FOOTPRINT_DEPTH)
+                };
+                let (rule, home) = (self.rule(now, object), self.game.objects[object].at);
+                // It is still at home, if nothing but the player's own push could have moved it.
+                let is_home_far = self.rules[object].iter().all(|it| {
+                    !(it.roams || it.is_portable() || it.is_load || it.state.traits.stack)
+                        && is_far((home.x, home.y), gap(it))
+                });
+                is_home_far || (!rule.state.traits.stack && is_all_far(cell, gap(rule)))
+            }
+            _ => false,
+        }
     }
 
     /// Taking it loses nothing, as it would do as well if it were dropped there.

@@ -7,6 +7,7 @@ use romancer_game::{
     SpellId, State, StateId, TOUCH, Trigger, USE, VISITED,
 };
 
+use super::closure;
 use super::tick::BRIEF;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -198,14 +199,9 @@ pub fn onward(
 
 /// Whether any rows lead from the one state to the other.
 pub fn leads_to(game: &Game, object: ObjectId, from: StateId, to: StateId) -> bool {
-    let states = &game.objects[object].states;
-    let (mut is_seen, mut pending) = (List::from(vec![false; states.len()]), vec![from]);
-    while let Some(state) = pending.pop() {
-        if !std::mem::replace(&mut is_seen[state], true) {
-            pending.extend(states[state].exits.iter().map(|exit| exit.next));
-        }
-    }
-    is_seen[to]
+    let steps = &game.plot.steps[object].raw;
+    closure(steps.len(), [from.0], |it| steps[it].iter().filter_map(|it| Some(it.step()?.1.0)))
+        [to.0]
 }
 
 /// Whether it starts above something that can move, and so may be taken along.

@@ -2,10 +2,13 @@
 
 use romancer_game::feel::{FOOTPRINT_DEPTH, PLAYER_HALF_WIDTH};
 use romancer_game::plot::{self, Effect, Guard, Variable};
-use romancer_game::{CounterId, DoorId, Game, List, ObjectId, Outcome, RoomId, Spot, Sum};
+use romancer_game::{CounterId, DoorId, EventId, Game, List, ObjectId, Outcome, RoomId, Spot, Sum};
 
 use super::guards::{literals, may};
-use super::{CellId, Cue, Model, Note, PLAYER, Place, Situation, Trail, Transition, home_spots};
+use super::{
+    CellId, Cue, Model, Note, PLAYER, Place, Situation, Trail, Transition, home_spots,
+    nodes_started,
+};
 
 /// What is added to a variable, if that is all that the sum does to it.
 pub fn increase(variable: Variable, sum: &Sum<Variable>) -> Option<i32> {
@@ -106,6 +109,11 @@ impl<'a> Model<'a> {
     fn result(&self, now: &Situation, counter: CounterId, sum: &Sum<Variable>) -> Option<u8> {
         let total = sum.value(|it| self.value(now, it).unwrap_or(0));
         now.counters[counter].map(|_| total.clamp(0, self.ceilings[counter].into()) as u8)
+    }
+
+    /// By some state of something that has not been forgotten.
+    pub fn is_listened_for(&self, now: &Situation, event: EventId) -> bool {
+        now.objects().flat_map(|it| &self.rules[it]).any(|rule| rule.hears(Cue::Event(event)))
     }
 
     pub fn would_change(&self, now: &Situation, effect: &Effect) -> bool {
@@ -209,9 +217,7 @@ impl<'a> Model<'a> {
                 Some(Note::Moved(PLAYER, now.at))
             }
             Effect::Emit(event) => {
-                let listens =
-                    |it: ObjectId| self.rules[it].iter().any(|rule| rule.hears(Cue::Event(event)));
-                let is_new = now.objects().any(listens) && !now.echoes.contains(&event);
+                let is_new = self.is_listened_for(now, event) && !now.echoes.contains(&event);
                 now.echoes.extend(is_new.then_some(event));
                 now.echoes.sort_unstable();
                 is_new.then_some(Note::Emitted(event))
@@ -234,12 +240,10 @@ impl<'a> Model<'a> {
 
     /// Every way in which the commands of these steps, and the talk that they start, can go.
     pub(super) fn command(&self, trail: Trail, steps: &[Transition]) -> Vec<Trail> {
-        let commands = steps.iter().flat_map(|&step| &self.written(step).commands);
-        let nodes = commands
-            .clone()
-            .filter_map(|it| if let Effect::Start(node) = it { Some(*node) } else { None });
+        let rules = steps.iter().map(|&step| self.written(step));
+        let nodes = rules.clone().flat_map(nodes_started);
         let entries: Vec<_> = nodes.map(|node| self.game.plot.entries[node]).collect();
-        let trails = self.obey_all(trail, commands);
+        let trails = self.obey_all(trail, rules.flat_map(|it| &it.commands));
         match entries.is_empty() {
             true => trails,
             false => trails.into_iter().flat_map(|trail| self.converse(trail, &entries)).collect(),

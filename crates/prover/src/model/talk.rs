@@ -7,7 +7,7 @@ use romancer_game::{List, NodeId, PointId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guards::may;
-use super::{Model, Note, Situation, Trail, Transition, leads_to};
+use super::{Model, Note, Situation, Trail, Transition, closure, leads_to};
 
 /// The most ways in which one conversation may stand. Beyond it, the proof is out of memory.
 const MOST_STAGES: usize = 50_000;
@@ -165,13 +165,8 @@ impl<'a> Model<'a> {
             }
             stages.push(trail);
         }
-        let (mut can_end, mut pending) = (vec![false; earlier.len()], vec![0]);
-        while let Some(stage) = pending.pop() {
-            if !std::mem::replace(&mut can_end[stage], true) {
-                pending.extend(&earlier[stage]);
-            }
-        }
-        let endless = stages.into_iter().zip(&can_end[1..]).find(|it| !it.1);
+        let can_end = closure(earlier.len(), [0], |it| earlier[it].iter().copied());
+        let endless = stages.into_iter().zip(1..).find(|it| !can_end[it.1]);
         ends.extend(endless.map(|(mut trail, _)| {
             (trail.now.is_won, trail.now.is_lost) = (false, true);
             trail.notes.push(Note::Endless);

@@ -66,7 +66,7 @@ fn veils(model: &Model<'_>, errands: &[Errand], budget: Budget<'_>) -> Vec<Strin
         let passes = |Errand { class, link, .. }: &&Errand| {
             let (now, floors) = (&class.now, &model.floors);
             let is_visited = |room: RoomId| {
-                class.domain.contains_any_in_range(floors.rooms[room].clone())
+                floors.has_part_of(&class.domain, room)
                     || link
                         .notes
                         .iter()

@@ -37,7 +37,7 @@ fn counter_lost(model: &Model<'_>, fatal: &Errand, id: CounterId) -> Option<Line
 }
 
 fn things_lost(model: &Model<'_>, fatal: &Errand) -> Vec<Line> {
-    let rules = |step: &Transition| [step.from, step.next].map(|it| &model.rules[step.object][it]);
+    let rules = |step: &Transition| model.ends(*step);
     let is_loss = |step: &Transition| {
         let [old, new] = rules(step);
         let is_less = (old.event.is_some() && old.event != new.event)

@@ -182,7 +182,7 @@ fn upshots(model: &Model<'_>, errand: &Errand) -> Vec<String> {
 fn span(model: &Model<'_>, errand: &Errand) -> Option<Span> {
     let (game, now) = (model.game, &errand.class.now);
     let is_loss = |step: &Transition| {
-        let [old, new] = [step.from, step.next].map(|state| &model.rules[step.object][state]);
+        let [old, new] = model.ends(*step);
         old.exits.len() > 1
             || (old.event.is_some() && old.event != new.event)
             || (new.solid.is_some() && old.solid.is_none())

@@ -1,19 +1,22 @@
-//! Goes for whatever is least like what has been seen, which gets further than going by the nearest.
+//! Looks for where a game is plainly lost, as its future has no win. That can be found far sooner
+//! than it can be shown that every step before it is safe.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Parents, Path, path_to};
 use crate::budget::Limit;
-use crate::graph::{Graph, NodeId, Player, WON};
-use crate::model::{Place, Situation};
+use crate::future::Future;
+use crate::graph::{Graph, Link, NodeId, Player, WON};
+use crate::model::{CellId, Choice, Move, Place, Situation, Way};
+use crate::shortcuts::Departure;
 
 #[derive(Default)]
-pub struct Sightings(FxHashMap<u64, usize>);
+struct Sightings(FxHashMap<u64, usize>);
 
 impl Sightings {
     fn count(&mut self, feature: impl std::hash::Hash) -> usize {
@@ -22,7 +25,7 @@ impl Sightings {
     }
 
     /// How often its states have been seen together, and with those its rarest thing where it is.
-    pub fn note(&mut self, now: &Situation) -> [usize; 2] {
+    fn note(&mut self, now: &Situation) -> [usize; 2] {
         let plot = FxBuildHasher.hash_one(Vec::from_iter(now.things.iter().map(|it| it.state)));
         let place = |it| (it, now.place(it), (now.place(it) == Place::Hand).then_some(now.at));
         let own = self.count((plot, now.at));
@@ -33,8 +36,72 @@ impl Sightings {
     }
 }
 
-/// The way to where a game is plainly lost. That can be found far sooner than it can be shown
-/// that the first step towards it is fatal.
+/// The moves of a path from `start`, less those that do nothing to open the way to a cell.
+fn rush(
+    graph: &mut Graph<'_>,
+    start: NodeId,
+    path: &[Rc<Link>],
+    cell: CellId,
+) -> Result<Path, Limit> {
+    let needed = Future::of(graph.model, &graph.nodes[start].class.now).steps_to(cell);
+    let is_needed = |link: &&Rc<Link>| {
+        link.choice.action == Move::Wait
+            || link.steps().next().is_none()
+            || link.steps().any(|it| needed.contains(&it))
+    };
+    let mut short = Path::new();
+    for old in path.iter().filter(is_needed) {
+        let link = graph.repeat(short.last().map_or(start, |it| it.to), old)?;
+        short.extend(
+            link.filter(|it| !it.is_intended && it.to != WON && !graph.is_plainly_fatal(it)),
+        );
+    }
+    Ok(short)
+}
+
+/// The path and then a door, if that is fatal with empty hands.
+fn turn_off(
+    graph: &mut Graph<'_>,
+    start: NodeId,
+    path: &[Rc<Link>],
+    way: &Way,
+) -> Result<Option<Path>, Limit> {
+    let (model, node) = (graph.model, path.last().map_or(start, |it| it.to));
+    let (class, walk) = (&graph.nodes[node].class, Choice::new(Move::Walk(way.to, way.door), true));
+    let turning = Departure::again(model, class, way.from, &[], &walk);
+    let Some(turning) = turning.filter(|_| model.is_still(&class.now)) else { return Ok(None) };
+    let lost = graph.follow(node, &turning)?.into_iter().find(|it| graph.is_plainly_fatal(it));
+    Ok(lost.map(|it| [path, &[it]].concat()))
+}
+
+/// Follows a win from `start`, and tries each door that leads off it. One that has no way back is
+/// tried with as little done as possible, too.
+pub fn wrong_turning(
+    graph: &mut Graph<'_>,
+    start: NodeId,
+    win: &Path,
+) -> Result<Option<Path>, Limit> {
+    let (model, mut tried) = (graph.model, FxHashSet::default());
+    let depth = |cell: CellId| model.depths[model.floors.cells[cell].room];
+    for (done, link) in win.iter().take_while(|it| !it.is_intended).enumerate() {
+        let class = Rc::clone(&graph.nodes[link.from].class);
+        let ways = class.domain.ones().flat_map(|cell| &model.floors.cells[cell].exits);
+        let doors = ways.filter(|it| it.door.is_some() && !class.domain[it.to]);
+        let open = doors.filter(|it| model.is_open(&class.now, it) && model.is_still(&class.now));
+        for way in open.filter(|&&it| tried.insert(it)) {
+            let is_final = depth(way.to) > depth(way.from);
+            let short = is_final.then(|| rush(graph, start, &win[..done], way.to)).transpose()?;
+            for path in short.as_deref().into_iter().chain([&win[..done]]) {
+                if let found @ Some(_) = turn_off(graph, start, path, way)? {
+                    return Ok(found);
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Goes for whatever is least like what has been seen, which gets further than going by the nearest.
 pub fn hunt(graph: &mut Graph<'_>, root: NodeId) -> Result<Option<Path>, Limit> {
     let (mut parents, mut sightings) = (Parents::from_iter([(root, None)]), Sightings::default());
     let (mut queue, mut lost) = (BinaryHeap::from([(Reverse([0; 2]), root)]), None);
@@ -43,7 +110,7 @@ pub fn hunt(graph: &mut Graph<'_>, root: NodeId) -> Result<Option<Path>, Limit> 
             if !link.is_intended && link.to != WON && !parents.contains_key(&link.to) {
                 parents.insert(link.to, Some(Rc::clone(link)));
                 queue.push((Reverse(sightings.note(&graph.nodes[link.to].class.now)), link.to));
-                lost = graph.nodes[link.to].distance.is_none().then_some(link.to);
+                lost = graph.is_plainly_fatal(link).then_some(link.to);
             }
             Ok(lost.is_some())
         })?;

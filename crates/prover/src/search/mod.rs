@@ -2,7 +2,6 @@
 
 mod hunting;
 mod luck;
-
 mod wandering;
 
 use std::cmp::Reverse;
@@ -12,10 +11,10 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Limit;
-use crate::graph::{Graph, Keeping, Link, NodeId, Player, WON};
+use crate::graph::{Graph, Keeping, Link, Node, NodeId, Player, WON};
 use crate::model::Note;
 
-use hunting::{Sightings, hunt};
+use hunting::{hunt, wrong_turning};
 pub use wandering::wander;
 
 pub type Path = Vec<Rc<Link>>;
@@ -97,10 +96,9 @@ impl Wins {
             return Ok(answer);
         }
         let mut parents = Parents::from_iter([(start, None)]);
-        // The nearest to a win comes first, and then the one that was found first.
-        let mut queue = BinaryHeap::from([Reverse((0, 0, start))]);
-        let mut sightings = Sightings::default();
-        while let Some(Reverse((_, _, node))) = queue.pop() {
+        // The nearest to a win comes first, then the one with least left to deal with, then the oldest.
+        let mut queue = BinaryHeap::from([Reverse((0, 0, 0, start))]);
+        while let Some(Reverse((.., node))) = queue.pop() {
             let mut winner = None;
             let mut visit = |graph: &mut Graph<'_>, link: &Rc<Link>| {
                 let answer = self.recall(graph, link.to, player);
@@ -112,11 +110,11 @@ impl Wins {
                         .iter()
                         .skip_while(|it| it.step().is_none())
                         .filter(|it| matches!(it, Note::Met(..)));
-                    let [_, staleness] = sightings.note(&graph.nodes[link.to].class.now);
+                    let Node { class, distance, .. } = &graph.nodes[link.to];
+                    let cost = distance.unwrap_or(0) + 2 * luck.count();
                     queue.push(Reverse((
-                        graph.nodes[link.to].distance.unwrap_or(0)
-                            + 2 * luck.count()
-                            + 2 * (1 + staleness).ilog2() as usize,
+                        cost,
+                        class.now.objects().count(),
                         parents.len(),
                         link.to,
                     )));
@@ -165,9 +163,9 @@ fn explore(
     let (mut parents, mut queue) = (Parents::from_iter([(root, None)]), VecDeque::from([root]));
     let (mut fatal, mut doubtful, mut expansions) = (None, None, 0);
 
-    let is_small = graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_BREADTH;
+    let is_broad = graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_BREADTH;
     while let Some(node) =
-        if is_small && expansions < BROAD_EXPANSIONS { queue.pop_front() } else { queue.pop_back() }
+        if is_broad && expansions < BROAD_EXPANSIONS { queue.pop_front() } else { queue.pop_back() }
     {
         // It is not worth a look at every step along a chain of harmless ones.
         let is_fresh = parents[&node].as_ref().is_none_or(|it| !it.is_harmless);
@@ -177,11 +175,6 @@ fn explore(
         let shortcut = graph.shortcut(node, Keeping::DeadEnds)?;
         if shortcut.is_none() && graph.is_assured(node)? {
             continue;
-        }
-        for suspect in graph.suspects(node).into_iter().filter(|_| player != Player::Deft) {
-            if doubtful.is_none() && wins.is_lost(graph, suspect.to)? {
-                return Ok([Some(moves([path_to(&parents, node), vec![suspect]].concat())), None]);
-            }
         }
         let mut visit = |graph: &mut Graph<'_>, link: &Rc<Link>| {
             let mut pending = vec![Rc::clone(link)];
@@ -251,8 +244,12 @@ fn explore_calmly(
     }
 }
 
+fn is_small(graph: &Graph<'_>, root: NodeId) -> bool {
+    graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_A_HUNT
+}
+
 pub fn decide(graph: &mut Graph<'_>, wins: &mut Wins, root: NodeId) -> Result<Finding, Limit> {
-    if graph.nodes[root].class.now.objects().count() <= MOST_OBJECTS_FOR_A_HUNT {
+    if is_small(graph, root) {
         if let Some(finding) = graph.within(PATIENCE, |graph| go_through(graph, wins, root))? {
             return Ok(finding);
         } else if wins.can_win(graph, root, Player::Calm)?
@@ -271,6 +268,11 @@ fn go_through(graph: &mut Graph<'_>, wins: &mut Wins, root: NodeId) -> Result<Fi
             true => Finding::DoubtfulWin(wins.path(root)),
             false => Finding::Unwinnable,
         });
+    }
+    if !is_small(graph, root)
+        && let Some(path) = wrong_turning(graph, root, &wins.path(root))?
+    {
+        return Ok(Finding::DeadEnd(path));
     }
     let [fatal, mut doubtful] = explore(graph, wins, root, Player::Plain, HOPEFUL_EXPANSIONS)?;
     if let Some(fatal) = fatal {

@@ -163,17 +163,6 @@ fn is_plain(model: &Model<'_>, now: &Situation, way: &Way) -> bool {
 }
 
 impl Sorter<'_> {
-    fn whole_rooms(&self, cells: &Sites) -> Sites {
-        let floors = &self.model.floors;
-        floors.sites(
-            self.model
-                .floors
-                .rooms_in(cells)
-                .into_iter()
-                .flat_map(|room| floors.rooms[room].clone()),
-        )
-    }
-
     /// The cells of rooms in which this could not be found again, or could not be left at will.
     fn darkness(&self, object: ObjectId) -> Sites {
         let (model, now) = (self.model, &self.class.now);
@@ -193,7 +182,7 @@ impl Sorter<'_> {
         let dark = model.game.rooms.keys().filter(|&it| {
             model.is_cramped(it) || (!is_lit && model.game.rooms[it].dark && !has_lamp(it))
         });
-        model.floors.sites(dark.flat_map(|room| model.floors.rooms[room].clone()))
+        model.floors.whole(dark)
     }
 
     fn require_uniform(&self, object: ObjectId, part: &Sites) -> Result<bool, Unsettled> {
@@ -234,7 +223,8 @@ impl Sorter<'_> {
                 way.is_sure && is_quiet(&way.to) && is_plain(model, now, way)
             })),
         };
-        let mut rests = if has_servant { self.whole_rooms(&range) } else { (*range).clone() };
+        let mut rests =
+            if has_servant { floors.whole(floors.rooms_in(&range)) } else { (*range).clone() };
         let is_home_in_reach = !range.is_disjoint(zone) || (has_servant && rests[home]);
         rests.difference_with(noise);
         rests.difference_with(&dark);
@@ -245,7 +235,8 @@ impl Sorter<'_> {
     /// Where it can be pushed, or can stray.
     fn drift(&self, object: ObjectId, noise: &Sites) -> Option<Sites> {
         let (model, now, domain) = (self.model, &self.class.now, &self.class.domain);
-        let (rule, seen) = (model.rule(now, object), self.whole_rooms(domain));
+        let (rule, seen) =
+            (model.rule(now, object), model.floors.whole(model.floors.rooms_in(domain)));
         let allowed = if rule.roams { &seen } else { &**domain };
         let is_quiet = |cell: &CellId| allowed[*cell] && !noise[*cell];
         let start = model.sites(now.place(object)).ones().find(is_quiet)?;

@@ -21,10 +21,7 @@ impl Passes {
         while let Some(cell) = pending.pop_front() {
             for way in model.floors.cells[cell].exits.iter().filter(|way| future.can_pass(way)) {
                 let mut barriers: FixedBitSet = passed[cell].clone().unwrap_or_default();
-                model
-                    .barriers(way)
-                    .filter(|&it| model.blocks(now, it))
-                    .for_each(|it| barriers.insert(it.0.0));
+                barriers.extend(model.blockers(now, way).map(|it| it.0));
                 passed[way.to].iter().for_each(|known| barriers.intersect_with(known));
                 if passed[way.to].as_ref() != Some(&barriers) {
                     passed[way.to] = Some(barriers);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::future::{Deed, Future};
 use crate::model::{
-    Cue, Literal, Model, Place, Situation, Slice, Stop, Transition, increase, is_answer,
+    Cue, Fact, Literal, Model, Situation, Slice, Stop, Transition, changed_by, increase, is_answer,
     is_free_answer, literals, may, next_point, nodes_started,
 };
 
@@ -41,17 +41,11 @@ pub struct Readings<'a> {
 
 /// Whether it does anything that has not been forgotten.
 fn is_significant(model: &Model<'_>, now: &Situation, effect: &Effect) -> bool {
-    match *effect {
-        Effect::Set(Variable::Counter(counter), _) => now.counters[counter].is_some(),
-        Effect::Give(object) | Effect::Walk(Some(object), _) => {
-            now.place(object) != Place::Forgotten
-        }
-        Effect::Emit(event) => {
-            now.objects().any(|it| model.rules[it].iter().any(|it| it.hears(Cue::Event(event))))
-        }
-        Effect::Set(..) | Effect::Go(..) | Effect::Walk(None, _) => true,
-        _ => false,
-    }
+    changed_by(effect).is_some_and(|fact| match fact {
+        Fact::Plot(variable) => model.value(now, variable).is_some(),
+        Fact::Event(event) => model.is_listened_for(now, event),
+        _ => true,
+    })
 }
 
 fn if_only(is_welcome: bool) -> Welcome {
@@ -154,25 +148,6 @@ impl<'a> Readings<'a> {
         }
     }
 
-    /// Whether the player could always have come to `instead` without passing the point.
-    fn can_avoid(&self, point: PointId, instead: Stop) -> bool {
-        let (model, plot, slice) = (self.model, &self.model.game.plot, &self.slice);
-        let is_by_choice = |step: Transition| {
-            let mut nodes = nodes_started(model.written(step));
-            nodes.all(|node| slice.stop_from(plot.entries[node]) != Some(point))
-                || (instead.is_none()
-                    && step.cue == Cue::Use
-                    && step.next == step.from
-                    && self.commands(step).count() == 1)
-        };
-        let mut earlier = plot.talk.iter_enumerated().filter(|(it, rules)| {
-            slice.stop_from(*it) == Some(*it)
-                && rules.iter().any(|rule| slice.stop_after(rule) == Some(point))
-        });
-        self.future.steps().all(is_by_choice)
-            && earlier.all(|(menu, _)| slice.is_offered(menu, instead))
-    }
-
     fn add_point(&mut self, reader: ObjectId, point: PointId) {
         let rules = &self.model.game.plot.talk[point];
         for (index, rule) in Vec::from_iter(self.slice.deciding(point)) {
@@ -181,9 +156,7 @@ impl<'a> Readings<'a> {
                 if is_answer(rule) { &rules[rules.len() - 1..] } else { &rules[index + 1..] };
             let others = others.iter().map(|it| self.slice.stop_after(it));
             let is_as_good = |new: Stop, old: Stop| {
-                new == old
-                    || new.is_some_and(|it| self.slice.is_offered(it, old))
-                    || self.can_avoid(point, old)
+                new == old || new.is_some_and(|it| self.slice.is_offered(it, old))
             };
             let gain =
                 rules.iter().any(is_free_answer) || others.clone().all(|it| is_as_good(own, it));

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::future::Future;
 use crate::model::{
-    BRIEF, Cue, Model, Place, Rule, Scope, Situation, Space, Thing, Transition, nodes_started,
+    BRIEF, Cue, Fact, Model, Place, Rule, Scope, Situation, Space, Thing, Transition, changed_by,
+    nodes_started,
 };
 
 struct Needs {
@@ -28,13 +29,12 @@ impl Needs {
     }
 
     fn is_significant(&self, effect: &Effect) -> bool {
-        match *effect {
-            Effect::Set(Variable::Counter(counter), _) => self.counters[counter],
-            Effect::Give(object) | Effect::Walk(Some(object), _) => self.objects[object],
-            Effect::Emit(event) => self.hears(Cue::Event(event)),
-            Effect::Set(Variable::Outcome, _) | Effect::Go(..) | Effect::Walk(None, _) => true,
-            _ => false,
-        }
+        changed_by(effect).is_some_and(|fact| match fact {
+            Fact::Plot(Variable::Counter(counter)) => self.counters[counter],
+            Fact::Plot(Variable::State(it) | Variable::Place(it)) => self.objects[it],
+            Fact::Event(event) => self.hears(Cue::Event(event)),
+            _ => true,
+        })
     }
 
     fn add(&mut self, variables: impl IntoIterator<Item = Variable>) {
@@ -87,18 +87,14 @@ impl Needs {
     }
 }
 
-fn is_spell_needed(model: &Model<'_>, needs: &Needs, spell: SpellId) -> bool {
-    let (is_asked_after, spell) = (needs.spells[spell], &model.game.spells[spell]);
-    let hears = |cue| needs.hears(cue);
-    is_asked_after
-        || spell.event.is_some_and(|event| hears(Cue::Event(event)))
+fn is_spell_needed(model: &Model<'_>, needs: &Needs, id: SpellId) -> bool {
+    let spell = &model.game.spells[id];
+    needs.spells[id]
         || spell.is_dead_end
+        || needs.steps.keys().any(|&cue| model.bears_on(id, cue))
         || match spell.kind {
-            SpellKind::Unseen => hears(Cue::Presence),
-            SpellKind::Missile => hears(Cue::Struck) || hears(Cue::Slain),
             SpellKind::Light => model.game.rooms.iter().any(|room| room.dark),
-            SpellKind::Servant | SpellKind::Tether => true,
-            _ => false,
+            kind => [SpellKind::Servant, SpellKind::Tether].contains(&kind),
         }
 }
 

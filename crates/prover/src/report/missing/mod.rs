@@ -7,7 +7,7 @@ use romancer_game::{EventId, List, ObjectId, PointId, SpellId, SpellKind, StateI
 use rustc_hash::FxHashSet;
 
 use super::words::{Line, listed, name, row};
-use crate::future::{Deed, Future};
+use crate::future::Future;
 use crate::model::{BRIEF, Cue, Model, Place, Situation, Transition};
 
 struct Inquiry<'a> {
@@ -93,11 +93,7 @@ pub fn missing(model: &Model<'_>, now: &Situation) -> Vec<Line> {
         winner.min_by_key(|&it| inquiry.first_stuck(it, &|state| wins(it, state)).is_none()),
     ) {
         (Some(plan), _) => {
-            let needed =
-                inquiry.future.feats.iter().zip(plan).filter(|it| it.1).filter_map(|it| {
-                    if let Deed::Step(step) = it.0.deed { Some(step) } else { None }
-                });
-            let steps: Vec<_> = needed.collect();
+            let steps = inquiry.future.steps_among(&plan);
             let names = steps.iter().take(8).map(|it| {
                 format!(
                     "{} to `{}`",
@@ -198,6 +194,7 @@ impl Inquiry<'_> {
         self.lines.push(Line { words, span: Some(row(model, step)) });
         match step.cue {
             _ if !is_new => {}
+            _ if self.future.is_left_behind(step) => self.why_too_late(step.object),
             _ if is_heard && step.is_guarded => self.why_false((&model.written(step).guard, true)),
             _ if !self.future.can_be_live(step.object) => self.why_far(step.object),
             _ if self.future.needs_stealth(step)
@@ -229,6 +226,25 @@ impl Inquiry<'_> {
             Cue::Visited => self.say("No squad has that job still to do".into()),
             _ => self.why_far(step.object),
         }
+    }
+
+    fn why_too_late(&mut self, object: ObjectId) {
+        let (depths, game) = (&self.model.depths, self.model.game);
+        let room = self.model.rooms_of(self.now, object)[0];
+        let doors = Vec::from_iter(game.doors.iter().filter(|it| {
+            depths[it.from] == depths[room]
+                && depths[it.to] > depths[room]
+                && self.future.has_room(it.to)
+        }));
+        let (way, span) = match doors[..] {
+            [door] => {
+                (format!("the one-way door to `{}`", game.rooms[door.to].name), Some(door.span))
+            }
+            _ => ("a point of no return".into(), None),
+        };
+        let room = &game.rooms[room].name;
+        let words = format!("That can be had only beyond {way}, and no way leads back to `{room}`");
+        self.lines.push(Line { words, span });
     }
 
     fn say(&mut self, words: String) {
@@ -333,13 +349,11 @@ impl Inquiry<'_> {
         let ways = self.future.barred.clone();
         let barred = ways.iter().filter(|way| approaches[way.to] && !self.future.has_cell(way.to));
         let lodger = barred.clone().find_map(|way| model.lodgers(self.now, way).next());
-        let barriers =
-            barred.flat_map(|way| model.barriers(way)).filter(|&it| model.blocks(self.now, it));
+        let barriers = barred.flat_map(|way| model.blockers(self.now, way));
         let is_clear =
             |barrier: ObjectId, state: StateId| model.rules[barrier][state].solid.is_none();
-        let barrier = barriers
-            .map(|it| it.0)
-            .min_by_key(|&it| self.first_stuck(it, &|state| is_clear(it, state)).is_none());
+        let barrier =
+            barriers.min_by_key(|&it| self.first_stuck(it, &|state| is_clear(it, state)).is_none());
         let place = format!(
             "{} is in `{}`",
             name(model, object),

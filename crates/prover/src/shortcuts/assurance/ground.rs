@@ -6,7 +6,7 @@ use romancer_game::plot::Effect;
 use romancer_game::{ObjectId, RoomId, SpellId, SpellKind};
 
 use super::Assurance;
-use crate::model::{CellId, Cue, Transition, Way, leads_to};
+use crate::model::{CellId, Cue, Transition, Way, leads_to, moves_anything};
 use crate::shortcuts::passes::Passes;
 
 impl Assurance<'_> {
@@ -37,14 +37,13 @@ impl Assurance<'_> {
     fn is_tame(&self, step: Transition) -> bool {
         let model = self.model;
         let is_wild = |effect: &Effect| match *effect {
-            Effect::Go(..) | Effect::Walk(..) | Effect::Give(_) => true,
             Effect::Start(node) => {
                 let (points, slice) = (model.points_in([node].into_iter()), model.slice(|_| false));
                 let can_nag =
                     step.cue != Cue::Use && leads_to(model.game, step.object, step.next, step.from);
                 can_nag || points.into_iter().any(|it| !slice.can_end[it])
             }
-            _ => model.is_loss(effect),
+            _ => moves_anything(effect) || model.is_loss(effect),
         };
         !model.effects_of(step).any(is_wild)
     }
@@ -142,8 +141,7 @@ impl Assurance<'_> {
                     || ([way.from, now.at].iter().any(|&it| floors.leads(way.to, it, is_open))
                         && floors.leads(way.from, way.to, is_open)))
         };
-        let mut ways =
-            floors.cells.iter().flat_map(|it| &it.exits).filter(|it| future.can_pass(it));
+        let mut ways = floors.ways().filter(|it| future.can_pass(it));
         is_plain && ways.all(can_be_undone)
     }
 }

@@ -201,16 +201,11 @@ impl<'a> Assurance<'a> {
         states.retain(|it| object != team[0] || !goals.contains(it));
         let row = |&step: &Transition| {
             let (is_exposed, was_exposed) = match step.cue {
-                Cue::Event(event)
-                    if !self.future.has_echo(event)
-                        && model.game.spells.iter().all(|it| it.event != Some(event)) =>
-                {
-                    (
-                        self.sources(step)
-                            .any(|it| !team.contains(&it) && !self.can_be_put_away(it, event)),
-                        self.future.tellers(step).iter().any(|it| !team.contains(it)),
-                    )
-                }
+                Cue::Event(event) if !self.future.has_echo(event) && !model.is_cast(step.cue) => (
+                    self.sources(step)
+                        .any(|it| !team.contains(&it) && !self.can_be_put_away(it, event)),
+                    self.future.tellers(step).iter().any(|it| !team.contains(it)),
+                ),
                 _ => (true, true),
             };
             let next = states.iter().position(|&it| it == step.next && !self.wins(step));

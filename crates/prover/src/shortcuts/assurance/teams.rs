@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use romancer_game::{EventId, RoomId};
 
-use crate::model::{BRIEF, Cue, Scope};
+use crate::model::{Cue, Scope};
 
 pub const MOST_MEMBERS: usize = 4;
 /// Those that a gathering lasts.
@@ -210,16 +210,6 @@ impl<'a> Team<'a> {
         next == 0 || (ticks > 1 && next >> number & 1 == 0 && ones(next).all(goes_on))
     }
 
-    /// Whether a brief clock is sure to take this member on, and the goal is sure after that.
-    fn comes_good_in_time(&self, now: Standing, member: usize) -> bool {
-        let rows = self.members[member].states[now[member]].accidents();
-        let is_due =
-            |it: &Row| it.is_allowed && matches!(it.cue, Cue::After(it) if it <= BRIEF.into());
-        let next = targets(rows.clone());
-        rows.clone().any(is_due)
-            && self.product(|it| if it == member { next } else { 1 << now[it] }) & !self.sure == 0
-    }
-
     /// `visited` is a member, and which of its rooms.
     fn can_gather(&self, number: usize, fetched: u8, visited: Option<(usize, usize)>) -> bool {
         let now = self.standing(number);
@@ -236,8 +226,7 @@ impl<'a> Team<'a> {
         ones(held.into()).all(|it| state(it).is_portable && state(it).is_at_hand)
             && at.visited.is_none_or(|it| state(it).is_at_hand)
             && (self.comes_good(number, at, None, TICKS)
-                || usable.any(|it| self.comes_good(number, at, Some(it), TICKS))
-                || at.visited.is_some_and(|it| self.comes_good_in_time(now, it)))
+                || usable.any(|it| self.comes_good(number, at, Some(it), TICKS)))
     }
 
     /// From however the team could stand, by a player who can carry so many things.

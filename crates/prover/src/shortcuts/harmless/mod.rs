@@ -2,7 +2,7 @@
 
 mod story;
 
-use romancer_game::plot::{Effect, Variable};
+use romancer_game::plot::Variable;
 use romancer_game::{EventId, List, ObjectId, Side, Slice, SpellId, SpellKind, StateId};
 
 use super::readings::{Readings, Welcome};
@@ -144,15 +144,7 @@ impl<'a> Harmless<'a> {
             .map(|step| [step.from, step.next].map(|it| self.rule(object, it).event));
         let changing = events.filter(|[old, new]| old != new).flatten().flatten();
         let listeners = changing.flat_map(|(event, _)| self.listeners(object, event));
-        let commands = self.steps[object].iter().flat_map(|&step| self.readings.commands(step));
-        let gifts =
-            commands.filter_map(|it| if let Effect::Give(gift) = *it { Some(gift) } else { None });
-        let gifts = gifts.flat_map(|gift| self.model.partners[gift].iter().copied().chain([gift]));
-        listeners
-            .map(|step| step.object)
-            .chain(self.readers(object, Welcome::IfBenign))
-            .chain(gifts)
-            .collect()
+        listeners.map(|step| step.object).chain(self.readers(object, Welcome::IfBenign)).collect()
     }
 
     /// This state, and all that can follow it.

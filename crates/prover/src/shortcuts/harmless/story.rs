@@ -28,17 +28,11 @@ impl<'a> Harmless<'a> {
                 _ => None,
             });
             for effect in self.readings.commands(step) {
-                match *effect {
-                    Effect::Give(gift) => {
-                        changes.extend(flips(false, test.variables() == [Variable::Place(gift)]))
-                    }
-                    Effect::Set(own @ Variable::Counter(counter), ref sum) => {
-                        let value = self.now.counters[counter].map_or(0, i32::from);
-                        let is_up = increase(own, sum).unwrap_or(sum.constant - value) >= 0;
-                        let gains = self.readings.on_rising(reading.literal, counter);
-                        changes.extend(gains.iter().map(|&is_gain| (reading, is_gain == is_up)));
-                    }
-                    _ => {}
+                if let Effect::Set(own @ Variable::Counter(counter), ref sum) = *effect {
+                    let value = self.now.counters[counter].map_or(0, i32::from);
+                    let is_up = increase(own, sum).unwrap_or(sum.constant - value) >= 0;
+                    let gains = self.readings.on_rising(reading.literal, counter);
+                    changes.extend(gains.iter().map(|&is_gain| (reading, is_gain == is_up)));
                 }
             }
         }
@@ -72,34 +66,11 @@ impl<'a> Harmless<'a> {
         self.readings.commands(step).next().is_none() && self.changes(step).is_empty()
     }
 
-    /// Otherwise a gift might better be left for later, to bring it past where it cannot be carried.
-    fn is_all_open(&self) -> bool {
-        let (model, game) = (self.model, self.model.game);
-        let shuts = |it: &Transition| {
-            self.rule(it.object, it.next).solid > self.rule(it.object, it.from).solid
-        };
-        self.future.arrivals.is_empty()
-            && game.doors.iter().all(|door| !door.oneway)
-            && game.rooms.iter_enumerated().all(|(id, room)| !room.dark && !model.is_cramped(id))
-            && model
-                .floors
-                .cells
-                .iter()
-                .flat_map(|it| &it.exits)
-                .all(|way| way.is_sure || way.door.is_none())
-            && !self.steps.iter().flatten().any(shuts)
-    }
-
     /// Whether nothing is the worse for what it commands, or for what guards then make of it.
     pub(super) fn is_welcome(&self, step: Transition) -> bool {
         let is_mild = |effect: &Effect| match *effect {
             Effect::Set(Variable::Counter(counter), ref sum) => {
                 self.readings.commutes(counter, sum)
-            }
-            Effect::Give(gift) => {
-                self.future.states(gift).all(|it| self.rule(gift, it).is_portable())
-                    && self.model.is_handy(self.now, gift)
-                    && self.is_all_open()
             }
             _ => self.model.is_win(effect),
         };

@@ -17,8 +17,7 @@ fn is_plain(model: &Model<'_>, object: ObjectId) -> bool {
     let game = model.game;
     let is_plain_cue = |cue| match cue {
         Cue::Event(event) => {
-            game.spells.iter().all(|it| it.event != Some(event))
-                && game.plot.effects().all(|it| *it != Effect::Emit(event))
+            !model.is_cast(cue) && game.plot.effects().all(|it| *it != Effect::Emit(event))
         }
         _ => matches!(cue, Cue::Use | Cue::Touch | Cue::After(_) | Cue::Always),
     };

@@ -8,7 +8,6 @@ mod finding;
 
 use std::rc::Rc;
 
-use romancer_game::plot::Effect;
 use romancer_game::{ObjectId, StateId};
 use rustc_hash::FxHashSet;
 
@@ -16,7 +15,7 @@ use super::harmless::Harmless;
 use super::passes::Passes;
 use super::relevance::forget;
 use crate::future::Future;
-use crate::model::{CellId, Cue, Model, Scope, Sites, Situation, Way};
+use crate::model::{CellId, Cue, Model, Sites, Situation, Way, moves_anything};
 
 /// Some gates, and the controls that have no other use than to work them.
 #[derive(Clone)]
@@ -93,19 +92,14 @@ fn hazards(model: &Model<'_>, start: &Situation, future: &Future<'_>) -> [Hazard
     let none = Hazards { rooms: floors.sites([]), zones: floors.sites([]) };
     let mut both = [none.clone(), none];
     for step in harmless.steps.iter().flatten().filter(|it| !harmless.is_benign[it.object]) {
-        let mut events = model.partners[step.object]
-            .iter()
-            .flat_map(|&it| &model.rules[it])
-            .filter_map(|it| it.event);
         let is_on_entering = matches!(step.cue, Cue::Presence | Cue::Always)
-            || events.any(|it| (Cue::Event(it.0), it.1) == (step.cue, Scope::World));
-        let is_grave = |it| model.is_loss(it) || matches!(it, Effect::Go(..) | Effect::Walk(..));
+            || model.is_worldwide(step.object, step.cue);
+        let is_grave = |it| model.is_loss(it) || moves_anything(it);
         let is_grave = model.rules[step.object][step.next].state.is_dead_end
             || model.effects_of(*step).any(is_grave);
         for hazards in &mut both[usize::from(!is_grave)..] {
             if is_on_entering {
-                let rooms = model.rooms_of(start, step.object).into_iter();
-                rooms.for_each(|it| hazards.rooms.insert_range(floors.rooms[it].clone()));
+                hazards.rooms.union_with(&floors.whole(model.rooms_of(start, step.object)));
             } else if step.cue == Cue::Touch {
                 hazards.zones.union_with(&floors.zones[step.object]);
             }
@@ -204,12 +198,7 @@ impl<'a> Latched<'a> {
         if !latches.is_empty() {
             let (model, start) = (&latch(&exact, &latches), &exact.start());
             let future = &Future::of(model, start);
-            let ways = model
-                .floors
-                .cells
-                .iter()
-                .flat_map(|cell| &cell.exits)
-                .filter(|way| future.can_pass(way));
+            let ways = model.floors.ways().filter(|way| future.can_pass(way));
             let gated = ways.flat_map(|way| model.barriers(way).map(|it| (it.0, *way)));
             let open_questions = gated
                 .filter(|it| latches.iter().any(|latch| latch.gates.contains(&it.0)))

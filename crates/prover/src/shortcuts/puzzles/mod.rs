@@ -13,9 +13,9 @@ use super::noise::noise;
 use super::relevance::{may_be_crowded, may_strand_a_gift};
 use super::traps::Traps;
 use crate::future::{Future, Milestone};
-use crate::model::{Choice, Cue, Model, Move, PLAYER, Place, Sites, Situation};
+use crate::model::{Choice, Cue, Fact, Model, Move, PLAYER, Place, Sites, Situation};
 pub use outskirts::Outskirts;
-use ties::{Dealings, Fact};
+use ties::Dealings;
 
 /// What all the puzzles of one class have in common.
 pub struct Setting<'a> {
@@ -185,8 +185,9 @@ impl<'a> Puzzle<'a> {
     pub fn likely_cells(&self) -> Sites {
         let (model, now) = (self.setting.model, &self.setting.class.now);
         model.floors.flood(now.at, false, |way| {
-            let mut barriers = model.barriers(way).filter(|&it| model.blocks(now, it));
-            !self.foreign[way.to] && barriers.all(|it| self.has(it.0)) && self.before.can_pass(way)
+            !self.foreign[way.to]
+                && model.blockers(now, way).all(|it| self.has(it))
+                && self.before.can_pass(way)
         })
     }
 
@@ -207,6 +208,11 @@ impl<'a> Puzzle<'a> {
     pub fn rest(&self) -> usize {
         let steps = &self.setting.harmless.steps;
         steps.iter_enumerated().filter(|it| !self.has(it.0) && !it.1.is_empty()).count()
+    }
+
+    /// How much could happen before its milestone.
+    pub fn lateness(&self) -> usize {
+        self.before.feats.len()
     }
 
     /// There is no win without its milestone.

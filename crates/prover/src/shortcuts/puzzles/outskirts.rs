@@ -3,11 +3,10 @@
 //! there is a way back.
 
 use romancer_game::plot::{Effect, Variable};
-use romancer_game::{ObjectId, RoomId, SpellKind};
+use romancer_game::{ObjectId, SpellKind};
 
 use super::Puzzle;
-use super::ties::Fact;
-use crate::model::{BRIEF, CellId, Cue, Place, Scope, Sites, Transition, Way};
+use crate::model::{BRIEF, CellId, Cue, Fact, Place, Scope, Sites, Transition, Way, moves_player};
 use crate::shortcuts::{Class, Traps};
 
 /// Some cells outside those that the puzzle is played in.
@@ -33,8 +32,8 @@ impl<'a> Outskirts<'a> {
         let mut all = Self { puzzle, inside: inside.clone(), regions: Vec::new() };
         let ways = inside.ones().flat_map(|cell| &floors.cells[cell].exits);
         for way in ways.filter(|way| !model.is_open(now, way) || puzzle.foreign[way.to]) {
-            let barriers = model.barriers(way).filter(|&it| model.blocks(now, it)).map(|it| it.0);
-            let mut keepers = Vec::from_iter(barriers.filter(|&it| !puzzle.has(it)));
+            let mut keepers =
+                Vec::from_iter(model.blockers(now, way).filter(|&it| !puzzle.has(it)));
             if puzzle.foreign[way.to] && !inside[way.to] {
                 let is_there = |it| model.rooms_of(now, it).contains(&floors.cells[way.to].room);
                 keepers.extend(all.outsiders().map(|it| it.object).filter(|&it| is_there(it)));
@@ -90,20 +89,15 @@ impl<'a> Outskirts<'a> {
         self.regions.push(new);
     }
 
-    fn has_part_of(&self, cells: &Sites, room: RoomId) -> bool {
-        cells.contains_any_in_range(self.puzzle.setting.model.floors.rooms[room].clone())
-    }
-
     /// It could come to shut a way inside, or to end the game or move the player on passing.
     fn meddles(&self, step: Transition) -> bool {
         let (model, now) = (self.puzzle.setting.model, &self.puzzle.setting.class.now);
-        let [old, new] = [step.from, step.next].map(|it| &model.rules[step.object][it]);
+        let [old, new] = model.ends(step);
         let is_chosen = match step.cue {
             Cue::After(ticks) => ticks > BRIEF.into() && !step.is_guarded,
             cue => [Cue::Use, Cue::Struck, Cue::Slain].contains(&cue),
         };
-        let moves_player =
-            model.effects_of(step).any(|it| matches!(it, Effect::Go(..) | Effect::Walk(None, _)));
+        let moves_player = model.effects_of(step).any(moves_player);
         let is_final = new.state.is_dead_end || model.effects_of(step).any(|it| model.is_loss(it));
         let shuts = new.solid.is_some()
             && new.solid != old.solid
@@ -111,7 +105,7 @@ impl<'a> Outskirts<'a> {
         let is_at_large = model.game.can_leave_room(step.object) || old.state.flags.worldwide;
         let is_inside = || {
             let mut rooms = model.rooms_of(now, step.object).into_iter();
-            rooms.any(|room| self.has_part_of(&self.inside, room))
+            rooms.any(|room| model.floors.has_part_of(&self.inside, room))
         };
         (moves_player && (is_at_large || model.movers.contains(&step.object)))
             || ((shuts || (!is_chosen && (moves_player || is_final)))
@@ -123,7 +117,8 @@ impl<'a> Outskirts<'a> {
         let floors = &model.floors;
         self.puzzle.members.iter().filter(|&&it| class.range(it).is_none()).any(|&it| {
             let (place, is_beyond) = (class.now.place(it), |room| {
-                self.has_part_of(&region.cells, room) && !self.has_part_of(&self.inside, room)
+                model.floors.has_part_of(&region.cells, room)
+                    && !model.floors.has_part_of(&self.inside, room)
             });
             let cells = if place == model.home { &floors.zones[it] } else { &*model.sites(place) };
             !cells.is_disjoint(&region.cells)
@@ -169,7 +164,7 @@ impl<'a> Outskirts<'a> {
                     Cue::Event(event) => {
                         model.partners[it].iter().any(|&it| is_far(it))
                             || puzzle.setting.future.has_echo(event)
-                            || model.game.spells.iter().any(|it| it.event == Some(event))
+                            || model.is_cast(step.cue)
                     }
                     cue => ![Cue::Use, Cue::Touch, Cue::Struck, Cue::Slain].contains(&cue),
                 })
@@ -268,8 +263,9 @@ impl<'a> Outskirts<'a> {
         let super::Setting { model, class, future, harmless, .. } = self.puzzle.setting;
         let before = &self.puzzle.before;
         let is_inside = |way: &Way| {
-            let mut barriers = model.barriers(way).filter(|&it| model.blocks(&class.now, it));
-            self.inside[way.from] && self.inside[way.to] && barriers.all(|it| self.puzzle.has(it.0))
+            self.inside[way.from]
+                && self.inside[way.to]
+                && model.blockers(&class.now, way).all(|it| self.puzzle.has(it))
         };
         !Traps::none(model, class, future, harmless).all().has_any(
             |way| before.can_pass(way) && !is_inside(way),

@@ -4,19 +4,10 @@ use romancer_game::plot::{Effect, Variable};
 use romancer_game::{CounterId, EventId, ObjectId, SpellId, SpellKind};
 
 use super::Puzzle;
-use crate::model::{Cue, Rule, Scope, Transition, increase, nodes_started};
+use crate::model::{
+    Cue, Fact, Rule, Scope, Transition, changed_by, increase, moves_player, nodes_started,
+};
 use crate::shortcuts::Class;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fact {
-    /// `Knows` stands for all about a spell: its uses, and whether it is in effect.
-    Plot(Variable),
-    Event(EventId),
-    Light,
-    /// Who fights this one, and what shields it.
-    Fight(ObjectId),
-    Carts,
-}
 
 #[derive(Default)]
 pub struct Dealings {
@@ -108,12 +99,9 @@ impl<'a> Puzzle<'a> {
             && (game.objects[object].is_ever_portable()
                 || (game.objects[object].door.is_none()
                     && game.rooms[game.objects[object].room].dark));
-        let hears = |cue| rows.clone().any(|it| it.cue == cue);
         let bears_on_it = |&id: &SpellId| {
-            game.spells[id].event.is_some_and(|it| hears(Cue::Event(it)))
+            rows.clone().any(|it| model.bears_on(id, it.cue))
                 || match game.spells[id].kind {
-                    SpellKind::Unseen => hears(Cue::Presence),
-                    SpellKind::Missile => hears(Cue::Struck) || hears(Cue::Slain),
                     SpellKind::Light => needs_light && (is_member || self.is_volatile(id)),
                     kind => is_member && [SpellKind::Servant, SpellKind::Tether].contains(&kind),
                 }
@@ -161,11 +149,9 @@ impl<'a> Puzzle<'a> {
                         });
                     }
                 }
-                Effect::Give(it) | Effect::Walk(Some(it), _) => {
-                    all.writes.push(Fact::Plot(Variable::Place(it)))
-                }
-                Effect::Emit(event) => all.writes.push(Fact::Event(event)),
-                _ => {}
+                // An ending leaves nothing to be tied to, and the outskirts see to where the player goes.
+                Effect::Set(Variable::Counter(_) | Variable::Outcome, _) => {}
+                _ => all.writes.extend(changed_by(effect).filter(|_| !moves_player(effect))),
             }
         }
     }
@@ -217,14 +203,12 @@ impl<'a> Puzzle<'a> {
     /// clock has to run out before the other's.
     fn are_neighbours(&self, member: ObjectId, other: ObjectId) -> bool {
         let (model, now) = (self.setting.model, &self.setting.class.now);
-        let is_cast =
-            |cue| model.game.spells.iter().any(|it| it.event.map(Cue::Event) == Some(cue));
         let can_meet = || {
             let rooms = model.rooms_of(now, member);
             [member, other].iter().any(|&it| model.game.can_leave_room(it))
                 || model.rooms_of(now, other).iter().any(|it| rooms.contains(it))
         };
-        let mut casts = self.rows(member, true).map(|it| it.cue).filter(|&it| is_cast(it));
+        let mut casts = self.rows(member, true).map(|it| it.cue).filter(|&it| model.is_cast(it));
         let is_in_the_way = || {
             self.rules(member, true).any(|it| (it.roams || it.is_shiftable()) && !it.is_portable())
                 && model.game.objects[other].door.is_none()

@@ -2,11 +2,11 @@
 //! that may come to do harm.
 
 use romancer_game::plot::{Effect, Variable};
-use romancer_game::{ObjectId, SpellId, SpellKind};
+use romancer_game::{SpellId, SpellKind};
 
 use super::{Entrance, Trap, Traps};
 
-use crate::model::{CellId, Cue, Scope, Sites, Transition, Way};
+use crate::model::{CellId, Cue, Sites, Transition, Way};
 
 impl Traps<'_> {
     pub(super) fn find_armed(&self) -> Sites {
@@ -20,15 +20,10 @@ impl Traps<'_> {
         for &step in
             self.harmless.steps.iter().flatten().filter(|it| !self.harmless.is_benign[it.object])
         {
-            let [old, new] = [step.from, step.next].map(|it| &model.rules[step.object][it]);
-            let is_worldwide = |it: &ObjectId| {
-                model.rules[*it].iter().any(|it| {
-                    it.event.is_some_and(|it| (Cue::Event(it.0), it.1) == (step.cue, Scope::World))
-                })
-            };
+            let [old, new] = model.ends(step);
             let is_later = step.is_guarded || step.from != now.state(step.object);
             let is_in_room = (is_later && matches!(step.cue, Cue::Presence | Cue::Always))
-                || (new.solid <= old.solid && model.partners[step.object].iter().any(is_worldwide));
+                || (new.solid <= old.solid && model.is_worldwide(step.object, step.cue));
             let has_choice = || {
                 self.harmless.steps[step.object]
                     .iter()
@@ -41,10 +36,7 @@ impl Traps<'_> {
                     || (has_choice() && !new.can_change())
             };
             if is_in_room && !old.is_mobile() && is_harmful() {
-                model
-                    .rooms_of(now, step.object)
-                    .into_iter()
-                    .for_each(|it| armed.insert_range(floors.rooms[it].clone()));
+                armed.union_with(&floors.whole(model.rooms_of(now, step.object)));
             } else if is_later && step.cue == Cue::Touch && is_harmful() {
                 armed.union_with(&floors.zones[step.object]);
             }
@@ -124,11 +116,7 @@ impl Traps<'_> {
         }
         let stranded =
             (is_dark(now.at) || now.spells.keys().any(can_strand)).then(|| self.anywhere(true));
-        let ways = floors
-            .cells
-            .iter()
-            .flat_map(|cell| &cell.exits)
-            .filter(|way| self.future.has_cell(way.from));
+        let ways = floors.ways().filter(|way| self.future.has_cell(way.from));
         let is_into_dark =
             |way: &Way| is_dark(way.to) && !is_dark(way.from) && !self.can_fetch_a_lamp(way.from);
         let leads_back =

@@ -68,8 +68,7 @@ impl Traps<'_> {
         let (model, cells) = (self.model, &self.model.floors.cells);
         let is_dark = |cell: CellId| model.game.rooms[cells[cell].room].dark;
         self.armed = self.find_armed();
-        let mut ways =
-            cells.iter().flat_map(|it| &it.exits).filter(|it| is_dark(it.to) && !is_dark(it.from));
+        let mut ways = model.floors.ways().filter(|it| is_dark(it.to) && !is_dark(it.from));
         !is_dark(self.class.now.at)
             && !self.future.arrivals.iter().any(|&it| is_dark(it))
             && ways.all(|it| !self.future.can_pass(it) || self.can_fetch_a_lamp(it.from))

@@ -98,7 +98,7 @@ impl<'a> Traps<'a> {
 
     fn can_be_met(&self, object: ObjectId, cells: &Sites) -> bool {
         let (model, mut states) = (self.model, self.future.states(object));
-        let is_there = |room: RoomId| cells.contains_any_in_range(model.floors.rooms[room].clone());
+        let is_there = |room: RoomId| model.floors.has_part_of(cells, room);
         model.game.objects[object].is_given
             || states.any(|state| model.rules[object][state].is_mobile())
             || model.rooms_of(&self.class.now, object).into_iter().any(is_there)
