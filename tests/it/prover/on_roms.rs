@@ -76,8 +76,8 @@ fn the_scripts_for_random_rows_push_as_the_roms_do() {
 #[test]
 #[ignore = "slow"]
 fn the_scripts_for_random_rows_allow_for_what_changes_on_every_tick() {
-    const SEEDS: [u64; 5] = [10_000, 10_114, 10_140, 10_149, 10_306];
-    check_scripts(5, |index| wild::game(SEEDS[index as usize % SEEDS.len()]));
+    const SEEDS: [u64; 8] = [10_000, 10_114, 10_140, 10_149, 10_306, 30_589, 30_649, 30_687];
+    check_scripts(8, |index| wild::game(SEEDS[index as usize % SEEDS.len()]));
 }
 
 /// Plays at random on one machine, and shows `watch` each tick. It stops between conversations.

@@ -230,7 +230,8 @@ impl Runner<'_, '_, '_> {
         for note in &errand.link.notes {
             match *note {
                 Note::Met(one, other)
-                    if one.max(other) != PLAYER && errand.link.choice.stirred().is_none() =>
+                    if one.max(other) != PLAYER
+                        && errand.link.choice.stirred().is_none_or(|it| it == PLAYER) =>
                 {
                     self.lay_together(one, other)?
                 }

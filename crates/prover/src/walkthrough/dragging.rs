@@ -46,13 +46,17 @@ impl Runner<'_, '_, '_> {
         leading.map(|(at, step)| (at, step.0)).min_by_key(|it| distance(it.0, from))
     }
 
-    /// Into the next area, just as things have come round to how the plan has them.
+    /// Holds a button for one tick, just as things have come round to how the plan has them.
+    pub(super) fn tap(&mut self, button: &str) -> Result<(), String> {
+        self.writer.wait_until(Some(MOST_TICKS), |it| it.is_in_phase(&self.errand.class.now))?;
+        self.writer.write(format!("hold {button} 1"))
+    }
+
     pub(super) fn step_over(&mut self, to: CellId) -> Result<(), String> {
-        let (planned, here) = (&self.errand.class.now, spot(&self.writer.moment, PLAYER));
+        let here = spot(&self.writer.moment, PLAYER);
         let ((x, y), button) = self.threshold(here, to, None).ok_or(NO_WAY)?;
         self.writer.steer(format!("stand {x} {y}"), &[])?;
-        self.writer.wait_until(Some(MOST_TICKS), |it| it.is_in_phase(planned))?;
-        self.writer.write(format!("hold {button} 1"))
+        self.tap(button)
     }
 
     pub(super) fn drag(

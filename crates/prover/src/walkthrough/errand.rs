@@ -28,12 +28,15 @@ impl Runner<'_, '_, '_> {
     /// From within the errand's own area, as what else is in reach at that moment may matter.
     fn come_up_to(&mut self, object: ObjectId, sought: &[ObjectId]) -> Result<(), String> {
         let (model, at) = (self.writer.model, self.errand.link.at);
-        let (floors, lying) = (&model.floors, spot(&self.writer.moment, object));
-        let is_near = |&it: &Spot| distance(it, lying) <= model.game.reach.into();
+        let (floors, moment) = (&model.floors, &self.writer.moment);
+        let is_near = |&at: &Spot| {
+            sought.iter().all(|&it| distance(at, spot(moment, it)) <= model.game.reach.into())
+        };
         let near = Vec::from_iter(self.spots_around(at).into_iter().filter(is_near));
         let floor =
             floors.rooms[floors.cells[at].room].clone().flat_map(|it| floors.cells[it].spots());
-        if [0, floor.filter(is_near).count()].contains(&near.len())
+        if near.is_empty()
+            || (sought.len() == 1 && floor.filter(is_near).count() == near.len())
             || model.rule(&self.writer.now(), object).roams
         {
             return self.writer.steer(format!("go {}", self.name(object)), sought);
@@ -90,7 +93,7 @@ impl Runner<'_, '_, '_> {
             others.all(|other| zones[other].intersection(&zones[object]).filter(home).count() == 0)
         };
         match sought[..] {
-            [object] if is_alone(object) && !zones[object][at] => {
+            [object] if is_alone(object) && !zones[object][at] && !self.writer.is_careful => {
                 self.writer.steer(format!("go {}", self.name(object)), &sought)
             }
             _ => self
@@ -194,6 +197,7 @@ impl Runner<'_, '_, '_> {
         if link.choice.servant.is_some() {
             self.take_position()?;
         }
+        let is_timed = self.writer.is_careful && !model.is_still(&self.errand.class.now);
         let spell = |id: SpellId| &model.game.spells[id].name;
         match (&link.choice.action, link.choice.servant) {
             (&Move::Take(object), Some(servant)) => {
@@ -219,16 +223,13 @@ impl Runner<'_, '_, '_> {
                 is_sure: true,
                 is_clear: false,
             }),
-            (&Move::Walk(cell, None), _)
-                if self.writer.is_careful && !model.is_still(&self.errand.class.now) =>
-            {
-                self.step_over(cell)
-            }
+            (&Move::Walk(cell, None), _) if is_timed => self.step_over(cell),
             (&Move::Walk(cell, None), _) => self.walk_into(cell),
             (Move::Stir(PLAYER), _) if self.errand.link.met(PLAYER).is_empty() => {
                 self.writer.stand_in(&self.around(link.at), true, &[])
             }
             (Move::Stir(PLAYER), _) => self.take_position(),
+            (Move::Take(_), _) if is_timed => self.take_position().and_then(|()| self.tap("fire")),
             (&Move::Take(object), _) => self.handle("take", object, link.at),
             (&Move::Use(object), _) if self.writer.moment.hands.contains(&object) => {
                 self.take_position()?;

@@ -29,7 +29,8 @@ pub struct ScriptWriter<'a, 'b> {
     pub latches: &'a [Latch],
     /// What the errand's talk has still to bring about.
     pub planned: Vec<Note>,
-    /// It pushes a pixel at a time, and steps over lines on the very tick. That makes a longer script.
+    /// It pushes a pixel at a time, moves on the very tick, and leaves things at the far side of their
+    /// areas, out of the way. That makes a longer script.
     pub is_careful: bool,
 }
 
@@ -277,13 +278,14 @@ impl ScriptWriter<'_, '_> {
                         .is_none_or(|it| cells.contains(&it))
                 })
             };
+            let way = (x - start.0).abs() + 2 * (y - start.1).abs();
             let margin = (1..=MARGIN).take_while(is_inside).count();
             (
                 !loads.iter().any(|it| Yard::overlaps(it, (x, y), PLAYER_HALF_WIDTH)),
                 clearance(&hazards, (x, y)).min(i32::from(game.reach) + 1),
                 margin,
                 clearance(&clutter, (x, y)),
-                -(x - start.0).abs() - 2 * (y - start.1).abs(),
+                if leaving && self.is_careful { way } else { -way },
             )
         };
         cells.iter().flat_map(|&cell| model.floors.cells[cell].spots()).max_by_key(|&at| score(at))
