@@ -18,14 +18,24 @@ impl Model<'_> {
             }))
         };
         let sendings = List::<ObjectId, _>::from_iter(self.rules.keys().map(sendings));
-        let next = Vec::from_iter(rooms.clone().map(|room| {
+        let next = Vec::from_iter(rooms.map(|room| {
             let ways = floors.rooms[room].clone().flat_map(|it| &floors.cells[it].exits);
             let doors = ways.filter(|it| it.door.is_some()).map(|it| floors.cells[it.to].room.0);
             Vec::from_iter(
                 doors.chain(self.casts[room].iter().flat_map(|&it| sendings[it].clone())),
             )
         }));
-        let depth = |room: RoomId| closure(next.len(), [room.0], |it| next[it].iter().copied());
-        rooms.map(|room| depth(room).count_zeroes(..)).collect()
+        let mut earlier = vec![Vec::new(); next.len()];
+        for (from, next) in next.iter().enumerate() {
+            next.iter().for_each(|&to| earlier[to].push(from));
+        }
+        let mut depths = vec![None; next.len()];
+        while let Some(room) = depths.iter().position(Option::is_none) {
+            let [onward, back] = [&next, &earlier]
+                .map(|ways| closure(ways.len(), [room], |it| ways[it].iter().copied()));
+            let depth = onward.count_zeroes(..);
+            onward.intersection(&back).for_each(|it| depths[it] = Some(depth));
+        }
+        depths.into_iter().flatten().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! One moment of play, as far as the plot can tell.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use romancer_game::{
     CounterId, DoorId, EventId, List, ObjectId, Outcome, PointId, SpellId, StateId,
@@ -33,7 +33,7 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Thing {
     pub state: u16,
     /// Its ticks in this state, counted only as far as a brief clock runs, and then one for each long
@@ -42,6 +42,20 @@ pub struct Thing {
     pub place: Place,
     /// It is forgotten, but will always be in the way.
     pub is_wall: bool,
+}
+
+/// As one word, since a large game hashes hundreds of them for each situation.
+impl Hash for Thing {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let (kind, number) = match self.place {
+            Place::Forgotten => (0, 0),
+            Place::Hand => (1, 0),
+            Place::At(site) => (2, site),
+            Place::Among(set) => (3, set),
+        };
+        let own = u64::from(self.state) << 16 | u64::from(self.clock) << 8 | kind;
+        hasher.write_u64(u64::from(number) << 32 | own);
+    }
 }
 
 impl Thing {

@@ -74,31 +74,56 @@ fn turn_off(
     Ok(lost.map(|it| [path, &[it]].concat()))
 }
 
-/// Follows a win from `start`, and tries each door that leads off it. One that has no way back is
-/// tried with as little done as possible, too.
+/// The path and then any one move that opens a door, and the door, if that is fatal.
+fn open_and_turn_off(
+    graph: &mut Graph<'_>,
+    start: NodeId,
+    path: &[Rc<Link>],
+    way: &Way,
+) -> Result<Option<Path>, Limit> {
+    let mut opening = None;
+    graph.expand(path.last().map_or(start, |it| it.to), Player::Plain, |graph, link| {
+        let is_open = graph.model.is_open(&graph.nodes[link.to].class.now, way);
+        opening = (is_open && link.to != WON && !link.is_intended).then(|| Rc::clone(link));
+        Ok(opening.is_some())
+    })?;
+    opening.map_or(Ok(None), |it| turn_off(graph, start, &[path, &[it]].concat(), way))
+}
+
+/// Follows a win from `start`, and tries each door that leads off it as soon as that is open. A
+/// one-way door is tried with as little done as possible too, and if the win never opens it.
 pub fn wrong_turning(
     graph: &mut Graph<'_>,
     start: NodeId,
     win: &Path,
 ) -> Result<Option<Path>, Limit> {
-    let (model, mut tried) = (graph.model, FxHashSet::default());
-    let depth = |cell: CellId| model.depths[model.floors.cells[cell].room];
+    let (model, mut tried, mut shut) = (graph.model, FxHashSet::default(), Vec::new());
     for (done, link) in win.iter().take_while(|it| !it.is_intended).enumerate() {
-        let class = Rc::clone(&graph.nodes[link.from].class);
+        let (class, so_far) = (Rc::clone(&graph.nodes[link.from].class), &win[..done]);
         let ways = class.domain.ones().flat_map(|cell| &model.floors.cells[cell].exits);
         let doors = ways.filter(|it| it.door.is_some() && !class.domain[it.to]);
-        let open = doors.filter(|it| model.is_open(&class.now, it) && model.is_still(&class.now));
-        for way in open.filter(|&&it| tried.insert(it)) {
-            let is_final = depth(way.to) > depth(way.from);
-            let short = is_final.then(|| rush(graph, start, &win[..done], way.to)).transpose()?;
-            for path in short.as_deref().into_iter().chain([&win[..done]]) {
+        let is_still = model.is_still(&class.now);
+        for way in doors.filter(|_| is_still) {
+            let is_open = model.is_open(&class.now, way);
+            let is_one_way = way.door.is_some_and(|it| model.game.doors[it].oneway);
+            if !tried.insert((*way, is_open)) {
+                continue;
+            } else if !is_open {
+                shut.extend(is_one_way.then_some((so_far, *way)));
+                continue;
+            }
+            let short = is_one_way.then(|| rush(graph, start, so_far, way.to)).transpose()?;
+            for path in short.as_deref().into_iter().chain([so_far]) {
                 if let found @ Some(_) = turn_off(graph, start, path, way)? {
                     return Ok(found);
                 }
             }
         }
     }
-    Ok(None)
+    shut.retain(|it| !tried.contains(&(it.1, true)));
+    let found =
+        shut.iter().find_map(|(path, way)| open_and_turn_off(graph, start, path, way).transpose());
+    found.transpose()
 }
 
 /// Goes for whatever is least like what has been seen, which gets further than going by the nearest.
