@@ -1,6 +1,7 @@
 //! The prover's time and memory.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use romancer_base::Sources;
@@ -9,13 +10,15 @@ use romancer_formats::Files;
 use crate::kit::adventure::{Trap, adventure};
 use crate::kit::maze::Maze;
 use crate::kit::{jam, wild};
-use crate::measure::{Run, run, saved};
+use crate::measure::{ROMANCER, Run, run, saved};
 use crate::{fixture, planner, support};
 
 const SEEDS: u64 = 5;
 const ORDINARY_GAMES: u64 = 20;
 /// The prover was not tuned on these seeds.
 const RANDOM_GAMES: std::ops::Range<u64> = 20_000..22_000;
+/// Of those, the first so many have their scripts played.
+const PLAYED_GAMES: usize = 400;
 const SECONDS: f64 = 2.0;
 
 fn gathered(files: [(&str, String); 4]) -> Files {
@@ -56,6 +59,51 @@ fn random_games() {
         .count();
     println!(
         "Of {count} games with random rows, {slow} took over {SECONDS} s, and {doubtful} more were `unknown`"
+    );
+}
+
+fn walkthroughs() {
+    let (mut played, mut failed) = (0, Vec::new());
+    for seed in RANDOM_GAMES.take(PLAYED_GAMES) {
+        let game = saved("random", &fixture::files(&wild::game(seed)));
+        let script = game.join("way.play");
+        let mut command = Command::new(ROMANCER);
+        command.args(["prove", "--seconds", "4", "--walkthrough"]).args([&script, &game]);
+        command.output().unwrap();
+        let has_failed =
+            ["way.failed", "way.dead_end.failed"].iter().any(|it| game.join(it).exists());
+        played += usize::from(script.exists() || has_failed);
+        failed.extend(has_failed.then_some(seed));
+    }
+    println!("Of {played} of them that can be won, `--walkthrough` failed to play {failed:?}");
+}
+
+/// Makes each two-way door of `roms/tor` one-way in turn.
+fn one_way_doors() {
+    let tor = fixture::tor();
+    let map = std::str::from_utf8(&tor.0["rooms.toml"]).unwrap();
+    let is_two_way = |&at: &usize| {
+        let door = map[map[..at].rfind("{ wall").unwrap()..].split('}').next().unwrap();
+        !door.contains("oneway")
+    };
+    let doors = map.match_indices(" to = \"").map(|it| it.0).filter(is_two_way);
+    let mut proofs = Vec::from_iter(doors.map(|at| {
+        let mut files = fixture::tor();
+        fixture::edit(&mut files, "rooms.toml", |it| {
+            format!("{} oneway = true,{}", &it[..at], &it[at..])
+        });
+        let game = saved("one_way", &files);
+        let (proof, seconds) = timed(|| run("prove --seconds 6", &game));
+        Run { seconds, ..proof }
+    }));
+    let count = proofs.len();
+    proofs.retain(|it| !it.last_line.starts_with("unknown"));
+    proofs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    println!(
+        "With one of {count} doors of `roms/tor` made one-way, {} are decided: half in {:.2} s, and all in {:.2} s",
+        proofs.len(),
+        proofs[proofs.len() / 2].seconds,
+        proofs[proofs.len() - 1].seconds
     );
 }
 
@@ -136,5 +184,7 @@ pub fn bench() {
     println!();
     ordinary_games();
     println!();
+    one_way_doors();
     random_games();
+    walkthroughs();
 }
