@@ -74,11 +74,29 @@ draw_sprites:
         ld   (.end+1),a
         pop  bc
         pop  de
+        assert TALLEST_SPRITE <= 255 / 3
+        if   IS_TIGHT
+        xor  a
+        ld   h,a
+        ld   l,d
+        rept 3
+        sub  e
+        endr
+        ex   de,hl
+        add  iy,de
+        ld   e,a
+        dec  d
+        ld   ix,.turn + 2           ; go back 6 bytes for each line
+        add  ix,de
+        add  ix,de
+        pop  hl
+        else
         ld   e,d
         ld   d,0
         add  iy,de
         pop  hl
         pop  ix
+        endif
         ld   (.next+1),sp
         read_from_hl
         enter_column
@@ -97,7 +115,7 @@ draw_sprites:
         and  6
         add  a,hi(shift_tables) - 2
         ld   (.page+1),a
-        charge 512
+        charge 448
         pop  bc
         ld   a,b
         ld   (.line+1),a
@@ -106,29 +124,25 @@ draw_sprites:
         ld   (.spill+1),a
         pop  de
         ld   a,e
-        srl  a
+        rra
         add  a,e
         add  a,128 / TIME_UNIT
         ld   (.time+1),a
-        ld   a,e
-        add  a,.UNROLLED - 1
-        ld   e,a
-        rept 3 + IS_HURRIED
-        rrca
-        endr
-        and  255 / .UNROLLED
-        ld   (.turns+2),a
-        ld   a,e
-        cpl
-        and  .UNROLLED - 1          ; lines to skip in the first turn
+        ld   hl,$7CDD               ; `ld a,ixh`
+        ld   a,.UNROLLED
+        sub  e
+        jp   c,.tall
+.short: ld   (.drawn),hl
         rept 3
-        add  a,a
+        add  a,a                    ; the lines to skip in the first turn
         endr
         inc  a
         ld   (.entry+1),a
         pop  hl
         ld   (.bytes+1),hl
+        if   !IS_TIGHT
         pop  af
+        endif
         ld   (.next+1),sp
         ld   a,c
 .sweep: di
@@ -147,15 +161,13 @@ draw_sprites:
         inc  l
         ld   b,(hl)
 .page:  ld   h,0
-.turns: ld   ixl,0
 .entry: jr   $
 .lines: rept .UNROLLED
         shift_line
         endr
         assert $ - .lines == 8 * .UNROLLED
-        dec  ixl
-        jp   nz,.lines
-        ld   a,ixh
+.drawn: ld   a,ixh
+.onward:
         add  a,BOX_BYTES
 .last:  cp   0
         jp   nz,.column
@@ -169,6 +181,25 @@ draw_sprites:
 .bytes: ld   hl,0
 .spill: ld   a,0
         jp   .sweep
+
+; One that is taller than that goes round again.
+.again_or_on:
+        dec  ixl
+        jp   nz,.lines
+.turns: ld   ixl,0
+        ld   a,ixh
+        jp   .onward
+.tall:  ld   l,1
+.turn_more:
+        inc  l
+        add  a,.UNROLLED
+        jr   nc,.turn_more
+        ld   b,l
+        ld   ixl,b
+        ld   hl,.turns+2
+        ld   (hl),b
+        ld   hl,(.again_or_on - .onward) * 256 + $18    ; `jr`
+        jp   .short
         endif
 
 ; draw_clipped: carry out a job only within the boxes. So a sprite at rest is drawn only where
@@ -201,7 +232,7 @@ draw_clipped:
         ld   e,(hl)
         inc  hl
         ld   d,(hl)
-        rept 3 - 2 * IS_LEAN
+        rept 3 - 2 * IS_TIGHT
         inc  hl
         endr
         pop  af
@@ -364,6 +395,9 @@ draw_clipped:
         endr
         end_line .four
         else
+        ld   e,b
+        srl  e
+        add  iy,de
         find_table
         ld   ixl,b
         ld   b,h

@@ -138,7 +138,7 @@ lay_out_boxes:
         ld   d,h
         inc  d
         ld   e,0
-        call write_link
+        call link_boxes
         pop  hl
         ld   a,c
         jr   .lines
@@ -147,10 +147,10 @@ lay_out_boxes:
         inc  l
         ld   b,(hl)
 .lines: sub  b
-        add  a,RECORD_HEADER + LINK_BYTES
+        add  a,BOX_HEADER + BOX_LINK
         add  a,e
         jr   c,.crosses
-        sub  LINK_BYTES
+        sub  BOX_LINK
         sub  c
         ld   ixl,a
         inc  l
@@ -165,9 +165,9 @@ lay_out_boxes:
         ld   ixh,a
         push bc
         if   !IS_HURRIED
-        call begin_record
+        call begin_box
         else
-        head_record
+        head_box
         endif
         pop  bc
         ld   a,b
@@ -201,7 +201,7 @@ lay_out_boxes:
         ld   (box_bytes),hl
         ex   de,hl
         ld   d,0
-        call write_link
+        call link_boxes
         if   MOST_VIEWS <= 2
         ld   a,h                    ; the next column is drawn here
         cp   hi(drawn_column)

@@ -21,8 +21,8 @@ QUEUEING_TIME   = (1600 - 200 * IS_LEAN) / TIME_UNIT
 LOOKING_TIME    = 500 / TIME_UNIT
 ; When the rules themselves were interrupted. Tokens can go on for much longer.
 GREAT_DOUBT     = (30000 + 40000 * HAS_TOKENS) / TIME_UNIT
-; Small code makes do with that, unless it is small only to leave room for fixtures.
-COUNTS_SPRITES  = !IS_SMALL || MOST_FIXTURES > 0
+; The lean renderer makes do with that.
+COUNTS_SPRITES  = !IS_LEAN
 
         section pinned_fast
 ; Before the sum begins, the sprites that are queued are counted.

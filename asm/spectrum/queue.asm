@@ -1,9 +1,9 @@
 ; Clips each sprite, boxes it, and lists the work of drawing it.
 ;
 ; A job is its flags, the place after its last column, its first column's place, its top line and its
-; height. Then come its time, its bytes, and the way into `draw_sprites` for its height. A lean build
-; has only the bytes of those three.
-JOB_BYTES   = 10 - 3 * IS_LEAN
+; height. Then come its time, unless the build is lean, and its bytes. Last is the way into `draw_sprites`
+; for its height, if there are shifted copies. Without them, few jobs have any use for that.
+JOB_BYTES   = 8 - IS_LEAN + 2 * !IS_TIGHT
 ; Bits of the flags. The two after the first are any shift that it still needs.
 IS_AWKWARD  = 0
 ; It may not be all within the boxes, or even the window.
@@ -43,15 +43,19 @@ LACKING_BYTES = BORROWED_BYTES - (jobs + JOBS_BYTES - view_of_scenery_0)
                 ds LACKING_BYTES * (LACKING_BYTES > 0)
         endm
 
-; Puts the address of slot A in HL.
+; Puts the address of slot A in HL. It is quicker to double a byte, for as long as that holds it.
+EARLY_DOUBLINGS = (SLOT_COUNT <= 128) + (SLOT_COUNT <= 64) + (SLOT_COUNT <= 32)
         macro find_slot
-        assert SLOT_BYTES == 8
-        add  a,lo(slots / 8)
+        assert SLOT_BYTES == 8 && SLOT_COUNT == ACTORS
+        rept EARLY_DOUBLINGS
+        add  a,a
+        endr
+        add  a,lo(slots >> 3 - EARLY_DOUBLINGS)
         ld   l,a
-        adc  a,hi(slots / 8)
+        adc  a,hi(slots >> 3 - EARLY_DOUBLINGS)
         sub  l
         ld   h,a
-        rept 3
+        rept 3 - EARLY_DOUBLINGS
         add  hl,hl
         endr
         endm
@@ -306,10 +310,9 @@ queue_image:
         put  e
         put  d
         ld   d,a
-        if   !IS_LEAN
+        if   !IS_TIGHT
         add  a,a                    ; go back 6 bytes for each line
         add  a,d
-        assert TALLEST_SPRITE <= 255 / 3
         add  a,a
         ld   e,a
         if   TALLEST_SPRITE > 255 / 6

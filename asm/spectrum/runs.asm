@@ -3,7 +3,7 @@
 ; The window has two *bands*, above and below BAND_LINE. A *run* is the strip that has one band's
 ; scenery, for any 8 pixels across the stage. A *view* is a page with the two runs of each of 32
 ; columns, at the low byte of the column's x. Then comes the camera that it is for, and these for
-; each band, whose runs are a stream (see show.asm) in a ring, in order of x.
+; each band, whose runs are a stream (see stream.asm) in a ring, in order of x.
 RING_HEAD   = 0
 RING_TAIL   = 2
 RING_START  = 4
@@ -11,7 +11,11 @@ RING_BYTES  = 6
 ; A link can begin here at the latest.
 RING_END    = 8
 RING_FIELDS = 10
-        assert VIEW_HEADER == 2 + 2 * RING_FIELDS
+UPPER_RING  = 2
+LOWER_RING  = UPPER_RING + RING_FIELDS
+        assert VIEW_HEADER == LOWER_RING + RING_FIELDS
+; In RING_BYTES, a run counts for its lines and so many more, as that is how long it takes to show.
+RUN_OVERHEAD = 6
 
         section pinned_fast
 ; The chosen view's entry in `views`.
@@ -42,7 +46,7 @@ find_ring:
         ld   a,(view_page)
         inc  a
         ld   ixh,a
-        ld   ixl,2
+        ld   ixl,UPPER_RING
         ret
 
 SLIDES = MOST_VIEWS > 1 || IS_STEPPED
@@ -100,11 +104,23 @@ slide_view:
         ld   hl,(view_page - 1)
         ld   l,a
         call drop_run
-        ld   ixl,2 + RING_FIELDS
+        ld   ixl,LOWER_RING
         set  2,l
         call drop_run
         pop  de
+        if   MOST_VIEWS > 2
+        push iy
         call make_runs
+        pop  de
+        push iy
+        pop  hl
+        sbc  hl,de
+        jr   c,.timed               ; the picture was put aside, and the clock began again
+        ld   (last_slide),hl
+.timed:
+        else
+        call make_runs
+        endif
         pop  af
         ret
         endif
@@ -252,14 +268,14 @@ drop_run:
         get_field h, l, RING_BYTES
         sbc  hl,bc
         push bc
-        ld   c,RECORD_HEADER
+        ld   c,RUN_OVERHEAD
         sbc  hl,bc
         set_field RING_BYTES, h, l
         if   IS_STEPPED
         charge 70 * COLUMNS
         pop  bc
         ld   a,c
-        add  a,RECORD_HEADER
+        add  a,RUN_HEADER
         ld   c,a
         pop  hl
         push hl
@@ -285,7 +301,7 @@ drop_run:
         add  a,2 * BOX_BYTES
         ld   l,a
         djnz .run
-        ld   hl,-RECORD_HEADER
+        ld   hl,-RUN_HEADER
         add  hl,de
         ex   de,hl
         get_field h, l, RING_TAIL
@@ -312,7 +328,8 @@ drop_run:
         set_field RING_HEAD, h, l
         pop  hl
         ret
-.left:  sbc  hl,bc
+.left:  ld   c,RUN_HEADER
+        sbc  hl,bc
         set_field RING_TAIL, h, l
         pop  bc
         endif
@@ -329,7 +346,7 @@ make_runs:
         call find_ring
         ld   de,BAND_LINE * 256
         call .band
-        ld   ixl,2 + RING_FIELDS
+        ld   ixl,LOWER_RING
         set  2,l
         ld   de,WINDOW_HEIGHT * 256 + BAND_LINE
 .band:  push hl
@@ -338,7 +355,7 @@ make_runs:
         call nz,place_run
         get_field h, l, RING_TAIL
         ld   d,0
-        call write_link
+        call link_runs
         pop  hl
         ret
 
@@ -375,10 +392,13 @@ place_run:
         ld   b,0
         add  iy,bc
         ld   a,e
-        add  a,RECORD_HEADER
+        add  a,RUN_HEADER
         ld   c,a
         get_field h, l, RING_BYTES
         add  hl,bc
+        rept RUN_OVERHEAD - RUN_HEADER
+        inc  hl
+        endr
         set_field RING_BYTES, h, l
         if   MOST_VIEWS > 1
         ld   a,(is_leftward)
@@ -393,7 +413,7 @@ place_run:
         ex   de,hl
         get_field h, l, RING_END
         push hl
-        call write_link
+        call link_runs
         pop  hl
 .before:
         or   a
@@ -408,7 +428,7 @@ place_run:
         jr   nc,.after
         ex   de,hl
         get_field d, e, RING_START
-        call write_link
+        call link_runs
         else
         get_field d, e, RING_TAIL
         endif
@@ -420,20 +440,56 @@ place_run:
         pop  hl
         pop  bc
         push hl
+        if   IS_LEAN
+        ld   a,c
+        call put_line_code
+        dec  de
         ld   a,b
-        ld   b,c
-        ld   c,a
-        sub  b
-        push af
+        call put_line_code
+        dec  de
+        dec  de
+        ex   de,hl
+        dec  (hl)
+        inc  hl
+        ex   de,hl
+        ld   a,c
+        call find_line_address
+        ex   de,hl
         ld   a,(first_column)
-        call begin_record
-        pop  af
+        add  a,e
+        put  a
+        put  d
+        ex   de,hl
+        else
+        ld   h,hi(line_codes)
+        ld   l,c
+        ld   a,(hl)
+        ld   (de),a
+        inc  de
+        ld   l,b
+        ld   a,(hl)
+        dec  a
+        ld   (de),a
+        inc  de
+        dec  h
+        ld   l,c
+        ld   a,(first_column)
+        add  a,(hl)
+        ld   (de),a
+        inc  de
+        inc  l
+        ld   a,(hl)
+        ld   (de),a
+        inc  de
+        endif
         pop  hl
         inc  l
         put  e
         ld   (hl),d
-        ld   l,b
+        ld   l,c
         ld   h,hi(drawn_column)
+        ld   a,b
+        sub  c
         ld   c,a
         ld   b,0
         ldir

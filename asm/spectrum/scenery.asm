@@ -274,6 +274,11 @@ draw_slice:
         ret
 
 .puts_out:
+        push de
+        ld   d,0
+        ld   e,b
+        add  iy,de                  ; each of its lines takes so much longer
+        pop  de
         ld   a,b
         add  a,e
         ld   (.end+1),a

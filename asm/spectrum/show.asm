@@ -178,8 +178,7 @@ show_picture:
         or   a
         jr   z,.boxes
         with_view show_scenery
-.boxes: ld   hl,BUFFER
-        call show_stream
+.boxes: call show_boxes
         ld   a,(has_overflowed)
         or   a
         jr   z,.shown
@@ -219,13 +218,17 @@ show_picture:
         section pinned_code
 show_scenery:
         ld   hl,horizons
-        ld   de,(2 + RING_HEAD) * 256 + BAND_LINE - 1
-        ld   c,lo(WIPES)
+        ld   de,(UPPER_RING + RING_HEAD) * 256 + BAND_LINE - 1
+        ld   bc,upper_link - 1
+        ld   a,lo(WIPES)
         call .band
-        ld   de,(2 + RING_FIELDS + RING_HEAD) * 256 + WINDOW_HEIGHT - 1
-        ld   c,lo(WIPES) + 2
-.band:  push de
+        ld   de,(LOWER_RING + RING_HEAD) * 256 + WINDOW_HEIGHT - 1
+        ld   bc,lower_link - 1
+        ld   a,lo(WIPES) + 2
+.band:  push bc
+        push de
         push hl
+        ld   c,a
         ld   hl,(wipe_bytes)
         ld   a,h
         or   l
@@ -235,6 +238,7 @@ show_scenery:
         pop  ix
         call show_horizons
         ld   a,ixh
+        pop  de
         push hl
         ld   hl,(view_page - 1)
         inc  h
@@ -243,6 +247,7 @@ show_scenery:
         inc  l
         ld   h,(hl)
         ld   l,a
+        ld   iy,next_run
         call show_stream
         pop  hl
         ret

@@ -45,6 +45,12 @@ start:  di
         im   2
         call shift_images
         call list_lines
+        if   MOVED_GLYPH_BYTES > 0
+        ld   hl,loaded_glyphs
+        ld   de,glyphs
+        ld   bc,MOVED_GLYPH_BYTES
+        ldir
+        endif
         ei
         if   IS_128K
         call sort_banks

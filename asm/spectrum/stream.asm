@@ -1,86 +1,58 @@
 ; Streams: strips that are ready to be shown, one after another.
 ;
-; Each *record* of a stream is the address of the code after that for its last line, its address on
-; the screen if the stage's first column were at the left, the address of the code for its first
-; line, and its bytes. A *link* is a record with no lines, and the address of the next after it. The
-; last has 0 for that one's page.
+; Each *record* of the boxes' stream is the address of the code after that for its last line, its address
+; on the screen if the stage's first column were at the left, the address of the code for its first
+; line, and its bytes. A ring's runs are all in one band, whose code is all in one page, so their records
+; begin with the low bytes of those two, and then the screen's.
+;
+; A *link* is a record that has no lines, and the address of the next for its bytes. The last has 0 for
+; that one's page.
 
-        assert RECORD_HEADER == 6 && LINK_BYTES == RECORD_HEADER + 2
+BOX_HEADER  = 6
+BOX_LINK    = BOX_HEADER + 2
+        assert RUN_HEADER == 4 && LINK_BYTES == RUN_HEADER + 2
 
-; begin_record: as `head_record`.
+; begin_box: as `head_box`.
 ; Out:      DE
 ; Clobbers: AF, C, HL
         section pinned_quick
-begin_record:
-        head_record
+begin_box:
+        head_box
         ret
 
-; write_link: write one.
+; link_boxes: write a link among them.
 ; In:       HL = where; DE = the next record
 ; Out:      HL = what comes after it
         section pinned_code
-write_link:
-        put  lo(show_pairs + 1)
-        put  hi(show_pairs + 1)
+link_boxes:
+        put  lo(upper_link - 1)
+        put  hi(upper_link - 1)
         inc  hl
         inc  hl
-        put  lo(show_stream.link)
-        put  hi(show_stream.link)
+        put  lo(upper_link)
+        put  hi(upper_link)
+end_link:
         put  e
         put  d
         ret
 
-; show_stream: show one. Interrupts are off between one record's bytes and the next's.
-; In:       HL = its first record
-; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
-        section pinned_quick
-show_stream:
-        ld   iy,.turn
-        ld   (saved_sp),sp
-        ld   a,(first_column)
-        ld   (.column+1),a          ; self-modifying
-        ld   bc,CELL_STEP
-        push hl
-        exx
-        pop  hl
-        ld   de,PAIR_START
-        ld   bc,PAIR_STOP
-        di
-        ld   sp,hl
-        jr   .first
-.turn:  di
-        exx
-        ld   (hl),e
+; link_runs: write one in a ring.
+; In:       HL = where; DE = the next record; IX = the ring
+; Out:      HL = what comes after it
+; Clobbers: AF
+link_runs:
+        ld   a,ixl
+        cp   UPPER_RING + 1
+        ld   a,lo(upper_link)
+        jr   c,.chosen
+        ld   a,lo(lower_link)
+.chosen:
+        put  a
+        sub  2
+        put  a
         inc  hl
-        ld   (hl),d
-.first: pop  hl
-        ld   (hl),b
-        dec  hl
-        ld   (hl),c
-        exx
-        pop  hl
-        ld   a,l
-.column:
-        sub  0
-        ld   l,a
-        pop  ix
-        pop  de
-        ei
-        jp   (ix)
-.link:  ld   a,d
-        or   a
-        jr   z,.end
-        ld   h,d
-        ld   l,e
-        di
-        ld   sp,hl
-        jr   .turn
-.end:   ld   sp,(saved_sp)
-        exx
-        ld   (hl),e
         inc  hl
-        ld   (hl),d
-        ret
+        jr   end_link
 
 PICTURE_STACK_BYTES = 92
         if   IS_LEAN
@@ -201,10 +173,74 @@ list_lines:
         ret
         endif
 
+; show_boxes: show their stream. Interrupts are off between one record's bytes and the next's.
+; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
+        section pinned_quick, align 256
+show_boxes:
+        ld   hl,BUFFER
+        ld   de,upper_link - 2
+        ld   iy,next_box
+; show_stream: show either kind.
+; In:       HL = its first record; DE = two bytes that can be spoilt, in the page of a ring's band;
+;           IY = `next_box` or `next_run`
+; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+show_stream:
+        ld   (saved_sp),sp
+        ld   a,(first_column)
+        ld   (next_box.column+1),a  ; self-modifying, as is all of this
+        ld   (next_run.column+1),a
+        ld   ixh,d
+        ld   bc,CELL_STEP
+        push de
+        exx
+        pop  hl
+        ld   de,PAIR_START
+        ld   bc,PAIR_STOP
+        exx
+        jr   upper_link.go_on
+
+        ds   2
+upper_link:
+        ld   a,d
+        or   a
+        jr   z,.end
+        ld   h,d
+        ld   l,e
+.go_on: di
+        ld   sp,hl
+        jp   (iy)
+.end:   ld   sp,(saved_sp)
+        ret
+
+next_run:
+        di
+        exx
+        ld   (hl),d
+        dec  hl
+        ld   (hl),e
+        pop  bc
+        ld   ixl,c
+        ld   l,b
+        ld   (hl),lo(PAIR_STOP)
+        inc  hl
+        ld   (hl),hi(PAIR_STOP)
+        exx
+        pop  hl
+        ld   a,l
+.column:
+        sub  0
+        ld   l,a
+        pop  de
+        ei
+        jp   (ix)
+
 ; Shows a strip from SP at HL, with BC the step from a cell's last line to the cell below. It is
-; entered part-way, and `jp (iy)` is put after the last pair for a while.
+; entered part-way, and `jp (iy)` is put after the last pair for a while. The code for BAND_LINE begins
+; on this page's last byte.
 CELL_STEP = 32 - 7 * 256
-        section pinned_quick
+UPPER_CODE = BAND_LINE / 2 * 5 + 4
+        assert BAND_LINE == 64
+        ds   255 - UPPER_CODE - ($ - show_boxes)
 show_pairs:
         rept WINDOW_HEIGHT / 2, pair
         pop  de
@@ -222,7 +258,30 @@ show_pairs:
         inc  h
         endif
         endr
-        ds   2, 0
+        ds   2 + 2, 0
+lower_link:
+        jp   upper_link
+
+next_box:
+        di
+        exx
+        ld   (hl),e
+        inc  hl
+        ld   (hl),d
+        pop  hl
+        ld   (hl),b
+        dec  hl
+        ld   (hl),c
+        exx
+        pop  hl
+        ld   a,l
+.column:
+        sub  0
+        ld   l,a
+        pop  ix
+        pop  de
+        ei
+        jp   (ix)
 ; `pop de` and `ld (hl),e`, as every pair starts, and `jp (iy)`.
 PAIR_START = $73D1
 PAIR_STOP  = $E9FD

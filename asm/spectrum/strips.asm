@@ -57,9 +57,9 @@ NO_LINES    = $FF00
 .higher:
         endm
 
-; Begins a stream's record at DE, and leaves DE at its bytes. B is its first line, C the one after its
+; Begins a box's record at DE, and leaves DE at its bytes. B is its first line, C the one after its
 ; last, and A the stage's column. It changes A, C and HL.
-        macro head_record
+        macro head_box
         if   IS_LEAN
         push af
         ld   a,c

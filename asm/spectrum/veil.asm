@@ -74,8 +74,7 @@ show_veiled:
 .scenery:
         with_view show_scenery
         jp   show_picture.count
-.boxes: ld   hl,BUFFER
-        call show_stream
+.boxes: call show_boxes
         ld   hl,.more
         ld   (next_step),hl
         ld   a,(has_overflowed)

@@ -116,6 +116,7 @@ plan_views:
         if   MOST_VIEWS > 2
         ld   a,2
         ld   (camera_step),a
+        ld   (last_slide + 1),a
         endif
         if   HAS_FIXTURES
         jp   list_fixtures
@@ -283,31 +284,36 @@ give_up_owed_views:
         ret
 
         if   MOST_VIEWS > 2
-; Making a column takes about the first of these, and never more than the second.
-USUAL_SLIDE     = 8192 / TIME_UNIT
-LONGEST_SLIDE   = (SLOWEST_COLUMN + 3000) / TIME_UNIT
+; A column seldom takes the first of these longer to make than the last did. Even the slowest must end
+; within the second after the interrupt, as a large picture does.
+USUAL_SURPRISE  = 12000
+MOST_OVERRUN    = 24000
+BEYOND_USUAL    = SLOWEST_COLUMN + 3000 - MOST_OVERRUN - USUAL_SURPRISE
+SLIDE_MARGIN    = (USUAL_SURPRISE + BEYOND_USUAL * (BEYOND_USUAL > 0)) / TIME_UNIT
 
-; has_spare_time: say whether a column can be made while the picture waits for the beam.
+        section pinned_fast
+last_slide:     ds 2
+
+; has_spare_time: say whether the picture has to wait for the beam, and is likely to be in time even
+; if a column is made first. That evens out the dear columns and the cheap.
 ; In:       DE, BC, as read_clock leaves them
 ; Out:      carry if so
 ; Clobbers: A, F, DE, HL
         routine has_spare_time
         ld   hl,(earliest_start)
+        ex   de,hl
         or   a
         sbc  hl,de
-        ld   a,h
-        dec  a
-        assert USUAL_SLIDE == 256
-        cp   $80
         ret  nc
-        ex   de,hl
+        add  hl,de
         add  hl,bc
-        ex   de,hl
-        ld   hl,LONGEST_SLIDE - INTERRUPT_PASSED
+        ld   de,(last_slide)
+        add  hl,de
+        ld   de,SLIDE_MARGIN - INTERRUPT_PASSED
         add  hl,de
         ccf
         ret  nc
-        ld   hl,LONGEST_SLIDE
+        ld   de,INTERRUPT_PASSED
         add  hl,de
         ld   de,(latest_start)
         sbc  hl,de

@@ -31,6 +31,14 @@ pub fn notes(compiled: &Compiled, roms: &[Rom]) -> Vec<String> {
         };
         format!("To make room on the 48K, {what}.")
     }));
+    if !rom.left_out.is_empty() {
+        let mut rooms = Vec::from_iter(rom.left_out.iter().map(|it| &game.rooms[it.0].name));
+        rooms.dedup();
+        notes.push(format!(
+            "To scroll smoothly, it has fewer of the theme's patches in {}.",
+            list(rooms)
+        ));
+    }
     let (mut uncached, mut most_bytes, mut last) = (Vec::new(), 0, None);
     for SlowRoom { room, around, cure } in spectrum::slow_rooms(compiled, rom) {
         let name = &game.rooms[room].name;

@@ -50,7 +50,7 @@ fn they_are_won_with_no_late_tick_and_most_pictures_shown() {
         println!("seed {seed}: {} bytes free, {ticks} ticks, {timing:?}", ram.size - ram.used());
         assert!(!spectrum::is_128k(&built.roms[0]));
         assert_eq!([timing.late_ticks, timing.late_set_ups], [0, 0], "seed {seed}");
-        assert!(2 * timing.skipped_pictures <= ticks && timing.door_frames <= 21, "{timing:?}");
+        assert!(2 * timing.skipped_pictures <= ticks && timing.door_frames <= 20, "{timing:?}");
     }
 }
 

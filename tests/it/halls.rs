@@ -10,7 +10,9 @@ use romancer_formats::Files;
 use romancer_hardware::{Buttons, Target};
 use romancer_play::{Rig, Session, Timing, load_spectrum, play};
 use romancer_rom::spectrum::{self, Cure};
+use romancer_stage::Art;
 
+use crate::command_line::romancer;
 use crate::fixture::{self, Built, build};
 use crate::kit::costs::timing;
 use crate::kit::hall::Hall;
@@ -92,6 +94,42 @@ fn halls_with_spells_and_saves_scroll_at_full_speed_on_a_48k() {
         println!("seed {seed}: {ticks} ticks, {timing:?}");
         assert_eq!([timing.late_ticks, timing.skipped_pictures], [0, 0], "seed {seed}");
     }
+}
+
+#[test]
+#[ignore = "slow"]
+fn so_do_those_in_any_theme_with_fewer_patches_if_need_be() {
+    let mut thinned = 0;
+    for (seed, theme) in seeds(5).zip(crate::themes::STOCK.into_iter().cycle()) {
+        let mut files = for_48k(Hall { has_magic: true, ..Hall::new(seed, HUNTERS) }.files());
+        fixture::edit(&mut files, "game.toml", |text| format!("theme = '{theme}'\n{text}"));
+        let built = build_for_spectrum(&files);
+        let (timing, _) = play_on(&built, Model::K48);
+        assert_eq!([timing.late_ticks, timing.skipped_pictures], [0, 0], "{theme}, seed {seed}");
+        assert!(spectrum::slow_rooms(&built.compiled, &built.roms[0]).is_empty(), "{theme}");
+        thinned += usize::from(!built.roms[0].left_out.is_empty());
+    }
+    assert!(thinned > 0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn patches_are_left_out_only_by_a_48k_that_is_short_of_memory_and_it_says_so() {
+    let mut files = Hall { has_magic: true, ..Hall::new(3, HUNTERS) }.files();
+    fixture::edit(&mut files, "game.toml", |text| format!("theme = 'village'\n{text}"));
+    fixture::edit(&mut files, "play", |_| "enter room3\nhold left 90".into());
+    assert!(build_for_spectrum(&files).roms[0].left_out.is_empty());
+
+    let files = for_48k(files);
+    let built = build(&files);
+    let left_out = &built.roms[0].left_out;
+    assert!(left_out.iter().all(|(_, piece)| matches!(piece.art, Art::Patch(..))));
+    assert!(left_out.iter().any(|(room, _)| built.compiled.game.rooms[*room].name == "room3"));
+    built.lockstep();
+    let folder = tempfile::tempdir().unwrap();
+    fixture::save(&files, folder.path());
+    let (_, said, _) = romancer(folder.path(), "build . --target spectrum");
+    assert!(said.contains("fewer of the theme's patches in `room1`"), "{said}");
 }
 
 /// Every picture is checked, as the player faces each way from each other way.
@@ -206,14 +244,21 @@ fn random_play_of_each_example_is_never_late_and_tor_skips_under_one_picture_in_
 #[test]
 #[ignore = "slow"]
 fn eight_hunters_skip_pictures_and_the_game_keeps_time() {
-    let built = build(&Hall { has_magic: true, ..Hall::new(1, 8) }.files());
-    for &model in models(&built) {
-        let (timing, ticks) = play_on(&built, model);
-        assert_eq!(timing.late_ticks, 0, "{model:?}");
-        assert!((1..=ticks / 2).contains(&timing.skipped_pictures), "{model:?}: {timing:?}");
+    let plain = Hall::new(1, 8);
+    let magic = Hall { has_magic: true, ..plain }.files();
+    let games = [("48K", plain.files()), ("squeezed", for_48k(magic.clone())), ("128K", magic)];
+    for (name, files) in games {
+        let built = build(&files);
+        let models = if name == "128K" { models(&built) } else { &[Model::K48] };
+        for &model in models {
+            let (timing, ticks) = play_on(&built, model);
+            println!("{name}, {model:?}: {} of {ticks} skipped", timing.skipped_pictures);
+            assert_eq!(timing.late_ticks, 0, "{name}, {model:?}");
+            assert!((1..=ticks / 2).contains(&timing.skipped_pictures), "{name}: {timing:?}");
+        }
+        let nes = timing(&built, Target::Nes);
+        assert_eq!([nes.late_ticks, nes.skipped_pictures], [0, 0]);
     }
-    let nes = timing(&built, Target::Nes);
-    assert_eq!([nes.late_ticks, nes.skipped_pictures], [0, 0]);
 }
 
 #[test]

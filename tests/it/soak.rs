@@ -12,7 +12,7 @@ use romancer_rom::Rom;
 
 use crate::fixture::{self, Built, build};
 
-const SELF_MODIFYING: [&str; 12] = [
+const SELF_MODIFYING: [&str; 11] = [
     "interrupt",
     "put_aside",
     "queue_image",
@@ -22,8 +22,7 @@ const SELF_MODIFYING: [&str; 12] = [
     "lay_out_boxes",
     "draw_column",
     "draw_slice",
-    "show_stream",
-    "show_pairs",
+    "show_boxes",
     "put_icon",
 ];
 /// The end of the stack, which must never be reached.

@@ -75,11 +75,11 @@ pub fn spectrum_routines(files: &Files) -> BTreeMap<String, f64> {
     sums
 }
 
-/// The wizard stays at the left, and something may go to and fro in depth at `x`.
+/// The wizard stays at the left, and something behind him may go to and fro in depth at `x`.
 fn lone_sprite(graphic: &str, x: usize, script: &str) -> Files {
     fixture::files(&format!(
         "== objects.csv\nobject,state,graphic,movement,trigger,flags\nit,on,{graphic},pace,use,\n,off,,,,win
-== rooms.toml\n[hall]\nsections = 16\nobjects = [{{ name = 'it', at = [{x}, 24] }}]
+== rooms.toml\n[hall]\nsections = 16\nobjects = [{{ name = 'it', at = [{x}, 10] }}]
 == minds/pace.og\nmind pace {{ step(0, 2); yield; step(0, -2) }}\n== play\n{script}"
     ))
 }

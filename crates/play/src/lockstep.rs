@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use romancer_hardware::{Buttons, Picture, Target};
 use romancer_reference::{Adventure, Backdrops, NesPainter, View, Viewer, paint_spectrum};
 use romancer_rom::Compiled;
+use romancer_rom::spectrum::LeftOut;
 use romancer_stage::painting::Painting;
 use romancer_stage::{Bitmap, Piece, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH};
 
@@ -29,16 +30,24 @@ pub struct Lockstep<'a> {
     earlier: VecDeque<View>,
     /// The room's scenery on each machine.
     stages: (Bitmap, Painting),
+    /// The patches that the Spectrum's build says it has no memory for.
+    left_out: Box<LeftOut>,
 }
 
-fn stages(compiled: &Compiled, room: RoomId) -> (Bitmap, Painting) {
+fn stages(compiled: &Compiled, room: RoomId, left_out: &LeftOut) -> (Bitmap, Painting) {
     let scenery = &compiled.scenery[room];
-    let pieces = scenery.pieces.iter().map(|piece| Piece { x: piece.x & !1, ..*piece }).collect();
+    let pieces = scenery.pieces.iter().filter(|&&piece| !left_out.contains(&(room, piece)));
+    let pieces = pieces.map(|piece| Piece { x: piece.x & !1, ..*piece }).collect();
     (Scenery { pieces, ..scenery.clone() }.bitmap(&compiled.game), compiled.painting(room))
 }
 
 impl<'a> Lockstep<'a> {
-    pub fn new(compiled: &'a Compiled, world: &World, stage_tiles: usize) -> Result<Self, String> {
+    pub fn new(
+        compiled: &'a Compiled,
+        world: &World,
+        stage_tiles: usize,
+        left_out: Box<LeftOut>,
+    ) -> Result<Self, String> {
         let backdrops =
             Backdrops { relief: compiled.relief.as_ref(), portraits: &compiled.portraits };
         let mut adventure = Adventure::new(&compiled.game, backdrops, world.motion.camera);
@@ -51,7 +60,8 @@ impl<'a> Lockstep<'a> {
             adventure,
             viewer,
             nes: NesPainter::new(&compiled.game, &compiled.panel, stage_tiles),
-            stages: stages(compiled, view.room),
+            stages: stages(compiled, view.room, &left_out),
+            left_out,
             view,
             earlier: VecDeque::new(),
         })
@@ -122,7 +132,7 @@ impl<'a> Lockstep<'a> {
         self.earlier.push_front(std::mem::replace(&mut self.view, view));
         if self.view.is_first_in_room {
             self.earlier.clear();
-            self.stages = stages(self.compiled, self.view.room);
+            self.stages = stages(self.compiled, self.view.room, &self.left_out);
         }
         Ok(())
     }

@@ -69,7 +69,9 @@ impl<'a> Rig<'a> {
     /// Also checks every tick against the interpreter and the reference.
     pub fn in_lockstep(mut self) -> Result<Self, String> {
         let tiles = self.sessions.iter().find_map(|session| session.stage_tiles).unwrap_or(0);
-        self.lockstep = Some(Lockstep::new(self.compiled, &self.world, tiles)?);
+        let left_out = self.sessions.iter().flat_map(|session| session.left_out.iter().copied());
+        let lockstep = Lockstep::new(self.compiled, &self.world, tiles, left_out.collect())?;
+        self.lockstep = Some(lockstep);
         Ok(self)
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use romancer_emulator::{Machine, Stop};
 use romancer_hardware::{Buttons, Picture, Target};
 use romancer_ogham::{Datum, read_datum, write_datum};
+use romancer_rom::spectrum::LeftOut;
 use romancer_rom::{Beacon, Compiled, Rom, Symbol};
 
 use crate::film::Film;
@@ -82,6 +83,7 @@ pub struct Session {
     deadline: u16,
     /// On the NES, how many of the background's tiles are left for a stage.
     pub(crate) stage_tiles: Option<usize>,
+    pub(crate) left_out: Arc<LeftOut>,
     /// That of [`Self::picture_age`], on a machine that can skip pictures.
     age: Option<u16>,
     /// That of what says whether the stage has two views, if any has.
@@ -154,6 +156,7 @@ impl Session {
             deadline: rom.value(Symbol::Deadline),
             stage_tiles: (rom.target == Target::Nes)
                 .then(|| 256 - usize::from(rom.value(Symbol::FirstStageTile))),
+            left_out: rom.left_out[..].into(),
             age: (rom.target == Target::Spectrum).then(|| rom.value(Symbol::PictureAge)),
             view_bits: (rom.target == Target::Spectrum && rom.value(Symbol::HasTwoViews) == 1)
                 .then(|| rom.value(Symbol::ViewBits)),
@@ -251,6 +254,7 @@ impl Session {
             before_commands: None,
             machine: self.machine.duplicate(),
             layout: self.layout.clone(),
+            left_out: self.left_out.clone(),
             rooms: self.rooms.clone(),
             data: self.data.clone(),
             log: self.log.clone(),

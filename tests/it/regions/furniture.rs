@@ -158,9 +158,8 @@ pub fn too_large_to_furnish() -> Files {
     let sources = &mut Sources::default();
     let refusal = compile(&files, sources).link(Target::Spectrum, romancer::stock(), sources);
     let ram = &refusal.err().unwrap().memory[0];
-    files
-        .0
-        .insert("asm/spectrum/ballast.asm".into(), ballast(600 - (ram.used() - ram.size - 1) / 50));
+    // What it is said to be over by includes a few bytes for luck.
+    files.0.insert("asm/spectrum/ballast.asm".into(), ballast(601 - (ram.used() - ram.size) / 50));
     assert!(messages(&files).contains("too large"));
     files
 }

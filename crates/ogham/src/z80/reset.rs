@@ -48,24 +48,27 @@ pub fn steps(program: &Program) -> Vec<Step<Instruction>> {
         }
     }
     let is_fill_needed = !arrays.is_empty() || !fields.is_empty();
+    let counter = if arrays.iter().all(|&(_, length)| (1..256).contains(&length)) { C } else { Bc };
     // DE is the way from one's high byte to the next one's low byte.
     let [long, short] = [ACTOR_SIZE, SHORT_ACTOR_SIZE].map(|size| Value::from(size).plus(-1));
     for (runs, gap) in [(arrays, Value::number(1)), (fields, long), (short_fields, short)] {
         steps.extend((!runs.is_empty()).then_some(Do(Ld(De, Immediate(gap)))));
         for (start, length) in runs {
             let call = Call(None, fill);
-            steps.extend([Ld(Hl, Immediate(start)), Ld(Bc, Operand::number(length)), call].map(Do));
+            steps.extend(
+                [Ld(Hl, Immediate(start)), Ld(counter, Operand::number(length)), call].map(Do),
+            );
         }
     }
     steps.push(Do(Ret(None)));
-    steps.extend(filler(fill, first).into_iter().filter(|_| is_fill_needed));
+    steps.extend(filler(fill, first, counter).into_iter().filter(|_| is_fill_needed));
     steps
 }
 
-fn filler(fill: Symbol, first: Value) -> Vec<Step<Instruction>> {
+fn filler(fill: Symbol, first: Value, counter: Operand) -> Vec<Step<Instruction>> {
     let [low, high] = [Part::Low, Part::High].map(|half| Ld(AtHl, Immediate(first.part(half))));
-    let again = Jr(Some(NotZero), fill);
-    let body =
-        [low, Inc(Hl), high, AddPair(Hl, De), Dec(Bc), Ld(A, B), Alu(Or, C), again, Ret(None)];
-    [Label(fill)].into_iter().chain(body.map(Do)).collect()
+    let test = if counter == Bc { &[Ld(A, B), Alu(Or, C)][..] } else { &[] };
+    let end = [Jr(Some(NotZero), fill), Ret(None)];
+    let body = [&[low, Inc(Hl), high, AddPair(Hl, De), Dec(counter)], test, &end].concat();
+    [Label(fill)].into_iter().chain(body.into_iter().map(Do)).collect()
 }

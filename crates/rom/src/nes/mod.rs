@@ -195,7 +195,13 @@ fn fit(
         match linked {
             Ok(program) => {
                 let memory = accountant.accounts(&program, &[]);
-                return Ok(Rom { target: Target::Nes, program, memory, loading_screen: None });
+                return Ok(Rom {
+                    target: Target::Nes,
+                    program,
+                    memory,
+                    loading_screen: None,
+                    left_out: Vec::new(),
+                });
             }
             // The art may not pack as tightly as its total suggests.
             Err(failure)

@@ -1,10 +1,11 @@
 //! The layouts that are tried, and what is given up in each until the game fits.
 
 use romancer_assembler::{Failure, Placed, Program};
+use romancer_game::Game;
 
 use super::runs::{Needs, Plan};
 use super::turning::Turning;
-use super::{REGIONS, Squeeze, VIEWS_CODE};
+use super::{REGIONS, Squeeze, VIEWS_CODE, pace};
 use crate::assembly::Build;
 
 /// About what the smallest game leaves free.
@@ -13,6 +14,8 @@ const MOST_SPARE: usize = 15_000;
 const STEP: usize = 256;
 /// The most by which what is left without a place can overstate what is lacking.
 const LARGEST_GAPS: usize = 6000;
+/// The most that a saving frees beyond what it is counted as, in the code that goes with it.
+const WINDFALL: usize = 300;
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -70,6 +73,25 @@ pub enum Scrolling {
     AtItsBest,
 }
 
+impl Scrolling {
+    /// With so many bytes for further views.
+    pub fn of(game: &Game, scenery: &Needs, spare: usize) -> Self {
+        let plan = scenery.plan(spare);
+        let stages = scenery.stages.iter().filter(|need| need.can_scroll);
+        // It would skip as many pictures as a quicker renderer does with two.
+        let is_wasted = || scenery.is_lean && pace::is_lean_too_slow(game, scenery);
+        let views = Vec::from_iter(stages.map(|need| plan.views(need)));
+        match views.iter().min().unwrap_or(&4) {
+            1 if plan.is_stepped => Self::Stepped,
+            1 => Self::OneView,
+            _ if is_wasted() => Self::TwoViews { with_four: 0 },
+            2 => Self::TwoViews { with_four: views.iter().filter(|&&it| it == 4).count() },
+            _ if plan.has_fixtures || !scenery.can_fix() => Self::AtItsBest,
+            _ => Self::FourViews,
+        }
+    }
+}
+
 impl Squeeze {
     pub(super) const ALL: [Self; 5] =
         [Self::SmallCode, Self::Tokens, Self::LeanRenderer, Self::PackedSprites, Self::MoreTokens];
@@ -118,6 +140,8 @@ pub struct Outlay<'a> {
     pub has_veil: bool,
     pub buffer: usize,
     pub turning: Turning,
+    /// The most that turning saves.
+    pub mirror_images: usize,
     usual_buffer: usize,
     bare_buffer: usize,
     least_buffer: usize,
@@ -195,6 +219,7 @@ impl<'a> Outlay<'a> {
             has_veil: scenery.has_flips,
             buffer,
             turning: Turning::Never,
+            mirror_images: 0,
             usual_buffer,
             bare_buffer,
             least_buffer,
@@ -231,8 +256,28 @@ impl<'a> Outlay<'a> {
         self.allowance = if self.layout.renderer == Renderer::Quick { bytes } else { 0 };
     }
 
-    /// Gives something up, unless there is nothing left that could make the game fit.
-    pub fn save(&mut self, shortage: &Shortage) -> bool {
+    /// Gives something up, unless there is nothing left that could make the game fit. On a 48K it goes
+    /// on for as long as another try would be sure to fail.
+    pub fn save_enough(&mut self, tried: Shortage) -> bool {
+        let (cost, had_views) = (self.cost(tried.copies), self.plan.most_views());
+        let can_save = self.save(&tried);
+        while can_save && !self.layout.is_128k && self.plan.most_views() == had_views {
+            let copies = self.allowance;
+            let in_ram = (tried.in_ram + self.cost(copies)).saturating_sub(cost + tried.gaps);
+            if in_ram <= WINDFALL || !self.save(&Shortage { in_ram, copies, ..tried }) {
+                break;
+            }
+        }
+        can_save
+    }
+
+    /// The bytes that could be given up. Turning is taken to save all that it could.
+    fn cost(&self, copies: usize) -> usize {
+        let mirror_images = if self.turning == Turning::Never { self.mirror_images } else { 0 };
+        copies + self.buffer + self.plan.spare_bytes() + mirror_images
+    }
+
+    fn save(&mut self, shortage: &Shortage) -> bool {
         if self.layout.resort != Resort::Last && self.is_hopeless(shortage) {
             return false;
         } else if self.lacks_pinned_memory(shortage) {

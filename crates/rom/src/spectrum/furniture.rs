@@ -6,7 +6,7 @@ use romancer_game::{List, Origin, Room, RoomId};
 use romancer_stage::furniture::{self, Kind};
 use romancer_stage::{Piece, Scenery};
 
-use super::runs::{BANDS, Column, Mark, Needs, RECORD_HEADER, columns, marks};
+use super::runs::{BANDS, Column, Mark, Needs, RUN_HEADER, columns, marks};
 use super::slices::{self, Slices};
 use crate::Compiled;
 
@@ -126,7 +126,7 @@ impl Burden {
                 .step_by(if can_scroll { 1 } else { 4 })
                 .map(|it| it.bytes[band])
                 .fold(0, usize::max);
-            rings[1..].iter_mut().for_each(|it| it[band] += RECORD_HEADER + lines.len() - longest);
+            rings[1..].iter_mut().for_each(|it| it[band] += RUN_HEADER + lines.len() - longest);
         }
         let making =
             [false, true].map(|is_lean| most((&wide, shifts), SEARCH, &|it| it.time(is_lean)));

@@ -9,17 +9,16 @@ use romancer_hardware::{Cpu, Target};
 
 use super::far::Far;
 use super::fitting::{self, Layout, Outlay, Renderer, Resort, Scrolling, Shortage};
-use super::images::Images;
-use super::runs::Needs;
+use super::images::{self, Images};
+use super::runs::{FRAME, Needs};
 use super::vistas::Borrowed;
 use super::{
-    RAM, Squeeze, above_loader, buffer, claims, pace, panel, places, splitting, stages, turning,
-    vistas,
+    RAM, Squeeze, above_loader, buffer, claims, panel, places, splitting, stages, turning, vistas,
 };
 use crate::assembly::{self, Build, Listing};
 use crate::memory::Topics;
 use crate::sprite_set::own_look;
-use crate::{Compiled, Symbol, thrift};
+use crate::{Compiled, Symbol, slots, thrift};
 
 const FILES: [&str; 33] = [
     "memory",
@@ -85,10 +84,12 @@ fn stage_time(game: &Game, build: Build) -> usize {
         + for_object * game.objects.len()
 }
 
+/// A game's rules for each `Build`, made when they are first wanted.
+pub type Builds = [OnceCell<assembly::Rules>; Build::COUNT];
+
 pub struct Linker<'a> {
     compiled: &'a Compiled,
-    /// For each `Build`, made when it is first wanted.
-    rules: [OnceCell<assembly::Rules>; Build::COUNT],
+    rules: &'a Builds,
     /// The data that is the same in every attempt.
     data: Listing,
     scenery: Needs,
@@ -104,19 +105,16 @@ pub struct Linker<'a> {
 pub type Attempt = (Result<Program, Failure>, Topics);
 
 impl<'a> Linker<'a> {
-    pub fn new(compiled: &'a Compiled, data: Listing, most_spare: usize, stock: &'a Stock) -> Self {
+    pub fn new(
+        compiled: &'a Compiled,
+        rules: &'a Builds,
+        data: Listing,
+        most_spare: usize,
+        stock: &'a Stock,
+    ) -> Self {
         let scenery = Needs::of(compiled, compiled.may_need_splitting());
         let claims = claims::places(compiled, &scenery);
-        Self {
-            compiled,
-            rules: Default::default(),
-            data,
-            scenery,
-            claims,
-            most_spare,
-            has_spare_crowd: false,
-            stock,
-        }
+        Self { compiled, rules, data, scenery, claims, most_spare, has_spare_crowd: false, stock }
     }
 
     /// Gives the first layout that fits, or else the failure that the author is to be told of.
@@ -181,24 +179,11 @@ impl<'a> Linker<'a> {
         best
     }
 
-    /// In the last attempt.
-    fn scrolling(&self, (linked, _): &Attempt) -> Scrolling {
+    pub fn scrolling(&mut self, (linked, _): &Attempt) -> Scrolling {
         let Ok(program) = linked else { return Scrolling::NotAtAll };
         let spare = program.address(Symbol::SceneryBytes.name()).unwrap_or(0);
-        let plan = self.scenery.plan(spare.into());
-        let stages = self.scenery.stages.iter().filter(|need| need.can_scroll);
-        // It would skip as many pictures as a quicker renderer does with two.
-        let is_wasted =
-            || self.scenery.is_lean && pace::is_lean_too_slow(&self.compiled.game, &self.scenery);
-        let views = Vec::from_iter(stages.map(|need| plan.views(need)));
-        match views.iter().min().unwrap_or(&4) {
-            1 if plan.is_stepped => Scrolling::Stepped,
-            1 => Scrolling::OneView,
-            _ if is_wasted() => Scrolling::TwoViews { with_four: 0 },
-            2 => Scrolling::TwoViews { with_four: views.iter().filter(|&&it| it == 4).count() },
-            _ if plan.has_fixtures || !self.scenery.can_fix() => Scrolling::AtItsBest,
-            _ => Scrolling::FourViews,
-        }
+        self.scenery.is_lean = program.address(Symbol::IsLean.name()) == Some(1);
+        Scrolling::of(&self.compiled.game, &self.scenery, spare.into())
     }
 
     pub fn fit(&mut self, mut layout: Layout, sources: &mut Sources) -> Attempt {
@@ -213,6 +198,7 @@ impl<'a> Linker<'a> {
         self.scenery.is_lean = layout.renderer != Renderer::Quick;
         let buffers = buffer::sizes(self.compiled, self.scenery.is_lean);
         let mut outlay = Outlay::new(layout, &self.scenery, buffers, self.most_spare);
+        outlay.mirror_images = turning::most_saved(self.compiled);
         let rules = self.rules[layout.build as usize]
             .get_or_init(|| assembly::rules(self.compiled, Cpu::Z80, layout.build));
         let files = FILES.map(|name| {
@@ -229,7 +215,7 @@ impl<'a> Linker<'a> {
             let short = linked.as_ref().err().filter(|failure| !failure.unplaced.is_empty());
             let wanted = held_back.take().zip(linked.as_ref().ok());
             if !wanted.is_some_and(|(wanted, program)| outlay.spend(wanted, program))
-                && !short.is_some_and(|failure| outlay.save(&Shortage::of(failure, copies)))
+                && !short.is_some_and(|failure| outlay.save_enough(Shortage::of(failure, copies)))
             {
                 return (linked, listing.topics);
             }
@@ -260,12 +246,16 @@ impl<'a> Linker<'a> {
         let is_lent = matches!(borrowed, Borrowed::FarViews { .. });
         plan.write(has_near_view && !is_lent, borrowed, &mut data);
         stages::write(compiled, &self.scenery.slices, far.as_mut(), outlay, &mut data);
-        panel::write(compiled, &mut images, far.as_ref(), &mut data);
+        panel::write(compiled, &mut images, (far.as_ref(), build.has_tokens()), &mut data);
         let spent = if is_packed {
             images.write_packed(&mut data);
             0
         } else {
-            images.write(allowance, &mut data)
+            // The shadow's copies are tiny, and it is drawn in every picture.
+            let shadow = &compiled.sprite_set.looks[compiled.sprite_set.shadow()].frames;
+            let is_spared = build.has_tokens() && renderer == Renderer::Quick;
+            let spared = shadow.first().filter(|_| is_spared).map_or(0, images::copies_size);
+            images.write(allowance + spared, &mut data).saturating_sub(spared)
         };
         let pages = data.text_pages(compiled, "bulk");
         data.section("tables", "text_pages");
@@ -276,9 +266,9 @@ impl<'a> Linker<'a> {
         );
         let time = stage_time(game, build);
         let time = far.map_or(time, |far| far.write(compiled, time, &mut data));
-        let unpacking = if is_small { places::time(compiled, build).div_ceil(69_888) } else { 0 };
-        let mut listing =
-            Listing::new(compiled, time.div_ceil(69_888) + plan.shared_frames() + unpacking);
+        let unpacking = if is_small { places::time(compiled, build) } else { 0 };
+        let frames = (time + plan.shared_time() + unpacking).div_ceil(FRAME);
+        let mut listing = Listing::new(compiled, frames);
         let objects_a_frame = match build {
             _ if build.is_least() => 1,
             _ if is_small => 3,
@@ -298,6 +288,7 @@ impl<'a> Linker<'a> {
             ("BUFFER_BYTES", buffer as u16),
             ("IS_TIGHT", (spent == 0).into()),
             ("OBJECTS_A_FRAME", objects_a_frame),
+            ("SLOT_COUNT", slots::actors(game) as u16),
         ]);
         listing.append(&data);
         (listing, spent)

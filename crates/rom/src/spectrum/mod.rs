@@ -28,6 +28,7 @@ mod sound;
 mod splitting;
 mod stages;
 mod streams;
+mod thinning;
 mod tints;
 mod turning;
 mod vistas;
@@ -36,6 +37,7 @@ pub use containers::{cartridge, far_banks, loaded_bytes, snapshot, tape};
 pub use furniture::view_bytes;
 pub use loader::{MainBlock, main_block};
 pub use pace::{Cure, SlowRoom, slow_rooms};
+pub use thinning::LeftOut;
 
 use romancer_base::{Sources, Stock};
 use romancer_hardware::Target;
@@ -43,7 +45,8 @@ use romancer_hardware::Target;
 use crate::assembly::Listing;
 use crate::memory::{Accountant, MemoryKind, Purpose, Refusal};
 use crate::{Compiled, Rom, Symbol};
-use linker::{Attempt, Linker};
+use fitting::Scrolling;
+use linker::{Attempt, Builds, Linker};
 
 const REGIONS: [&str; 7] = ["basic", "slow", "gaps", "quick", "near", "high", "top"];
 /// All but the screen and its attributes.
@@ -92,7 +95,12 @@ pub(super) fn link(
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    link_by(Linker::fit_best, compiled, usize::MAX, (stock, sources))
+    let builds = Builds::default();
+    let mut link = |compiled: &Compiled| {
+        link_by(Linker::fit_best, (compiled, &builds), usize::MAX, (stock, sources))
+    };
+    let whole = link(compiled)?;
+    Ok(thinning::thin(compiled, whole, |thinner| link(thinner).ok()))
 }
 
 /// Whether or not it needs that, and with at most so many bytes for speed.
@@ -102,7 +110,8 @@ pub fn link_squeezed(
     stock: &Stock,
     sources: &mut Sources,
 ) -> Result<Rom, Refusal> {
-    link_by(|it, sources| it.fit(squeeze.layout(), sources), compiled, most_spare, (stock, sources))
+    let fit = |it: &mut Linker<'_>, sources: &mut Sources| it.fit(squeeze.layout(), sources);
+    link_by(fit, (compiled, &Builds::default()), most_spare, (stock, sources)).map(|it| it.0)
 }
 
 /// As [`cartridge`], but a game that is only a little too large makes do with one view of
@@ -117,7 +126,8 @@ pub fn fit_cartridge(
         if is_128k(rom) || needed > 0x4000 + VIEWS_CODE {
             return Err(needed);
         }
-        let spare = link_by(Linker::fit_best, compiled, 0, (stock, sources)).map_err(|_| needed)?;
+        let spare = link_by(Linker::fit_best, (compiled, &Builds::default()), 0, (stock, sources));
+        let (spare, _) = spare.map_err(|_| needed)?;
         cartridge(&spare, stock).or_else(|needed| match needed - 0x4000 {
             ..=SLOW_PACKING_GAIN => containers::pack_cartridge(&spare, stock, false),
             _ => Err(needed),
@@ -127,10 +137,10 @@ pub fn fit_cartridge(
 
 fn link_by<'a>(
     fit: impl FnOnce(&mut Linker<'a>, &mut Sources) -> Attempt,
-    compiled: &'a Compiled,
+    (compiled, builds): (&'a Compiled, &'a Builds),
     most_spare: usize,
     (stock, sources): (&'a Stock, &mut Sources),
-) -> Result<Rom, Refusal> {
+) -> Result<(Rom, Scrolling), Refusal> {
     let has_spare_crowd = compiled.has_spare_crowd();
     let compiled = compiled.stored();
     let (game, mut data) = (&compiled.game, Listing::default());
@@ -143,9 +153,10 @@ fn link_by<'a>(
     data.topics.begin(Purpose::Engine, "settings");
     data.section("tables", "tape_name");
     data.bytes(containers::header(containers::CODE, &game.original_title, [0, 0x8000, 0x8000]));
-    let mut linker = Linker::new(compiled, data, most_spare, stock);
+    let mut linker = Linker::new(compiled, builds, data, most_spare, stock);
     linker.has_spare_crowd = has_spare_crowd;
-    let (linked, topics) = fit(&mut linker, sources);
+    let attempt = fit(&mut linker, sources);
+    let (scrolling, (linked, topics)) = (linker.scrolling(&attempt), attempt);
     let regions = linked.as_ref().unwrap_or_else(|failure| &failure.placed).regions.iter();
     let linkable: usize = regions.filter(|it| REGIONS.contains(&&*it.name)).map(|it| it.size).sum();
     let kinds = [
@@ -154,10 +165,12 @@ fn link_by<'a>(
     ];
     let accountant = Accountant { compiled, topics: &topics, kinds: &kinds, sources };
     let program = linked.map_err(|failure| accountant.explain(failure, Target::Spectrum))?;
-    Ok(Rom {
+    let rom = Rom {
         target: Target::Spectrum,
         memory: accountant.accounts(&program, &[]),
         program,
         loading_screen: pictures::loading_screen(game),
-    })
+        left_out: Vec::new(),
+    };
+    Ok((rom, scrolling))
 }

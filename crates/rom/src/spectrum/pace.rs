@@ -113,6 +113,7 @@ fn verdicts(game: &Game, needs: &Needs, plan: &Plan<'_>, copied: Copied<'_>) -> 
 }
 
 pub fn slow_rooms(compiled: &Compiled, rom: &Rom) -> Vec<SlowRoom> {
+    let compiled = &compiled.without(&rom.left_out);
     let needs = Needs::of(compiled, rom.program.address("IS_SPLIT") == Some(1));
     let needs = Needs { is_lean: rom.value(Symbol::IsLean) == 1, ..needs };
     let plan = needs.plan(rom.value(Symbol::SceneryBytes).into());

@@ -9,7 +9,29 @@ use crate::Compiled;
 use crate::assembly::Listing;
 use crate::memory::Purpose;
 
-pub fn write(compiled: &Compiled, images: &mut Images, far: Option<&Far>, listing: &mut Listing) {
+/// What BASIC has until the tape has loaded. A small game's variables do not fill it.
+const BASICS_BYTES: usize = 768;
+
+/// Short of memory, they are loaded with the start-up code, which copies them to where BASIC was.
+fn write_glyphs(glyphs: &[u8], is_short: bool, listing: &mut Listing) {
+    let are_moved = is_short && glyphs.len() <= BASICS_BYTES;
+    listing.constant("MOVED_GLYPH_BYTES", if are_moved { glyphs.len() } else { 0 });
+    if are_moved {
+        listing.section("cold_vars", "glyphs");
+        listing.line(" ds MOVED_GLYPH_BYTES");
+        listing.section("start_up", "loaded_glyphs");
+    } else {
+        listing.section("tables", "glyphs");
+    }
+    listing.bytes(glyphs);
+}
+
+pub fn write(
+    compiled: &Compiled,
+    images: &mut Images,
+    (far, is_short): (Option<&Far>, bool),
+    listing: &mut Listing,
+) {
     let mut glyphs = compiled.words.glyphs.clone();
     let cells =
         compiled.panel.cells.iter().map(|&(glyph, attribute)| {
@@ -21,8 +43,7 @@ pub fn write(compiled: &Compiled, images: &mut Images, far: Option<&Far>, listin
     listing.bytes(
         cells.chunk_by(|a, b| a == b).flat_map(|run| [run.len() as u8, run[0][0], run[0][1]]),
     );
-    listing.section("tables", "glyphs");
-    listing.bytes(glyphs.concat());
+    write_glyphs(&glyphs.concat(), is_short, listing);
     listing.section("tables", "icon_cells");
     listing.bytes(
         panel::icon_cells(&compiled.game).into_iter().map(|(column, row)| 32 * row + column),

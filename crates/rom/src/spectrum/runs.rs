@@ -17,10 +17,10 @@ pub const BANDS: [Range<i32>; 2] = [0..BAND_LINE, BAND_LINE..WINDOW_HEIGHT];
 const COLUMNS: usize = WINDOW_WIDTH as usize / 8;
 const TABLE: usize = 256;
 const VIEW_HEADER: usize = 22;
-pub const RECORD_HEADER: usize = 6;
-const LINK: usize = 8;
+pub const RUN_HEADER: usize = 4;
+const LINK: usize = 6;
 const RING_UNIT: usize = 16;
-const FRAME: usize = 69_888;
+pub const FRAME: usize = 69_888;
 /// The most frames that `view_plans` can hold.
 const MOST_FRAMES: usize = 15;
 /// What a change of room can spend on views and objects together, and on views.
@@ -133,7 +133,7 @@ pub fn columns<'a>(
                 let (top, bottom) = (band.start.max(lines.start), band.end.min(lines.end));
                 if top < bottom {
                     *run = (run.0.min(top & !1), run.1.max((bottom + 1) & !1));
-                    *bytes = RECORD_HEADER + (run.1 - run.0) as usize;
+                    *bytes = RUN_HEADER + (run.1 - run.0) as usize;
                 }
             }
         }
@@ -403,7 +403,7 @@ impl Plan<'_> {
             .saturating_sub(self.bytes())
     }
 
-    fn most_views(&self) -> usize {
+    pub fn most_views(&self) -> usize {
         self.needs.stages.iter().map(|it| self.views(it)).max().unwrap_or(1)
     }
 
@@ -439,10 +439,10 @@ impl Plan<'_> {
         16 * self.frames(need, first_views) + 4 * step * (first_views - 1) + 4 - step
     }
 
-    /// What to allow in every change of stage, if the stages are not told apart.
-    pub fn shared_frames(&self) -> usize {
-        let frames = self.needs.stages.iter().map(|it| self.frames(it, 1)).max();
-        frames.filter(|_| self.most_views() == 1).unwrap_or(0)
+    /// The T-states to allow in every change of stage, if the stages are not told apart.
+    pub fn shared_time(&self) -> usize {
+        let time = self.needs.stages.iter().map(|it| self.making(it)).max();
+        time.filter(|_| self.most_views() == 1).unwrap_or(0)
     }
 
     /// A vista has `borrowed` bytes from the start of the first view.
@@ -462,7 +462,7 @@ impl Plan<'_> {
             ("BORROWED_BYTES", borrowed),
             ("BAND_LINE", BAND_LINE as usize),
             ("VIEW_HEADER", VIEW_HEADER),
-            ("RECORD_HEADER", RECORD_HEADER),
+            ("RUN_HEADER", RUN_HEADER),
             ("LINK_BYTES", LINK),
             ("LIGHTS", slices::LIGHTS as usize),
             ("IS_REFLECTION", slices::IS_REFLECTION as usize),

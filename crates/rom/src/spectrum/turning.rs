@@ -23,6 +23,11 @@ pub enum Turning {
     Always,
 }
 
+pub fn most_saved(compiled: &Compiled) -> usize {
+    let frames = &compiled.sprite_set.looks[own_look(compiled.game.player.graphic)].frames;
+    frames.iter().map(|frame| (frame.width / 8 * frame.height) as usize + 1).sum()
+}
+
 /// Writes them, and gives the address of each frame that is among them. With none, it is not worth it.
 pub fn write(
     compiled: &Compiled,

@@ -2,7 +2,9 @@
 
 use romancer_game::{Game, Origin, Room, RoomId, SECTION_WIDTH, State, TEXTURE_SIZE};
 
-use crate::{Art, CEILING_LINE, FLOOR_LINE, Piece, ROOM_LEFT, WINDOW_HEIGHT, WINDOW_WIDTH, shell};
+use crate::{
+    Art, CEILING_LINE, FLOOR_LINE, Piece, ROOM_LEFT, Scenery, WINDOW_HEIGHT, WINDOW_WIDTH, shell,
+};
 
 /// Above any doorway, for a wall that has no other space.
 const HIGH_LINE: i32 = CEILING_LINE + 2;
@@ -34,6 +36,10 @@ fn weight(pieces: &[Piece], width: i32) -> i32 {
     columns.windows(WINDOW_WIDTH as usize / 8).map(|it| it.iter().sum()).max().unwrap_or(0)
 }
 
+fn can_scroll(room: &Room) -> bool {
+    2 * ROOM_LEFT + i32::from(room.sections) * SECTION_WIDTH > WINDOW_WIDTH && !room.flips
+}
+
 /// Whether a patch is on a shell's floor, where the ROM could put something.
 pub(crate) fn is_under_furniture(game: &Game, room: &Room, patch: &Piece) -> bool {
     let Origin::Shell(decor) = room.origin else { return false };
@@ -55,7 +61,6 @@ pub(crate) fn strew(game: &Game, id: RoomId, mut taken: Vec<Piece>) -> (Vec<Piec
     taken.extend(shell(game, room.theme, room.sections));
     let (first, sections) = (taken.len(), i32::from(room.sections));
     let width = 2 * ROOM_LEFT + sections * SECTION_WIDTH;
-    let can_scroll = width > WINDOW_WIDTH && !room.flips;
     let own = game.objects.iter().filter(|it| it.room == id);
     let is_costly = |state: &State| {
         let area = state.graphic.map_or(0, |it| game.graphics[it].width * game.graphics[it].height);
@@ -63,7 +68,6 @@ pub(crate) fn strew(game: &Game, id: RoomId, mut taken: Vec<Piece>) -> (Vec<Piec
     };
     let costly = own.filter(|it| it.states.iter().any(is_costly)).count();
     let most_weight = MOST_WEIGHTS[costly.min(MOST_WEIGHTS.len() - 1)];
-    let (mut on_spectrum, mut only_on_nes) = (taken.clone(), Vec::new());
     let beyond = if game.themes[room.theme].is_outdoors { ROOM_LEFT / SECTION_WIDTH } else { 0 };
     for (arts, lines, every) in texture.into_iter().chain(layers) {
         // Those that are a few sections apart keep clear of the corner.
@@ -87,15 +91,42 @@ pub(crate) fn strew(game: &Game, id: RoomId, mut taken: Vec<Piece>) -> (Vec<Piec
             count += usize::from(free.is_some());
             section += if free.is_some() { every } else { 1 };
         }
-        // Those that make one strip go together. The room's own texture always stays.
-        for group in taken[others..].chunks(if every == 1 { usize::MAX } else { 1 }) {
-            on_spectrum.extend(group);
-            let is_heavy = || weight(&on_spectrum, width) > most_weight;
-            if can_scroll && matches!(arts[0], Art::Patch(..)) && is_heavy() {
-                on_spectrum.truncate(on_spectrum.len() - group.len());
-                only_on_nes.extend(group);
-            }
+    }
+    let only_on_nes =
+        if can_scroll(room) { excess(game, &taken, width, most_weight) } else { Vec::new() };
+    let on_spectrum = taken[first..].iter().filter(|it| !only_on_nes.contains(it));
+    (on_spectrum.copied().collect(), only_on_nes)
+}
+
+/// The patches among these that would make them weigh more than `most`, if each were added in turn.
+/// Those that make one strip go together.
+fn excess(game: &Game, pieces: &[Piece], width: i32, most: i32) -> Vec<Piece> {
+    let (patches, mut kept): (Vec<Piece>, Vec<Piece>) =
+        pieces.iter().partition(|it| matches!(it.art, Art::Patch(..)));
+    let is_one_strip = |one: &Piece, next: &Piece| match (one.art, next.art) {
+        (Art::Patch(theme, layer, _), Art::Patch(_, other, _)) => {
+            layer == other && game.themes[theme].patches[layer].every == 1
+        }
+        _ => false,
+    };
+    let mut excess = Vec::new();
+    for group in patches.chunk_by(is_one_strip) {
+        kept.extend(group);
+        if weight(&kept, width) > most {
+            excess.extend(kept.drain(kept.len() - group.len()..));
         }
     }
-    (on_spectrum.split_off(first), only_on_nes)
+    excess
+}
+
+impl Scenery {
+    /// The further patches that the Spectrum has to leave out, to scroll about `most` bytes.
+    pub fn patches_beyond(&self, game: &Game, most: i32) -> Vec<Piece> {
+        match self.room.is_some_and(|id| can_scroll(&game.rooms[id])) {
+            true => {
+                excess(game, &[&self.shell(game)[..], &self.pieces].concat(), self.width(), most)
+            }
+            false => Vec::new(),
+        }
+    }
 }
