@@ -441,38 +441,33 @@ place_run:
         pop  bc
         push hl
         if   IS_LEAN
-        ld   a,c
-        call put_line_code
-        dec  de
+        push bc
         ld   a,b
-        call put_line_code
-        dec  de
-        dec  de
-        ex   de,hl
-        dec  (hl)
-        inc  hl
-        ex   de,hl
-        ld   a,c
-        call find_line_address
-        ex   de,hl
+        ld   b,c
+        ld   c,a
         ld   a,(first_column)
-        add  a,e
-        put  a
-        put  d
-        ex   de,hl
+        call begin_box              ; which is then cut down
+        pop  bc
+        dec  de
+        dec  de
+        ld   hl,-3
+        add  hl,de
+        ld   a,(de)
+        ld   (hl),a
+        dec  hl
+        dec  (hl)
         else
         ld   h,hi(line_codes)
-        ld   l,c
-        ld   a,(hl)
-        ld   (de),a
-        inc  de
         ld   l,b
         ld   a,(hl)
         dec  a
         ld   (de),a
         inc  de
-        dec  h
         ld   l,c
+        ld   a,(hl)
+        ld   (de),a
+        inc  de
+        dec  h
         ld   a,(first_column)
         add  a,(hl)
         ld   (de),a

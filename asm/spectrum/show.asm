@@ -239,6 +239,7 @@ show_scenery:
         call show_horizons
         ld   a,ixh
         pop  de
+        ld   ixh,d
         push hl
         ld   hl,(view_page - 1)
         inc  h

@@ -43,12 +43,12 @@ end_link:
 link_runs:
         ld   a,ixl
         cp   UPPER_RING + 1
-        ld   a,lo(upper_link)
+        ld   a,lo(upper_link - 2)
         jr   c,.chosen
-        ld   a,lo(lower_link)
+        ld   a,lo(lower_link - 2)
 .chosen:
         put  a
-        sub  2
+        add  a,2
         put  a
         inc  hl
         inc  hl
@@ -173,23 +173,25 @@ list_lines:
         ret
         endif
 
-; show_boxes: show their stream. Interrupts are off between one record's bytes and the next's.
+; show_boxes: show their stream.
 ; Clobbers: AF, BC, DE, HL, IX, IY, BC', DE', HL'
-        section pinned_quick, align 256
+        section pinned_code
 show_boxes:
         ld   hl,BUFFER
         ld   de,upper_link - 2
         ld   iy,next_box
-; show_stream: show either kind.
-; In:       HL = its first record; DE = two bytes that can be spoilt, in the page of a ring's band;
-;           IY = `next_box` or `next_run`
+        jp   show_stream
+
+; show_stream: show either kind. Interrupts are off between one record's bytes and the next's.
+; In:       HL = its first record; DE = two bytes that can be spoilt; IY = `next_box` or `next_run`. For
+;           runs, D and IXH are the page of their band's code
 ; Clobbers: AF, BC, DE, HL, IX, BC', DE', HL'
+        section pinned_quick, align 256
 show_stream:
         ld   (saved_sp),sp
         ld   a,(first_column)
         ld   (next_box.column+1),a  ; self-modifying, as is all of this
         ld   (next_run.column+1),a
-        ld   ixh,d
         ld   bc,CELL_STEP
         push de
         exx
@@ -212,56 +214,6 @@ upper_link:
 .end:   ld   sp,(saved_sp)
         ret
 
-next_run:
-        di
-        exx
-        ld   (hl),d
-        dec  hl
-        ld   (hl),e
-        pop  bc
-        ld   ixl,c
-        ld   l,b
-        ld   (hl),lo(PAIR_STOP)
-        inc  hl
-        ld   (hl),hi(PAIR_STOP)
-        exx
-        pop  hl
-        ld   a,l
-.column:
-        sub  0
-        ld   l,a
-        pop  de
-        ei
-        jp   (ix)
-
-; Shows a strip from SP at HL, with BC the step from a cell's last line to the cell below. It is
-; entered part-way, and `jp (iy)` is put after the last pair for a while. The code for BAND_LINE begins
-; on this page's last byte.
-CELL_STEP = 32 - 7 * 256
-UPPER_CODE = BAND_LINE / 2 * 5 + 4
-        assert BAND_LINE == 64
-        ds   255 - UPPER_CODE - ($ - show_boxes)
-show_pairs:
-        rept WINDOW_HEIGHT / 2, pair
-        pop  de
-        ld   (hl),e
-        inc  h
-        ld   (hl),d
-        if   pair % 32 == 31
-        ld   a,l                    ; into the next third of the screen
-        add  a,32
-        ld   l,a
-        inc  h
-        elif pair % 4 == 3
-        add  hl,bc
-        else
-        inc  h
-        endif
-        endr
-        ds   2 + 2, 0
-lower_link:
-        jp   upper_link
-
 next_box:
         di
         exx
@@ -282,6 +234,56 @@ next_box:
         pop  de
         ei
         jp   (ix)
+
+next_run:
+        di
+        exx
+        ld   (hl),d
+        dec  hl
+        ld   (hl),e
+        pop  bc
+        ld   ixl,b
+        ld   l,c
+        ld   (hl),lo(PAIR_STOP)
+        inc  hl
+        ld   (hl),hi(PAIR_STOP)
+        exx
+        pop  hl
+        ld   a,l
+.column:
+        sub  0
+        ld   l,a
+        pop  de
+        ei
+        jp   (ix)
+
+; Shows a strip from SP at HL, with BC the step from a cell's last line to the cell below. It is
+; entered part-way, and `jp (iy)` is put after the last pair for a while. The code for BAND_LINE begins
+; on this page's last byte.
+CELL_STEP = 32 - 7 * 256
+UPPER_CODE = BAND_LINE / 2 * 5 + 4
+        assert BAND_LINE == 64
+        ds   255 - UPPER_CODE - ($ - show_stream)
+show_pairs:
+        rept WINDOW_HEIGHT / 2, pair
+        pop  de
+        ld   (hl),e
+        inc  h
+        ld   (hl),d
+        if   pair % 32 == 31
+        ld   a,l                    ; into the next third of the screen
+        add  a,32
+        ld   l,a
+        inc  h
+        elif pair % 4 == 3
+        add  hl,bc
+        else
+        inc  h
+        endif
+        endr
+        ds   2 + 2, 0
+lower_link:
+        jp   upper_link
 ; `pop de` and `ld (hl),e`, as every pair starts, and `jp (iy)`.
 PAIR_START = $73D1
 PAIR_STOP  = $E9FD

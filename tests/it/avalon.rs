@@ -9,6 +9,7 @@ use romancer_rom::spectrum::{self, Squeeze};
 
 use crate::command_line::romancer;
 use crate::fixture::{self, Built, edit};
+use crate::kit::hall::Hall;
 use crate::outside_emulators::{Replay, Setup};
 use crate::realm::Realm;
 use crate::support::{frames_of, seeds};
@@ -121,4 +122,24 @@ fn minds_are_interpreted_only_when_nothing_else_is_left() {
     let tight = build(&files);
     assert!(minds(&tight) < minds(&roomy) * 9 / 10, "{} of {}", minds(&tight), minds(&roomy));
     tight.lockstep();
+}
+
+#[test]
+#[ignore = "slow"]
+fn choosing_and_taking_in_a_full_room_keep_time_though_they_are_interpreted() {
+    let mut files = crate::lean::for_48k(Hall { has_magic: true, ..Hall::new(0, 1) }.files());
+    let rows = String::from_iter((0..16).map(|it| format!("pebble{it},lying,cup,,,take,,\n")));
+    let places =
+        (0..16).map(|it| format!("{{ name = 'pebble{it}', at = [{}, 44] }}, ", 40 + 24 * it));
+    let places = format!("objects = [{}", String::from_iter(places));
+    edit(&mut files, "objects.csv", |table| format!("{}\n{rows}", table.trim_end()));
+    edit(&mut files, "rooms.toml", |rooms| rooms.replacen("objects = [", &places, 1));
+    let script = "take pebble0\n".to_owned() + &"hold select 1\nwait 1\n".repeat(8);
+    edit(&mut files, "play", |_| script.clone());
+    let mut built = build(&files);
+    let how = (Squeeze::Tokens, usize::MAX);
+    built.roms[0] =
+        spectrum::link_squeezed(&built.compiled, how, stock(), &mut built.sources).unwrap();
+    assert_eq!(built.address(Target::Spectrum, "HAS_TOKENS"), 1);
+    assert_eq!(built.lockstep().sessions[0].timing.late_ticks, 0);
 }

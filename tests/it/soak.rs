@@ -22,7 +22,7 @@ const SELF_MODIFYING: [&str; 11] = [
     "lay_out_boxes",
     "draw_column",
     "draw_slice",
-    "show_boxes",
+    "show_stream",
     "put_icon",
 ];
 /// The end of the stack, which must never be reached.

@@ -33,6 +33,10 @@ const OCCASIONAL: &[&str] = &[
     "look_of",
     "dress",
     "list_obstacles",
+    // Creatures.
+    "choose_layout",
+    "take_stock",
+    "stock__sidestep",
     // The player.
     "servant_can",
     "choose_for_servant",
