@@ -115,7 +115,12 @@ HANDLER     = $FDFD
         group tables, slow | gaps | quick
         endif
         group cold_vars, basic | slow | gaps | quick
+        if   IS_128K
         group shifted, quick | gaps | slow
+        else
+; With one more region to choose from, these are placed after the minds, which contention slows more.
+        group shifted, quick | gaps | slow | basic
+        endif
 ; Sprites with no copies. Tokens leave them some memory that is not contended.
         if   HAS_TOKENS
         group sprites, shifted
