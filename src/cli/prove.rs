@@ -63,6 +63,15 @@ pub struct Arguments {
     memory: u32,
 }
 
+impl Arguments {
+    /// The proof has what the rest of the program leaves, but never less than half.
+    fn budget<'a>(&self) -> Budget<'a> {
+        const OWN_MEGABYTES: u32 = 40;
+        let megabytes = self.memory - OWN_MEGABYTES.min(self.memory / 2);
+        Budget::new(Duration::from_secs(self.seconds.into()), megabytes as usize * MEGABYTE)
+    }
+}
+
 /// A warning of whatever a short proof finds, and a line about it.
 pub fn glance(game: &Game) -> (Option<Diagnostic>, String) {
     let prover = Prover::new(game);
@@ -95,9 +104,7 @@ pub fn budget_for_a_seed(game: &Game) -> Budget<'static> {
 
 /// It passes if any is safe, as the build leaves out the rest.
 fn prove_seeds(project: &Project, arguments: &Arguments, console: &Console) -> Verdict {
-    let (time, bytes) =
-        (Duration::from_secs(arguments.seconds.into()), arguments.memory as usize * MEGABYTE);
-    let trial = Trial::of(&project.compiled, |_| Budget::new(time, bytes));
+    let trial = Trial::of(&project.compiled, |_| arguments.budget());
     let is_safe = trial.offered().is_some();
     console.report(trial.complaint(Severity::Error).as_slice());
     if arguments.json {
@@ -213,13 +220,7 @@ pub fn prove(arguments: &Arguments, console: &mut Console) -> Result<Verdict> {
             ));
         }
     };
-    let budget = || {
-        Budget::new(
-            Duration::from_secs(arguments.seconds.into()),
-            arguments.memory as usize * MEGABYTE,
-        )
-        .reporting(&progress)
-    };
+    let budget = || arguments.budget().reporting(&progress);
     let prover = Prover::new(game);
     let limits = budget();
     let mut proof = match &first {
