@@ -36,7 +36,6 @@ const OCCASIONAL: &[&str] = &[
     // Creatures.
     "choose_layout",
     "take_stock",
-    "stock__sidestep",
     // The player.
     "servant_can",
     "choose_for_servant",
